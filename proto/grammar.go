@@ -1,0 +1,74 @@
+package proto
+
+// Speaker is who is at the other end of a connection. It decides which lines
+// are messages: a board's heading means nothing to a lobby.
+type Speaker uint8
+
+// The speakers.
+const (
+	FromPeer Speaker = iota
+	FromClient
+	FromLobby
+)
+
+// grammar is everything that one speaker may say.
+type grammar struct {
+	phrases  []Phrase
+	verbatim rule // the message whose final period is part of its text
+	rules    []rule
+}
+
+// A rule turns a line of its form into a message, reading on if rows follow.
+type rule struct {
+	form form
+	read func(*Reader, *fields) (Message, error)
+}
+
+func oneLine(f form, read func(*fields) Message) rule {
+	return rule{f, func(_ *Reader, values *fields) (Message, error) {
+		m := read(values)
+		return m, values.err
+	}}
+}
+
+var grammars = [...]grammar{
+	FromPeer: {
+		phrases: []Phrase{Bye},
+		rules: []rule{
+			{boardForm, (*Reader).board},
+			{penaltyForm, (*Reader).penalty},
+			oneLine(helloForm, readHello),
+			oneLine("HOHAI!! I IZ {}", readHello),
+			oneLine(greetingForm, readGreeting),
+			oneLine(lostForm, readLost),
+			{lostHead, (*Reader).wrappedLost},
+		},
+	},
+	FromClient: {
+		phrases:  []Phrase{Ping, Start, RedPill, Bye, AskMore, IAmBot, AskRooms},
+		verbatim: oneLine(sayForm, readSay),
+		rules: []rule{
+			oneLine(showForm, readShow),
+			oneLine(introForm, readIntro),
+			oneLine("HOHAI!!! I IZ IN UR GAME, LISTENIN ON {}, MAH NAYMZ {}", readIntro),
+			oneLine(visitForm, readVisit),
+			oneLine(reportForm, readReport),
+			oneLine(backForm, readBack),
+		},
+	},
+	FromLobby: {
+		phrases:  []Phrase{Pong, Dunno, Taken, Soon, Huh, GiveUp},
+		verbatim: oneLine(chatForm, readChat),
+		rules: []rule{
+			{boardsForm, (*Reader).boards},
+			{rosterForm, (*Reader).roster},
+			{roomForm, (*Reader).room},
+			{roomsForm, (*Reader).rooms},
+			oneLine(welcomeForm, readWelcome),
+			oneLine(seedForm, readSeed),
+			oneLine(neighboursForm, readNeighbours),
+			oneLine(offerForm, readOffer),
+			oneLine(refusalForm, readRefusal),
+		},
+	},
+}

@@ -1,0 +1,123 @@
+package proto
+
+import (
+	"math"
+	"net/netip"
+	"time"
+)
+
+// Never is the deadline of a state machine that waits for nothing.
+const Never time.Duration = math.MaxInt64
+
+// Link names one connection. Dialled links count up from 1, accepted ones down
+// from -1, and none is used twice.
+type Link int64
+
+// Door names one listening port. Zero is no door.
+type Door int64
+
+// Event is news from the network for a state machine.
+type Event interface{ event() }
+
+type (
+	// Listening answers Listen with the port, or with why there is none.
+	Listening struct {
+		Door Door
+		Port uint16
+		Err  error
+	}
+	// Accepted is a new connection, before anything is heard on it.
+	Accepted struct {
+		Door          Door
+		Link          Link
+		Remote, Local netip.AddrPort
+	}
+	// Heard is a message from the other end of a link.
+	Heard struct {
+		Link    Link
+		Message Message
+	}
+	// Closed is a link's last event: its dial failed, or it has ended.
+	Closed struct {
+		Link Link
+		Err  error
+	}
+)
+
+func (Listening) event() {}
+func (Accepted) event()  {}
+func (Heard) event()     {}
+func (Closed) event()    {}
+
+// Effect is something that a state machine wants done on the network.
+type Effect interface{ effect() }
+
+type (
+	// Listen opens a door for peers, on any free port if Port is 0.
+	Listen struct {
+		Door Door
+		Port uint16
+	}
+	// Unlisten closes a door, but not the links that came through it.
+	Unlisten struct{ Door Door }
+	// Dial opens a link. What is sent before it connects waits in order.
+	Dial struct {
+		Link    Link
+		Address string
+		Speaker Speaker
+	}
+	// Send says a message on a link.
+	Send struct {
+		Link    Link
+		Message Message
+	}
+	// Close ends a link once what was sent has gone out. Events that were
+	// already on their way may still arrive, and are to be ignored.
+	Close struct{ Link Link }
+)
+
+func (Listen) effect()   {}
+func (Unlisten) effect() {}
+func (Dial) effect()     {}
+func (Send) effect()     {}
+func (Close) effect()    {}
+
+// Effects collects, in order, what the machines of one player or lobby want done.
+type Effects struct {
+	list []Effect
+	last int64
+}
+
+// Listen asks for a door.
+func (e *Effects) Listen(port uint16) Door {
+	e.last++
+	e.list = append(e.list, Listen{Door(e.last), port})
+	return Door(e.last)
+}
+
+// Unlisten asks to close a door.
+func (e *Effects) Unlisten(door Door) { e.list = append(e.list, Unlisten{door}) }
+
+// Dial asks for a link to someone who talks as speaker.
+func (e *Effects) Dial(address string, speaker Speaker) Link {
+	e.last++
+	e.list = append(e.list, Dial{Link(e.last), address, speaker})
+	return Link(e.last)
+}
+
+// Send asks to say the messages on a link.
+func (e *Effects) Send(link Link, messages ...Message) {
+	for _, m := range messages {
+		e.list = append(e.list, Send{link, m})
+	}
+}
+
+// Close asks to end a link.
+func (e *Effects) Close(link Link) { e.list = append(e.list, Close{link}) }
+
+// Take returns what was asked since the last call, valid until more is asked.
+func (e *Effects) Take() []Effect {
+	list := e.list
+	e.list = e.list[:0]
+	return list
+}

@@ -1,0 +1,88 @@
+package proto
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Name is a player's name. One from another lobby may hold anything.
+type Name string
+
+// HostName is who the lobby's own chat lines come from. No player may take it.
+const HostName Name = "lolgrid"
+
+// MaxNameWidth is the widest name, in terminal columns.
+const MaxNameWidth = 16
+
+// Combining marks have no width, so a name needs a bound in bytes as well.
+const maxNameBytes = 128
+
+// Check says why a lobby would not accept the name, if so.
+func (n Name) Check() error {
+	text := string(n)
+	switch {
+	case Clean(text) != text:
+		return errors.New("a name cannot hold tabs or control characters")
+	case ansi.StringWidth(strings.TrimSpace(text)) == 0:
+		return errors.New("a name cannot be empty")
+	case ansi.StringWidth(text) > MaxNameWidth || len(text) > maxNameBytes:
+		return fmt.Errorf("a name can be at most %d columns wide", MaxNameWidth)
+	case strings.HasSuffix(text, "."):
+		return errors.New("a name cannot end in a period")
+	}
+	return nil
+}
+
+// Key is equal for names that are the same name: they differ only in case, in
+// how Unicode spells them, or in what cannot be seen or may be cut at their ends.
+func (n Name) Key() string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) {
+			return -1
+		}
+		return r
+	}, string(n))
+	return strings.TrimRight(strings.TrimSpace(cases.Fold().String(norm.NFKC.String(visible))), ". ")
+}
+
+// Is reports whether the two are the same name.
+func (n Name) Is(other Name) bool { return n == other || n.Key() == other.Key() }
+
+// Numbered is the name with a number at its end, shortened to make room.
+func (n Name) Numbered(number int) Name {
+	suffix := strconv.Itoa(number)
+	return Name(ansi.Truncate(string(n), MaxNameWidth-len(suffix), "") + suffix)
+}
+
+// Suggest makes an acceptable name out of any text, such as a login name.
+func Suggest(text string) Name {
+	name := Name(strings.TrimRight(ansi.Truncate(strings.TrimSpace(Clean(text)), MaxNameWidth, ""), ". "))
+	if name.Check() != nil {
+		return "kitteh"
+	}
+	return name
+}
+
+// Clean keeps only what is safe to show of other people's text: printable
+// characters, and the joiners that emoji and some scripts need.
+func Clean(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t':
+			return ' '
+		case r == utf8.RuneError:
+			return -1
+		case unicode.IsGraphic(r) || unicode.Is(unicode.Join_Control, r):
+			return r
+		}
+		return -1
+	}, text)
+}

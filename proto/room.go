@@ -1,0 +1,122 @@
+package proto
+
+import "strconv"
+
+// MainRoom is where a client lands unless it asks for another room.
+const MainRoom = "main"
+
+// MaxSeats is the most players in a room.
+const MaxSeats = 32
+
+// Rules names the rules of a room's games.
+type Rules string
+
+// Modern rules need a room with no 2011 client in it.
+const (
+	Classic Rules = "classic"
+	Modern  Rules = "modern"
+)
+
+// Room describes the room that a client is in.
+type Room struct {
+	Name     string
+	Master   Name
+	Rules    Rules
+	Private  bool
+	Playing  bool
+	Hosted   bool // the running or last game is wholly in the lobby's process
+	Watchers int
+	Seats    []Seat
+}
+
+// Seat is a player of a Room.
+type Seat struct {
+	Name   Name
+	Kind   Kind
+	Status Status
+	Wins   int // in this room
+	Place  int // in the running or last game; 0 if not known
+	KOs    int // likewise
+	Sent   int // likewise
+}
+
+// Kind is what sits in a Seat.
+type Kind string
+
+// The kinds of player.
+const (
+	Person  Kind = "person"
+	Bot     Kind = "bot"
+	Veteran Kind = "2011" // a client without the extensions
+)
+
+// Status is what the player in a Seat is doing.
+type Status string
+
+// A Gone player took part in the running or last game, and has left the room.
+const (
+	Waiting Status = "waiting"
+	Playing Status = "playing"
+	Gone    Status = "gone"
+)
+
+const (
+	roomForm form = "UR IN {}\t{}\t{}\t{}\t{}\t{}\t{}"
+	seatForm form = "{}\t{}\t{}\t{}\t{}\t{}\t{}"
+)
+
+func (m Room) Append(b []byte) []byte {
+	b = roomForm.append(b, m.Name, string(m.Master), string(m.Rules),
+		flag(m.Private), flag(m.Playing), flag(m.Hosted), strconv.Itoa(m.Watchers))
+	for _, s := range m.Seats {
+		b = seatForm.append(b, string(s.Name), string(s.Kind), string(s.Status),
+			strconv.Itoa(s.Wins), strconv.Itoa(s.Place), strconv.Itoa(s.KOs), strconv.Itoa(s.Sent))
+	}
+	return append(b, '\n')
+}
+
+func (r *Reader) room(f *fields) (Message, error) {
+	room := Room{f.text(), f.name(), word(f, Classic, Modern), f.flag(), f.flag(), f.flag(), f.count(), nil}
+	if f.err != nil {
+		return nil, f.err
+	}
+	var err error
+	room.Seats, err = readRows(r, seatForm, func(f *fields) Seat {
+		return Seat{
+			f.name(), word(f, Person, Bot, Veteran), word(f, Waiting, Playing, Gone),
+			f.count(), f.count(), f.count(), f.count(),
+		}
+	})
+	return room, err
+}
+
+// Rooms lists public rooms, at most MaxRows of them.
+type Rooms []Listing
+
+// Listing is one row of Rooms.
+type Listing struct {
+	Name              string
+	Rules             Rules
+	Playing           bool
+	Players, Watchers int
+}
+
+const (
+	roomsForm   form = "ROOMZ LIST R:"
+	listingForm form = "{}\t{}\t{}\t{}\t{}"
+)
+
+func (m Rooms) Append(b []byte) []byte {
+	b = roomsForm.append(b)
+	for _, l := range m {
+		b = listingForm.append(b, l.Name, string(l.Rules), flag(l.Playing), strconv.Itoa(l.Players), strconv.Itoa(l.Watchers))
+	}
+	return append(b, '\n')
+}
+
+func (r *Reader) rooms(*fields) (Message, error) {
+	listings, err := readRows(r, listingForm, func(f *fields) Listing {
+		return Listing{f.text(), word(f, Classic, Modern), f.flag(), f.count(), f.count()}
+	})
+	return Rooms(listings), err
+}
