@@ -1,0 +1,77 @@
+package ring
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// linksPerCaller bounds the inbound links under one name, so that a flood costs
+// no other player a place. An honest caller has one, and at times another whose
+// end is still on its way.
+const linksPerCaller = 4
+
+// Call takes an accepted link that said HOHAI. A player of this game is greeted
+// (rule 6) or forwarded (rule 9); anybody else is closed without a word.
+func (r *Ring) Call(now time.Duration, id proto.Link, name proto.Name) {
+	seat := r.callerSeat(name)
+	if seat < 0 || r.linksFrom(seat) == linksPerCaller || r.outcome == Won || r.outcome == Frozen {
+		r.fx.Close(id)
+		return
+	}
+	r.fx.Send(id, proto.Greeting{Name: r.self})
+	if r.outcome != Playing {
+		r.fx.Send(id, r.lost(proto.Starboard, &r.starboard.link))
+		r.fx.Close(id)
+		return
+	}
+	r.called = true
+	r.callers = append(r.callers, link{id: id, seat: seat})
+	r.open(now, r.newestCaller())
+}
+
+// callerSeat finds a caller on the list, or returns -1. If the list left
+// larboard out, the first stranger is taken for them.
+func (r *Ring) callerSeat(name proto.Name) int {
+	seat := named(r.seats, name)
+	if last := len(r.seats) - 1; seat < 0 && r.seats[last].claim(name) {
+		return last
+	}
+	return seat
+}
+
+func (r *Ring) linksFrom(seat int) (count int) {
+	for i := range r.callers {
+		if r.callers[i].seat == seat {
+			count++
+		}
+	}
+	return count
+}
+
+func (r *Ring) hearCaller(l *link, m proto.Message) (penalty int, from proto.Name) {
+	switch m := m.(type) {
+	case proto.Penalty:
+		if m > 0 {
+			return int(m), l.Name
+		}
+	case proto.Lost:
+		r.seats[l.seat].saidLost = true
+		r.dropCaller(l)
+	}
+	return 0, ""
+}
+
+func (r *Ring) dropCaller(l *link) {
+	r.close(l)
+	r.larboard = *l
+	r.callers = slices.DeleteFunc(r.callers, func(l link) bool { return l.id == 0 })
+}
+
+func (r *Ring) newestCaller() *link {
+	if len(r.callers) == 0 {
+		return &r.larboard
+	}
+	return &r.callers[len(r.callers)-1]
+}

@@ -1,0 +1,85 @@
+package ring
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const (
+	greetingWait = 8 * time.Second // rule 3; a 2011 client may first have to read an I LOST
+	boardEvery   = time.Second     // rule 5; even a 2011 client answers a board
+	silenceWait  = 5 * time.Second // rule 5
+)
+
+// A link is a connection to the player of a seat. It is Linked from the greeting on.
+type link struct {
+	Side
+	id    proto.Link // 0 once closed
+	seat  int
+	heard time.Duration // the last message; before the greeting, the dial
+	shown time.Duration // the last board sent
+}
+
+// expiry is when the other end has been quiet for too long.
+func (l *link) expiry() time.Duration {
+	if l.Linked {
+		return l.heard + silenceWait
+	}
+	return l.heard + greetingWait
+}
+
+// nextBoard is when the link needs a board to stay busy.
+func (l *link) nextBoard() time.Duration {
+	if l.Linked {
+		return l.shown + boardEvery
+	}
+	return proto.Never
+}
+
+// links yields the open links. The loop may close the one that it was given.
+func (r *Ring) links(yield func(*link) bool) {
+	if r.starboard.id != 0 && !yield(&r.starboard.link) {
+		return
+	}
+	for i := range slices.Backward(r.callers) {
+		if !yield(&r.callers[i]) {
+			return
+		}
+	}
+}
+
+func (r *Ring) find(id proto.Link) *link {
+	for l := range r.links {
+		if l.id == id {
+			return l
+		}
+	}
+	return nil
+}
+
+// open puts a link to use, once the greeting has passed.
+func (r *Ring) open(now time.Duration, l *link) {
+	l.Name, l.Linked, l.heard = r.seats[l.seat].Name, true, now
+	r.show(now, l)
+}
+
+func (r *Ring) show(now time.Duration, l *link) {
+	l.shown = now
+	r.fx.Send(l.id, r.board)
+}
+
+func (r *Ring) close(l *link) {
+	r.fx.Close(l.id)
+	l.id, l.Linked = 0, false
+}
+
+// broke deals with a link that ended with no I LOST, and last worked at until.
+func (r *Ring) broke(now time.Duration, l *link, until time.Duration) {
+	if l.id == r.starboard.id {
+		r.starboardBroke(now, until)
+	} else {
+		r.dropCaller(l)
+	}
+}
