@@ -1,0 +1,111 @@
+package link
+
+import (
+	"context"
+	"errors"
+	"math"
+	"net"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const (
+	maxCallers = 4 * proto.MaxSeats // open links through one player's door
+	unlimited  = math.MaxInt
+
+	acceptPause = 100 * time.Millisecond
+)
+
+// door is the actor of one listening port.
+type door struct {
+	hub     *Hub
+	id      proto.Door
+	speaker proto.Speaker
+	ctx     context.Context
+	shut    context.CancelFunc
+	gone    chan struct{} // closed once the port is free
+	room    int           // for more links
+}
+
+func (h *Hub) open(id proto.Door, speaker proto.Speaker, room int, run func(*door)) {
+	d := &door{hub: h, id: id, speaker: speaker, room: room, gone: make(chan struct{})}
+	d.ctx, d.shut = context.WithCancel(context.Background())
+	h.doors[id] = d
+	h.actors.Go(func() {
+		run(d)
+		d.shut()
+		h.locked(func() { delete(h.doors, id) })
+		close(d.gone)
+	})
+}
+
+// listen opens a door after those that are closing, whose port it may want.
+func (h *Hub) listen(e proto.Listen) {
+	var closing []*door
+	for _, d := range h.doors {
+		if d.ctx.Err() != nil {
+			closing = append(closing, d)
+		}
+	}
+	h.open(e.Door, proto.FromPeer, maxCallers, func(d *door) {
+		for _, old := range closing {
+			<-old.gone
+		}
+		listener, err := h.network.Listen(d.ctx, e.Port)
+		if err != nil {
+			h.report(proto.Listening{Door: d.id, Err: err})
+			return
+		}
+		h.report(proto.Listening{Door: d.id, Port: network.AddrPort(listener.Addr()).Port()})
+		d.serve(listener)
+	})
+}
+
+func (d *door) serve(listener net.Listener) {
+	closed := make(chan struct{})
+	context.AfterFunc(d.ctx, func() {
+		_ = listener.Close()
+		close(closed)
+	})
+	for d.ctx.Err() == nil {
+		switch conn, err := listener.Accept(); {
+		case err == nil:
+			d.admit(conn)
+		case errors.Is(err, net.ErrClosed):
+			d.shut()
+		default: // such as too many open files, which passes
+			select {
+			case <-time.After(acceptPause):
+			case <-d.ctx.Done():
+			}
+		}
+	}
+	<-closed
+}
+
+func (d *door) admit(conn net.Conn) {
+	h := d.hub
+	var l *link
+	h.locked(func() {
+		if d.room > 0 && d.ctx.Err() == nil {
+			d.room--
+			h.lastAccepted--
+			l = h.newLink(h.lastAccepted)
+			l.conn = conn
+		}
+	})
+	if l == nil {
+		_ = conn.Close()
+		return
+	}
+	h.report(proto.Accepted{
+		Door: d.id, Link: l.id,
+		Remote: network.AddrPort(conn.RemoteAddr()), Local: network.AddrPort(conn.LocalAddr()),
+	})
+	h.actors.Go(func() {
+		l.run(d.speaker)
+		h.locked(func() { d.room++ })
+	})
+}

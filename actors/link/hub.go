@@ -1,0 +1,106 @@
+// Package link runs one actor goroutine for each connection. A Hub carries out
+// a state machine's effects, and its actors turn what they hear into events.
+package link
+
+import (
+	"net"
+	"sync"
+	"sync/atomic"
+
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// Hub owns the links and doors of one state machine.
+type Hub struct {
+	network network.Network
+	deliver func(proto.Event)
+	actors  sync.WaitGroup
+	closed  atomic.Bool
+
+	// mu also guards the state of each link and door. It is never held across I/O.
+	mu           sync.Mutex
+	links        map[proto.Link]*link
+	doors        map[proto.Door]*door
+	lastAccepted proto.Link
+}
+
+// NewHub returns a hub on a network. The actors call deliver from their own
+// goroutines; while it blocks, that actor reads no further.
+func NewHub(net network.Network, deliver func(proto.Event)) *Hub {
+	return &Hub{network: net, deliver: deliver, links: map[proto.Link]*link{}, doors: map[proto.Door]*door{}}
+}
+
+// Do carries out effects in order. It never blocks and never calls deliver.
+// What one call sends on a link goes out in one write.
+func (h *Hub) Do(effects []proto.Effect) {
+	if len(effects) == 0 {
+		return
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed.Load() {
+		return
+	}
+	for _, effect := range effects {
+		switch e := effect.(type) {
+		case proto.Send:
+			if l := h.links[e.Link]; l != nil {
+				l.send(e.Message)
+			}
+		case proto.Close:
+			if l := h.links[e.Link]; l != nil {
+				l.close()
+			}
+		case proto.Dial:
+			l := h.newLink(e.Link)
+			h.actors.Go(func() { l.dial(e.Address, e.Speaker) })
+		case proto.Listen:
+			h.listen(e)
+		case proto.Unlisten:
+			if d := h.doors[e.Door]; d != nil {
+				d.shut()
+			}
+		}
+	}
+}
+
+// Serve accepts links on a listener, which the hub now owns.
+func (h *Hub) Serve(id proto.Door, listener net.Listener, speaker proto.Speaker) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed.Load() {
+		_ = listener.Close()
+		return
+	}
+	h.open(id, speaker, unlimited, func(d *door) { d.serve(listener) })
+}
+
+// Close closes every door, and every link as the Close effect does. It never
+// blocks. Only events that are already on their way are still delivered.
+func (h *Hub) Close() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.closed.Store(true)
+	for _, d := range h.doors {
+		d.shut()
+	}
+	for _, l := range h.links {
+		l.close()
+	}
+}
+
+// Wait returns when, after Close, every actor has ended.
+func (h *Hub) Wait() { h.actors.Wait() }
+
+func (h *Hub) report(event proto.Event) {
+	if !h.closed.Load() {
+		h.deliver(event)
+	}
+}
+
+func (h *Hub) locked(do func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	do()
+}

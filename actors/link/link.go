@@ -1,0 +1,120 @@
+package link
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const (
+	messageRate  = 1000 // a second
+	messageBurst = 2000
+
+	// linger is how long a closing link may take to say and hear its last words.
+	linger = 2 * time.Second
+)
+
+var errFlood = errors.New("the other end sent too much, too fast")
+
+// link is the actor of one connection.
+type link struct {
+	hub     *Hub
+	id      proto.Link
+	ctx     context.Context
+	abort   context.CancelCauseFunc // ends the connection now
+	closing atomic.Bool
+	writer  sync.WaitGroup
+
+	conn     net.Conn // nil while dialling
+	outbox   *[]byte  // nil when empty
+	writing  bool
+	mute     bool // nothing more can be written
+	patience *time.Timer
+}
+
+func (h *Hub) newLink(id proto.Link) *link {
+	l := &link{hub: h, id: id}
+	l.ctx, l.abort = context.WithCancelCause(context.Background())
+	h.links[id] = l
+	return l
+}
+
+func (l *link) dial(address string, speaker proto.Speaker) {
+	conn, err := l.hub.network.Dial(l.ctx, address)
+	if err != nil {
+		l.end(err)
+		return
+	}
+	l.hub.locked(func() {
+		l.conn = conn
+		if l.outbox != nil {
+			l.flush()
+		}
+	})
+	l.run(speaker)
+}
+
+// run reads until the link ends. A link is aborted by closing its connection,
+// because not every network has deadlines.
+func (l *link) run(speaker proto.Speaker) {
+	stop := context.AfterFunc(l.ctx, func() { _ = l.conn.Close() })
+	l.end(l.read(speaker))
+	l.writer.Wait()
+	if l.patience != nil {
+		l.patience.Stop()
+	}
+	stop()
+	_ = l.conn.Close()
+}
+
+func (l *link) read(speaker proto.Speaker) error {
+	reader, pace := proto.NewReader(l.conn, speaker), rate.NewLimiter(messageRate, messageBurst)
+	for {
+		message, err := reader.Read()
+		switch {
+		case l.closing.Load():
+			// To close with bytes unread would reset the connection, and the other
+			// end could lose what it has yet to read.
+			_, _ = io.Copy(io.Discard, l.conn)
+			return net.ErrClosed
+		case err != nil:
+			return err
+		case !pace.Allow():
+			return errFlood
+		}
+		l.hub.report(proto.Heard{Link: l.id, Message: message})
+	}
+}
+
+// end reports the link's last event, and lets what was sent go out.
+func (l *link) end(err error) {
+	if cause := context.Cause(l.ctx); cause != nil {
+		err = cause
+	}
+	l.hub.report(proto.Closed{Link: l.id, Err: err})
+	l.hub.locked(func() {
+		l.close()
+		delete(l.hub.links, l.id)
+	})
+}
+
+// close says goodbye in the background. The caller holds the hub's lock.
+func (l *link) close() {
+	if l.closing.Swap(true) {
+		return
+	}
+	if l.conn == nil {
+		l.abort(net.ErrClosed)
+		return
+	}
+	l.patience = time.AfterFunc(linger, func() { l.abort(net.ErrClosed) })
+	l.flush()
+}

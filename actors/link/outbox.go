@@ -1,0 +1,71 @@
+package link
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// maxOutbox is how many bytes may wait behind a write that has not finished.
+const maxOutbox = 256 << 10
+
+var errOverflow = errors.New("the other end stopped reading")
+
+// Outboxes are shared, so a quiet link holds none.
+var outboxes = sync.Pool{New: func() any { return new([]byte) }}
+
+// send queues a message. The caller holds the hub's lock.
+func (l *link) send(message proto.Message) {
+	if l.mute || l.closing.Load() {
+		return
+	}
+	if l.outbox == nil {
+		l.outbox = outboxes.Get().(*[]byte)
+	}
+	*l.outbox = message.Append(*l.outbox)
+	if len(*l.outbox) > maxOutbox {
+		l.mute, l.outbox = true, nil
+		l.abort(errOverflow)
+	}
+	l.flush()
+}
+
+// flush starts a writer unless one is at work. The caller holds the hub's lock,
+// so the writer finds everything that the caller sends.
+func (l *link) flush() {
+	if l.conn != nil && !l.writing && !l.mute {
+		l.writing = true
+		l.writer.Go(l.write)
+	}
+}
+
+// write empties the outbox. After an error the link stays open for reading: a
+// neighbour who has gone may have left an I LOST.
+func (l *link) write() {
+	for {
+		batch, last := l.nextBatch()
+		if batch == nil {
+			if last {
+				network.CloseWrite(l.conn)
+			}
+			return
+		}
+		if _, err := l.conn.Write(*batch); err != nil {
+			l.hub.locked(func() { l.mute, l.outbox = true, nil })
+		}
+		*batch = (*batch)[:0]
+		outboxes.Put(batch)
+	}
+}
+
+// nextBatch takes the outbox. If that is empty the writer is done, and done for
+// good on a closing link.
+func (l *link) nextBatch() (batch *[]byte, last bool) {
+	l.hub.mu.Lock()
+	defer l.hub.mu.Unlock()
+	batch, l.outbox = l.outbox, nil
+	l.writing = batch != nil
+	return batch, l.closing.Load()
+}

@@ -1,0 +1,42 @@
+// Package network hides how connections travel: over TCP, in memory, or, in the
+// package below, through ssh.
+package network
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"strconv"
+)
+
+// Network is all that a player may do to reach others. Its addresses are
+// *net.TCPAddr, and its connections have CloseWrite.
+type Network interface {
+	// Listen opens a port, any free one if port is 0.
+	Listen(ctx context.Context, port uint16) (net.Listener, error)
+	// Dial connects to a host:port.
+	Dial(ctx context.Context, address string) (net.Conn, error)
+}
+
+// Lobby is the lobby's address on a berth or a tunnel.
+const Lobby = "lobby:4241"
+
+// TCP is this machine's own network.
+type TCP struct{}
+
+// Listen opens a port on every interface.
+func (TCP) Listen(ctx context.Context, port uint16) (net.Listener, error) {
+	return new(net.ListenConfig).Listen(ctx, "tcp", ":"+strconv.Itoa(int(port)))
+}
+
+// Dial connects to a host:port.
+func (TCP) Dial(ctx context.Context, address string) (net.Conn, error) {
+	return new(net.Dialer).DialContext(ctx, "tcp", address)
+}
+
+// AddrPort is a TCP address as a value, with IPv4 never dressed as IPv6.
+func AddrPort(address net.Addr) netip.AddrPort {
+	tcp, _ := address.(*net.TCPAddr)
+	plain := tcp.AddrPort()
+	return netip.AddrPortFrom(plain.Addr().Unmap(), plain.Port())
+}
