@@ -1,0 +1,118 @@
+// Package canvas is the grid of cells that every screen draws on, and the two
+// ways it reaches a terminal: whole, as a string, or as the cells that changed.
+package canvas
+
+import (
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// A pile of combining marks has no end. The longest emoji takes 35 bytes.
+const maxClusterBytes = 48
+
+// Canvas is a grid of styled cells. Drawing outside it is clipped, and drawing
+// over half of a wide character blanks the other half. The zero value is empty.
+type Canvas struct {
+	width, height int
+	cells         []cell
+	clusters      []byte // the graphemes of several runes, each after its length
+}
+
+// Reset gives the canvas a size and clears it.
+func (c *Canvas) Reset(width, height int) {
+	c.width, c.height = max(width, 0), max(height, 0)
+	size := c.width * c.height
+	c.cells = slices.Grow(c.cells[:0], size)[:size]
+	clear(c.cells)
+	c.clusters = c.clusters[:0]
+}
+
+// Size is the canvas's size in cells.
+func (c *Canvas) Size() (width, height int) { return c.width, c.height }
+
+// Set draws a rune that is one column wide.
+func (c *Canvas) Set(x, y int, r rune, s Style) {
+	if c.holds(x, y) {
+		c.cells[y*c.width+x] = cell{code: r, style: s}
+	}
+}
+
+// Text draws one line of text without its control characters, and returns the
+// column after it.
+func (c *Canvas) Text(x, y int, text string, s Style) int {
+	for text != "" {
+		if text[0] < utf8.RuneSelf && (len(text) == 1 || text[1] < utf8.RuneSelf) {
+			if r := rune(text[0]); !unicode.IsControl(r) {
+				c.Set(x, y, r, s)
+				x++
+			}
+			text = text[1:]
+			continue
+		}
+		grapheme, width := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+		x += c.setGrapheme(x, y, grapheme, width, s)
+		text = text[len(grapheme):]
+	}
+	return x
+}
+
+// setGrapheme returns how many columns the grapheme took.
+func (c *Canvas) setGrapheme(x, y int, grapheme string, width int, s Style) int {
+	first, size := utf8.DecodeRuneInString(grapheme)
+	if width == 0 || unicode.IsControl(first) {
+		return 0
+	}
+	width = min(width, 2)
+	if end := x + width - 1; !c.holds(x, y) || !c.holds(end, y) {
+		c.Set(x, y, ' ', s)
+		c.Set(end, y, ' ', s)
+		return width
+	}
+	head := cell{code: first, style: s}
+	if size < len(grapheme) && len(grapheme) <= maxClusterBytes && utf8.ValidString(grapheme) {
+		head.code, head.shape = int32(len(c.clusters)), clustered
+		c.clusters = append(append(c.clusters, byte(len(grapheme))), grapheme...)
+	}
+	row := c.row(y)
+	if width == 2 {
+		head.shape |= leftHalf
+		row[x+1] = cell{style: s, shape: rightHalf}
+	}
+	row[x] = head
+	return width
+}
+
+// String is the whole canvas as lines of styled text.
+func (c *Canvas) String(p *Palette) string {
+	out := make([]byte, 0, 2*len(c.cells))
+	for y := range c.height {
+		if y > 0 {
+			out = append(out, '\n')
+		}
+		var pen Style
+		for x := range c.rowEnd(y, p) {
+			seen := c.seen(x, y, p)
+			want := seen.pen(pen)
+			out = c.appendGlyph(p.appendChange(out, pen, want), seen)
+			pen = want
+		}
+		out = p.appendChange(out, pen, Style{})
+	}
+	return string(out)
+}
+
+func (c *Canvas) holds(x, y int) bool { return uint(x) < uint(c.width) && uint(y) < uint(c.height) }
+
+func (c *Canvas) row(y int) []cell { return c.cells[y*c.width:][:c.width] }
+
+// rowEnd is the column from which the row shows nothing.
+func (c *Canvas) rowEnd(y int, p *Palette) int {
+	row, x := c.row(y), c.width
+	for x > 0 && (row[x-1] == cell{} || c.seen(x-1, y, p) == cell{}) {
+		x--
+	}
+	return x
+}

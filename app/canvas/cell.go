@@ -1,0 +1,76 @@
+package canvas
+
+import (
+	"bytes"
+	"unicode"
+	"unicode/utf8"
+)
+
+// cell is eight bytes with no pointer, so a frame is quick to clear, compare
+// and copy. The zero cell is blank.
+type cell struct {
+	code  int32 // a rune, or if clustered an offset into Canvas.clusters
+	style Style
+	shape shape
+}
+
+// shape is zero for one narrow rune, the only thing whose width all terminals
+// agree on.
+type shape uint8
+
+const (
+	clustered shape = 1 << iota
+	leftHalf
+	rightHalf
+)
+
+// seen is a cell as a terminal shows it, so that cells which look alike are
+// equal. Lone halves are blanked here, which leaves Set a plain store.
+func (c *Canvas) seen(x, y int, p *Palette) cell {
+	row := c.row(y)
+	at := row[x]
+	switch {
+	case at.shape&leftHalf != 0 && row[x+1].shape != rightHalf,
+		at.shape == rightHalf && row[x-1].shape&leftHalf == 0,
+		at.shape == 0 && (at.code == ' ' || unicode.IsControl(at.code)):
+		at.code, at.shape = 0, 0
+	}
+	at.style.FG, at.style.BG = p.alike[at.style.FG], p.alike[at.style.BG]
+	if at.blank() {
+		at.style = Style{BG: at.style.BG}
+	}
+	return at
+}
+
+// blank reports whether a seen cell shows only its background.
+func (c cell) blank() bool { return c.code == 0 && c.shape == 0 && c.style.Attr&marksBlanks == 0 }
+
+// pen is the style nearest to the current one that draws a seen cell.
+func (c cell) pen(current Style) Style {
+	if c.blank() {
+		return Style{FG: current.FG, BG: c.style.BG, Attr: current.Attr &^ marksBlanks}
+	}
+	return c.style
+}
+
+func (c *Canvas) cluster(of cell) []byte { return c.clusters[of.code+1:][:c.clusters[of.code]] }
+
+func (c *Canvas) appendGlyph(dst []byte, seen cell) []byte {
+	switch {
+	case seen.shape&clustered != 0:
+		return append(dst, c.cluster(seen)...)
+	case seen.shape == rightHalf:
+		return dst
+	case seen.code == 0:
+		return append(dst, ' ')
+	}
+	return utf8.AppendRune(dst, seen.code)
+}
+
+// looksLike compares a seen cell with one of another canvas.
+func (c *Canvas) looksLike(ours cell, other *Canvas, theirs cell) bool {
+	if ours.shape&theirs.shape&clustered == 0 {
+		return ours == theirs
+	}
+	return ours.style == theirs.style && bytes.Equal(c.cluster(ours), other.cluster(theirs))
+}
