@@ -15,14 +15,15 @@ const (
 	maxIdle   = 256      // a larger buffer is let go once it is empty
 )
 
-// conn is one end of a connection in memory. Unlike net.Pipe it has buffers and
-// can be half closed, both of which lolspeak relies on.
+// conn is one end of a connection in memory.
 type conn struct {
 	in, out       *stream
 	local, remote netip.AddrPort
 }
 
-func connect(a, b netip.AddrPort) (near, far *conn) {
+// Pipe connects a to b in memory. Unlike net.Pipe it has buffers and can be half
+// closed, both of which lolspeak relies on.
+func Pipe(a, b netip.AddrPort) (atA, atB net.Conn) {
 	there, back := newStream(), newStream()
 	return &conn{back, there, a, b}, &conn{there, back, b, a}
 }

@@ -100,7 +100,7 @@ func (n *Node) Dial(ctx context.Context, address string) (net.Conn, error) {
 	if l == nil || len(l.backlog) == maxBacklog {
 		return nil, opError("dial", remote, syscall.ECONNREFUSED)
 	}
-	near, far := connect(netip.AddrPortFrom(n.address, n.freshPort()), remote)
+	near, far := Pipe(netip.AddrPortFrom(n.address, n.freshPort()), remote)
 	l.backlog = append(l.backlog, far)
 	l.changed.Signal()
 	return near, nil
@@ -137,7 +137,7 @@ type listener struct {
 	node    *Node
 	address netip.AddrPort
 	changed sync.Cond
-	backlog []*conn
+	backlog []net.Conn
 	closed  bool
 }
 
