@@ -14,7 +14,7 @@ const (
 // grammar is everything that one speaker may say.
 type grammar struct {
 	phrases  []Phrase
-	verbatim rule // the message whose final period is part of its text
+	verbatim []rule // the messages whose final period is part of their last field
 	rules    []rule
 }
 
@@ -46,9 +46,8 @@ var grammars = [...]grammar{
 	},
 	FromClient: {
 		phrases:  []Phrase{Ping, Start, RedPill, Bye, AskMore, IAmBot, AskRooms},
-		verbatim: oneLine(sayForm, readSay),
+		verbatim: []rule{oneLine(showForm, readShow), oneLine(sayForm, readSay)},
 		rules: []rule{
-			oneLine(showForm, readShow),
 			oneLine(introForm, readIntro),
 			oneLine("HOHAI!!! I IZ IN UR GAME, LISTENIN ON {}, MAH NAYMZ {}", readIntro),
 			oneLine(visitForm, readVisit),
@@ -58,7 +57,7 @@ var grammars = [...]grammar{
 	},
 	FromLobby: {
 		phrases:  []Phrase{Pong, Dunno, Taken, Soon, Huh, GiveUp},
-		verbatim: oneLine(chatForm, readChat),
+		verbatim: []rule{oneLine(chatForm, readChat), oneLine(refusalForm, readRefusal)},
 		rules: []rule{
 			{boardsForm, (*Reader).boards},
 			{rosterForm, (*Reader).roster},
@@ -68,7 +67,6 @@ var grammars = [...]grammar{
 			oneLine(seedForm, readSeed),
 			oneLine(neighboursForm, readNeighbours),
 			oneLine(offerForm, readOffer),
-			oneLine(refusalForm, readRefusal),
 		},
 	},
 }

@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"net/netip"
 	"strconv"
+	"strings"
 )
 
 // DefaultPort is where a lobby listens unless told otherwise.
@@ -103,8 +104,17 @@ func (m Roster) Append(b []byte) []byte {
 }
 
 func (r *Reader) roster(*fields) (Message, error) {
-	players, err := readRows(r, playerForm, func(f *fields) Player { return Player{f.name(), f.address()} })
+	players, err := readRows(r, slot, readPlayer)
 	return Roster(players), err
+}
+
+// readPlayer splits a row at its last tab, since another lobby may allow tabs in a name.
+func readPlayer(f *fields) Player {
+	row := f.text()
+	tab := strings.LastIndexByte(row, '\t')
+	f.require(tab >= 0)
+	f.values = []string{row[:max(tab, 0)], row[tab+1:]}
+	return Player{f.name(), f.address()}
 }
 
 // Seed starts the piece generator. Read from the wire, it is 1 to MaxSeed.

@@ -59,7 +59,8 @@ func (n Name) Is(other Name) bool { return n == other || n.Key() == other.Key() 
 // Numbered is the name with a number at its end, shortened to make room.
 func (n Name) Numbered(number int) Name {
 	suffix := strconv.Itoa(number)
-	return Name(ansi.Truncate(string(n), MaxNameWidth-len(suffix), "") + suffix)
+	stem := strings.ToValidUTF8(string(n[:min(len(n), maxNameBytes-len(suffix))]), "")
+	return Name(ansi.Truncate(stem, MaxNameWidth-len(suffix), "") + suffix)
 }
 
 // Suggest makes an acceptable name out of any text, such as a login name.

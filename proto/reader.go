@@ -50,9 +50,9 @@ func (r *Reader) Read() (Message, error) {
 }
 
 func (r *Reader) parse(line string) (Message, error) {
-	if chat := r.grammar.verbatim; chat.read != nil {
-		if values, ok := chat.form.match(line); ok {
-			return chat.read(r, values)
+	for _, rule := range r.grammar.verbatim {
+		if values, ok := rule.form.match(line); ok {
+			return rule.read(r, values)
 		}
 	}
 	line = strings.TrimSuffix(line, ".")

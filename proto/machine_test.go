@@ -1,0 +1,34 @@
+package proto_test
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+func TestEffectsComeOutInOrderAndOnce(t *testing.T) {
+	var fx proto.Effects
+	door := fx.Listen(4242)
+	link := fx.Dial("1.2.3.4:5", lobby)
+	fx.Send(link, proto.Ping, proto.Start)
+	fx.Close(link)
+	fx.Unlisten(door)
+	want := []proto.Effect{
+		proto.Listen{Door: door, Port: 4242},
+		proto.Dial{Link: link, Address: "1.2.3.4:5", Speaker: lobby},
+		proto.Send{Link: link, Message: proto.Ping},
+		proto.Send{Link: link, Message: proto.Start},
+		proto.Close{Link: link},
+		proto.Unlisten{Door: door},
+	}
+	if got := fx.Take(); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	if again := fx.Take(); len(again) > 0 {
+		t.Errorf("taken twice: %+v", again)
+	}
+	if next := fx.Dial("1.2.3.4:5", lobby); door == 0 || link < 1 || next <= link {
+		t.Errorf("door %d, link %d, then link %d: want no zero, and links that count up", door, link, next)
+	}
+}

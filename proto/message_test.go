@@ -1,0 +1,203 @@
+package proto_test
+
+import (
+	"errors"
+	"io"
+	"net/netip"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// An example is a message and its text on the wire.
+type example struct {
+	from    proto.Speaker
+	text    string
+	message proto.Message
+}
+
+const (
+	peer   = proto.FromPeer
+	client = proto.FromClient
+	lobby  = proto.FromLobby
+
+	boardHead = "MAH BORD LOOKZ LIEK DIS\n"
+	emptyRow  = "..........\n"
+)
+
+var (
+	v4 = netip.MustParseAddrPort("1.2.3.4:5")
+	v6 = netip.MustParseAddrPort("[::1]:5")
+
+	board      = proto.Board{0: {1}, 19: {1, 2, 3, 4, 5, 6, 7, 8}}
+	boardRows  = "i.........\n" + strings.Repeat(emptyRow, 18) + "iszjltop..\n"
+	boardCells = strings.ReplaceAll(boardRows, "\n", "")
+)
+
+// written is every message, in the one form that lolgrid sends.
+var written = []example{
+	{client, "HOHAI!! I IZ IN UR GAME, LISTENIN ON 5001, MAH NAYMZ Zoë B\n", proto.Intro{Port: 5001, Name: "Zoë B"}},
+	{client, "I CAN HAZ A PONG?\n", proto.Ping},
+	{client, "I SAYZ gl hf… 猫 100%s {}.\n", proto.Say{Text: "gl hf… 猫 100%s {}."}},
+	{client, "I CAN HAZ A TETRIS!!!\n", proto.Start},
+	{client, "ME CHOOSE TEH RED PILL, KTHXBYE\n", proto.RedPill},
+	{client, "KTHXBYE\n", proto.Bye},
+
+	{lobby, "DUNNO WHO JOO IZ, WHO R U?\n", proto.Dunno},
+	{lobby, "WELCUM a, b, PREPARE YRSELF TO ENTER TEH TETRIS!!\n", proto.Welcome{Name: "a, b"}},
+	{lobby, "ALL UR NAMZ R BELONG TO SUMONE ELSE!!!\n", proto.Taken},
+	{lobby, "LOLYES\n", proto.Pong},
+	{lobby, "WUT PPL SAYZ {}\tone\ttwo...\n", proto.Chat{From: "{}", Text: "one\ttwo..."}},
+	{lobby, "TEH TETRIS WILL START SOON\n", proto.Soon},
+	{lobby, "SEED R 32002\n", proto.Seed(32002)},
+	{lobby, "U PLAYS WIF 1.2.3.4:5 AT STARBOARD N [::1]:5 AT LARBOARD\n", proto.Neighbours{Starboard: v4, Larboard: v6}},
+	{lobby, "PLAYERZ LIST R:\na\t1.2.3.4:5\nZoë B\t[::1]:5\n\n", proto.Roster{{Name: "a", Address: v4}, {Name: "Zoë B", Address: v6}}},
+	{lobby, "PLAYERZ LIST R:\n\n", proto.Roster(nil)},
+	{lobby, "DOES NOT COMPUTE. WUT DYA MEEN?\n", proto.Huh},
+
+	{peer, "HOHAI!!! I IZ a\n", proto.Hello{Name: "a"}},
+	{peer, "GRT! ME WUZ WAITIN 4 U TO PLAY WIF!! MAH NAYMZ b\n", proto.Greeting{Name: "b"}},
+	{peer, boardHead + boardRows + "\n", board},
+	{peer, "KTHXBYE\n", proto.Bye},
+	{peer, penalty("999"), proto.Penalty(999)},
+	{peer, "I LOST TEH GAME, ALL YUR STARBOARD ARE BELONG TO 1.2.3.4:5 NAO\n", proto.Lost{Side: proto.Starboard, Heir: v4}},
+	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO [::1]:5 NAO\n", proto.Lost{Side: proto.Larboard, Heir: v6}},
+	{peer, "I CAN HAZ CHEEZBURGER?\n", proto.Unknown{Line: "I CAN HAZ CHEEZBURGER?"}},
+
+	{client, "I CAN HAZ MOAR?\n", proto.AskMore},
+	{client, "I IZ A BOT\n", proto.IAmBot},
+	{client, "I CAN HAZ ROOMZ?\n", proto.AskRooms},
+	{client, "I WANTZ 2 WATCH @attic\n", proto.Visit{Errand: proto.Watch, Room: "attic"}},
+	{client, "I WANTZ 2 MINGLE @\n", proto.Visit{Errand: proto.Mingle}},
+	{client, "MAH GAME IZ OVAR, WON 0 SENT 12 PWND BY Zoë B\n", proto.Report{Sent: 12, By: "Zoë B"}},
+	{client, "MAH GAME IZ OVAR, WON 1 SENT 0 PWND BY \n", proto.Report{Won: true}},
+	{client, "I IZ BAK, LISTENIN ON 65535\n", proto.Back{Port: 65535}},
+	{client, "LOOK AT TEH BORD OF a\t" + boardCells + "\n", proto.Show{Name: "a", Board: board}},
+
+	{lobby, "U CAN HAZ MOAR, LEVEL 1\n", proto.Level},
+	{lobby, "PLZ GIV UP NAO\n", proto.GiveUp},
+	{lobby, "NO U CANT: This room is full.\n", proto.Refusal{Reason: "This room is full."}},
+	{lobby, "BORDZ R:\na\t" + boardCells + "\n\n", proto.Boards{{Name: "a", Board: board}}},
+	{lobby, "ROOMZ LIST R:\nmain\tclassic\t1\t3\t2\n\n", proto.Rooms{{Name: "main", Rules: proto.Classic, Playing: true, Players: 3, Watchers: 2}}},
+	{lobby, "UR IN attic\ta\tmodern\t1\t0\t1\t7\na\tperson\twaiting\t1\t2\t3\t4\nb\t2011\tgone\t0\t0\t0\t0\n\n", proto.Room{
+		Name: "attic", Master: "a", Rules: proto.Modern, Private: true, Hosted: true, Watchers: 7,
+		Seats: []proto.Seat{
+			{Name: "a", Kind: proto.Person, Status: proto.Waiting, Wins: 1, Place: 2, KOs: 3, Sent: 4},
+			{Name: "b", Kind: proto.Veteran, Status: proto.Gone},
+		},
+	}},
+}
+
+// accepted is the other ways in which the 2011 text can be read.
+var accepted = []example{
+	{lobby, "LOLYES.\n", proto.Pong},
+	{lobby, "DOES NOT COMPUTE. WUT DYA MEEN?.\n", proto.Huh},
+	{client, "KTHXBYE.\n", proto.Bye},
+	{peer, "KTHXBYE.\n", proto.Bye},
+	{peer, "HOHAI!!! I IZ a.\n", proto.Hello{Name: "a"}},
+	{peer, "GRT! ME WUZ WAITIN 4 U TO PLAY WIF!! MAH NAYMZ b.\n", proto.Greeting{Name: "b"}},
+	{peer, "YO DAWG, I HEARD U LIEK PENALTIEZ! HERE IZ 2 ONES 4 U!1!.\n", proto.Penalty(2)},
+	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO 1.2.3.4:5 NAO.\n", proto.Lost{Side: proto.Larboard, Heir: v4}},
+
+	{lobby, "PLAYERZ LIST R:\na\t1.2.3.4:5\n.\n", proto.Roster{{Name: "a", Address: v4}}},
+	{peer, boardHead + boardRows + ".\n", board},
+
+	{peer, "HOHAI!! I IZ a\n", proto.Hello{Name: "a"}},
+	{client, "HOHAI!!! I IZ IN UR GAME, LISTENIN ON 1, MAH NAYMZ a\n", proto.Intro{Port: 1, Name: "a"}},
+
+	{peer, "I LOST TEH GAME, ALL YUR STARBOARD ARE BELONG TO 1.2.3.4:5\nNAO\n", proto.Lost{Side: proto.Starboard, Heir: v4}},
+	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO [::1]:5\nNAO.\n", proto.Lost{Side: proto.Larboard, Heir: v6}},
+	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO [::ffff:1.2.3.4]:5 NAO\n", proto.Lost{Side: proto.Larboard, Heir: v4}},
+
+	{peer, penalty("0"), proto.Penalty(0)},
+
+	{lobby, "PLAYERZ LIST R:\n\x1b[2J far too long a name.\t1.2.3.4:5\n\n", proto.Roster{{Name: "\x1b[2J far too long a name.", Address: v4}}},
+	{lobby, "PLAYERZ LIST R:\na\tb\t1.2.3.4:5\n\n", proto.Roster{{Name: "a\tb", Address: v4}}},
+
+	{lobby, "SEED R 0\n", proto.Seed(1)},
+	{lobby, "SEED R 32003\n", proto.Seed(1)},
+	{lobby, "SEED R 32045\n", proto.Seed(42)},
+	{lobby, "SEED R -1\n", proto.Seed(32002)},
+	{lobby, "SEED R 3200300000000000000000042\n", proto.Seed(42)},
+}
+
+func penalty(lines string) string {
+	return "YO DAWG, I HEARD U LIEK PENALTIEZ! HERE IZ " + lines + " ONES 4 U!1!\n"
+}
+
+// readAll reads until the stream ends, which is no error, or is refused.
+func readAll(in io.Reader, from proto.Speaker) (messages []proto.Message, err error) {
+	for r := proto.NewReader(in, from); ; {
+		m, err := r.Read()
+		if errors.Is(err, io.EOF) {
+			return messages, nil
+		} else if err != nil {
+			return messages, err
+		}
+		messages = append(messages, m)
+	}
+}
+
+// check reads the example twice over, to see that it ends where it should:
+// with either line ending, whole, and byte by byte.
+func (e example) check(t *testing.T) {
+	t.Helper()
+	for _, newline := range []string{"\n", "\r\n"} {
+		text := strings.Repeat(strings.ReplaceAll(e.text, "\n", newline), 2)
+		for _, in := range []io.Reader{strings.NewReader(text), iotest.OneByteReader(strings.NewReader(text))} {
+			got, err := readAll(in, e.from)
+			if want := []proto.Message{e.message, e.message}; err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("%q reads as %+v, %v; want twice %+v", text, got, err, e.message)
+				return
+			}
+		}
+	}
+}
+
+func TestEveryMessageIsWrittenAndReadBack(t *testing.T) {
+	for _, e := range written {
+		if got := string(e.message.Append([]byte("before\n"))); got != "before\n"+e.text {
+			t.Errorf("%+v is written as %q, want %q", e.message, got, e.text)
+		}
+		e.check(t)
+	}
+}
+
+func TestOtherReadingsAreAccepted(t *testing.T) {
+	for _, e := range accepted {
+		e.check(t)
+	}
+}
+
+func TestNonsenseIsUnknown(t *testing.T) {
+	for from, lines := range map[proto.Speaker][]string{
+		client: {
+			"", ".", "\x00\xff", "i can haz a pong?", "I CAN HAZ A PONG? ", "KTHXBYE..", "LOLYES", "MAH BORD LOOKZ LIEK DIS",
+			"HOHAI!! I IZ IN UR GAME, LISTENIN ON 0, MAH NAYMZ a",
+			"HOHAI!! I IZ IN UR GAME, LISTENIN ON 65536, MAH NAYMZ a",
+			"HOHAI!! I IZ IN UR GAME, LISTENIN ON 5001",
+			"I WANTZ 2 DANCE @main",
+			"MAH GAME IZ OVAR, WON 2 SENT 0 PWND BY a",
+			"MAH GAME IZ OVAR, WON 1 SENT -1 PWND BY a",
+			"LOOK AT TEH BORD OF a\t" + boardCells[1:],
+			"LOOK AT TEH BORD OF a\tx" + boardCells[1:],
+		},
+		lobby: {
+			"SEED R many", "WUT PPL SAYZ no tab", "PLAYERZ LIST R: a", "I SAYZ hi",
+			"U PLAYS WIF example.org:5 AT STARBOARD N 1.2.3.4:5 AT LARBOARD",
+			"UR IN attic\ta\tcalvinball\t1\t0\t1\t7",
+		},
+		peer: {
+			"NAO", "PLAYERZ LIST R:", "HOHAI! I IZ a",
+			"I LOST TEH GAME, ALL YUR BASE ARE BELONG TO 1.2.3.4:5 NAO",
+			"I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO US",
+		},
+	} {
+		for _, line := range lines {
+			example{from, line + "\n", proto.Unknown{Line: line}}.check(t)
+		}
+	}
+}
