@@ -1,0 +1,148 @@
+package client
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const (
+	helloTimeout = 8 * time.Second
+	maxCallers   = 4 * proto.MaxSeats
+	maxBacklog   = 32
+	everyone     = math.MaxInt
+)
+
+// door is where the next game's larboard will call.
+type door struct {
+	id   proto.Door
+	port uint16 // 0 until it is open
+}
+
+// caller is an accepted link that no ring has yet.
+type caller struct {
+	door     proto.Door
+	patience time.Duration
+
+	// A parked caller has said HOHAI, and waits to learn for which game (rule 10).
+	parkedUntil int // a pong's number
+	name        proto.Name
+	backlog     []proto.Event
+}
+
+func (c *Client) openDoor() { c.door = door{id: c.fx.Listen(c.config.Port)} }
+
+func (c *Client) doorOpened(now time.Duration, e proto.Listening) {
+	switch {
+	case e.Door != c.door.id:
+	case e.Err != nil:
+		c.fail(now, doorTrouble(c.config.Port, e.Err))
+	default:
+		c.door.port = e.Port
+		c.enterLobby(now)
+	}
+}
+
+func (c *Client) accept(now time.Duration, e proto.Accepted) {
+	current := e.Door == c.door.id || c.game != nil && e.Door == c.game.door
+	if !current || len(c.callers) == maxCallers {
+		c.fx.Close(e.Link)
+		return
+	}
+	c.callers[e.Link] = &caller{door: e.Door, patience: now + helloTimeout}
+}
+
+// hearCaller reports whether the message came from a caller.
+func (c *Client) hearCaller(now time.Duration, e proto.Heard) bool {
+	caller, ok := c.callers[e.Link]
+	if !ok {
+		return false
+	}
+	hello, isHello := e.Message.(proto.Hello)
+	switch {
+	case caller.parkedUntil > 0 && len(caller.backlog) < maxBacklog:
+		caller.backlog = append(caller.backlog, e)
+	case caller.parkedUntil > 0 || !isHello:
+		c.turnAway(e.Link)
+	case c.playing() || caller.door != c.door.id || c.lobby.stage < introducing:
+		caller.name = hello.Name
+		c.admit(now, e.Link)
+	default:
+		caller.name, caller.parkedUntil, caller.patience = hello.Name, c.ping(now), now+helloTimeout
+	}
+	return true
+}
+
+// loseCaller reports whether the link was a caller's. A parked one is kept:
+// that it called at all may decide the game (rule 7).
+func (c *Client) loseCaller(e proto.Closed) bool {
+	caller, ok := c.callers[e.Link]
+	if ok && caller.parkedUntil > 0 {
+		caller.backlog = append(caller.backlog, e)
+	} else {
+		delete(c.callers, e.Link)
+	}
+	return ok
+}
+
+// unpark admits the callers who wait for that pong or an earlier one.
+func (c *Client) unpark(now time.Duration, pong int) {
+	for _, link := range c.callersInOrder() {
+		if until := c.callers[link].parkedUntil; until > 0 && until <= pong {
+			c.admit(now, link)
+		}
+	}
+}
+
+// admit hands a caller to the latest ring, which greets, forwards or refuses it.
+func (c *Client) admit(now time.Duration, link proto.Link) {
+	if c.ring() == nil {
+		c.turnAway(link)
+		return
+	}
+	caller := c.callers[link]
+	delete(c.callers, link)
+	c.ring().Call(now, link, caller.name)
+	for _, event := range caller.backlog {
+		c.Handle(now, event)
+	}
+}
+
+func (c *Client) turnAway(link proto.Link) {
+	delete(c.callers, link)
+	c.fx.Close(link)
+}
+
+// dismissOldCallers closes the last game's door, and whatever came through it.
+func (c *Client) dismissOldCallers() {
+	if c.game == nil || c.game.door == c.door.id {
+		return
+	}
+	c.fx.Unlisten(c.game.door)
+	for _, link := range c.callersInOrder() {
+		if c.callers[link].door != c.door.id {
+			c.turnAway(link)
+		}
+	}
+}
+
+func (c *Client) dropSilentCallers(now time.Duration) {
+	for _, link := range c.callersInOrder() {
+		if now >= c.callers[link].patience {
+			c.turnAway(link)
+		}
+	}
+}
+
+// callersInOrder lists the oldest first. Accepted links count down.
+func (c *Client) callersInOrder() []proto.Link {
+	if len(c.callers) == 0 {
+		return nil
+	}
+	links := slices.Sorted(maps.Keys(c.callers))
+	slices.Reverse(links)
+	return links
+}

@@ -1,0 +1,151 @@
+package client
+
+import (
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/ring"
+)
+
+const showEvery = 200 * time.Millisecond
+
+// Game is one game as the wire sees it.
+type Game struct {
+	Seed  proto.Seed
+	Rules proto.Rules
+
+	ring     *ring.Ring   // nil when playing alone, or when out from the start
+	outcome  ring.Outcome // of a game with no ring
+	door     proto.Door
+	hosted   bool
+	reported bool
+	hits     []Hit
+
+	// What watchers have yet to get.
+	own       *proto.Board
+	starboard *proto.Show
+	showAt    time.Duration
+}
+
+// Hit is a penalty received.
+type Hit struct {
+	Lines int
+	From  proto.Name
+}
+
+// Ring is nil in a game with no neighbours.
+func (g *Game) Ring() *ring.Ring { return g.ring }
+
+// Outcome is how the game stands for this player.
+func (g *Game) Outcome() ring.Outcome {
+	if g.ring == nil {
+		return g.outcome
+	}
+	return g.ring.Outcome()
+}
+
+// Stranded reports whether there are neighbours, but no link to either.
+func (g *Game) Stranded() bool {
+	return g.ring != nil && !g.ring.Starboard().Linked && !g.ring.Larboard().Linked
+}
+
+// TakeHits returns the penalties received since the last call.
+func (g *Game) TakeHits() []Hit {
+	hits := g.hits
+	g.hits = nil
+	return hits
+}
+
+// Lose leaves the ring.
+func (g *Game) Lose(now time.Duration) {
+	switch {
+	case g.Outcome() != ring.Playing:
+	case g.ring == nil:
+		g.outcome = ring.Lost
+	default:
+		g.ring.Lose(now)
+	}
+}
+
+// Drop sends a drop's attack to starboard, and its board to all who look.
+func (c *Client) Drop(now time.Duration, board proto.Board, attack int) {
+	if ring := c.game.ring; ring != nil {
+		if attack > 0 {
+			ring.Attack(now, attack)
+		}
+		ring.Show(now, board)
+	}
+	c.game.own = &board
+}
+
+func (c *Client) begin(now time.Duration, next proto.Neighbours) {
+	if c.lobby.stage < seated || c.playing() || c.door.port == 0 {
+		return
+	}
+	c.dismissOldCallers()
+	game := &Game{Seed: max(c.lobby.seed, 1), Rules: c.view.Room.Rules, door: c.door.id, hosted: c.view.Room.Hosted}
+	alone := len(c.lobby.roster) <= 1 && next.Starboard.Port() == c.door.port
+	switch {
+	case c.lobby.staleUntil > 0 && !game.hosted && !alone:
+		game.outcome = ring.Frozen
+	case !alone:
+		game.ring = ring.New(now, c.fx, c.view.Name, c.lobby.roster, next)
+	}
+	c.game, c.startAt = game, 0
+	c.lobby.stage, c.lobby.staleUntil = seated, 0
+	c.tell(proto.Bye)
+	if !c.view.More {
+		c.hangUp()
+	}
+	c.unpark(now, everyone)
+}
+
+// Report closes the game that just ended.
+func (c *Client) Report(report proto.Report) {
+	c.game.showAt = 0
+	c.showBoards(0)
+	c.game.reported = true
+	c.tellMore(report)
+}
+
+// showBoards feeds the watchers. A 2011 client cannot, so its larboard does it.
+func (c *Client) showBoards(now time.Duration) {
+	g := c.game
+	if now < g.showAt || g.own == nil && g.starboard == nil {
+		return
+	}
+	if g.own != nil {
+		c.tellMore(proto.Show{Name: c.view.Name, Board: *g.own})
+	}
+	if g.starboard != nil {
+		c.tellMore(*g.starboard)
+	}
+	g.own, g.starboard, g.showAt = nil, nil, now+showEvery
+}
+
+func (c *Client) hearPeer(now time.Duration, e proto.Heard) {
+	if c.ring() == nil {
+		return
+	}
+	g := c.game
+	before := g.ring.Starboard().Board
+	if lines, from := g.ring.Hear(now, e.Link, e.Message); lines > 0 {
+		g.hits = append(g.hits, Hit{lines, from})
+	}
+	if side := g.ring.Starboard(); side.Linked && side.Board != before {
+		if seat, _ := c.view.Seat(side.Name); seat.Kind == proto.Veteran {
+			g.starboard = &proto.Show{Name: side.Name, Board: side.Board}
+		}
+	}
+}
+
+func (g *Game) deadline() time.Duration {
+	deadline := proto.Never
+	if g.ring != nil {
+		deadline = g.ring.Deadline()
+	}
+	if !g.reported && (g.own != nil || g.starboard != nil) {
+		deadline = min(deadline, g.showAt)
+	}
+	return deadline
+}

@@ -1,0 +1,84 @@
+package client
+
+import (
+	"slices"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const maxChat = 100
+
+// View is what a screen needs of the lobby. Its texts are as the lobby sent
+// them, and must be cleaned before they are drawn.
+type View struct {
+	Revision int // grows with every change
+	Name     proto.Name
+	Joined   bool // has been welcomed, now or before the last game
+	More     bool // the lobby speaks the extensions
+	Browsing bool // is in the lobby, but in no room
+	Trouble  *Trouble
+	Room     proto.Room // of a 2011 lobby too
+	Rooms    proto.Rooms
+	Boards   map[proto.Name]proto.Board
+	Chat     []proto.Chat // the latest lines
+	Heard    int          // chat lines so far
+}
+
+// IsMaster reports whether this player may start the game.
+func (v *View) IsMaster() bool { return v.Room.Master == v.Name }
+
+// Waiting counts the players who would be in a game that started now.
+func (v *View) Waiting() int {
+	count := 0
+	for _, seat := range v.Room.Seats {
+		if seat.Status == proto.Waiting {
+			count++
+		}
+	}
+	return count
+}
+
+// Seat finds a player of the room.
+func (v *View) Seat(name proto.Name) (proto.Seat, bool) {
+	at := slices.IndexFunc(v.Room.Seats, func(seat proto.Seat) bool { return seat.Name == name })
+	if at < 0 {
+		return proto.Seat{}, false
+	}
+	return v.Room.Seats[at], true
+}
+
+func (v *View) enter(room proto.Room) {
+	if room.Name != v.Room.Name || room.Playing && !v.Room.Playing {
+		v.Boards = nil
+	}
+	v.Room, v.Browsing = room, room.Name == ""
+	v.Revision++
+}
+
+func (v *View) hear(chat proto.Chat) {
+	v.Chat = append(v.Chat[max(len(v.Chat)+1-maxChat, 0):], chat)
+	v.Heard++
+	v.Revision++
+}
+
+func (v *View) watch(boards proto.Boards) {
+	if v.Boards == nil || len(v.Boards) > proto.MaxRows {
+		v.Boards = map[proto.Name]proto.Board{}
+	}
+	for _, show := range boards {
+		v.Boards[show.Name] = show.Board
+	}
+	v.Revision++
+}
+
+// roomOf describes a 2011 lobby, which sends nothing but its list.
+func roomOf(roster proto.Roster) proto.Room {
+	room := proto.Room{Name: proto.MainRoom, Rules: proto.Classic}
+	for at, player := range roster {
+		if at == 0 {
+			room.Master = player.Name
+		}
+		room.Seats = append(room.Seats, proto.Seat{Name: player.Name, Kind: proto.Person, Status: proto.Waiting})
+	}
+	return room
+}
