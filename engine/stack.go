@@ -1,0 +1,100 @@
+package engine
+
+import "math/bits"
+
+// Stack says which cells are filled: one word a column, with bit 0 on the floor.
+// Pieces move against it, in a game and in a bot's search alike.
+type Stack [Width]uint32
+
+// altitude counts rows from the floor.
+func altitude(y int) uint { return uint(Height - 1 - y) }
+
+func rowBit(y int) uint32 { return 1 << altitude(y) }
+
+// Height returns the number of rows up to the highest filled cell.
+func (s *Stack) Height() int {
+	var filled uint32
+	for _, column := range s {
+		filled |= column
+	}
+	return bits.Len32(filled)
+}
+
+// Fits reports whether p is clear of the walls, the floor and every filled cell.
+// The space above the top is open.
+func (s *Stack) Fits(p Piece) bool {
+	for _, c := range p.shape() {
+		if s.blocked(int(p.x)+c.X, int(p.y)+c.Y) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *Stack) blocked(x, y int) bool {
+	return x < 0 || x >= Width || y >= Height || s[x]&rowBit(y) != 0
+}
+
+// Move returns where an action takes p, and whether that is anywhere new.
+func (s *Stack) Move(p Piece, a Action) (Piece, bool) {
+	to := p
+	switch a {
+	case Left:
+		to = s.slid(p, -1, 1)
+	case Right:
+		to = s.slid(p, 1, 1)
+	case WallLeft:
+		to = s.slid(p, -1, Width)
+	case WallRight:
+		to = s.slid(p, 1, Width)
+	case SoftDrop:
+		to = p.shifted(0, min(1, s.gap(p)))
+	case SonicDrop, HardDrop:
+		to = s.Landing(p)
+	case TurnRight, TurnLeft, TurnHalf:
+		to = s.turned(p, a)
+	case Hold: // swaps the piece and moves nothing
+	}
+	return to, to != p
+}
+
+func (s *Stack) slid(p Piece, dx, limit int) Piece {
+	for ; limit > 0 && s.Fits(p.shifted(dx, 0)); limit-- {
+		p = p.shifted(dx, 0)
+	}
+	return p
+}
+
+// Landing returns where p comes to rest if it falls straight down.
+func (s *Stack) Landing(p Piece) Piece { return p.shifted(0, s.gap(p)) }
+
+// gap returns how many cells p can fall.
+func (s *Stack) gap(p Piece) int {
+	gap := 2 * Height
+	for _, c := range p.shape() {
+		y := int(p.y) + c.Y
+		below := s[int(p.x)+c.X] & (rowBit(y) - 1)
+		gap = min(gap, int(altitude(y))-bits.Len32(below))
+	}
+	return gap
+}
+
+// Place fills the cells of p, removes the rows it completes and returns them: bit y for row y.
+func (s *Stack) Place(p Piece) (rows uint32) {
+	for _, c := range p.shape() {
+		s[int(p.x)+c.X] |= rowBit(int(p.y) + c.Y)
+	}
+	full := ^uint32(0)
+	for _, column := range s {
+		full &= column
+	}
+	rows = bits.Reverse32(full) >> (32 - Height)
+	for full != 0 {
+		below := uint32(1)<<(bits.Len32(full)-1) - 1
+		for x, column := range s {
+			s[x] = column&below | column>>1&^below
+		}
+		full &= below
+	}
+	return rows
+}
