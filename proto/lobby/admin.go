@@ -1,0 +1,119 @@
+package lobby
+
+import (
+	"net/netip"
+	"strings"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const banned = "You are banned from this host."
+
+func (l *Lobby) kick(m, target *member) refusal {
+	switch {
+	case m.Admin:
+	case target.room != m.room:
+		return refusef("%s is not in your room.", target.name)
+	case target.Admin:
+		return refusef("%s is an admin.", target.name)
+	}
+	if target.room != m.room || m.room == nil {
+		l.tell(m, "You kicked %s.", target.name)
+	}
+	if target.room != nil {
+		l.announce(target.room, "%s kicked %s.", m.name, target.name)
+	}
+	l.refuse(target, string(m.name)+" kicked you out.")
+	return ""
+}
+
+func (l *Lobby) who(m *member, text string) refusal {
+	found, wanted := 0, proto.Name(text).Key()
+	for other := range l.members.all() {
+		if other.stage != present || !strings.Contains(other.key, wanted) {
+			continue
+		}
+		if found++; found <= maxListed {
+			l.tell(m, "%s (%s) in %s", other.name, other.kind, other.whereabouts())
+		}
+	}
+	l.tell(m, "Shown: %d of %d", min(found, maxListed), found)
+	return ""
+}
+
+func (m *member) whereabouts() string {
+	switch {
+	case m.room == nil:
+		return "no room"
+	case m.room.private():
+		return "a private room"
+	}
+	return m.room.name
+}
+
+func (l *Lobby) silence(m, target *member) refusal {
+	if target.silenced = !target.silenced; target.silenced {
+		l.tell(m, "%s is silenced. The same command undoes it.", target.name)
+		l.order(Note{"player silenced", target.name, "by " + string(m.name)})
+	} else {
+		l.tell(m, "%s can chat again.", target.name)
+	}
+	return ""
+}
+
+func (l *Lobby) ban(m, target *member) refusal {
+	ban := Ban{m.link, target.name, target.Account, networkOf(target.Address)}
+	switch {
+	case l.config.Records == nil:
+		return noRecords
+	case target.Admin:
+		return refusef("%s is an admin.", target.name)
+	case ban.Account == 0 && !ban.Network.IsValid():
+		return refusef("%s has no account and is on the host's own machine, so there is nothing to ban. Try /kick.", target.name)
+	}
+	l.order(ban)
+	l.order(Note{"player banned", target.name, "by " + string(m.name)})
+	for other := range l.members.all() {
+		if !other.Admin && ban.covers(other) {
+			l.refuse(other, banned)
+		}
+	}
+	return ""
+}
+
+const noRecords refusal = "This host stores nothing, so it keeps no bans. Try /kick."
+
+func (b Ban) covers(m *member) bool {
+	return b.Account != 0 && b.Account == m.Account || b.Network.IsValid() && b.Network == networkOf(m.Address)
+}
+
+// networkOf is what one household has: an IPv4 address or an IPv6 /64. It is
+// invalid for loopback, where a ban would lock out the host's owner and proxies.
+func networkOf(address netip.Addr) netip.Prefix {
+	if address = address.Unmap(); !address.IsValid() || address.IsLoopback() {
+		return netip.Prefix{}
+	}
+	return netip.PrefixFrom(address, min(address.BitLen(), 64)).Masked()
+}
+
+func (l *Lobby) unban(m *member, name string) refusal {
+	if l.config.Records == nil {
+		return noRecords
+	}
+	if err := proto.Name(name).Check(); err != nil {
+		return refusef("That is no name: %v.", err)
+	}
+	l.order(Unban{m.link, proto.Name(name)})
+	l.order(Note{"player unbanned", proto.Name(name), "by " + string(m.name)})
+	return ""
+}
+
+func (l *Lobby) filed(news Filed) {
+	switch m := l.links[news.Admin]; {
+	case m == nil:
+	case news.Err != nil:
+		l.tell(m, "The list of bans is unchanged: %.200s", proto.Clean(news.Err.Error()))
+	default:
+		l.tell(m, "The list of bans is saved.")
+	}
+}

@@ -1,0 +1,134 @@
+package lobby
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// visit moves a member, or leaves it where it was and says why.
+func (l *Lobby) visit(m *member, visit proto.Visit) refusal {
+	if visit.Errand == proto.Browse {
+		l.leaveRoom(m)
+		return ""
+	}
+	watch := visit.Errand == proto.Watch
+	r, why := l.destination(m, visit)
+	switch {
+	case why != "":
+		return why
+	case r == m.room && watch == m.watching():
+		l.catchUp(m)
+		return ""
+	case watch && r.watchers.len() >= l.config.Limits.Watchers:
+		l.unsettled.add(r)
+		return refusef("That room has all the watchers it takes (%d).", l.config.Limits.Watchers)
+	case !watch && !r.seats(m.kind):
+		return refusef("That room is full: it seats %d. You can still watch it.", proto.MaxSeats)
+	}
+	l.leaveRoom(m)
+	m.room = r
+	if watch {
+		r.watchers.add(m)
+		l.recount(r)
+	} else {
+		l.sit(m, r)
+	}
+	l.catchUp(m)
+	return ""
+}
+
+// destination finds or opens the room that a visit is for.
+func (l *Lobby) destination(m *member, visit proto.Visit) (*room, refusal) {
+	name := cmp.Or(strings.ToLower(strings.TrimSpace(visit.Room)), proto.MainRoom)
+	switch visit.Errand {
+	case proto.Hide:
+		return l.openFor(m, l.rooms.newCode(l.random))
+	case proto.Mingle:
+		if r := l.rooms.company(m.room); r != nil && r.seats(m.kind) {
+			return r, ""
+		}
+		name = proto.MainRoom
+	default:
+	}
+	if name == proto.MainRoom {
+		if visit.Errand != proto.Watch && (!m.seated() || m.room.name != name) {
+			name = l.rooms.main(m.kind)
+		}
+		if l.rooms.find(name) == nil {
+			l.rooms.create(name)
+		}
+	}
+	switch r := l.rooms.find(name); {
+	case r != nil:
+		return r, ""
+	case isCode(name):
+		return nil, "There is no such room. Check the code: a private room closes when its last player leaves."
+	case !roomName.MatchString(name):
+		return nil, "A room's name is 1 to 16 letters (a to z), digits, - or _, and starts with a letter or digit."
+	case visit.Errand == proto.Watch:
+		return nil, refusef("There is no such room as %s to watch.", name)
+	}
+	return l.openFor(m, name)
+}
+
+func (l *Lobby) openFor(m *member, name string) (*room, refusal) {
+	if most := l.config.Limits.Rooms; m.opened >= most {
+		return nil, refusef("You have opened as many rooms as one player may (%d). Join one that is open.", most)
+	}
+	r := l.rooms.create(name)
+	r.opener = m
+	m.opened++
+	return r, ""
+}
+
+func (l *Lobby) sit(m *member, r *room) {
+	if r.free() == 0 {
+		l.drop(r.spareBot())
+	}
+	at := len(r.players)
+	if m.person() {
+		at = r.people()
+	}
+	r.players = slices.Insert(r.players, at, m)
+	if e := r.game.entryOf(m.key); e != nil {
+		m.wins = e.Wins
+	}
+	if !m.extended() && r.rules != proto.Classic {
+		r.rules = proto.Classic
+		l.announce(r, "%s has a 2011 client, so the rules are classic again.", m.name)
+	}
+	if m.person() && r.playing() {
+		l.announce(r, "%s is here, and will play in the next game.", m.name)
+	}
+	l.reseat(r)
+}
+
+func (l *Lobby) leaveRoom(m *member) {
+	r := m.room
+	if r == nil {
+		return
+	}
+	if m.entry != nil {
+		l.finish(m, proto.Report{})
+	}
+	if m.watching() {
+		r.watchers.remove(m)
+		l.recount(r)
+	} else {
+		r.players = slices.DeleteFunc(r.players, func(p *member) bool { return p == m })
+		l.reseat(r)
+	}
+	if r.starter == m {
+		r.starter = nil
+	}
+	m.room, m.wins = nil, 0
+}
+
+// catchUp has a member shown its room afresh, boards and all.
+func (l *Lobby) catchUp(m *member) {
+	m.room.arrivals = append(m.room.arrivals, m)
+	l.unsettled.add(m.room)
+}
