@@ -1,0 +1,213 @@
+package link
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/netip"
+	"reflect"
+	"strings"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// rig is a hub on a network in memory. Its bubble fails on any goroutine left behind.
+type rig struct {
+	*testing.T
+	*network.Node
+	hub    *Hub
+	events chan proto.Event
+	slow   bool // dials never connect
+}
+
+func withRig(t *testing.T, test func(*rig)) {
+	t.Helper()
+	synctest.Test(t, func(t *testing.T) {
+		r := &rig{T: t, Node: network.NewMemory().Join(), events: make(chan proto.Event, 2*messageBurst)}
+		r.hub = NewHub(r, func(e proto.Event) { r.events <- e })
+		defer r.hub.Wait()
+		defer r.hub.Close()
+		test(r)
+	})
+}
+
+func (r *rig) Dial(ctx context.Context, address string) (net.Conn, error) {
+	if r.slow {
+		<-ctx.Done()
+	}
+	return r.Node.Dial(ctx, address)
+}
+
+func (r *rig) do(effects ...proto.Effect) { r.hub.Do(effects) }
+
+// dial opens link 1, and returns its far end.
+func (r *rig) dial(then ...proto.Effect) net.Conn {
+	listener := must(r.Listen(r.Context(), 0))
+	r.do(append([]proto.Effect{proto.Dial{Link: 1, Address: listener.Addr().String()}}, then...)...)
+	return must(listener.Accept())
+}
+
+func (r *rig) call(port uint16) net.Conn {
+	return must(r.Dial(r.Context(), netip.AddrPortFrom(r.Addr(), port).String()))
+}
+
+func (r *rig) want(event proto.Event) {
+	r.Helper()
+	if got := <-r.events; !reflect.DeepEqual(got, event) {
+		r.Fatalf("got %#v, want %#v", got, event)
+	}
+}
+
+func say(m proto.Message) proto.Send { return proto.Send{Link: 1, Message: m} }
+
+func TestLinkTalksInOrder(t *testing.T) {
+	withRig(t, func(r *rig) {
+		far := r.dial(say(proto.Ping), say(proto.Start))
+		first := make([]byte, 100)
+		if got := string(first[:must(far.Read(first))]); got != "I CAN HAZ A PONG?\nI CAN HAZ A TETRIS!!!\n" {
+			r.Errorf("the first write was %q", got)
+		}
+		must(io.WriteString(far, "KTHX"))
+		synctest.Wait()
+		must(io.WriteString(far, "BYE\r\nwut\n"))
+		_ = far.Close()
+		r.want(proto.Heard{Link: 1, Message: proto.Bye})
+		r.want(proto.Heard{Link: 1, Message: proto.Unknown{Line: "wut"}})
+		r.want(proto.Closed{Link: 1, Err: io.EOF})
+	})
+}
+
+func TestCloseFlushesThenDrains(t *testing.T) {
+	withRig(t, func(r *rig) {
+		far := r.dial()
+		synctest.Wait()
+		began := time.Now()
+		r.do(say(proto.Bye), proto.Close{Link: 1}, say(proto.Ping))
+		if got := string(must(io.ReadAll(far))); got != "KTHXBYE\n" {
+			r.Errorf("the last words were %q", got)
+		}
+		must(io.WriteString(far, "KTHXBYE\n"))
+		r.want(proto.Closed{Link: 1, Err: net.ErrClosed})
+		if waited := time.Since(began); waited != linger {
+			r.Errorf("drained for %v, want %v", waited, linger)
+		}
+	})
+}
+
+func TestFailedDials(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.do(proto.Dial{Link: 1, Address: "240.0.0.9:9"}, say(proto.Ping))
+		if closed := (<-r.events).(proto.Closed); !errors.Is(closed.Err, syscall.ECONNREFUSED) {
+			r.Errorf("a refused dial ended with %v", closed.Err)
+		}
+		r.slow = true
+		r.do(proto.Dial{Link: 2, Address: "240.0.0.9:9"}, proto.Close{Link: 2})
+		r.want(proto.Closed{Link: 2, Err: net.ErrClosed})
+	})
+}
+
+func TestOverflowEndsTheLink(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.dial()
+		for range 2 * maxOutbox / 1000 {
+			r.do(say(proto.Say{Text: strings.Repeat("x", 1000)}))
+			synctest.Wait()
+		}
+		r.want(proto.Closed{Link: 1, Err: errOverflow})
+	})
+}
+
+func TestFloodEndsTheLink(t *testing.T) {
+	withRig(t, func(r *rig) {
+		must(io.WriteString(r.dial(), strings.Repeat("KTHXBYE\n", messageBurst+1)))
+		for range messageBurst {
+			r.want(proto.Heard{Link: 1, Message: proto.Bye})
+		}
+		r.want(proto.Closed{Link: 1, Err: errFlood})
+	})
+}
+
+func TestWriteErrorKeepsWhatCanBeRead(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.events = make(chan proto.Event) // the actor waits with its first message
+		far := r.dial()
+		must(io.WriteString(far, "KTHXBYE\n"))
+		synctest.Wait()
+		must(io.WriteString(far, "last words\n"))
+		_ = far.Close()
+		r.do(say(proto.Ping))
+		time.Sleep(2 * linger)
+		r.want(proto.Heard{Link: 1, Message: proto.Bye})
+		r.want(proto.Heard{Link: 1, Message: proto.Unknown{Line: "last words"}})
+		r.want(proto.Closed{Link: 1, Err: io.EOF})
+	})
+}
+
+func TestDoorHasBoundedRoom(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.do(proto.Listen{Door: 1, Port: 9})
+		r.want(proto.Listening{Door: 1, Port: 9})
+		var last net.Conn
+		enter := func(link proto.Link) {
+			last = r.call(9)
+			r.want(proto.Accepted{Door: 1, Link: link, Remote: network.AddrPort(last.LocalAddr()), Local: network.AddrPort(last.RemoteAddr())})
+		}
+		for link := range proto.Link(maxCallers) {
+			enter(-1 - link)
+		}
+		must(io.ReadAll(r.call(9))) // turned away
+		_ = last.Close()
+		r.want(proto.Closed{Link: -maxCallers, Err: io.EOF})
+		synctest.Wait()
+		enter(-maxCallers - 1)
+	})
+}
+
+func TestPortIsFreeAfterUnlisten(t *testing.T) {
+	withRig(t, func(r *rig) {
+		for door := range proto.Door(100) {
+			r.do(proto.Unlisten{Door: door}, proto.Listen{Door: door + 1, Port: 9})
+			r.want(proto.Listening{Door: door + 1, Port: 9})
+		}
+		r.do(proto.Listen{Door: 200, Port: 9})
+		if e := (<-r.events).(proto.Listening); !errors.Is(e.Err, syscall.EADDRINUSE) {
+			r.Errorf("a port in use gave %v", e.Err)
+		}
+	})
+}
+
+// exhausted is a listener on a machine that has no file to spare until some time.
+type exhausted struct {
+	net.Listener
+	until time.Time
+}
+
+func (l exhausted) Accept() (net.Conn, error) {
+	if time.Now().Before(l.until) {
+		return nil, syscall.EMFILE
+	}
+	return l.Listener.Accept()
+}
+
+// A loop that spun would hang here: the bubble's clock moves only while all wait.
+func TestDoorOutlivesAcceptErrors(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.hub.Serve(1, exhausted{must(r.Listen(r.Context(), 9)), time.Now().Add(time.Minute)}, proto.FromClient)
+		must(io.WriteString(r.call(9), "I SAYZ hai\n"))
+		<-r.events
+		r.want(proto.Heard{Link: -1, Message: proto.Say{Text: "hai"}})
+	})
+}
