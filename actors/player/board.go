@@ -1,0 +1,27 @@
+package player
+
+import (
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// The engine numbers its cells in the order of proto.Letters.
+
+func wireBoard(board engine.Board) (wire proto.Board) {
+	for y, row := range board {
+		for x, cell := range row {
+			wire[y][x] = uint8(cell)
+		}
+	}
+	return wire
+}
+
+// BoardOf gives another player's board in the engine's terms.
+func BoardOf(wire *proto.Board) (board engine.Board) {
+	for y, row := range wire {
+		for x, cell := range row {
+			board[y][x] = engine.Cell(cell)
+		}
+	}
+	return board
+}
