@@ -71,7 +71,7 @@ func TestNumbered(t *testing.T) {
 
 func TestSuggest(t *testing.T) {
 	for text, want := range map[string]proto.Name{
-		" Zoë\tB.\n":               "Zoë B",
+		"\n Zoë\tB.\n":             "Zoë B",
 		"firstname.x.y.z.lastname": "firstname.x.y.z",
 		"":                         "kitteh",
 		"\x1b...":                  "kitteh",

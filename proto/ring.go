@@ -137,7 +137,7 @@ func (r *Reader) wrappedLost(f *fields) (Message, error) {
 	}
 	next, err := r.line()
 	if err == nil && strings.TrimSuffix(string(next), ".") != "NAO" {
-		err = errors.New("I LOST must end in NAO")
+		err = errors.New("an I LOST must end in NAO")
 	}
 	return lost, err
 }

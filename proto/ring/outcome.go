@@ -19,7 +19,8 @@ const (
 	Frozen            // the player stood still for so long that the others moved on
 )
 
-// callWait is how long a player stays in without being called (rule 7).
+// callWait is how long a player stays in without being called (rule 7). It
+// leaves larboard the time to pass two silent players, but not three.
 const callWait = 20 * time.Second
 
 // Outcome is how the game stands for the player.

@@ -218,7 +218,7 @@ func (w *world) fingerprint() []byte {
 			}
 		}
 	}
-	size, twice := len(b), append(b, b...)
+	size, twice := len(b), slices.Repeat(b, 2)
 	least := twice[:size]
 	for _, start := range starts[1:len(w.rings)] {
 		if turned := twice[start:][:size]; bytes.Compare(turned, least) < 0 {
