@@ -1,0 +1,81 @@
+package lobby
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+)
+
+func TestHelpListsWhatOneMayUse(t *testing.T) {
+	w := newWorld(t)
+	a, boss := w.veteran("a"), w.berth(Guest{Admin: true}).join("boss")
+	for _, c := range commands() {
+		w.pass(sweepEvery)
+		boss.say("/help").hears(c.usage() + ": " + c.help)
+		if a.say(" /help"); c.rank == admin {
+			a.neverHeard("/" + c.name)
+			a.say("/" + c.name + " boss").hears("There is no command")
+		} else {
+			a.hears(c.usage())
+		}
+	}
+	a.say("/join").hears("Type it as: /join ROOM")
+	a.say("/private party").hears("Type it as: /private")
+}
+
+func TestMuteAndSilence(t *testing.T) {
+	w := newWorld(t)
+	a, troll, boss := w.veteran("a"), w.veteran("Big Troll"), w.berth(Guest{Admin: true}).join("boss")
+	a.say("/mute big troll")
+	troll.say("boo")
+	a.neverHeard("boo")
+	boss.hears("boo")
+	a.say("/unmute BIG TROLL")
+	troll.say("sorry")
+	a.hears("sorry")
+
+	boss.say("/silence Big Troll")
+	troll.say("boo").hears("silenced")
+	a.neverHeard("boo")
+	boss.say("/silence Big Troll")
+	troll.say("boo").hears("\tboo")
+}
+
+func TestKick(t *testing.T) {
+	w := newWorld(t)
+	a, b, c := w.person("a"), w.veteran("b"), w.person("c", play("attic"))
+	boss := w.berth(Guest{Admin: true}).join("boss")
+	b.say("/kick a").hears("Only the room's master")
+	for name, why := range map[string]string{"a": "That is you", "c": "not in your room", "boss": "an admin", "z": "Nobody here"} {
+		a.say("/kick " + name).hears(why)
+	}
+	a.say("/kick b").hears("a kicked b")
+	b.sentAway("a kicked you out")
+	boss.say("/who").hears("a (person) in main", "c (person) in attic", "3 of 3")
+	boss.say("/kick c").hears("You kicked c")
+	c.sentAway("NO U CANT: boss kicked you out")
+}
+
+func TestBans(t *testing.T) {
+	w := newWorld(t, withRecords)
+	boss := w.berth(Guest{Admin: true, Address: ip("2001:db8::1")}).join("boss")
+	six := w.berth(Guest{Account: 5, Address: ip("2001:db8::7")}).join("six")
+	twin, four := w.dialFrom("2001:db8::8", "2001:db8:1::1").intro("twin"), w.dialFrom("198.51.100.7", "192.0.2.1").intro("four")
+	w.veteran("home")
+	w.berth(Guest{Account: 6, Address: ip("::1")}).join("proxied")
+	boss.say("/ban home").hears("nothing to ban")
+	boss.say("/ban six").say("/ban four").say("/ban proxied").say("/unban four")
+	equal(t, fmt.Sprint(take[Ban](w)), "[{-1 six 5 2001:db8::/64} {-1 four 0 198.51.100.7/32} {-1 proxied 6 invalid Prefix}]")
+	equal(t, fmt.Sprint(take[Unban](w)), "[{-1 four}]")
+	for _, c := range []*client{
+		six, twin, four,
+		w.berth(Guest{Account: 13}).join("x"),
+		w.berth(Guest{Address: ip("203.0.113.13")}).join("x"),
+		w.dialFrom("203.0.113.13", "192.0.2.1").intro("x"),
+	} {
+		c.sentAway(banned)
+	}
+	w.learn(Filed{Admin: boss.link})
+	w.learn(Filed{boss.link, errors.New("the disk is full")})
+	boss.hears("bans is saved", "unchanged: the disk is full")
+}

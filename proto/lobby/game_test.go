@@ -1,0 +1,125 @@
+package lobby
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+func TestAGameAndItsRematch(t *testing.T) {
+	w := newWorld(t)
+	a, b := w.berth(Guest{Account: 1}).join("a"), w.berth(Guest{Account: 2}).join("b")
+	c, d := w.person("c"), w.person("d")
+	a.hears().send(proto.Start)
+	equal(t, a.room().Playing && a.room().Hosted, true)
+	a.hears("UR IN", "PLAYERZ LIST", string(proto.Soon), "SEED R", "U PLAYS WIF")
+
+	d.hangUp()
+	a.end(proto.Report{Sent: 1, By: "B"})
+	a.send(proto.Start)
+	b.end(proto.Report{Won: true, Sent: 9})
+	c.send(proto.Bye, proto.Report{Won: true, By: "c"})
+	equal(t, a.seats(), "a waiting 0 3 0 1, b waiting 1 1 1 9, c waiting 0 2 0 0, d gone 0 4 0 0")
+	equal(t, fmt.Sprint(take[Save](w)), "[{main [{1 a 3 0 1} {2 b 1 1 9} {0 c 2 0 0} {0 d 4 0 0}]}]")
+	a.neverHeard(string(proto.Soon))
+
+	c.send(proto.Back{Port: 7000})
+	equal(t, a.seats(), "a playing 0 0 0 0, b playing 1 0 0 0, c playing 0 0 0 0")
+	equal(t, last[proto.Neighbours](a).Larboard.Port(), 7000)
+
+	w.learn(Saved{Room: "main", Changes: []Change{{"b", 10, 25}}})
+	w.learn(Saved{Room: "main", Failed: true})
+	a.hears("The game is saved", "b is now rated 25 (+15)", "could not save")
+}
+
+func TestGamesThatDoNotCount(t *testing.T) {
+	w := newWorld(t)
+	a := w.person("a").send(proto.Start)
+	a.end(proto.Report{Won: true})
+	equal(t, a.seats(), "a waiting 0 1 0 0")
+
+	b := w.berth(Guest{Tunnel: true}).join("b")
+	equal(t, a.send(proto.Start).room().Hosted, false)
+	a.end(proto.Report{})
+	b.end(proto.Report{})
+	equal(t, a.seats(), "a waiting 0 2 0 0, b waiting 0 2 0 0")
+	equal(t, len(take[Save](w))+len(take[OpenGates](w)), 0)
+}
+
+func TestNobodyHoldsTheRoomForEver(t *testing.T) {
+	for name, test := range map[string]struct {
+		says     []proto.Message
+		patience time.Duration
+	}{
+		"no bye":    {nil, byeTimeout},
+		"no report": {[]proto.Message{proto.Bye}, backTimeout},
+		"no back":   {[]proto.Message{proto.Bye, proto.Report{}}, backTimeout},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			a, b := w.person("a"), w.person("b")
+			a.send(proto.Start)
+			b.send(test.says...)
+			a.end(proto.Report{Won: true})
+			a.hears().send(proto.Start)
+			w.pass(test.patience - time.Second)
+			a.neverHeard(string(proto.Soon))
+			w.pass(time.Second)
+			b.sentAway("held up the room")
+			a.hears(string(proto.Soon))
+		})
+	}
+}
+
+func TestBotsGiveUpForARematch(t *testing.T) {
+	w := newWorld(t)
+	a := w.person("a").say("/bot 1 2")
+	bots := w.arrive()
+	a.send(proto.Start, proto.Start)
+	bots[0].neverHeard(string(proto.GiveUp))
+	a.end(proto.Report{})
+	for _, bot := range bots {
+		bot.hears(string(proto.GiveUp)).end(proto.Report{})
+	}
+	equal(t, len(all[proto.Neighbours](a)), 2)
+}
+
+func TestWatching(t *testing.T) {
+	w := newWorld(t)
+	a, b, bot := w.person("a"), w.person("b"), w.person("bot", proto.IAmBot)
+	w.veteran("old")
+	a.send(proto.Start)
+	w.answer(true)
+	equal(t, a.seats(), "a playing 0 0 0 0, b playing 0 0 0 0, bot playing 0 0 0 0, old gone 0 0 0 0")
+	fan := w.person("fan", watch(""))
+	equal(t, len(last[proto.Boards](fan)), 4)
+	bot.end(proto.Report{})
+
+	fan.hears()
+	show := func(name proto.Name, cell uint8) proto.Show {
+		return proto.Show{Name: name, Board: proto.Board{{cell}}}
+	}
+	a.send(show("a", 1), show("a", 2), show("b", 3), show("old", 4))
+	w.pass(time.Second)
+	equal(t, fmt.Sprint(all[proto.Boards](fan)), fmt.Sprint([]proto.Boards{{show("a", 2), show("old", 4)}}))
+	equal(t, a.room().Watchers, 1)
+	b.neverHeard("BORDZ")
+	bot.neverHeard("BORDZ")
+	equal(t, len(last[proto.Boards](b.send(proto.Report{}))), 4)
+
+	w.veteran("OLD")
+	equal(t, a.seats(), "a playing 0 0 0 0, b waiting 0 3 0 0, OLD waiting 0 0 0 0, bot waiting 0 4 0 0")
+}
+
+func TestAPlayerWhoMovesMidGame(t *testing.T) {
+	w := newWorld(t)
+	a, b, host := w.person("a"), w.person("b"), w.person("host", play("attic"))
+	a.send(proto.Start)
+	b.say("/join attic")
+	equal(t, a.seats(), "a playing 0 0 0 0, b gone 0 2 0 0")
+	host.send(proto.Start).neverHeard(string(proto.Soon))
+	b.end(proto.Report{Won: true})
+	equal(t, host.hears(string(proto.Soon)).send(play("attic")).seats(), "host playing 0 0 0 0, b playing 0 0 0 0")
+}
