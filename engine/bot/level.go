@@ -20,8 +20,8 @@ type skill struct {
 }
 
 var skills = [...]skill{
-	1: {pps: 0.4, breadth: 1, blur: 2400},
-	2: {pps: 0.7, breadth: 1, blur: 1200},
+	1: {pps: 0.4, breadth: 1, blur: 3600},
+	2: {pps: 0.7, breadth: 1, blur: 1500},
 	3: {pps: 1.1, breadth: 1, blur: 400, holds: true, ambition: 50},
 	4: {pps: 1.7, breadth: 3, blur: 60, holds: true, ambition: 70, lookahead: 1},
 	5: {pps: 3.0, breadth: 6, blur: 10, holds: true, ambition: 100, lookahead: 3},

@@ -155,7 +155,7 @@ func (p *planner) try(from *plan, piece engine.Piece, m move) {
 	to := *from
 	piece = to.stack.Landing(piece)
 	drop := engine.Drop{Cleared: bits.OnesCount32(to.stack.Place(piece))}
-	if piece.Bottom() < 3 && to.stack.Height() > engine.Height {
+	if to.stack.Height() > engine.Height {
 		return
 	}
 	if drop.Cleared > 0 {

@@ -7,7 +7,7 @@ import (
 )
 
 // What a bot dislikes in any position, for each unit of it.
-var (
+const (
 	altitudeCost = 70  // a row between the floor and where a piece lands
 	holeCost     = 650 // an empty cell under a filled one
 	holedRowCost = 650 // a row with such a cell
@@ -18,14 +18,14 @@ var (
 )
 
 // What a bot of full ambition adds to that.
-var (
+const (
 	attackWorth = 600 // a line of attack
 	clearCost   = 350 // a line cleared, which is then not there for a larger attack
 	readyWorth  = 150 // a row that lacks only the lowest column, up to four
 )
 
 // Ambition fades as the stack grows from safeHeight to dangerHeight.
-var (
+const (
 	safeHeight   = 7
 	dangerHeight = 13
 )

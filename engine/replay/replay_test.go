@@ -1,0 +1,200 @@
+package replay
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/bot"
+)
+
+const ms = time.Millisecond
+
+// recorder plays a game and notes its inputs.
+type recorder struct {
+	Replay
+
+	game engine.Game
+}
+
+func newRecorder(setup engine.Setup) *recorder {
+	return &recorder{Replay{Setup: setup, Name: "ceiling cat", Played: time.UnixMilli(1294704000000)}, engine.New(setup)}
+}
+
+func (r *recorder) advance(to time.Duration) {
+	for locked := true; locked; {
+		_, locked = r.game.Advance(to)
+	}
+	r.Length = r.game.Now()
+}
+
+func (r *recorder) press(key engine.Action) {
+	r.game.Press(key)
+	r.Inputs = append(r.Inputs, Input{At: r.game.Now(), Action: key})
+}
+
+func (r *recorder) receive(lines int) {
+	r.game.Receive(lines)
+	r.Inputs = append(r.Inputs, Input{At: r.game.Now(), Penalty: lines})
+}
+
+// botGame records a bot's marathon, at two pieces a second.
+func botGame(tb testing.TB, length time.Duration) *recorder {
+	tb.Helper()
+	r, player := newRecorder(engine.Setup{Mode: engine.Marathon, PieceSeed: 42}), bot.New(4, 2, 1)
+	for r.Length < length {
+		if r.game.State() != engine.Playing {
+			tb.Fatalf("the bot lost after %v", r.Length)
+		}
+		r.advance(player.Deadline())
+		for _, key := range player.Keys(&r.game) {
+			r.press(key)
+		}
+	}
+	return r
+}
+
+func TestAReplayEndsOnTheGameThatWasPlayed(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := newRecorder(engine.Setup{
+			Mode:      engine.Mode(rapid.IntRange(0, 3).Draw(t, "mode")),
+			PieceSeed: rapid.Int().Draw(t, "pieces"),
+			HoleSeed:  rapid.Uint64().Draw(t, "holes"),
+		})
+		player := bot.New(3, 0, 1)
+		for range rapid.IntRange(0, 400).Draw(t, "steps") {
+			r.advance(r.Length + time.Duration(rapid.IntRange(0, 700).Draw(t, "wait"))*ms)
+			switch step := rapid.IntRange(0, 40).Draw(t, "step"); {
+			case step < 25:
+				for _, key := range player.Keys(&r.game) {
+					r.press(key)
+				}
+			case step < 30:
+				r.press(engine.Action(rapid.IntRange(0, int(engine.Hold)).Draw(t, "key")))
+			case step == 30:
+				r.receive(rapid.IntRange(1, 4).Draw(t, "lines"))
+			}
+		}
+
+		file, err := r.MarshalBinary()
+		if err != nil {
+			t.Fatal(err)
+		}
+		read, err := Read(bytes.NewReader(file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		playback := NewPlayback(read)
+		for _, at := range rapid.SliceOf(rapid.Int64Range(-1e9, int64(r.Length)+1e9)).Draw(t, "seeks") {
+			playback.Seek(time.Duration(at))
+		}
+		playback.Seek(read.Length)
+		if *playback.Game() != r.game {
+			t.Fatalf("played\n%sbut the replay ends on\n%s", describe(&r.game), describe(playback.Game()))
+		}
+	})
+}
+
+func TestSeekingBackShowsTheSameMomentAgain(t *testing.T) {
+	playback := NewPlayback(&botGame(t, time.Minute).Replay)
+	playback.Seek(20 * time.Second)
+	first := *playback.Game()
+	playback.Seek(time.Hour)
+	playback.Seek(20 * time.Second)
+	if *playback.Game() != first || first.Stats().Pieces != 40 {
+		t.Errorf("first\n%sthen\n%s", describe(&first), describe(playback.Game()))
+	}
+}
+
+func describe(g *engine.Game) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%v, state %d at %v\n%+v\n", g.Mode(), g.State(), g.Now(), g.Stats())
+	for _, row := range g.Board() {
+		for _, cell := range row {
+			text.WriteByte(".iszjltop"[cell])
+		}
+		text.WriteByte('\n')
+	}
+	return text.String()
+}
+
+// If this fails, the rules or the format changed, and people's saved games with them.
+// Keep these files as they are, and make a new version.
+func TestVersion1FilesStillPlay(t *testing.T) {
+	for mode := engine.Classic; mode.Valid(); mode++ {
+		path := filepath.Join("testdata", "v1-"+mode.String())
+		file, err := os.ReadFile(path + ".replay")
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, err := os.ReadFile(path + ".txt")
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := Read(bytes.NewReader(file))
+		if err != nil {
+			t.Fatal(err)
+		}
+		playback := NewPlayback(r)
+		playback.Seek(r.Length)
+		if got := describe(playback.Game()); got != string(want) {
+			t.Errorf("got\n%swant\n%s", got, want)
+		}
+		if s := r.Summary(); s.Name != "ceiling cat" || s.Played.UTC().Year() != 2011 || s.Finished != (mode == engine.Sprint) {
+			t.Errorf("%v: summary %+v", mode, s)
+		}
+	}
+}
+
+func TestASummaryEndsWhenTheGameDoes(t *testing.T) {
+	s := (&Replay{Setup: engine.Setup{Mode: engine.Sprint}, Length: maxLength}).Summary()
+	if s.Length > 5*time.Minute || s.Ranked() {
+		t.Errorf("a week with no keys gives %+v", s)
+	}
+}
+
+func TestBeats(t *testing.T) {
+	sprint := func(length time.Duration, finished bool) Summary {
+		return Summary{Mode: engine.Sprint, Length: length, Finished: finished}
+	}
+	marathon := func(length time.Duration, lines int) Summary {
+		return Summary{Mode: engine.Marathon, Length: length, Stats: engine.Stats{Lines: lines}}
+	}
+	for _, bestFirst := range [][]Summary{
+		{sprint(59_999*ms, true), sprint(time.Minute, true), sprint(time.Second, false)},
+		{marathon(time.Hour, 11), marathon(time.Minute, 10), marathon(time.Hour, 10), marathon(time.Second, 0)},
+	} {
+		for i, a := range bestFirst {
+			for j, b := range bestFirst {
+				if a.Beats(b) != (i < j) {
+					t.Errorf("%+v beats %+v: %v", a, b, a.Beats(b))
+				}
+			}
+		}
+	}
+}
+
+// BenchmarkSeek times the worst seek in a ten-minute game: back, to just before the end.
+func BenchmarkSeek(b *testing.B) {
+	r := botGame(b, 10*time.Minute)
+	file, err := r.MarshalBinary()
+	if err != nil {
+		b.Fatal(err)
+	}
+	playback := NewPlayback(&r.Replay)
+	for b.Loop() {
+		playback.Seek(r.Length)
+		playback.Seek(r.Length - ms)
+	}
+	if each := b.Elapsed() / time.Duration(b.N); each > 50*ms {
+		b.Errorf("a seek takes %v, want under 50 ms", each)
+	}
+	b.ReportMetric(float64(len(file)), "file-bytes")
+}
