@@ -1,0 +1,84 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/lolgrid/lolgrid/actors/server"
+	"github.com/lolgrid/lolgrid/proto/lobby"
+)
+
+// Config describes a host.
+type Config struct {
+	Lobby, SSH, Metrics string // addresses to listen on; an empty one is off
+	Data                string // the folder of the database and the host key
+	PublicHost          string // the name or address that players use; may be empty
+	RingPorts           server.PortRange
+	Admins              []gossh.PublicKey
+	Limits              Limits
+	Grace               time.Duration // how long Shutdown lets running games go on
+	Log                 *slog.Logger  // nil for none
+}
+
+// Limits are what a host allows. Start from DefaultLimits.
+type Limits struct {
+	lobby.Limits
+	Visitors int // ssh sessions and tunnels, in all
+
+	// An IPv6 address counts as its /64. Loopback has only the first limit.
+	Connections          int // to the lobby and to ssh, in all
+	AddressConnections   int // open at once, from one address
+	ConnectionsPerMinute int // from one address; also sessions on one connection
+
+	Channels       int // sessions, links and forwarded ports on one connection
+	InputPerMinute int // bytes from one terminal
+	Width, Height  int // a larger window is used only this far
+
+	Handshake time.Duration
+	Idle      time.Duration // with no key, outside a game
+}
+
+// DefaultLimits are well above what people do, a classroom behind one address included.
+var DefaultLimits = Limits{
+	Limits:               lobby.DefaultLimits,
+	Visitors:             4000,
+	Connections:          20000,
+	AddressConnections:   128,
+	ConnectionsPerMinute: 300,
+	Channels:             48,
+	InputPerMinute:       256 << 10,
+	Width:                400,
+	Height:               150,
+	Handshake:            time.Minute, // time to type a key's passphrase
+	Idle:                 30 * time.Minute,
+}
+
+func (c Config) check() error {
+	if c.Lobby == "" && c.SSH == "" {
+		return errors.New("the lobby and ssh are both off, so nobody could join")
+	}
+	l := c.Limits
+	for _, limit := range []struct {
+		name string
+		set  bool
+	}{
+		{"visitors", l.Visitors > 0},
+		{"connections", l.Connections > 0},
+		{"connections per address", l.AddressConnections > 0},
+		{"connections per minute", l.ConnectionsPerMinute > 0},
+		{"channels", l.Channels > 0},
+		{"input", l.InputPerMinute > 0},
+		{"window size", l.Width > 0 && l.Height > 0},
+		{"handshake time", l.Handshake > 0},
+		{"idle time", l.Idle > 0},
+	} {
+		if !limit.set {
+			return fmt.Errorf("the limit on %s must be more than zero", limit.name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+package host
+
+import (
+	"context"
+	"io"
+	"net"
+	"testing"
+
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/actors/network/tunnel"
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/engine/bot"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+func (r *rig) tunnel(address string) *tunnel.Tunnel {
+	through := must(tunnel.Dial(r.Context(), address, "tom", func(string, string) bool { return true }))
+	r.Cleanup(through.Close)
+	return through
+}
+
+func TestGameAgainstBots(t *testing.T) {
+	t.Parallel()
+	s := onLoopback(t, testConfig(t)).visit("", newKey(1)).see("Quick play")
+	s.press("\r")
+	s.pressUntil(" ", "U LOST TEH GAME")
+	s.see("4th place", "replay saved").press("\x03")
+	s.ends(0, handBack)
+}
+
+func TestGameAgainstRemotePlayer(t *testing.T) {
+	for name, way := range map[string]func(*rig) (network.Network, string){
+		"tunnel": func(r *rig) (network.Network, string) { return r.tunnel(r.Addresses().SSH.String()), network.Lobby },
+		"tcp":    func(r *rig) (network.Network, string) { return network.TCP{}, r.Addresses().Lobby.String() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := onLoopback(t, testConfig(t))
+			s := r.visit("join attic").see("practise")
+
+			var result player.Result
+			through, lobby := way(r)
+			left := make(chan error)
+			go func() {
+				left <- player.RunBot(t.Context(), through, player.BotConfig{
+					Lobby: lobby, Name: "tom", Room: "attic", Level: bot.MinLevel, Games: 1,
+					Done: func(r player.Result) { result = r },
+				})
+			}()
+			s.see("tom", "enter start").press("\r")
+			s.pressUntil(" ", "U LOST TEH GAME")
+			if err := <-left; err != nil || !result.Won {
+				t.Errorf("the other player ended with %+v, %v", result, err)
+			}
+		})
+	}
+}
+
+func TestTunnelIsNoProxy(t *testing.T) {
+	r := onLoopback(t, testConfig(t))
+	through := r.tunnel(r.Addresses().SSH.String())
+	_, err := through.Dial(t.Context(), r.Addresses().Lobby.String())
+	r.wantError(err, "only the lobby and their own ring")
+
+	// The host holds this port, so a real listen would fail.
+	taken := r.Addresses().Lobby.Port()
+	if got := network.AddrPort(must(through.Listen(t.Context(), taken)).Addr()).Port(); got != taken {
+		t.Errorf("listening on %d, want %d", got, taken)
+	}
+}
+
+func TestTunnelReconnects(t *testing.T) {
+	r := onLoopback(t, testConfig(t))
+	relay := must(new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0"))
+	defer relay.Close()
+	wires := make(chan net.Conn, 3)
+	go func() {
+		for conn, err := relay.Accept(); err == nil; conn, err = relay.Accept() {
+			wires <- conn
+			go network.Splice(conn, r.call(r.Addresses().SSH))
+		}
+	}()
+	through := r.tunnel(relay.Addr().String())
+	<-wires // the handshake that found a new host key
+
+	for range 2 {
+		door, lobby := must(through.Listen(t.Context(), 0)), must(through.Dial(t.Context(), network.Lobby))
+		must(lobby.Write(proto.Ping.Append(nil)))
+		if got := must(proto.NewReader(lobby, proto.FromLobby).Read()); got != proto.Dunno {
+			t.Errorf("the lobby said %v", got)
+		}
+		_ = (<-wires).Close()
+		must(io.ReadAll(lobby))
+		_ = lobby.Close()
+		_, err := door.Accept()
+		r.wantError(err, "closed")
+	}
+}

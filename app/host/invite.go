@@ -1,0 +1,85 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const sshPort = 22
+
+// Invite holds the commands that reach a host. One whose port is off is empty.
+type Invite struct {
+	SSH    string // "ssh -t -p 2222 example.org", to which a command may be added
+	Join   string // "lolgrid join example.org"
+	Tunnel string // "lolgrid join ssh://example.org:2222"
+}
+
+func newInvite(publicHost string, at Addresses) Invite {
+	var invite Invite
+	name := func(listener netip.AddrPort) string {
+		if publicHost != "" {
+			return strings.Trim(publicHost, "[]")
+		}
+		return reachable(listener.Addr()).String()
+	}
+	if at.Lobby.IsValid() {
+		invite.Join = "lolgrid join " + hostPort(name(at.Lobby), at.Lobby.Port(), proto.DefaultPort)
+	}
+	if at.SSH.IsValid() {
+		host, port := name(at.SSH), at.SSH.Port()
+		invite.Tunnel = "lolgrid join ssh://" + hostPort(host, port, sshPort)
+		if invite.SSH = "ssh -t " + host; port != sshPort {
+			invite.SSH = fmt.Sprintf("ssh -t -p %d %s", port, host)
+		}
+	}
+	return invite
+}
+
+func hostPort(host string, port, usual uint16) string {
+	return strings.TrimSuffix(net.JoinHostPort(host, strconv.Itoa(int(port))), ":"+strconv.Itoa(int(usual)))
+}
+
+// reachable is the address at which others are most likely to find a listener.
+func reachable(bound netip.Addr) netip.Addr {
+	if !bound.IsUnspecified() {
+		return bound
+	}
+	var own []netip.Addr
+	interfaces, _ := net.InterfaceAddrs() // with none, loopback is all there is
+	for _, address := range interfaces {
+		if prefix, err := netip.ParsePrefix(address.String()); err == nil && prefix.Addr().IsGlobalUnicast() {
+			own = append(own, prefix.Addr())
+		}
+	}
+	if len(own) == 0 {
+		return netip.AddrFrom4([4]byte{127, 0, 0, 1})
+	}
+	return handiest(own)
+}
+
+// handiest prefers IPv4, which every player has.
+func handiest(addresses []netip.Addr) netip.Addr {
+	return slices.MinFunc(addresses, func(a, b netip.Addr) int {
+		return cmp.Compare(a.Unmap().BitLen(), b.Unmap().BitLen())
+	}).Unmap()
+}
+
+// resolve finds the address to announce in rings, where names have no place.
+func resolve(publicHost string) (netip.Addr, error) {
+	if publicHost == "" {
+		return netip.Addr{}, nil
+	}
+	found, err := net.DefaultResolver.LookupNetIP(context.Background(), "ip", strings.Trim(publicHost, "[]"))
+	if err != nil {
+		return netip.Addr{}, fmt.Errorf("the public host must be an address, or a name that has one, with no port: %w", err)
+	}
+	return handiest(found), nil
+}

@@ -1,0 +1,86 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/lolgrid/lolgrid/actors/server"
+)
+
+const (
+	prefix     = "lolgrid_"
+	webTimeout = 5 * time.Second
+)
+
+type metrics struct {
+	registry *prometheus.Registry
+	visits   prometheus.Counter
+	refusals *prometheus.CounterVec
+}
+
+func newMetrics(h *Host) *metrics {
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	add := promauto.With(prometheus.WrapRegistererWithPrefix(prefix, registry))
+	gauge := func(name, help string, read func() int) {
+		add.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
+	}
+	gauge("connections", "Open connections to the lobby and to ssh.", func() int { return h.gate.open.taken() })
+	gauge("visitors", "Running ssh sessions and tunnels.", h.seats.taken)
+	registry.MustRegister(census(h.server))
+	return &metrics{
+		registry: registry,
+		visits:   add.NewCounter(prometheus.CounterOpts{Name: "visits_total", Help: "Ssh sessions and tunnels admitted."}),
+		refusals: add.NewCounterVec(prometheus.CounterOpts{
+			Name: "refusals_total", Help: "Connections, channels and visitors turned or sent away.",
+		}, []string{"reason"}),
+	}
+}
+
+// census asks the lobby once for each scrape.
+func census(lobby *server.Server) prometheus.CollectorFunc {
+	return func(out chan<- prometheus.Metric) {
+		report := func(name, help string, kind prometheus.ValueType, value int) {
+			out <- prometheus.MustNewConstMetric(prometheus.NewDesc(prefix+name, help, nil, nil), kind, float64(value))
+		}
+		c := lobby.Census()
+		report("players", "People in the lobby, watchers aside.", prometheus.GaugeValue, c.Players)
+		report("watchers", "People who watch a room.", prometheus.GaugeValue, c.Watchers)
+		report("bots", "Bots in the lobby.", prometheus.GaugeValue, c.Bots)
+		report("rooms", "Open rooms.", prometheus.GaugeValue, c.Rooms)
+		report("games", "Running games in rooms.", prometheus.GaugeValue, c.Games)
+		report("games_finished_total", "Games in rooms that have ended.", prometheus.CounterValue, c.Finished)
+		report("failed_saves_total", "Results that the database did not take.", prometheus.CounterValue, c.FailedSaves)
+	}
+}
+
+func (m *metrics) refused(why refusal) { m.refusals.WithLabelValues(why.label).Inc() }
+
+func (h *Host) newWeb() *http.Server {
+	routes := http.NewServeMux()
+	routes.Handle("GET /metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{}))
+	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
+		if err := h.health(r.Context()); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = fmt.Fprintln(w, "ok")
+	})
+	return &http.Server{Handler: routes, ReadTimeout: webTimeout, WriteTimeout: 2 * webTimeout}
+}
+
+func (h *Host) health(ctx context.Context) error {
+	if h.closing.begun() {
+		return errClosing
+	}
+	ctx, cancel := context.WithTimeout(ctx, webTimeout)
+	defer cancel()
+	return h.store.Ping(ctx)
+}

@@ -1,0 +1,65 @@
+package host
+
+import (
+	"slices"
+	"time"
+
+	"charm.land/ssh"
+	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/lolgrid/lolgrid/actors/server"
+	"github.com/lolgrid/lolgrid/actors/store"
+)
+
+// seat is one visitor's place on the host, for a session or a tunnel.
+type seat struct {
+	berth    *server.Berth
+	account  *store.Account // nil for a guest
+	unlogged bool           // a guest only because the store failed
+	leave    func()
+}
+
+func (c *connection) takeSeat(tunnel bool) (*seat, error) {
+	h := c.host
+	switch {
+	case h.closing.begun():
+		return nil, c.refuse(errClosing)
+	case !h.seats.take():
+		return nil, c.refuse(errFull)
+	}
+	s, guest := new(seat), server.Guest{Address: c.address, Tunnel: tunnel}
+	if key := c.key(); key != nil {
+		guest.Admin = slices.ContainsFunc(h.config.Admins, func(admin gossh.PublicKey) bool { return ssh.KeysEqual(admin, key) })
+		if account, err := h.store.Login(gossh.FingerprintSHA256(key)); err == nil {
+			s.account, guest.Account = account, account.ID()
+		} else {
+			s.unlogged = true
+			h.log.Error("cannot log a visitor in", "error", err)
+		}
+	}
+	if !guest.Admin && h.store.Banned(guest.Account, c.address) {
+		h.seats.release()
+		return nil, c.refuse(errBanned)
+	}
+
+	arrived := time.Now()
+	h.metrics.visits.Inc()
+	h.log.Info("visitor arrived", "address", c.address, "account", guest.Account, "tunnel", tunnel)
+	s.berth = h.server.Admit(guest)
+	s.leave = func() {
+		s.berth.Close()
+		h.seats.release()
+		h.log.Info("visitor left", "address", c.address, "account", guest.Account, "stayed", time.Since(arrived).Round(time.Second))
+	}
+	return s, nil
+}
+
+// key is the key whose signature the handshake verified, if any. A certificate
+// stands for the key inside it, which outlives each renewal.
+func (c *connection) key() gossh.PublicKey {
+	key, _ := c.ctx.Value(ssh.ContextKeyPublicKey).(gossh.PublicKey)
+	if certificate, ok := key.(*gossh.Certificate); ok {
+		return certificate.Key
+	}
+	return key
+}
