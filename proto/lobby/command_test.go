@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 func TestHelpListsWhatOneMayUse(t *testing.T) {
@@ -78,4 +80,26 @@ func TestBans(t *testing.T) {
 	w.learn(Filed{Admin: boss.link})
 	w.learn(Filed{boss.link, errors.New("the disk is full")})
 	boss.hears("bans is saved", "unchanged: the disk is full")
+}
+
+func TestBansNeedAStore(t *testing.T) {
+	w := newWorld(t)
+	w.dialFrom("198.51.100.7", "192.0.2.1").intro("a")
+	boss := w.berth(Guest{Admin: true}).join("boss")
+	boss.say("/ban a").hears("keeps no bans").say("/unban a").hears("keeps no bans")
+}
+
+func TestLongListsAreCut(t *testing.T) {
+	w := newWorld(t, func(c *Config) { c.Limits.ChatBurst = 2 * maxMuted })
+	boss := w.berth(Guest{Admin: true}).join("boss")
+	for i := range proto.MaxRows {
+		name := fmt.Sprint("r", i)
+		w.crowd(name+"p", 1, play(name))
+		if i <= maxMuted {
+			boss.say("/mute " + name + "p0")
+		}
+	}
+	boss.hears("at most 100 players").say("/who").hears("40 of 257")
+	boss.say("/who R25").hears("7 of 7")
+	equal(t, len(last[proto.Rooms](boss.send(proto.AskRooms))), proto.MaxRows)
 }

@@ -138,7 +138,8 @@ func (l *Lobby) comeBack(m *member, port uint16) {
 	m.away, m.due = false, proto.Never
 	m.listenOn(port)
 	if m.seated() {
-		l.reseat(m.room)
+		m.room.reseated = true // only its list shows the new door
+		l.unsettled.add(m.room)
 	}
 }
 

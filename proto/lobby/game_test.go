@@ -121,5 +121,5 @@ func TestAPlayerWhoMovesMidGame(t *testing.T) {
 	equal(t, a.seats(), "a playing 0 0 0 0, b gone 0 2 0 0")
 	host.send(proto.Start).neverHeard(string(proto.Soon))
 	b.end(proto.Report{Won: true})
-	equal(t, host.hears(string(proto.Soon)).send(play("attic")).seats(), "host playing 0 0 0 0, b playing 0 0 0 0")
+	equal(t, host.seats(), "host playing 0 0 0 0, b playing 0 0 0 0")
 }

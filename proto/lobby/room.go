@@ -26,7 +26,7 @@ type room struct {
 	// What its members have yet to be told.
 	changed, reseated bool
 	recounted         bool // watchers came or went
-	arrivals          []*member
+	arrivals          set[*member]
 	notices           []string
 	showAt            time.Duration
 }
@@ -97,7 +97,7 @@ func (l *Lobby) change(r *room) {
 	l.unsettled.add(r)
 }
 
-// reseat is a change to who plays, in which order, or at which door.
+// reseat is a change to who plays, or in which order.
 func (l *Lobby) reseat(r *room) {
 	r.reseated = true
 	l.change(r)

@@ -158,3 +158,14 @@ func TestBotsWaitForTheir2011Master(t *testing.T) {
 	w.pass(time.Second)
 	equal(t, bot.closed, true)
 }
+
+func TestBotsNeverRunOutOfNames(t *testing.T) {
+	w := newWorld(t)
+	for _, room := range []string{"a", "b", "c"} {
+		w.person(proto.Name(room), play(room)).say("/bot 1 15")
+	}
+	for _, bot := range w.arrive() {
+		equal(t, bot.name.Check(), nil)
+	}
+	equal(t, w.Census().Bots, 45)
+}

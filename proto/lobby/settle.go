@@ -54,34 +54,33 @@ func (l *Lobby) stir(m *member) {
 
 // publish tells a room's members what they have yet to be told.
 func (l *Lobby) publish(r *room) {
-	if r.changed || len(r.arrivals) > 0 {
-		l.describe(r)
+	if r.changed || r.reseated || r.arrivals.len() > 0 {
+		l.update(r)
 	}
 	for _, notice := range r.notices {
 		for m := range r.members() {
 			l.tell(m, "%s", notice)
 		}
 	}
-	r.changed, r.reseated, r.arrivals, r.notices = false, false, nil, nil
+	r.changed, r.reseated, r.arrivals, r.notices = false, false, set[*member]{}, nil
 }
 
-func (l *Lobby) describe(r *room) {
-	audience := slices.Values(r.arrivals)
-	if r.changed {
+func (l *Lobby) update(r *room) {
+	audience := r.arrivals.all()
+	if r.changed || r.reseated {
 		audience = r.members()
 	}
 	var view proto.Message = r.describe()
 	for m := range audience {
-		if m.extended() {
+		arrived := r.arrivals.has(m)
+		if m.extended() && (arrived || r.changed) {
 			l.fx.Send(m.link, view)
 		}
 		// A watcher with the extensions has no use for addresses.
-		if (m.seated() || !m.extended()) && (r.reseated || slices.Contains(r.arrivals, m)) {
+		if (m.seated() || !m.extended()) && (arrived || r.reseated) {
 			l.fx.Send(m.link, l.roster(r, m))
 		}
-	}
-	for _, m := range r.arrivals {
-		if r.playing() && m.looksOn() {
+		if m.looksOn() && arrived && r.playing() {
 			l.fx.Send(m.link, r.game.boards(false))
 		}
 	}

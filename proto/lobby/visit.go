@@ -129,6 +129,6 @@ func (l *Lobby) leaveRoom(m *member) {
 
 // catchUp has a member shown its room afresh, boards and all.
 func (l *Lobby) catchUp(m *member) {
-	m.room.arrivals = append(m.room.arrivals, m)
+	m.room.arrivals.add(m)
 	l.unsettled.add(m.room)
 }
