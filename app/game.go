@@ -1,0 +1,158 @@
+package app
+
+import (
+	"strconv"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/actors/profile"
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/engine"
+)
+
+// gameScreen is a match: its countdown, its play and its pause.
+type gameScreen struct {
+	m        *Model
+	session  *session
+	match    *player.Match
+	keyboard keyboard
+	bindings []binding
+	effects  effects
+	ring     ringView
+	ended    bool
+}
+
+func newGame(m *Model, session *session, match *player.Match) *gameScreen {
+	s := &gameScreen{m: m, session: session, match: match, keyboard: newKeyboard(m.settings.Keys)}
+	s.ring = ringView{ring: match.Ring(), lobby: session.view}
+
+	keys := m.settings.Keys
+	hint := func(help, separator string, of ...profile.Control) binding {
+		return bind("", keysOf(keys, separator, of...), help, nil)
+	}
+	s.bindings = []binding{
+		hint("move", "", profile.Left, profile.Right),
+		hint("turn", " ", profile.TurnRight, profile.TurnLeft),
+		hint("drop", "", profile.HardDrop),
+		hint("hold", "", profile.Hold),
+	}
+	if session.view == nil {
+		s.bindings = append(s.bindings,
+			bindControl(keys, profile.Pause, "pause", func() { m.step(player.Pause(!match.Paused())) }),
+			bindControl(keys, profile.Retry, "retry", s.retry))
+	}
+	s.bindings = m.exits(append(s.bindings, hint("soft", "", profile.SoftDrop)), "leave", s.giveUp)
+	return s
+}
+
+func (s *gameScreen) keys() []binding { return s.bindings }
+
+func (s *gameScreen) listen(msg tea.Msg) bool {
+	move, ok := s.keyboard.translate(msg, s.m.terminal.releases)
+	if move != nil {
+		s.m.step(move)
+	}
+	press, isPress := msg.(tea.KeyPressMsg)
+	return ok || isPress && press.IsRepeat
+}
+
+func (s *gameScreen) retry() { s.m.playSolo(s.match.Game().Mode()) }
+
+func (s *gameScreen) giveUp() {
+	if s.session.view == nil || s.session.purpose == sparring {
+		s.m.home()
+		return
+	}
+	s.m.step(player.Resign{})
+	s.m.showLobby(s.session)
+}
+
+// observe starts the effects for what the last step did.
+func (s *gameScreen) observe() {
+	now := s.m.now
+	s.effects.observe(now, s.match.Game(), s.match.LastDrop())
+	if name, ok := s.ring.newlyOut(); ok {
+		s.effects.knockedOut, s.effects.knockedOutAt = name, now
+	}
+}
+
+func (s *gameScreen) draw(f *draw.Frame) {
+	match, game := s.match, s.match.Game()
+	arena := draw.Arena{
+		Game:    game,
+		Figures: s.figures(),
+		Message: s.message(f),
+		Waiting: match.Countdown() > 0 || match.Over(),
+		Covered: match.Paused() && !match.Over(),
+	}
+	arena.Larboard, arena.Starboard = s.ring.neighbours(match)
+	s.effects.decorate(f, &arena)
+	f.Arena(&arena)
+
+	title := game.Mode().String()
+	if view := s.session.view; view != nil && s.session.purpose != sparring {
+		title = roomTitle(view.Room)
+	} else if view != nil {
+		title = ""
+	}
+	left := f.Header(title)
+	right := f.Right(f.Window().Dx()-1, 0, clock(game.Now()), theme.Strong)
+	if match.Running() && !match.Stranded() {
+		f.Before(f.Now.Add(time.Second - game.Now()%time.Second))
+	}
+	margin := max(left, f.Window().Dx()-right) + 1
+	if line := draw.At(margin, 0, f.Window().Dx()-2*margin, 1); s.effects.showsKnockOut(f) {
+		f.Centre(line, 0, " ✗ "+s.effects.knockedOut+" is out ", knockOutStyle)
+	} else {
+		s.ring.draw(f, line)
+	}
+}
+
+func (s *gameScreen) figures() []draw.Figure {
+	game := s.match.Game()
+	figures := figuresOf(game, s.effects.droppedAtGameTime)
+	if view := s.session.view; view != nil && view.More {
+		seat, _ := view.Seat(view.Name)
+		return append(figures, draw.Figure{Label: "KOs", Value: strconv.Itoa(seat.KOs)})
+	}
+	if best, ok := s.m.bests[game.Mode()]; ok {
+		return append(figures, draw.Figure{Label: "pb", Value: score(best)})
+	}
+	return figures
+}
+
+func (s *gameScreen) message(f *draw.Frame) []draw.Span {
+	const beat = player.Countdown / 3
+	switch left := s.match.Countdown(); {
+	case s.match.Over():
+	case s.match.Paused():
+		return []draw.Span{{Text: "PAUSED", Style: theme.Title}, {Text: "brb", Style: theme.Quiet}}
+	case left > 0:
+		count := (left + beat - 1) / beat
+		f.Before(f.Now.Add(left - (count-1)*beat))
+		return []draw.Span{{Text: "GET REDY", Style: theme.Strong}, {}, {Text: strconv.Itoa(int(count)), Style: theme.Bright}}
+	case s.match.Stranded():
+		return []draw.Span{{Text: "Finding neighbours", Style: theme.Bright}, {Text: "gravity waits", Style: theme.Quiet}}
+	}
+	return nil
+}
+
+// figuresOf gives the pace as of a moment, so that it stands still between drops.
+func figuresOf(game *engine.Game, asOf time.Duration) []draw.Figure {
+	stats := game.Stats()
+	figures := append(make([]draw.Figure, 0, 5),
+		draw.Figure{Label: "lines", Value: strconv.Itoa(stats.Lines)},
+		draw.Figure{Label: "speed", Value: strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64) + "×"},
+		draw.Figure{Label: "pps", Value: pace(stats.Pieces, asOf)})
+	switch game.Mode() {
+	case engine.Sprint:
+		figures[0].Value += "/" + strconv.Itoa(game.Mode().Rules().Goal)
+	case engine.Classic, engine.Modern:
+		figures = append(figures, draw.Figure{Label: "sent", Value: strconv.Itoa(stats.Sent)})
+	case engine.Marathon:
+	}
+	return figures
+}

@@ -1,0 +1,89 @@
+package app
+
+import (
+	"strings"
+	"unicode"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+)
+
+// binding declares a key once, with its help and what it does.
+type binding struct {
+	key.Binding
+	do func()
+}
+
+// bind declares the keys, which are separated by spaces. With no label the
+// footer leaves the binding out; with no action it is only a hint.
+func bind(keys, label, help string, do func()) binding {
+	return binding{key.NewBinding(key.WithKeys(strings.Fields(keys)...), key.WithHelp(label, help)), do}
+}
+
+// exits ends a screen's keys with the two that every screen has.
+func (m *Model) exits(keys []binding, help string, back func()) []binding {
+	return append(keys, bind("esc alt+esc", "esc", help, back), bind("?", "?", "help", m.help))
+}
+
+func hints(keys []binding) []key.Help {
+	shown := make([]key.Help, 0, len(keys))
+	for _, k := range keys {
+		if help := k.Help(); help.Key != "" {
+			shown = append(shown, help)
+		}
+	}
+	return shown
+}
+
+// listener is a screen that takes raw keys or text before its bindings do.
+// It reports whether the message was for it.
+type listener interface{ listen(msg tea.Msg) bool }
+
+func (m *Model) offer(msg tea.Msg) bool {
+	l, ok := m.top().(listener)
+	return ok && l.listen(msg)
+}
+
+func (m *Model) press(msg tea.KeyPressMsg) {
+	name := nameOf(msg.Key())
+	if name == "ctrl+c" {
+		m.quitting = true
+		return
+	}
+	// A held Enter or Esc must not run through several screens.
+	if msg.IsRepeat && (name == "enter" || name == "esc") || m.offer(msg) {
+		return
+	}
+	for _, b := range m.top().keys() {
+		if b.do != nil && key.Matches(name, b.Binding) {
+			b.do()
+			return
+		}
+	}
+}
+
+// keyName is a key as the settings spell it.
+type keyName string
+
+func (n keyName) String() string { return string(n) }
+
+// nameOf names a key the same way with or without Caps Lock, which a terminal
+// may report as Shift.
+func nameOf(k tea.Key) keyName {
+	if k.Text != "" && k.Code != tea.KeySpace {
+		return keyName(strings.ToLower(k.Text))
+	}
+	k.Code, k.BaseCode = unicode.ToLower(k.Code), 0
+	return keyName(k.Keystroke())
+}
+
+var keySigns = strings.NewReplacer("left", "←", "right", "→", "up", "↑", "down", "↓")
+
+// keyLabel is a key's name as the screen shows it.
+func keyLabel(name string) string {
+	switch strings.TrimPrefix(name, "shift+") {
+	case "left", "right", "up", "down":
+		return keySigns.Replace(name)
+	}
+	return name
+}

@@ -1,0 +1,79 @@
+package local
+
+import (
+	"context"
+	"strings"
+
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/actors/network/tunnel"
+	"github.com/lolgrid/lolgrid/app"
+	"github.com/lolgrid/lolgrid/app/host"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// machine finds the model its ways to a lobby.
+type machine struct {
+	config Config
+	user   proto.Name
+}
+
+// Address is a lobby's place, as a player types it.
+type Address struct {
+	HostPort string
+	SSH      bool
+}
+
+// ParseAddress reads HOST[:PORT] or ssh://HOST[:PORT].
+func ParseAddress(text string) (Address, error) {
+	const sshPort = 22
+	port := uint16(proto.DefaultPort)
+	rest, ssh := strings.CutPrefix(strings.ToLower(text), "ssh://")
+	if ssh {
+		// The key is the account, so a user name says nothing.
+		port, rest = sshPort, strings.TrimSuffix(rest[strings.LastIndex(rest, "@")+1:], "/")
+	}
+	hostPort, err := network.WithPort(rest, port)
+	return Address{hostPort, ssh}, err
+}
+
+func (m machine) join(ctx context.Context, text string, trust app.Trust) (app.Lobby, error) {
+	address, err := ParseAddress(text)
+	if err != nil {
+		return app.Lobby{}, err
+	}
+	lobby := app.Lobby{Network: network.TCP{}, Address: address.HostPort, Port: m.config.Port}
+	lobby.Invite = func(room string) []string { return []string{joinLine("lolgrid join "+text, room)} }
+	if address.SSH {
+		through, err := tunnel.Dial(ctx, address.HostPort, string(m.user), trust)
+		if err != nil {
+			return app.Lobby{}, err
+		}
+		lobby.Network, lobby.Address, lobby.Port, lobby.Close = through, network.Lobby, 0, through.Close
+	}
+	return lobby, nil
+}
+
+func (m machine) host() (app.Lobby, error) {
+	h, err := host.Start(m.config.Host)
+	if err != nil {
+		return app.Lobby{}, err
+	}
+	invite := func(room string) (lines []string) {
+		if ssh := h.Invite().SSH; ssh != "" {
+			lines = append(lines, ssh+" join "+room)
+		}
+		if join := h.Invite().Join; join != "" {
+			lines = append(lines, joinLine(join, room))
+		}
+		return lines
+	}
+	stop := func() { _ = h.Shutdown(context.Background()) } // nobody is left to tell of an error
+	return app.Lobby{Network: h.Admit(), Address: network.Lobby, Invite: invite, Close: stop}, nil
+}
+
+func joinLine(command, room string) string {
+	if room == proto.MainRoom {
+		return command
+	}
+	return command + " --room " + room
+}

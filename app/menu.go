@@ -1,0 +1,114 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/bot"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const quickBots = 3
+
+type menuScreen struct {
+	m     *Model
+	items []item
+	list  list
+}
+
+func newMenu(m *Model) *menuScreen {
+	entry := func(label, value string, choose func()) item { return item{label: label, value: value, choose: choose} }
+	quick := []item{entry("Quick play", "you against three gentle bots", func() { m.playBots(quickBots, bot.MinLevel) })}
+	alone := []item{
+		entry("Against bots", "choose how many, and how good", func() { m.push(newBotsForm(m)) }),
+		entry("Sprint", "40 lines, against the clock", func() { m.playSolo(engine.Sprint) }),
+		entry("Marathon", "the 2011 rules, ever faster", func() { m.playSolo(engine.Marathon) }),
+	}
+	own := []item{
+		entry("Replays", "your last games and your bests", func() { m.push(newHistory(m)) }),
+		entry("Settings", "name, keys, handling, theme", func() { m.push(newSettingsForm(m)) }),
+	}
+	var together []item
+	if m.config.Visit == nil {
+		together = []item{
+			entry("Join", "a friend's game, or a public host", func() { m.push(newJoinForm(m)) }),
+			entry("Host a game", "friends need nothing but ssh", m.host),
+		}
+	} else {
+		quick = append(quick,
+			entry("Play online", "with whoever is waiting", func() { m.visit(proto.Visit{Errand: proto.Mingle}) }),
+			entry("Rooms", "join, watch, or open your own", func() { m.visit(proto.Visit{Errand: proto.Browse}) }))
+		together = []item{entry("Leaderboards", "teh very best", func() { m.push(newLeaders(m)) })}
+		own = append(own, entry("Account", "your rating and your ssh keys", m.showAccount))
+	}
+	quit := []item{entry("Quit", "kthxbye", func() { m.quitting = true })}
+	return &menuScreen{m: m, items: slices.Concat(quick, alone, together, own, quit)}
+}
+
+func (s *menuScreen) keys() []binding {
+	return append(s.list.keys(s.items),
+		bind("q", "q", "quit", func() { s.m.quitting = true }), bind("?", "?", "help", s.m.help))
+}
+
+func (s *menuScreen) draw(f *draw.Frame) {
+	const width, labelWidth, tagline = 50, 14, "I CAN HAZ FALLING BLOCKS?"
+	area := f.Window()
+	area.Max.Y--
+	for scale := draw.Double; scale >= draw.Half; scale-- {
+		logoWidth, logoHeight := draw.LogoSize(scale)
+		gap := max(int(scale), 1)
+		height := logoHeight + 2*gap + 1 + len(s.items)
+		if logoWidth > area.Dx() || height+int(scale)*int(scale) > area.Dy() {
+			continue
+		}
+		area = draw.Centred(area, area.Dx(), height)
+		f.Logo((area.Dx()-logoWidth)/2, area.Min.Y, scale)
+		f.Centre(area, area.Min.Y+logoHeight+gap, tagline, theme.Quiet)
+		area.Min.Y = area.Max.Y - len(s.items)
+		break
+	}
+	s.list.draw(f, draw.Centred(area, width, len(s.items)), s.items, labelWidth)
+}
+
+var levelNames = map[bot.Level]string{1: "kitteh", 2: "house cat", 3: "alley cat", 4: "basement cat", 5: "ceiling cat"}
+
+func newBotsForm(m *Model) *formScreen {
+	return &formScreen{m: m, title: "Against bots", items: func() []item {
+		count, level := &m.settings.Bots, &m.settings.BotLevel
+		play := func() { m.playBots(*count, *level) }
+		return []item{{
+			label: "Bots", value: strconv.Itoa(min(*count, m.maxBots())), choose: play,
+			about:  "You attack the next one in the ring, and the last attacks you.",
+			adjust: func(by int) { *count, m.unsaved = max(min(*count+by, m.maxBots()), 1), true },
+		}, {
+			label: "Level", value: fmt.Sprintf("%d %s", *level, levelNames[*level]), choose: play,
+			about:  "Level 1 is slow and makes mistakes. Level 5 drops three pieces a second, and plans ahead.",
+			adjust: func(by int) { *level, m.unsaved = max(min(*level+bot.Level(by), bot.MaxLevel), bot.MinLevel), true },
+		}}
+	}}
+}
+
+func newJoinForm(m *Model) *formScreen {
+	const forms = "HOST or HOST:PORT for a lobby. ssh://HOST:PORT works from behind any router."
+	other := func() {
+		m.ask("Join", "Where to? "+forms, "", func(address string) error {
+			if address == "" {
+				return errors.New("type the host's name or address")
+			}
+			m.join(Opening{Address: address})
+			return nil
+		})
+	}
+	return &formScreen{m: m, title: "Join", items: func() []item {
+		var items []item
+		for _, address := range m.settings.Recent {
+			items = append(items, item{label: address, about: address, choose: func() { m.join(Opening{Address: address}) }})
+		}
+		return append(items, item{label: "A new host…", about: forms, choose: other})
+	}}
+}

@@ -1,0 +1,104 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
+	"github.com/lolgrid/lolgrid/proto/ring"
+)
+
+// ringView is the ring and who is out of it, as far as this player knows from
+// its own links and from the lobby.
+type ringView struct {
+	ring  *ring.Ring // nil in a game alone
+	lobby *client.View
+	out   []proto.Name
+}
+
+// newlyOut takes in what has been learnt, and names the latest player to go.
+func (v *ringView) newlyOut() (latest string, found bool) {
+	if v.ring == nil {
+		return "", false
+	}
+	mark := func(name proto.Name) {
+		if name != v.lobby.Name && !slices.Contains(v.out, name) {
+			v.out, latest, found = append(v.out, name), playerName(v.lobby, name), true
+		}
+	}
+	for name, out := range v.ring.Players() {
+		if out {
+			mark(name)
+		}
+	}
+	for _, seat := range v.lobby.Room.Seats {
+		if seat.Place > 1 {
+			mark(seat.Name)
+		}
+	}
+	return latest, found
+}
+
+func (v *ringView) neighbours(match *player.Match) (larboard, starboard *draw.Rival) {
+	if v.ring == nil {
+		return nil, nil
+	}
+	rival := func(side *ring.Side) *draw.Rival {
+		r := &draw.Rival{Name: playerName(v.lobby, side.Name), Board: player.BoardOf(&side.Board), Out: slices.Contains(v.out, side.Name)}
+		if !side.Linked && !match.Over() {
+			r.Note = draw.Span{Text: "replacing…", Style: theme.Bright}
+			if match.Countdown() > 0 {
+				r.Note.Text = "calling…"
+			}
+		}
+		return r
+	}
+	return rival(v.ring.Larboard()), rival(v.ring.Starboard())
+}
+
+// draw names the players in the order of attack, or counts them if they do not fit.
+func (v *ringView) draw(f *draw.Frame, line draw.Rect) {
+	if v.ring == nil {
+		return
+	}
+	const arrow = " ▸ "
+	spans := make([]draw.Span, 0, 8)
+	width := -draw.Width(arrow)
+	for name := range v.ring.Players() {
+		span := draw.Span{Text: playerName(v.lobby, name)}
+		if len(spans) == 0 {
+			span = draw.Span{Text: "YOU", Style: theme.Bright}
+		} else if slices.Contains(v.out, name) {
+			span = draw.Span{Text: "✗ " + span.Text, Style: theme.Quiet}
+		}
+		spans = append(spans, span)
+		width += draw.Width(span.Text) + draw.Width(arrow)
+	}
+	if width > line.Dx() {
+		f.Centre(line, line.Min.Y, fmt.Sprintf("%d of %d still in", len(spans)-len(v.out), len(spans)), theme.Plain)
+		return
+	}
+	x := line.Min.X + (line.Dx()-width)/2
+	for at, span := range spans {
+		if at > 0 {
+			x = f.Text(x, line.Min.Y, arrow, theme.Quiet)
+		}
+		x = f.Text(x, line.Min.Y, span.Text, span.Style)
+	}
+}
+
+const botMark = "bot:"
+
+// playerName is how a player is shown. A bot is always shown as one.
+func playerName(lobby *client.View, name proto.Name) string {
+	shown := draw.Name(name)
+	if seat, _ := lobby.Seat(name); seat.Kind == proto.Bot && !strings.HasPrefix(shown, botMark) {
+		return botMark + shown
+	}
+	return shown
+}

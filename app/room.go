@@ -1,0 +1,167 @@
+package app
+
+import (
+	"fmt"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
+)
+
+// maxChatRunes keeps a line of any script inside the protocol's limit.
+const maxChatRunes = 200
+
+// roomScreen is the lobby: players, chat, and the boards of a running game.
+// Typing goes to the chat; with nothing typed, Enter runs the chosen action.
+type roomScreen struct {
+	m       *Model
+	session *session
+	view    *client.View
+	field   field
+	chat    chatLog
+	seat    cursor
+	action  string // the label of the chosen action
+	page    int    // of boards
+	muted   []proto.Name
+}
+
+// action is a button of the room.
+type action struct {
+	label string
+	do    func()
+}
+
+func newRoom(m *Model, s *session) *roomScreen {
+	return &roomScreen{m: m, session: s, view: s.view, field: newField("", "type to chat", maxChatRunes)}
+}
+
+func (s *roomScreen) listen(msg tea.Msg) bool { return s.field.edit(msg) }
+
+func (s *roomScreen) keys() []binding {
+	actions := s.actions()
+	chosen := s.chosen(actions)
+	choose := func(by int) func() {
+		return func() { s.action = actions[cycle(max(chosen, min(-by, 0)), by, len(actions))].label }
+	}
+	var keys []binding
+	if !s.field.empty() {
+		keys = append(keys, bind("enter", "enter", "send", s.sendChat))
+	} else if chosen >= 0 {
+		keys = append(keys, bind("enter", "enter", actions[chosen].label, actions[chosen].do))
+	}
+	if len(actions) > 0 {
+		keys = append(keys, bind("tab right", "←→", "action", choose(1)), bind("shift+tab left", "", "", choose(-1)))
+	}
+	if seats := len(s.view.Room.Seats); seats > 1 {
+		keys = append(keys,
+			bind("up", "↑↓", "player", func() { s.seat.move(-1, seats) }),
+			bind("down", "", "", func() { s.seat.move(1, seats) }))
+	}
+	if s.view.Room.Playing {
+		keys = append(keys, bind("pgdown pgup", "pgdn", "more boards", func() { s.page++ }))
+	}
+	if !s.field.empty() {
+		return append(keys, bind("esc", "esc", "clear", s.field.input.Reset), bind("", "ctrl+c", "quit", nil))
+	}
+	return s.m.exits(keys, "leave", s.back)
+}
+
+// chosen goes by label, so that a change in the room never moves Enter to some
+// other action. Only a master has one chosen from the start; -1 is none.
+func (s *roomScreen) chosen(actions []action) int {
+	at := slices.IndexFunc(actions, func(a action) bool { return a.label == s.action })
+	if at < 0 && s.action == "" && s.view.IsMaster() {
+		return 0
+	}
+	return at
+}
+
+func (s *roomScreen) sendChat() {
+	if text := s.field.text(); text != "" {
+		s.m.step(player.Say(text))
+	}
+	s.field.input.Reset()
+}
+
+func (s *roomScreen) back() {
+	if s.session.purpose != hosting || len(s.view.Room.Seats)+s.view.Room.Watchers <= 1 {
+		s.m.home()
+		return
+	}
+	s.m.push(&cardScreen{
+		m: s.m, title: "Stop hosting?", text: "If you leave, everybody else is sent home too.",
+		choices: []binding{bind("y", "y", "stop hosting", s.m.home)},
+	})
+}
+
+func (s *roomScreen) command(label, text string) action {
+	return action{label, func() { s.m.step(player.Say(text)) }}
+}
+
+func (s *roomScreen) actions() []action {
+	var actions []action
+	if s.view.IsMaster() {
+		actions = s.masterActions()
+	}
+	if !s.view.More || s.session.purpose == sparring {
+		return actions
+	}
+	if _, seated := s.view.Seat(s.view.Name); !seated {
+		actions = append(actions, s.command("take a seat", "/play"))
+	}
+	if other, ok := s.otherSeat(); ok && other.Kind != proto.Bot {
+		actions = append(actions, s.muteAction(other.Name))
+	}
+	return append(actions, action{"rooms", func() { s.m.step(player.Visit{Errand: proto.Browse}) }})
+}
+
+func (s *roomScreen) masterActions() []action {
+	m, room := s.m, s.view.Room
+	start := action{"start", func() { m.step(player.Start{}) }}
+	actions := []action{start}
+	if s.session.purpose == mingling && s.view.Waiting() == 1 && !room.Playing {
+		actions[0] = action{"play bots meanwhile", func() { m.startWithBots(quickBots, m.settings.BotLevel) }}
+	}
+	if !s.view.More {
+		return actions
+	}
+	otherRules := proto.Modern
+	if room.Rules == proto.Modern {
+		otherRules = proto.Classic
+	}
+	actions = append(actions, s.command("add bot", fmt.Sprintf("/bot %d", m.settings.BotLevel)))
+	if slices.ContainsFunc(room.Seats, func(seat proto.Seat) bool { return seat.Kind == proto.Bot && seat.Status != proto.Gone }) {
+		actions = append(actions, s.command("remove bot", "/unbot"))
+	}
+	actions = append(actions, s.command("rules", "/rules "+string(otherRules)))
+	if other, ok := s.otherSeat(); ok {
+		actions = append(actions, s.command("kick "+playerName(s.view, other.Name), "/kick "+string(other.Name)))
+	}
+	return actions
+}
+
+// otherSeat is the player under the cursor, unless that is this one.
+func (s *roomScreen) otherSeat() (proto.Seat, bool) {
+	seats := s.view.Room.Seats
+	if len(seats) == 0 {
+		return proto.Seat{}, false
+	}
+	seat := seats[s.seat.in(len(seats))]
+	return seat, seat.Name != s.view.Name && seat.Status != proto.Gone
+}
+
+func (s *roomScreen) muteAction(name proto.Name) action {
+	if at := slices.Index(s.muted, name); at >= 0 {
+		return action{"unmute " + playerName(s.view, name), func() {
+			s.muted = slices.Delete(s.muted, at, at+1)
+			s.m.step(player.Say("/unmute " + name))
+		}}
+	}
+	return action{"mute " + playerName(s.view, name), func() {
+		s.muted = append(s.muted, name)
+		s.m.step(player.Say("/mute " + name))
+	}}
+}

@@ -1,0 +1,36 @@
+// Package theme decides how lolgrid looks: the inks that screens draw in, and
+// the colours and glyphs that each theme gives them on each kind of terminal.
+package theme
+
+import (
+	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/engine"
+)
+
+// The inks. Those below Dim are the cells' own: see Of.
+const (
+	Dim    canvas.Ink = iota + canvas.Ink(engine.Penalty) + 1 // labels and hints
+	Line                                                      // frames
+	Grid                                                      // the dots of an empty well
+	Accent                                                    // titles and the selection
+	Gold                                                      // you, and your attacks
+	Danger
+	Good
+	inks
+)
+
+// Of is the ink of a cell.
+func Of(cell engine.Cell) canvas.Ink { return canvas.Ink(cell) }
+
+// Styles of text.
+var (
+	Plain   = canvas.Style{}
+	Strong  = canvas.Style{Attr: canvas.Bold}
+	Quiet   = canvas.Style{FG: Dim}
+	Border  = canvas.Style{FG: Line}
+	Title   = canvas.Style{FG: Accent, Attr: canvas.Bold}
+	Chosen  = canvas.Style{FG: Accent, Attr: canvas.Bold | canvas.Reverse}
+	Bright  = canvas.Style{FG: Gold, Attr: canvas.Bold}
+	Alarm   = canvas.Style{FG: Danger, Attr: canvas.Bold}
+	Success = canvas.Style{FG: Good, Attr: canvas.Bold}
+)

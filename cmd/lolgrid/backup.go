@@ -1,0 +1,27 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/lolgrid/lolgrid/actors/store"
+)
+
+func newBackup() *cobra.Command {
+	return dataCommand("backup", "Copy a host's database and key to one file, even while it runs", store.Backup)
+}
+
+func newRestore() *cobra.Command {
+	return dataCommand("restore", "Unpack a backup into an empty data folder",
+		func(dir, file string) error { return store.Restore(file, dir) })
+}
+
+func dataCommand(name, short string, do func(dir, file string) error) *cobra.Command {
+	var dir string
+	cmd := &cobra.Command{
+		Use: name + " FILE", Short: short, Args: arguments,
+		Example: "  lolgrid " + name + " lolgrid.backup --data /var/lib/lolgrid",
+		RunE:    func(_ *cobra.Command, args []string) error { return do(dir, args[0]) },
+	}
+	dataFlag(cmd.Flags(), &dir)
+	return cmd
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/engine/bot"
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/ring"
+)
+
+const maxPPS = 100 // any faster, and neighbours would take the boards for a flood
+
+func newBot() *cobra.Command {
+	config, count := player.BotConfig{Name: "bot:rex"}, 1
+	cmd := &cobra.Command{
+		Use:   "bot HOST[:PORT]",
+		Short: "Send bots to a lobby",
+		Long:  "Send bots to a lobby. Each prints a line of JSON for each game that it plays.",
+		Example: `  lolgrid bot localhost --count 3 --level 2
+  lolgrid bot localhost --count 4 --start-at 4 --games 1`,
+		Args: arguments,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if config.Lobby, err = network.WithPort(args[0], proto.DefaultPort); err != nil {
+				return err
+			}
+			if err := checkBots(config, count); err != nil {
+				return err
+			}
+			config.Renumber, config.Room = !cmd.Flags().Changed("name"), proto.Clean(config.Room)
+			config.Done = printResults(cmd.OutOrStdout(), cmd.ErrOrStderr())
+			bots, ctx := errgroup.WithContext(cmd.Context())
+			for number := 1; number <= count; number++ {
+				config := config
+				if number > 1 {
+					config.Name = config.Name.Numbered(number)
+				}
+				bots.Go(func() error { return player.RunBot(ctx, network.TCP{}, config) })
+			}
+			return bots.Wait()
+		},
+	}
+	flags := cmd.Flags()
+	flags.Var((*nameFlag)(&config.Name), "name", "the bot's name; further bots add a number")
+	flags.IntVar(&count, "count", count, "how many bots")
+	flags.IntVar((*int)(&config.Level), "level", 4, "from 1, a beginner, to 5")
+	flags.Float64Var(&config.PPS, "pps", 0, "pieces a second (default: the level's own pace)")
+	flags.IntVar(&config.StartAt, "start-at", 2, "as master, start once so many players are in")
+	flags.IntVar(&config.Games, "games", 0, "leave after so many games (default: never)")
+	flags.StringVar(&config.Room, "room", "", "a room's name, or a private room's code")
+	flags.Uint16Var(&config.Port, "port", 0, "the port that neighbours call (default: a fresh one for each game)")
+	return cmd
+}
+
+func checkBots(config player.BotConfig, count int) error {
+	switch {
+	case config.Level < bot.MinLevel || config.Level > bot.MaxLevel:
+		return fmt.Errorf("type a --level from %d to %d", bot.MinLevel, bot.MaxLevel)
+	case config.PPS != 0 && !(config.PPS >= 0.01 && config.PPS <= maxPPS):
+		return fmt.Errorf("type a --pps from 0.01 to %d", maxPPS)
+	case count < 1 || config.StartAt < 1 || config.Games < 0:
+		return errors.New("type a --count, --start-at and --games of 1 or more")
+	case count > 1 && config.Port != 0:
+		return errors.New("bots cannot share a port: leave out --port or --count")
+	}
+	return nil
+}
+
+func printResults(out, warnings io.Writer) func(player.Result) {
+	var printing sync.Mutex
+	return func(result player.Result) {
+		printing.Lock()
+		defer printing.Unlock()
+		_ = json.NewEncoder(out).Encode(result) // bots play on if nobody reads
+		if result.Outcome == ring.Blocked || result.Outcome == ring.NoContest {
+			fmt.Fprintf(warnings, "lolgrid: nobody called %s, so its port seems blocked: open one, and name it with --port\n", result.Name)
+		}
+	}
+}

@@ -1,0 +1,39 @@
+// Command lolgrid is multiplayer falling blocks in the terminal: the game, its
+// bots and its host.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// version is set by a release build.
+var version string
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	// The first signal asks for a tidy end; a second one is not caught.
+	context.AfterFunc(ctx, stop)
+	if err := newRoot().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "lolgrid:", proto.Clean(err.Error()))
+		return 1
+	}
+	return 0
+}
+
+// buildVersion is the release's version, or else the one that go install recorded.
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}
