@@ -101,7 +101,7 @@ func (g *gate) refuse(conn net.Conn, lastWord []byte) {
 
 // guard returns a listener that accepts only what the gate admits.
 func (g *gate) guard(l net.Listener, word func(refusal) []byte) net.Listener {
-	return guarded{l, g, word}
+	return &guarded{l, g, word}
 }
 
 type guarded struct {
@@ -110,7 +110,7 @@ type guarded struct {
 	word func(refusal) []byte
 }
 
-func (l guarded) Accept() (net.Conn, error) {
+func (l *guarded) Accept() (net.Conn, error) {
 	for {
 		conn, err := l.Listener.Accept()
 		if err != nil {
