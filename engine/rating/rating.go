@@ -66,9 +66,10 @@ func Update(ratings []Rating, places []int) []Rating {
 			}
 		}
 		sigma := math.Sqrt(variances[i])
+		share := sigma / spread
 		updated[i] = Rating{
 			Mu:    r.Mu + variances[i]/spread*surprise,
-			Sigma: sigma * math.Sqrt(max(1-math.Pow(sigma/spread, 3)*information, kappa)),
+			Sigma: sigma * math.Sqrt(max(1-share*share*share*information, kappa)),
 		}
 	}
 	return updated
