@@ -153,3 +153,11 @@ func TestBansOutliveTheServer(t *testing.T) {
 	boss.isTold("bans is saved")
 	hosted(t, s, troll, "saint").welcomed()
 }
+
+// Quick play starts a server for each visitor, so an idle one must be light.
+func BenchmarkEmbeddedServer(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		Start(Config{}).Close()
+	}
+}

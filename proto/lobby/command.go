@@ -7,10 +7,9 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-const (
-	noRoom    refusal = "You are in no room. Try /rooms, or /join ROOM."
-	maxListed         = 40 // chat lines in one answer
-)
+const maxListed = 40 // chat lines in one answer
+
+const noRoom refusal = "You are in no room. Try /rooms, or /join ROOM."
 
 // rank is who may use a command. An admin may use them all.
 type rank uint8

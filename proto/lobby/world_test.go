@@ -219,8 +219,9 @@ func (c *client) transcript() string {
 // hears checks that the texts came in that order, and forgets all that was heard.
 func (c *client) hears(texts ...string) *client {
 	c.w.Helper()
-	rest, found := c.transcript(), true
+	rest := c.transcript()
 	for _, text := range texts {
+		var found bool
 		if _, rest, found = strings.Cut(rest, text); !found {
 			c.w.Fatalf("%s did not hear %q in:\n%s", c.name, text, c.transcript())
 		}
