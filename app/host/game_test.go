@@ -36,7 +36,7 @@ func TestGameAgainstRemotePlayer(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := onLoopback(t, testConfig(t))
-			s := r.visit("join attic").see("practise")
+			s := r.visit("join attic").see("master")
 
 			var result player.Result
 			through, lobby := way(r)
@@ -47,7 +47,7 @@ func TestGameAgainstRemotePlayer(t *testing.T) {
 					Done: func(r player.Result) { result = r },
 				})
 			}()
-			s.see("tom", "enter start").press("\r")
+			s.see("tom").press("\r")
 			s.pressUntil(" ", "U LOST TEH GAME")
 			if err := <-left; err != nil || !result.Won {
 				t.Errorf("the other player ended with %+v, %v", result, err)

@@ -37,7 +37,7 @@ func TestMetrics(t *testing.T) {
 	config := testConfig(t)
 	config.Limits.Visitors = 1
 	r := onLoopback(t, config)
-	r.visit("join attic").see("practise")
+	r.visit("join attic").see("master")
 	r.visit("").ends(1, errFull.text)
 	r.wantPage("/healthz", http.StatusOK, "ok")
 	r.wantPage("/metrics", http.StatusOK,

@@ -137,8 +137,7 @@ func (s *session) run() {
 func (s *session) play() (err error) {
 	defer func() {
 		if problem := recover(); problem != nil {
-			s.host.log.Error("a visit panicked", "panic", problem, "stack", string(debug.Stack()))
-			err = s.refuse(errBrokenVisit)
+			err = s.panicked(problem)
 		}
 	}()
 	words := strings.Fields(s.command)
@@ -155,6 +154,11 @@ func (s *session) play() (err error) {
 	}
 	defer seat.leave()
 	return s.visit(seat, opening)
+}
+
+func (s *session) panicked(problem any) error {
+	s.host.log.Error("a visit panicked", "panic", problem, "stack", string(debug.Stack()))
+	return s.refuse(errBrokenVisit)
 }
 
 // exit ends the session with a line about err, and waits for the client to agree:

@@ -91,9 +91,8 @@ func (s *session) visit(seat *seat, opening app.Opening) error {
 	go s.readInput(program) // ends with the channel
 
 	switch _, err := program.Run(); {
-	case errors.Is(err, tea.ErrProgramPanic):
-		h.log.Error("a visit panicked", "address", s.address) // Bubble Tea prints the stack
-		return s.refuse(errBrokenVisit)
+	case errors.Is(err, tea.ErrProgramPanic): // outside Update
+		return s.panicked(err)
 	case v.farewell == nil && h.closing.begun():
 		return errClosing
 	}
@@ -141,8 +140,16 @@ func (v *visitor) Init() tea.Cmd {
 	return cmd
 }
 
-func (v *visitor) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	cmd := v.handle(msg)
+func (v *visitor) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
+	if v.farewell != nil {
+		return v, nil
+	}
+	defer func() { // Bubble Tea would recover too, but print the stack past the log
+		if problem := recover(); problem != nil {
+			v.farewell, self, cmd = v.session.panicked(problem), v, tea.Quit
+		}
+	}()
+	cmd = v.handle(msg)
 	if v.model.Engaged() {
 		v.active = time.Now()
 	}
@@ -209,8 +216,6 @@ func (v *visitor) checkIdle() tea.Cmd {
 }
 
 func (v *visitor) dismiss(why refusal) tea.Cmd {
-	if v.farewell == nil {
-		v.farewell = v.session.refuse(why)
-	}
+	v.farewell = v.session.refuse(why)
 	return tea.Quit
 }
