@@ -1,0 +1,164 @@
+package profile
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Control is something a key can do in a game.
+type Control string
+
+// The controls, as the settings file spells them.
+const (
+	Left      Control = "left"
+	Right     Control = "right"
+	WallLeft  Control = "wall_left"
+	WallRight Control = "wall_right"
+	SoftDrop  Control = "soft_drop"
+	HardDrop  Control = "hard_drop"
+	TurnRight Control = "turn_right"
+	TurnLeft  Control = "turn_left"
+	TurnHalf  Control = "turn_half"
+	Hold      Control = "hold"
+	Pause     Control = "pause"
+	Retry     Control = "retry"
+)
+
+// Controls lists every control.
+var Controls = []Control{Left, Right, WallLeft, WallRight, SoftDrop, HardDrop, TurnRight, TurnLeft, TurnHalf, Hold, Pause, Retry}
+
+// Keys gives each control its keys, as Bubble Tea names keystrokes, in lower
+// case: "left", "shift+left", "space", "x".
+type Keys map[Control][]string
+
+// Preset is a ready-made set of keys.
+type Preset string
+
+// The presets.
+const (
+	Guideline Preset = "guideline"
+	Vim       Preset = "vim"
+	WASD      Preset = "wasd"
+)
+
+// Presets lists every preset.
+var Presets = []Preset{Guideline, Vim, WASD}
+
+// Keys returns a fresh copy of the preset's keys.
+func (p Preset) Keys() Keys {
+	keys := Keys{
+		Left: {"left"}, Right: {"right"}, WallLeft: {"shift+left"}, WallRight: {"shift+right"},
+		SoftDrop: {"down"}, HardDrop: {"space"}, TurnRight: {"up", "x"}, TurnLeft: {"z"}, TurnHalf: {"a"},
+		Hold: {"c"}, Pause: {"p"}, Retry: {"r"},
+	}
+	switch p {
+	case Guideline:
+	case Vim:
+		maps.Copy(keys, Keys{
+			Left: {"h"}, Right: {"l"}, WallLeft: {"shift+h"}, WallRight: {"shift+l"},
+			SoftDrop: {"j"}, TurnRight: {"k", "x"},
+		})
+	case WASD:
+		maps.Copy(keys, Keys{
+			Left: {"a"}, Right: {"d"}, WallLeft: {"shift+a"}, WallRight: {"shift+d"},
+			SoftDrop: {"s"}, TurnRight: {"w", "right"}, TurnLeft: {"q", "left"}, TurnHalf: {"e", "up"},
+		})
+	}
+	return keys
+}
+
+// Preset returns the preset that has exactly these keys, if one does.
+func (k Keys) Preset() (Preset, bool) {
+	for _, p := range Presets {
+		if maps.EqualFunc(k, p.Keys(), slices.Equal) {
+			return p, true
+		}
+	}
+	return "", false
+}
+
+// Bind returns a copy in which c has that key alone. A control that loses its
+// only key to c takes the keys that c had.
+func (k Keys) Bind(c Control, key string) (Keys, error) {
+	key = spellKey(key)
+	if err := checkKey(key); err != nil {
+		return k, err
+	}
+	bound := k.clone()
+	for other, keys := range bound {
+		if bound[other] = slices.DeleteFunc(keys, func(had string) bool { return had == key }); len(bound[other]) == 0 {
+			bound[other] = slices.Clone(k[c])
+		}
+	}
+	bound[c] = []string{key}
+	return bound, nil
+}
+
+func (k Keys) clone() Keys {
+	keys := make(Keys, len(k))
+	for c := range k {
+		keys[c] = slices.Clone(k[c])
+	}
+	return keys
+}
+
+const maxKeysPerControl = 8
+
+func (k Keys) check() error {
+	owners := make(map[string]Control)
+	for _, c := range Controls {
+		if len(k[c]) == 0 || len(k[c]) > maxKeysPerControl {
+			return blame(fmt.Errorf("%s needs from 1 to %d keys", c, maxKeysPerControl), c.path())
+		}
+		for _, key := range k[c] {
+			if err := checkKey(key); err != nil {
+				return blame(err, c.path())
+			}
+			if owner, taken := owners[key]; taken {
+				return blame(fmt.Errorf("the key %q is bound twice: to %s and to %s", key, owner, c), owner.path(), c.path())
+			}
+			owners[key] = c
+		}
+	}
+	return nil
+}
+
+func (c Control) path() string { return "keys." + string(c) }
+
+var (
+	reservedKeys = map[string]string{"esc": "going back", "ctrl+c": "quitting", "?": "help"}
+	modifiers    = []string{"ctrl+", "alt+", "shift+", "meta+", "hyper+", "super+"}
+	keystroke    = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:(?:ctrl|alt|shift|meta|hyper|super)\+){0,6}(?:[\pL\pM\pN\pP\pS]|f[1-9]|f[1-5]\d|` +
+			`up|down|left|right|space|enter|tab|backspace|insert|delete|home|end|pgup|pgdown|begin|find|select|` +
+			`equal|mul|plus|comma|minus|period|div|sep|scrolllock|numlock|printscreen|pause|menu|` +
+			`(?:left|right)(?:shift|ctrl|alt|meta|hyper|super))$`)
+	})
+)
+
+func checkKey(key string) error {
+	if use, reserved := reservedKeys[key]; reserved {
+		return fmt.Errorf("the key %q is kept for %s", key, use)
+	}
+	if !keystroke().MatchString(key) || key != spellKey(key) {
+		return fmt.Errorf(`%q is not a key that can be bound: keys look like "x", "space", "f5" or "shift+left"`, key)
+	}
+	return nil
+}
+
+// spellKey writes a keystroke as Bubble Tea would: its modifiers have an order.
+func spellKey(key string) string {
+	key = strings.ToLower(key)
+	var held strings.Builder
+	for _, modifier := range modifiers {
+		if strings.Contains(key, modifier) {
+			held.WriteString(modifier)
+			key = strings.ReplaceAll(key, modifier, "")
+		}
+	}
+	return held.String() + key
+}

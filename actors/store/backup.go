@@ -1,0 +1,169 @@
+package store
+
+import (
+	"archive/zip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+)
+
+// Backup writes the database and the host key of a data folder to a new zip
+// file that only its owner can read. The host may be running.
+func Backup(dir, file string) error {
+	if err := backup(dir, file); err != nil {
+		return fmt.Errorf("cannot back up %s: %w", dir, explain(err))
+	}
+	return nil
+}
+
+func backup(dir, file string) error {
+	database := filepath.Join(dir, databaseFile)
+	if _, err := os.Stat(database); errors.Is(err, fs.ErrNotExist) {
+		return errors.New("it holds no lolgrid database")
+	}
+	if err := checkAbsent(file); err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp(filepath.Dir(file), ".lolgrid-backup-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+
+	members := []string{filepath.Join(scratch, databaseFile)}
+	if err := snapshot(database, members[0]); err != nil {
+		return err
+	}
+	if _, err := os.Stat(HostKeyPath(dir)); !errors.Is(err, fs.ErrNotExist) { // a host without ssh has no key
+		members = append(members, HostKeyPath(dir))
+	}
+	draft := filepath.Join(scratch, "backup.zip")
+	if err := writePrivate(draft, func(w io.Writer) error { return pack(w, members) }); err != nil {
+		return err
+	}
+	return publish(draft, file)
+}
+
+func snapshot(database, to string) error {
+	db, err := connect(database, readOnly, 1)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if to, err = filepath.Abs(to); err != nil { // or SQLite may take it for a URI
+		return err
+	}
+	_, err = db.ExecContext(context.Background(), `VACUUM INTO ?`, to)
+	return err
+}
+
+func pack(w io.Writer, paths []string) error {
+	archive := zip.NewWriter(w)
+	for _, path := range paths {
+		header := &zip.FileHeader{Name: filepath.Base(path), Method: zip.Deflate}
+		header.SetMode(0o600)
+		member, err := archive.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		if err := copyFrom(member, os.DirFS(filepath.Dir(path)), header.Name); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// Restore unpacks a backup into a data folder that has no database or host key.
+func Restore(file, dir string) error {
+	err := restore(file, dir)
+	if errors.Is(err, zip.ErrFormat) || errors.Is(err, zip.ErrChecksum) {
+		err = errors.New("it is damaged, or is not a lolgrid backup")
+	}
+	if err != nil {
+		return fmt.Errorf("cannot restore %s: %w", file, explain(err))
+	}
+	return nil
+}
+
+func restore(file, dir string) error {
+	for _, name := range []string{databaseFile, databaseFile + "-wal", hostKeyFile} {
+		if err := checkAbsent(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	archive, err := zip.OpenReader(file)
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	if _, err := fs.Stat(archive, databaseFile); err != nil {
+		return zip.ErrFormat
+	}
+	names := []string{databaseFile}
+	if _, err := fs.Stat(archive, hostKeyFile); err == nil {
+		names = append(names, hostKeyFile)
+	}
+
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp(dir, ".lolgrid-restore-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	for _, name := range names {
+		if err := writePrivate(filepath.Join(scratch, name), func(w io.Writer) error { return copyFrom(w, archive, name) }); err != nil {
+			return err
+		}
+	}
+	if err := checkVersion(filepath.Join(scratch, databaseFile)); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := publish(filepath.Join(scratch, name), filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkAbsent(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s already exists, and is never overwritten", path)
+	}
+	return nil
+}
+
+func copyFrom(w io.Writer, files fs.FS, name string) error {
+	file, err := files.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = io.Copy(w, file)
+	return err
+}
+
+func writePrivate(path string, fill func(io.Writer) error) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(fill(file), file.Sync(), file.Close())
+}
+
+// publish renames a finished file. It reserves the name first, since a rename
+// would replace a file that has appeared there meanwhile.
+func publish(draft, path string) error {
+	if err := createPrivate(path); err != nil {
+		return err
+	}
+	return atomic.ReplaceFile(draft, path)
+}
