@@ -1,0 +1,59 @@
+// Package profiletest holds the tests that every kind of profile must pass, and
+// real games for them to record.
+package profiletest
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/bot"
+	"github.com/lolgrid/lolgrid/engine/replay"
+)
+
+// Player is the name that every game is played with.
+const Player = "tabby"
+
+var (
+	sprint   = sync.OnceValue(func() replay.Replay { return play(engine.Sprint, 40) })
+	marathon = sync.OnceValue(func() replay.Replay { return play(engine.Marathon, 6) })
+	stroll   = sync.OnceValue(func() replay.Replay { return play(engine.Marathon, 1) })
+)
+
+// Sprint is a finished sprint of under a second, played at that minute of a day.
+func Sprint(minute, ms int) *replay.Replay { return timed(sprint(), minute, ms) }
+
+// Marathon is a marathon of a few lines.
+func Marathon(minute, ms int) *replay.Replay { return timed(marathon(), minute, ms) }
+
+// Stroll is a marathon of fewer lines than Marathon.
+func Stroll(minute, ms int) *replay.Replay { return timed(stroll(), minute, ms) }
+
+// Idle is a game that can be no best.
+func Idle(minute int) *replay.Replay {
+	return timed(replay.Replay{Setup: engine.Setup{Mode: engine.Classic, PieceSeed: 1}}, minute, 1)
+}
+
+// play has a bot clear lines with the clock stopped.
+func play(mode engine.Mode, lines int) replay.Replay {
+	record := replay.Replay{Setup: engine.Setup{Mode: mode, PieceSeed: 42}}
+	game, player := engine.New(record.Setup), bot.New(bot.MaxLevel, 0, 1)
+	for game.State() == engine.Playing && game.Stats().Lines < lines {
+		for _, action := range player.Keys(&game) {
+			game.Press(action)
+			record.Inputs = append(record.Inputs, replay.Input{Action: action})
+		}
+	}
+	return record
+}
+
+// timed puts every key at one moment, before the first piece has begun to fall.
+func timed(game replay.Replay, minute, ms int) *replay.Replay {
+	game.Name, game.Played = Player, time.Date(2026, time.March, 1, 0, minute, 0, 0, time.UTC)
+	game.Length, game.Inputs = time.Duration(ms)*time.Millisecond, slices.Clone(game.Inputs)
+	for i := range game.Inputs {
+		game.Inputs[i].At = game.Length
+	}
+	return &game
+}
