@@ -7,7 +7,8 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// banner is a notice over the footer, there for as long as it takes to read.
+// banner is a notice, there for as long as it takes to read. In a game it keeps
+// to the footer, clear of the board.
 type banner struct {
 	text  string
 	until time.Time
@@ -24,9 +25,9 @@ func (b *banner) draw(f *draw.Frame, playing bool) {
 	if !f.Before(b.until) {
 		return
 	}
-	if playing {
-		f.Banner(draw.Fit(b.text, f.Window().Dx()-2), 1)
+	if window := f.Window(); playing {
+		f.Banner(window.Dy()-1, 1, draw.Fit(b.text, window.Dx()-2))
 	} else {
-		f.Banner(b.text, 4)
+		f.Banner(0, 4, b.text)
 	}
 }

@@ -83,13 +83,17 @@ func (s *gameScreen) draw(f *draw.Frame) {
 	match, game := s.match, s.match.Game()
 	arena := draw.Arena{
 		Game:    game,
-		Figures: s.figures(),
-		Message: s.message(f),
+		Message: s.message(),
+		Count:   s.count(f),
 		Waiting: match.Countdown() > 0 || match.Over(),
 		Covered: match.Paused() && !match.Over(),
 	}
 	arena.Larboard, arena.Starboard = s.ring.neighbours(match)
-	s.effects.decorate(f, &arena)
+	// The result takes the place of both.
+	if !match.Over() {
+		arena.Figures = s.figures()
+		s.effects.decorate(f, &arena)
+	}
 	f.Arena(&arena)
 
 	title := game.Mode().String()
@@ -124,16 +128,24 @@ func (s *gameScreen) figures() []draw.Figure {
 	return figures
 }
 
-func (s *gameScreen) message(f *draw.Frame) []draw.Span {
+func (s *gameScreen) count(f *draw.Frame) int {
 	const beat = player.Countdown / 3
-	switch left := s.match.Countdown(); {
+	left := s.match.Countdown()
+	if left == 0 || s.match.Paused() || s.match.Over() {
+		return 0
+	}
+	count := (left + beat - 1) / beat
+	f.Before(f.Now.Add(left - (count-1)*beat))
+	return int(count)
+}
+
+func (s *gameScreen) message() []draw.Span {
+	switch {
 	case s.match.Over():
 	case s.match.Paused():
 		return []draw.Span{{Text: "PAUSED", Style: theme.Title}, {Text: "brb", Style: theme.Quiet}}
-	case left > 0:
-		count := (left + beat - 1) / beat
-		f.Before(f.Now.Add(left - (count-1)*beat))
-		return []draw.Span{{Text: "GET REDY", Style: theme.Strong}, {}, {Text: strconv.Itoa(int(count)), Style: theme.Bright}}
+	case s.match.Countdown() > 0:
+		return []draw.Span{{Text: "GET REDY", Style: theme.Strong}}
 	case s.match.Stranded():
 		return []draw.Span{{Text: "Finding neighbours", Style: theme.Bright}, {Text: "gravity waits", Style: theme.Quiet}}
 	}

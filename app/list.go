@@ -1,6 +1,8 @@
 package app
 
 import (
+	"cmp"
+
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
 )
@@ -33,6 +35,7 @@ type item struct {
 	label, value string
 	about        string // shown below a form while the item is chosen
 	choose       func()
+	verb         string // for choose, in the footer
 	adjust       func(by int)
 }
 
@@ -47,13 +50,16 @@ func (l *list) keys(items []item) []binding {
 			bind("right l", "", "", func() { chosen.adjust(1) }))
 	}
 	if chosen.choose != nil {
-		keys = append(keys, bind("enter space", "enter", "ok", chosen.choose))
+		keys = append(keys, bind("enter space", "enter", cmp.Or(chosen.verb, "ok"), chosen.choose))
 	}
 	return keys
 }
 
-func (l *list) draw(f *draw.Frame, area draw.Rect, items []item, labelWidth int) {
-	chosen := l.in(len(items))
+func (l *list) draw(f *draw.Frame, area draw.Rect, items []item) {
+	chosen, labelWidth := l.in(len(items)), 0
+	for _, it := range items {
+		labelWidth = max(labelWidth, draw.Width(it.label)+2)
+	}
 	f.Table(area, draw.Table{
 		Columns: []draw.Column{{Width: labelWidth}, {Width: area.Dx()}},
 		Rows:    len(items),
@@ -83,7 +89,7 @@ type formScreen struct {
 func (s *formScreen) keys() []binding { return s.m.exits(s.list.keys(s.items()), "back", s.m.pop) }
 
 func (s *formScreen) draw(f *draw.Frame) {
-	const width, aboutRows, aboveRows = 62, 3, 3
+	const width, aboutRows, aboveRows = 64, 3, 3
 	items := s.items()
 	height := len(items) + 1 + aboutRows
 	if s.above != nil {
@@ -95,7 +101,7 @@ func (s *formScreen) draw(f *draw.Frame) {
 		area.Min.Y += aboveRows
 	}
 	rows := draw.At(area.Min.X, area.Min.Y, area.Dx(), min(len(items), area.Dy()))
-	s.list.draw(f, rows, items, min(26, area.Dx()/2))
+	s.list.draw(f, rows, items)
 	about := draw.At(area.Min.X+2, rows.Max.Y+1, area.Dx()-2, area.Max.Y-rows.Max.Y-1)
 	f.Paragraph(about, theme.Quiet, items[s.list.in(len(items))].about)
 }

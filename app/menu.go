@@ -36,7 +36,7 @@ func newMenu(m *Model) *menuScreen {
 	var together []item
 	if m.config.Visit == nil {
 		together = []item{
-			entry("Join", "a friend's game, or a public host", func() { m.push(newJoinForm(m)) }),
+			entry("Join", "a friend's game, or a public host", m.chooseHost),
 			entry("Host a game", "friends need nothing but ssh", m.host),
 		}
 	} else {
@@ -56,7 +56,7 @@ func (s *menuScreen) keys() []binding {
 }
 
 func (s *menuScreen) draw(f *draw.Frame) {
-	const width, labelWidth, tagline = 50, 14, "I CAN HAZ FALLING BLOCKS?"
+	const width, tagline = 50, "I CAN HAZ FALLING BLOCKS?"
 	area := f.Window()
 	area.Max.Y--
 	for scale := draw.Double; scale >= draw.Half; scale-- {
@@ -72,7 +72,7 @@ func (s *menuScreen) draw(f *draw.Frame) {
 		area.Min.Y = area.Max.Y - len(s.items)
 		break
 	}
-	s.list.draw(f, draw.Centred(area, width, len(s.items)), s.items, labelWidth)
+	s.list.draw(f, draw.Centred(area, width, len(s.items)), s.items)
 }
 
 var levelNames = map[bot.Level]string{1: "kitteh", 2: "house cat", 3: "alley cat", 4: "basement cat", 5: "ceiling cat"}
@@ -82,33 +82,39 @@ func newBotsForm(m *Model) *formScreen {
 		count, level := &m.settings.Bots, &m.settings.BotLevel
 		play := func() { m.playBots(*count, *level) }
 		return []item{{
-			label: "Bots", value: strconv.Itoa(min(*count, m.maxBots())), choose: play,
-			about:  "You attack the next one in the ring, and the last attacks you.",
+			label: "Bots", value: strconv.Itoa(min(*count, m.maxBots())), choose: play, verb: "play",
+			about:  "You attack the first of them, and the last attacks you.",
 			adjust: func(by int) { *count, m.unsaved = max(min(*count+by, m.maxBots()), 1), true },
 		}, {
-			label: "Level", value: fmt.Sprintf("%d %s", *level, levelNames[*level]), choose: play,
+			label: "Level", value: fmt.Sprintf("%d %s", *level, levelNames[*level]), choose: play, verb: "play",
 			about:  "Level 1 is slow and makes mistakes. Level 5 drops three pieces a second, and plans ahead.",
 			adjust: func(by int) { *level, m.unsaved = max(min(*level+bot.Level(by), bot.MaxLevel), bot.MinLevel), true },
 		}}
 	}}
 }
 
-func newJoinForm(m *Model) *formScreen {
-	const forms = "HOST or HOST:PORT for a lobby. ssh://HOST:PORT works from behind any router."
-	other := func() {
-		m.ask("Join", "Where to? "+forms, "", func(address string) error {
-			if address == "" {
-				return errors.New("type the host's name or address")
-			}
-			m.join(Opening{Address: address})
-			return nil
-		})
+const addressForms = "HOST or HOST:PORT for a lobby. ssh://HOST:PORT works from behind any router."
+
+// chooseHost offers the recent hosts, if there are any.
+func (m *Model) chooseHost() {
+	var items []item
+	for _, address := range m.settings.Recent {
+		items = append(items, item{label: address, about: address, verb: "join", choose: func() { m.join(Opening{Address: address}) }})
 	}
-	return &formScreen{m: m, title: "Join", items: func() []item {
-		var items []item
-		for _, address := range m.settings.Recent {
-			items = append(items, item{label: address, about: address, choose: func() { m.join(Opening{Address: address}) }})
+	if len(items) == 0 {
+		m.askHost()
+		return
+	}
+	items = append(items, item{label: "Another host…", about: addressForms, choose: m.askHost})
+	m.push(&formScreen{m: m, title: "Join", items: func() []item { return items }})
+}
+
+func (m *Model) askHost() {
+	m.ask("Join", "Where to? "+addressForms, "", func(address string) error {
+		if address == "" {
+			return errors.New("type the host's name or address")
 		}
-		return append(items, item{label: "A new host…", about: forms, choose: other})
-	}}
+		m.join(Opening{Address: address})
+		return nil
+	})
 }

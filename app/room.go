@@ -25,6 +25,7 @@ type roomScreen struct {
 	seat    cursor
 	action  string // the label of the chosen action
 	page    int    // of boards
+	pages   int
 	muted   []proto.Name
 }
 
@@ -60,7 +61,7 @@ func (s *roomScreen) keys() []binding {
 			bind("up", "↑↓", "player", func() { s.seat.move(-1, seats) }),
 			bind("down", "", "", func() { s.seat.move(1, seats) }))
 	}
-	if s.view.Room.Playing {
+	if s.view.Room.Playing && s.pages > 1 {
 		keys = append(keys, bind("pgdown pgup", "pgdn", "more boards", func() { s.page++ }))
 	}
 	if !s.field.empty() {

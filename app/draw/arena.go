@@ -25,6 +25,7 @@ type Arena struct {
 	Figures  []Figure
 	Callouts []Span // what the last drops did
 	Message  []Span // across the well
+	Count    int    // 3, 2 and 1 before the start
 	Waiting  bool   // no piece is in play: before the start, or after the end
 	Covered  bool   // a pause is no time to study the board
 
@@ -60,6 +61,9 @@ func (f *Frame) well(l layout, a *Arena) {
 	}
 	picture := tilesOf(&board, dotted)
 	f.wipe(&picture, a)
+	if a.Count > 0 {
+		picture.stamp(3, 10, digits[a.Count], tileOf(engine.O))
+	}
 	border, title := theme.Border, ""
 	switch piece := game.Piece(); {
 	case game.State() == engine.ToppedOut:
@@ -97,8 +101,8 @@ func (f *Frame) wipe(picture *tiles, a *Arena) {
 			continue
 		}
 		for x := range engine.Width/2 - 2*step {
-			picture[y][x] = tile{block, theme.Gold}
-			picture[y][engine.Width-1-x] = tile{block, theme.Gold}
+			picture[y][x] = tile{texture: glowing}
+			picture[y][engine.Width-1-x] = tile{texture: glowing}
 		}
 	}
 }
@@ -115,7 +119,7 @@ func headroom(board *engine.Board) int {
 
 func (f *Frame) hold(l layout, a *Arena) {
 	_, height := l.panels.Size(0, 2)
-	margin := int(l.panels) / 2
+	margin, spacing := min(int(l.panels), 1), int(l.panels)/2
 	inside := f.Box(At(l.hold.Min.X, l.hold.Min.Y, l.hold.Dx(), height+2+2*margin), theme.Border, "hold", theme.Quiet)
 	if held := a.Game.Held(); held != engine.Empty && !a.Covered {
 		look := tileOf(held)
@@ -125,17 +129,17 @@ func (f *Frame) hold(l layout, a *Arena) {
 		f.piece(inside.Inset(margin), held, look, l.panels)
 	}
 
-	y := inside.Max.Y + 2
+	y := inside.Max.Y + 1 + margin
 	for _, figure := range a.Figures {
 		if y >= l.hold.Max.Y {
 			return
 		}
-		start := f.Right(l.hold.Max.X-margin, y, figure.Value, theme.Strong)
-		f.Text(l.hold.Min.X+margin, y, Fit(figure.Label, start-l.hold.Min.X-margin-1), theme.Quiet)
-		y += 1 + margin
+		start := f.Right(l.hold.Max.X-spacing, y, figure.Value, theme.Strong)
+		f.Text(l.hold.Min.X+spacing, y, Fit(figure.Label, start-l.hold.Min.X-spacing-1), theme.Quiet)
+		y += 1 + spacing
 	}
 	for _, callout := range a.Callouts {
-		if y += 1 + margin; y < l.hold.Max.Y {
+		if y += 1 + spacing; y < l.hold.Max.Y {
 			f.Centre(l.hold, y, callout.Text, callout.Style)
 		}
 	}
@@ -143,7 +147,7 @@ func (f *Frame) hold(l layout, a *Arena) {
 
 func (f *Frame) next(l layout, a *Arena) {
 	_, height := l.panels.Size(0, 2)
-	margin := int(l.panels) / 2
+	margin := min(int(l.panels), 1)
 	step := height + max(int(l.panels), 1)
 	boxHeight := (engine.Previews-1)*step + height + 2 + 2*margin
 	inside := f.Box(At(l.next.Min.X, l.next.Min.Y, l.next.Dx(), boxHeight), theme.Border, "next", theme.Quiet)

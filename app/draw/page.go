@@ -75,10 +75,9 @@ func (f *Frame) Paragraph(area Rect, style canvas.Style, text string) int {
 	return area.Min.Y + lipgloss.Height(block)
 }
 
-// Banner shows a notice at the bottom of the window, on at most so many rows.
-func (f *Frame) Banner(text string, rows int) {
-	window := f.Window()
+// Banner shows a notice across the window, from row y on and on at most so many.
+func (f *Frame) Banner(y, rows int, text string) {
 	style := canvas.Style{FG: theme.Gold, Attr: canvas.Reverse | canvas.Bold}
-	block := Gloss(style).Width(window.Dx()).Padding(0, 1).Align(lipgloss.Center).MaxHeight(rows).Render(text)
-	f.Styled(0, window.Dy()-lipgloss.Height(block), block)
+	block := Gloss(style).Width(f.Window().Dx()).Padding(0, 1).Align(lipgloss.Center).MaxHeight(rows).Render(text)
+	f.Styled(0, y, block)
 }

@@ -36,6 +36,7 @@ const (
 	bare texture = iota
 	dotted
 	ghost
+	glowing
 	block
 	brick // of a penalty
 )
@@ -110,6 +111,8 @@ func (f *Frame) tile(x, y int, t tile, size int) {
 		return
 	case ghost:
 		glyphs = f.Look.Ghost
+	case glowing:
+		glyphs = [2]rune{f.Look.Sign('▓'), f.Look.Sign('▓')}
 	case brick:
 		glyphs = f.Look.Penalty
 	}

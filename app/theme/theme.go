@@ -51,12 +51,12 @@ var (
 )
 
 var schemes = map[profile.Theme]scheme{
-	profile.Neon:   {"22c7e6 4fd16b f5506b 4d7dfb fb923c b565f5 f5cd2f 74748a", "a55cf0 c08000 e5484d 2c9e5b", filled},
+	profile.Neon:   {"22c7e6 4fd16b f5506b 4d7dfb fb923c b565f5 f5cd2f 74748a", "a55cf0 c98a00 e5484d 2c9e5b", filled},
 	profile.Pastel: {"7fd4dc 9bd494 ee97a5 8fa8f0 f5b183 c6a0ec ebd47c 9696a8", "b866c0 b08430 d9607a 4a9a74", filled},
 	profile.Retro:  {"20a848 20a848 20a848 20a848 20a848 20a848 20a848 5c8c68", "1f9d45 a88400 d9582b 1f9d45", brackets},
 	// Okabe and Ito's colours, which differ in lightness as well as in hue.
 	profile.Colorblind: {"56b4e9 009e73 d55e00 0072b2 e69f00 cc79a7 e8dc34 7c7c7c", "2f8fd0 b58000 d55e00 009e73", filled},
-	profile.ASCII:      {"0f9cb8 2c9e5b e5484d 4d7dfb d9731a a55cf0 b08c00 80808c", "a55cf0 c08000 e5484d 2c9e5b", ascii},
+	profile.ASCII:      {"0f9cb8 2c9e5b e5484d 4d7dfb d9731a a55cf0 b08c00 80808c", "a55cf0 c98a00 e5484d 2c9e5b", ascii},
 }
 
 // greys are Dim, Line and Grid.

@@ -1,0 +1,53 @@
+package draw
+
+import "github.com/lolgrid/lolgrid/engine"
+
+// glyph is a letter or a digit, five cells high.
+type glyph [logoDown]string
+
+func (t *tiles) stamp(x, y int, g glyph, look tile) {
+	for row, marks := range g {
+		for column, mark := range marks {
+			if mark == '#' {
+				t[y+row][x+column] = look
+			}
+		}
+	}
+}
+
+var digits = [...]glyph{
+	1: {"###.", ".##.", ".##.", ".##.", "####"},
+	2: {"####", "...#", "####", "#...", "####"},
+	3: {"####", "...#", ".###", "...#", "####"},
+}
+
+// The logo is seven letters, one in each piece's colour.
+var logo = [...]struct {
+	ink  engine.Cell
+	rows glyph
+}{
+	{engine.Z, glyph{"#..", "#..", "#..", "#..", "###"}},
+	{engine.L, glyph{"###", "#.#", "#.#", "#.#", "###"}},
+	{engine.O, glyph{"#..", "#..", "#..", "#..", "###"}},
+	{engine.S, glyph{"####", "#...", "#.##", "#..#", "####"}},
+	{engine.I, glyph{"###", "#.#", "##.", "#.#", "#.#"}},
+	{engine.J, glyph{"###", ".#.", ".#.", ".#.", "###"}},
+	{engine.T, glyph{"##.", "#.#", "#.#", "#.#", "##."}},
+}
+
+const logoAcross, logoDown = 28, 5
+
+// LogoSize is the room that the logo takes at a scale.
+func LogoSize(scale Scale) (width, height int) { return scale.Size(logoAcross, logoDown) }
+
+// Logo draws the name of the game in blocks.
+func (f *Frame) Logo(x, y int, scale Scale) {
+	for _, letter := range logo {
+		var picture tiles
+		picture.stamp(0, 0, letter.rows, tileOf(letter.ink))
+		across := len(letter.rows[0])
+		f.tiles(x, y, &picture, across, logoDown, scale)
+		width, _ := scale.Size(across+1, 0)
+		x += width
+	}
+}

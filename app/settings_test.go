@@ -1,0 +1,75 @@
+package app
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/actors/profile"
+	"github.com/lolgrid/lolgrid/engine"
+)
+
+func TestSettingsAreEditedSavedAndUsed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		saved := profile.InMemory()
+		x := start(t, Config{Profile: saved})
+		x.choose("Settings")
+		x.point("Delay")
+		x.see("does not report key releases")
+		x.do(tea.KeyboardEnhancementsMsg{Flags: 3})
+		x.press(left, down, left, left, left, left, left)
+		x.see("158 ms", "instant")
+		x.choose("Name")
+		x.write("u")
+		x.point("Theme")
+		x.press(right)
+		x.choose("Keys")
+		x.choose("Hold")
+		x.press("\x1b[57441;2u", "V") // Shift on its way down, then the key
+		x.stop()
+
+		got, _ := saved.Settings()
+		if got.Name != "miau" || got.Theme != profile.Pastel || got.Handling.Delay != 158*time.Millisecond || got.Handling.Repeat != 0 {
+			t.Errorf("saved %+v", got)
+		}
+		x = start(t, Config{Profile: saved, Open: Opening{Screen: Sprint}})
+		x.pass(player.Countdown)
+		x.see("v hold")
+		x.press("v")
+		if game := x.game(); game.Held() == engine.Empty {
+			t.Error("the new key held nothing")
+		}
+	})
+}
+
+func TestABrokenSettingsFileIsNamedAndLeftAlone(t *testing.T) {
+	dir, broken := t.TempDir(), "version = 1\ntheme = oops\n"
+	file := filepath.Join(dir, "settings.toml")
+	if err := os.WriteFile(file, []byte(broken), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	synctest.Test(t, func(t *testing.T) {
+		x := start(t, Config{Profile: profile.Local(dir, dir)})
+		x.resize(400, 24)
+		x.see("Using the default settings", "line 2")
+		x.choose("Settings")
+		x.press(down, right, escape)
+		x.see("Settings not saved")
+	})
+	if now, _ := os.ReadFile(file); string(now) != broken {
+		t.Errorf("the file now holds %q", now)
+	}
+}
+
+func TestEveryControlHasAName(t *testing.T) {
+	for _, control := range profile.Controls {
+		if controls[control].name == "" {
+			t.Errorf("%s has none", control)
+		}
+	}
+}
