@@ -99,7 +99,7 @@ func (p *Painter) paintRow(dst []byte, frame *Canvas, y int) []byte {
 func (p *Painter) paintDoubtful(dst []byte, frame *Canvas, at cursor, seen cell) []byte {
 	dst = p.prepare(p.stopWrapping(dst), at, seen)
 	if seen.shape&leftHalf != 0 {
-		dst = append(dst, "  \b\b"...)
+		dst = appendCSI(dst, 2, 'X') // erases both columns, for a terminal that fills only one
 	}
 	p.cursor.x = lost
 	return frame.appendGlyph(dst, seen)
