@@ -13,6 +13,14 @@ import (
 // Countdown is the wait before the first piece, in which the links form.
 const Countdown = 1500 * time.Millisecond
 
+const (
+	// doomed is more queued lines than any combo can cancel, so that further
+	// penalties change nothing and need no place in the record.
+	doomed = 1000
+	// maxInputs is hours of the fastest play. A flood of keys gives up the game there.
+	maxInputs = 1 << 18
+)
+
 // Match is one game of one player: the rules, its keys and its record.
 type Match struct {
 	player *Player
@@ -89,10 +97,11 @@ func (m *Match) advance(passed time.Duration) {
 	for {
 		drop, locked := m.game.Advance(m.record.Length)
 		if !locked {
-			return
+			break
 		}
 		m.dropped(drop)
 	}
+	m.concede() // before the news that woke the player can make it the winner
 }
 
 func (m *Match) press(action engine.Action) {
@@ -112,6 +121,14 @@ func (m *Match) dropped(drop engine.Drop) {
 	}
 }
 
+func (m *Match) receive(hit client.Hit) {
+	if m.game.Incoming() < doomed {
+		m.attacker = hit.From
+		m.note(replay.Input{Penalty: hit.Lines})
+		m.game.Receive(hit.Lines)
+	}
+}
+
 func (m *Match) note(input replay.Input) {
 	if !m.player.config.Bot {
 		input.At = m.record.Length
@@ -124,9 +141,7 @@ func (m *Match) settle() {
 	now := m.player.clock.now()
 	if m.wire != nil {
 		for _, hit := range m.wire.TakeHits() {
-			m.attacker = hit.From
-			m.note(replay.Input{Penalty: hit.Lines})
-			m.game.Receive(hit.Lines)
+			m.receive(hit)
 		}
 	}
 	for m.Running() && m.game.State() == engine.Playing && m.inRing() {
@@ -137,20 +152,32 @@ func (m *Match) settle() {
 		m.press(action)
 	}
 
-	lost := m.resigned || m.game.State() == engine.ToppedOut
+	m.concede()
 	switch {
 	case m.wire != nil:
-		if lost {
-			m.wire.Lose(now)
-		}
 		m.outcome = m.wire.Outcome()
 	case m.game.State() == engine.Finished:
 		m.outcome = ring.Won
-	case lost:
+	case m.lost():
 		m.outcome = ring.Lost
 	}
 	m.record.Won = m.outcome == ring.Won
 }
+
+func (m *Match) lost() bool {
+	return m.resigned || m.game.State() == engine.ToppedOut || len(m.record.Inputs) >= maxInputs
+}
+
+// concede leaves the ring if the game is lost.
+func (m *Match) concede() {
+	if m.wire != nil && m.lost() {
+		m.wire.Lose(m.player.clock.now())
+	}
+}
+
+// keyTime is when a key counts as going down or up. One that is held through the
+// countdown starts its delay with the game, and saves up no repeats.
+func (m *Match) keyTime() time.Duration { return m.player.clock.now() + m.countdown }
 
 func (m *Match) inRing() bool { return m.wire == nil || m.wire.Outcome() == ring.Playing }
 

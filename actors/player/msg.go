@@ -53,15 +53,15 @@ func (m Tap) apply(p *Player) {
 }
 
 func (m Hold) apply(p *Player) {
-	if p.playing() {
+	if p.playing() && !p.match.paused {
 		Tap(m).apply(p)
-		p.match.held.Hold(p.clock.now(), engine.Action(m))
+		p.match.held.Hold(p.match.keyTime(), engine.Action(m))
 	}
 }
 
 func (m Release) apply(p *Player) {
 	if p.playing() {
-		p.match.held.Release(p.clock.now(), engine.Action(m))
+		p.match.held.Release(p.match.keyTime(), engine.Action(m))
 	}
 }
 

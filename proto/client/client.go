@@ -80,8 +80,9 @@ func (c *Client) Tick(now time.Duration) {
 	if c.ring() != nil {
 		c.ring().Tick(now)
 	}
-	if c.playing() {
-		c.showBoards(now)
+	if c.game != nil && now >= c.game.nextShow() {
+		c.game.showAt = now + showEvery
+		c.showBoards()
 	}
 }
 
@@ -124,7 +125,7 @@ func (c *Client) Leave() {
 
 // Retry joins the lobby again after Trouble, under that name.
 func (c *Client) Retry(now time.Duration, name proto.Name) {
-	if c.view.Trouble == nil {
+	if c.view.Trouble == nil || c.playing() {
 		return
 	}
 	c.config.Name, c.view.Name, c.view.Trouble = name, name, nil
@@ -143,7 +144,8 @@ func (c *Client) Say(text string) { c.tell(proto.Say{Text: text}) }
 func (c *Client) Visit(visit proto.Visit) {
 	c.config.Visit = visit
 	c.tellMore(visit)
-	if visit.Errand == proto.Browse {
+	if visit.Errand == proto.Browse && c.view.More {
+		c.lobby.leaving = true
 		c.view.enter(proto.Room{})
 		c.tellMore(proto.AskRooms)
 	}
@@ -160,7 +162,7 @@ func (c *Client) StartAt(players int) {
 
 func (c *Client) startIfDue() {
 	waiting := c.view.Waiting()
-	if c.startAt == 0 || waiting < c.startAt || !c.view.IsMaster() || c.view.Room.Playing {
+	if c.startAt == 0 || c.lobby.stage != seated || waiting < c.startAt || !c.view.IsMaster() || c.view.Room.Playing {
 		c.lobby.askedWith = 0
 	} else if waiting != c.lobby.askedWith {
 		c.lobby.askedWith = waiting

@@ -71,7 +71,7 @@ func (c *Client) hearCaller(now time.Duration, e proto.Heard) bool {
 		caller.name = hello.Name
 		c.admit(now, e.Link)
 	default:
-		caller.name, caller.parkedUntil, caller.patience = hello.Name, c.ping(now), now+helloTimeout
+		caller.name, caller.parkedUntil, caller.patience = hello.Name, c.pingForCaller(now), now+helloTimeout
 	}
 	return true
 }
@@ -98,12 +98,14 @@ func (c *Client) unpark(now time.Duration, pong int) {
 }
 
 // admit hands a caller to the latest ring, which greets, forwards or refuses it.
+// A caller from a game that this player missed must not get the last game's hint:
+// with pinned ports it would be followed, past players who are still in.
 func (c *Client) admit(now time.Duration, link proto.Link) {
-	if c.ring() == nil {
+	caller := c.callers[link]
+	if c.ring() == nil || c.game.outdated && caller.door == c.door.id {
 		c.turnAway(link)
 		return
 	}
-	caller := c.callers[link]
 	delete(c.callers, link)
 	c.ring().Call(now, link, caller.name)
 	for _, event := range caller.backlog {

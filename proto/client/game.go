@@ -19,6 +19,7 @@ type Game struct {
 	door     proto.Door
 	hosted   bool
 	reported bool
+	outdated bool // the lobby was lost after it, and with it perhaps the start of another
 	hits     []Hit
 
 	// What watchers have yet to get.
@@ -102,25 +103,28 @@ func (c *Client) begin(now time.Duration, next proto.Neighbours) {
 
 // Report closes the game that just ended.
 func (c *Client) Report(report proto.Report) {
-	c.game.showAt = 0
-	c.showBoards(0)
+	c.showBoards()
 	c.game.reported = true
 	c.tellMore(report)
 }
 
 // showBoards feeds the watchers. A 2011 client cannot, so its larboard does it.
-func (c *Client) showBoards(now time.Duration) {
+func (c *Client) showBoards() {
 	g := c.game
-	if now < g.showAt || g.own == nil && g.starboard == nil {
-		return
-	}
 	if g.own != nil {
 		c.tellMore(proto.Show{Name: c.view.Name, Board: *g.own})
 	}
 	if g.starboard != nil {
 		c.tellMore(*g.starboard)
 	}
-	g.own, g.starboard, g.showAt = nil, nil, now+showEvery
+	g.own, g.starboard = nil, nil
+}
+
+func (g *Game) nextShow() time.Duration {
+	if g.reported || g.own == nil && g.starboard == nil {
+		return proto.Never
+	}
+	return g.showAt
 }
 
 func (c *Client) hearPeer(now time.Duration, e proto.Heard) {
@@ -140,12 +144,8 @@ func (c *Client) hearPeer(now time.Duration, e proto.Heard) {
 }
 
 func (g *Game) deadline() time.Duration {
-	deadline := proto.Never
-	if g.ring != nil {
-		deadline = g.ring.Deadline()
+	if g.ring == nil {
+		return g.nextShow()
 	}
-	if !g.reported && (g.own != nil || g.starboard != nil) {
-		deadline = min(deadline, g.showAt)
-	}
-	return deadline
+	return min(g.ring.Deadline(), g.nextShow())
 }

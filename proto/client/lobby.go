@@ -12,6 +12,7 @@ const (
 	pingEvery   = time.Second
 	lobbySilent = 6 * time.Second
 	maxRenames  = 99
+	maxHurried  = proto.MaxSeats // so that a flood of callers is no flood of pings
 )
 
 type stage uint8
@@ -31,6 +32,7 @@ type session struct {
 	since    time.Duration
 	heardAt  time.Duration
 	pingedAt time.Duration
+	hurried  int // pings for callers since the last regular one
 
 	// Pongs come in order, so the nth pong proves that the lobby had said
 	// nothing of a start when it read the nth ping.
@@ -41,7 +43,7 @@ type session struct {
 	askedWith int // players waiting when StartAt last asked
 	roster    proto.Roster
 	seed      proto.Seed
-	lastWord  string // the lobby's own chat, if nothing has followed it
+	leaving   bool // news of the room is out of date until the list of rooms comes
 }
 
 func (s *session) deadline() time.Duration {
@@ -69,7 +71,7 @@ func (c *Client) enterLobby(now time.Duration) {
 }
 
 func (c *Client) hearLobby(now time.Duration, message proto.Message) {
-	c.lobby.heardAt, c.lobby.lastWord = now, ""
+	c.lobby.heardAt = now
 	switch m := message.(type) {
 	case proto.Phrase:
 		c.hearPhrase(now, m)
@@ -81,18 +83,17 @@ func (c *Client) hearLobby(now time.Duration, message proto.Message) {
 		c.fail(now, Trouble{Reason: m.Reason})
 	case proto.Chat:
 		c.view.hear(m)
-		if m.From == proto.HostName {
-			c.lobby.lastWord = m.Text
-		}
 	case proto.Roster:
 		c.lobby.roster = m
 		if !c.view.More {
 			c.enterRoom(roomOf(m))
 		}
 	case proto.Room:
-		c.enterRoom(m)
+		if !c.lobby.leaving {
+			c.enterRoom(m)
+		}
 	case proto.Rooms:
-		c.view.Rooms = m
+		c.view.Rooms, c.lobby.leaving = m, false
 		c.view.Revision++
 	case proto.Boards:
 		c.view.watch(m)
@@ -134,6 +135,10 @@ func (c *Client) introduce(now time.Duration, more bool) {
 		c.fail(now, Trouble{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."})
 		return
 	}
+	c.sendIntro()
+}
+
+func (c *Client) sendIntro() {
 	c.lobby.stage = introducing
 	c.fx.Send(c.lobby.link, proto.Intro{Port: c.door.port, Name: c.view.Name})
 }
@@ -146,7 +151,7 @@ func (c *Client) rename(now time.Duration) {
 	c.lobby.renames++
 	// Steps that grow find a free number quickly when thousands are called root.
 	c.view.Name = c.config.Name.Numbered(1 + c.lobby.renames*c.lobby.renames + int(c.door.port)%c.lobby.renames)
-	c.fx.Send(c.lobby.link, proto.Intro{Port: c.door.port, Name: c.view.Name})
+	c.sendIntro()
 }
 
 func (c *Client) welcome(now time.Duration) {
@@ -162,7 +167,7 @@ func (c *Client) welcome(now time.Duration) {
 func (c *Client) enterRoom(room proto.Room) {
 	c.view.enter(room)
 	c.config.Visit = proto.Visit{Errand: proto.Watch, Room: room.Name}
-	if _, sits := c.view.Seat(c.view.Name); sits || !c.view.More {
+	if seat, ok := c.view.Seat(c.view.Name); ok && seat.Status != proto.Gone || !c.view.More {
 		c.config.Visit.Errand = proto.Play
 	}
 	c.startIfDue()
@@ -183,6 +188,15 @@ func (c *Client) ping(now time.Duration) int {
 	return c.lobby.pings
 }
 
+// pingForCaller is ping, except that one caller too many waits for the regular one.
+func (c *Client) pingForCaller(now time.Duration) int {
+	if c.lobby.hurried == maxHurried {
+		return c.lobby.pings + 1
+	}
+	c.lobby.hurried++
+	return c.ping(now)
+}
+
 func (c *Client) pong(now time.Duration) {
 	c.lobby.pongs++
 	if c.lobby.stage == starting {
@@ -200,6 +214,7 @@ func (c *Client) tickLobby(now time.Duration) {
 	case now >= c.lobby.heardAt+lobbySilent:
 		c.loseLobby(now, os.ErrDeadlineExceeded)
 	case now >= c.lobby.deadline():
+		c.lobby.hurried = 0
 		c.ping(now)
 	}
 }
@@ -208,9 +223,8 @@ func (c *Client) tickLobby(now time.Duration) {
 // game needs no lobby, and Return will dial again.
 func (c *Client) loseLobby(now time.Duration, err error) {
 	lost := c.lobby
-	if lost.lastWord != "" && lost.stage < seated {
-		c.fail(now, Trouble{Reason: lost.lastWord})
-		return
+	if c.game != nil && !c.playing() {
+		c.game.outdated = true
 	}
 	if !c.playing() && (lost.stage < seated || now < lost.since+pingEvery && lost.staleUntil == 0) {
 		c.fail(now, lobbyTrouble(c.view.Joined, err))

@@ -1,0 +1,222 @@
+package player_test
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto/ring"
+)
+
+// How long the ring may take to close over one place. A loser's gets three round trips.
+const (
+	crashedPlace = time.Second
+	frozenPlace  = 15 * time.Second
+)
+
+// A game is the truth about one ring, which none of its players has.
+type game struct {
+	evening  *evening
+	number   int
+	places   []*place // in ring order
+	winner   *place
+	wholeBy  time.Duration // when the survivors must form one ring again
+	stalled  time.Duration // until when a player who stays in is frozen, and repairs nothing
+	wasReset bool
+}
+
+type place struct {
+	game  *game
+	guest *guest
+	match *player.Match // nil until the player has heard of the game
+	out   bool
+	cost  time.Duration // of closing over it
+}
+
+func (e *evening) deal(guests []*guest) {
+	g := &game{evening: e, number: len(e.games) + 1}
+	e.games = append(e.games, g)
+	e.logf("game %d is dealt to %d players", g.number, len(guests))
+	for sight, seen := range map[sight]bool{games: true, bigGames: len(guests) > 16, oldGames: e.old, rematches: g.number > 1} {
+		if seen {
+			e.seen[sight]++
+		}
+	}
+	for _, guest := range guests {
+		guest.dealt = &place{game: g, guest: guest}
+		g.places = append(g.places, guest.dealt)
+	}
+	g.allow(3 * e.roundTrip())
+	for _, p := range g.places {
+		p.noteFault()
+	}
+
+	first := g.pause()
+	if e.keen {
+		first = keenFor + e.roundTrip()
+		e.after(first, g.checkPenalties)
+	}
+	e.after(first, func() { g.strike(0) })
+	if len(guests) == 1 {
+		e.after(time.Second, func() { guests[0].send(player.Resign{}) })
+	}
+}
+
+func (g *game) survivors() []*place {
+	return slices.DeleteFunc(slices.Clone(g.places), func(p *place) bool { return p.out })
+}
+
+// allow gives the ring more time, for a fault that puts nobody out.
+func (g *game) allow(more time.Duration) { g.expectWhole(max(g.wholeBy, g.evening.now) + more) }
+
+func (g *game) expectWhole(by time.Duration) {
+	if by <= g.wholeBy {
+		return
+	}
+	g.wholeBy = by
+	g.evening.after(by-g.evening.now, func() {
+		if g.wholeBy == by {
+			g.checkWhole()
+		}
+	})
+}
+
+// noteFault takes account of a player who is dead or frozen.
+func (p *place) noteFault() {
+	switch g := p.guest; {
+	case g.dead:
+		p.vacate(crashedPlace)
+	case g.asleep && g.wakesAt-g.sleepsAt >= ruleEight:
+		p.vacate(frozenPlace)
+	case g.asleep:
+		p.cost = max(p.cost, ruleEight+crashedPlace)
+		p.game.stalled = max(p.game.stalled, g.wakesAt)
+		p.game.allow(g.wakesAt - g.net.now + crashedPlace)
+	}
+}
+
+// vacate puts a player out. A whole ring closes over a loser by the hint alone.
+// Otherwise larboard may have to try each place of the gap, old ones too.
+func (p *place) vacate(cost time.Duration) {
+	g, e := p.game, p.game.evening
+	if !p.out && p.match == nil {
+		e.seen[noShows]++
+	}
+	hinted := !p.out && cost == 3*e.roundTrip() && e.now >= g.wholeBy && len(g.survivors()) > 2
+	p.out, p.cost = true, max(p.cost, cost)
+	if !hinted {
+		cost = p.gapCost()
+	}
+	g.expectWhole(max(e.now, g.stalled) + cost)
+}
+
+func (p *place) gapCost() (cost time.Duration) {
+	places := p.game.places
+	count, from := len(places), slices.Index(places, p)
+	for steps := 0; steps < count && places[(from+count-1)%count].out; steps++ {
+		from = (from + count - 1) % count
+	}
+	for i := 0; i < count && places[(from+i)%count].out; i++ {
+		cost += places[(from+i)%count].cost
+	}
+	return cost
+}
+
+// finish takes the end of a player's match.
+func (p *place) finish() {
+	g, e := p.game, p.game.evening
+	outcome := p.match.Outcome()
+	e.logf("%s ends game %d: %s", p.guest.name, g.number, outcomes[outcome])
+	p.checkReplay()
+	switch outcome {
+	case ring.Won, ring.NoContest:
+		if g.winner != nil {
+			e.failf("%s and %s are both last in game %d", g.winner.guest.name, p.guest.name, g.number)
+		}
+		e.seen[wins]++
+		g.winner, p.out = p, true
+		for _, other := range g.places {
+			if other.guest.place == other && !other.guest.dead && !other.guest.asleep {
+				other.checkNobodyHasWon()
+			}
+		}
+	case ring.Frozen:
+		p.vacate(crashedPlace)
+	default:
+		e.seen[losses]++
+		p.vacate(3 * e.roundTrip())
+		if outcome == ring.Blocked && p.gapCost() < frozenPlace {
+			e.failf("%s leaves game %d as blocked, with no silent player to hold up larboard", p.guest.name, g.number)
+		}
+	}
+}
+
+var outcomes = [...]string{ring.Won: "won", ring.Lost: "lost", ring.NoContest: "no contest", ring.Blocked: "blocked", ring.Frozen: "frozen"}
+
+func (p *place) checkNobodyHasWon() {
+	if g := p.game; g.winner != nil {
+		g.evening.failf("%s is last in game %d while %s plays on", g.winner.guest.name, g.number, p.guest.name)
+	}
+}
+
+func (g *game) checkWhole() {
+	in := g.survivors()
+	if len(g.places) == 1 || len(in) == 0 {
+		return
+	}
+	if len(in) == 1 {
+		g.evening.failf("%s is alone in game %d, and still waits", in[0].guest.name, g.number)
+	}
+	for i, p := range in {
+		if next := in[(i+1)%len(in)]; !p.linked((*ring.Ring).Starboard, next) || !next.linked((*ring.Ring).Larboard, p) {
+			g.evening.failf("game %d has not closed in time between %s and %s", g.number, p.guest.name, next.guest.name)
+		}
+	}
+	g.evening.seen[wholeRings]++
+}
+
+func (p *place) linked(side func(*ring.Ring) *ring.Side, to *place) bool {
+	return p.match != nil && side(p.match.Ring()).Linked && side(p.match.Ring()).Name == to.guest.name
+}
+
+// checkPenalties runs when all keys have stopped, and all lines have had time to arrive.
+func (g *game) checkPenalties() {
+	if len(g.survivors()) < len(g.places) {
+		return
+	}
+	for i, p := range g.places {
+		next := g.places[(i+1)%len(g.places)].match.Game()
+		sent, arrived := p.match.Game().Stats().Sent, next.Stats().Cancelled+next.Stats().Landed+next.Incoming()
+		if sent != arrived {
+			g.evening.failf("%s sent %d lines in game %d, and starboard accounts for %d", p.guest.name, sent, g.number, arrived)
+		}
+		g.evening.seen[penaltyLines] += sent
+	}
+}
+
+func (p *place) checkReplay() {
+	if !replays(p.match) {
+		p.game.evening.failf("%s's replay of game %d ends on another board", p.guest.name, p.game.number)
+	}
+}
+
+func replays(match *player.Match) bool {
+	playback := replay.NewPlayback(match.Replay())
+	playback.Seek(match.Replay().Length)
+	return *playback.Game() == *match.Game()
+}
+
+// watchGravity is called before a step, and what it returns after.
+func (g *guest) watchGravity() (check func()) {
+	if g.place == nil || !g.match.Running() || g.match.Ring() == nil || g.match.Ring().Starboard().Linked || g.match.Ring().Larboard().Linked {
+		return func() {}
+	}
+	game := g.match.Game()
+	before := game.Now()
+	return func() {
+		if g.evening.seen[waits]++; game.Now() != before {
+			g.evening.failf("%s's piece falls with no link to the ring", g.name)
+		}
+	}
+}
