@@ -138,11 +138,11 @@ func (doc document) add(parser *unstable.Parser, table string, pair *unstable.No
 }
 
 func pathOf(table string, node *unstable.Node) string {
-	path := table
+	path := []string{table}
 	for parts := node.Key(); parts.Next(); {
-		path += "." + strings.ToLower(string(parts.Node().Data))
+		path = append(path, strings.ToLower(string(parts.Node().Data)))
 	}
-	return strings.TrimPrefix(path, ".")
+	return strings.TrimPrefix(strings.Join(path, "."), ".")
 }
 
 func literalOf(node *unstable.Node) literal {

@@ -65,7 +65,7 @@ func (f replayFolder) record(game *replay.Replay) (Entry, error) {
 		return Entry{}, err
 	}
 	if err := writeFile(f.file(id), data); err != nil {
-		return Entry{}, err
+		return Entry{}, errors.Join(err, os.Remove(f.card(id)))
 	}
 	for _, old := range expired {
 		f.prune(old.ID)

@@ -1,6 +1,7 @@
 package profile_test
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -156,9 +157,7 @@ func TestBind(t *testing.T) {
 		{profile.Hold, "", nil},
 	} {
 		keys, want := profile.Guideline.Keys(), profile.Guideline.Keys()
-		for c, changed := range tc.changes {
-			want[c] = changed
-		}
+		maps.Copy(want, tc.changes)
 		got, err := keys.Bind(tc.control, tc.key)
 		if (err != nil) != (tc.changes == nil) || !reflect.DeepEqual(got, want) {
 			t.Errorf("Bind(%s, %q) = %v, %v", tc.control, tc.key, got, err)

@@ -21,6 +21,7 @@ type AccountID int64
 type Account struct {
 	store *Store
 	id    atomic.Int64
+	known atomic.Pointer[proto.Name] // the nickname as this session last read or saved it
 }
 
 var _ profile.Profile = (*Account)(nil)
@@ -111,21 +112,24 @@ func (a *Account) Settings() (profile.Settings, error) {
 	}
 	settings, err := profile.DecodeSettings(text)
 	settings.Name = nickname
+	a.known.Store(&nickname)
 	return settings, err
 }
 
 // SaveSettings saves the settings and claims their Name, or does neither. An
-// empty Name leaves the nickname as it is.
+// empty or unchanged Name claims nothing, so it cannot undo what a link or
+// another session has made of the nickname.
 func (a *Account) SaveSettings(settings profile.Settings) error {
 	text, err := settings.Encode()
 	if err != nil {
 		return err
 	}
 	return a.write(func(tx *transaction, id AccountID) error {
-		if settings.Name != "" {
-			if err := a.store.claim(tx, id, settings.Name); err != nil {
+		if name, known := settings.Name, a.known.Load(); name != "" && (known == nil || name != *known) {
+			if err := a.store.claim(tx, id, name); err != nil {
 				return err
 			}
+			tx.mirror(func() { a.known.Store(&name) })
 		}
 		return tx.exec(`INSERT INTO settings VALUES (?, ?) ON CONFLICT DO UPDATE SET toml = excluded.toml`, id, text)
 	})

@@ -97,6 +97,7 @@ func TestLinkMergesEverything(t *testing.T) {
 	late := login(t, s, "late")
 	must(t, late.SaveSettings(named("spare")))
 	link(t, late, heir)
+	must(t, late.SaveSettings(named("spare")))
 	profiletest.WantSettings(t, late, named("jo"))
 	if s.Owner("spare") != 0 {
 		t.Error("the spare nickname was not freed")
