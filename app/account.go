@@ -40,7 +40,7 @@ func (s *accountScreen) keys() []binding {
 func (s *accountScreen) showCode() {
 	fetch(s.m, "Cannot make a code", s.account.LinkCode, func(code string) {
 		if s.m.top() == screen(s) {
-			s.m.push(&cardScreen{m: s.m, title: "Link another machine", text: "Connect from the other machine, open Account, press c and type\n\n" +
+			s.m.push(&cardScreen{m: s.m, title: "Link another machine", text: "On the other machine, open Account, press c and type\n\n" +
 				draw.Paint(theme.Bright, code) + "\n\nThe code works once, for a few minutes. Whoever has it gets your account."})
 		}
 	})

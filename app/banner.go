@@ -12,11 +12,12 @@ import (
 type banner struct {
 	text  string
 	until time.Time
+	chat  bool // it stands in for the chat panel
 }
 
 func (m *Model) notify(text string) {
 	reading := 3*time.Second + time.Duration(len(text))*60*time.Millisecond
-	m.banner, m.stale = banner{proto.Clean(text), m.now.Add(reading)}, true
+	m.banner, m.stale = banner{text: proto.Clean(text), until: m.now.Add(reading)}, true
 }
 
 func (m *Model) warn(what string, err error) { m.notify(what + ": " + err.Error()) }

@@ -23,6 +23,9 @@ func (c *chatLog) draw(f *draw.Frame, area draw.Rect, view *client.View) {
 	if area.Dx() < 4 || area.Empty() {
 		return
 	}
+	if len(view.Chat) == 0 && view.More {
+		f.Text(area.Min.X+1, area.Min.Y, draw.Fit("O hai! /help lists the commands.", area.Dx()-2), theme.Quiet)
+	}
 	if c.heard != view.Heard || c.area != area {
 		c.heard, c.area = view.Heard, area
 		var lines []string

@@ -132,6 +132,7 @@ func (m *Model) followLobby(s *session) {
 		s.heard = s.view.Heard
 		if last := s.view.Chat[len(s.view.Chat)-1]; s.phase == browsing || s.phase == inGame && s.purpose != sparring {
 			m.notify(draw.Name(last.From) + ": " + last.Text)
+			m.banner.chat = true
 		}
 	}
 	if s.phase != inGame {
@@ -159,7 +160,9 @@ func (m *Model) showLobby(s *session) {
 	case browsing:
 		m.show(&roomsScreen{m: m, view: s.view})
 	case inRoom:
-		s.room.action = ""
+		if s.room.action = ""; m.banner.chat {
+			m.banner = banner{}
+		}
 		m.show(s.room)
 	default:
 		m.show(&waitScreen{m: m, text: "Knocking…"})
