@@ -44,9 +44,12 @@ func TestTwoPeopleChatPlayAndMeetAgain(t *testing.T) {
 		a.act("start")
 		watcher := start(t, visitor(lobby, Opening{Screen: Watch}))
 		a.pass(player.Countdown)
+		empty := watcher.screen()
 		b.press(" ")
 		b.pass(time.Second)
-		watcher.see("a game is on", "▄")
+		if watcher.see("a game is on"); watcher.screen() == empty {
+			t.Errorf("the watcher saw no drop on\n%s", empty)
+		}
 
 		b.topOut()
 		a.see("U WIN!")

@@ -51,7 +51,7 @@ var (
 )
 
 var schemes = map[profile.Theme]scheme{
-	profile.Neon:   {"22c7e6 4fd16b f5506b 4d7dfb fb923c b565f5 f5cd2f 74748a", "a55cf0 c98a00 e5484d 2c9e5b", filled},
+	profile.Neon:   {"22c7e6 4fd16b f5506b 4d7dfb fb8a14 b565f5 f5cd2f 74748a", "a55cf0 c98a00 e5484d 2c9e5b", filled},
 	profile.Pastel: {"7fd4dc 9bd494 ee97a5 8fa8f0 f5b183 c6a0ec ebd47c 9696a8", "b866c0 b08430 d9607a 4a9a74", filled},
 	profile.Retro:  {"20a848 20a848 20a848 20a848 20a848 20a848 20a848 5c8c68", "1f9d45 a88400 d9582b 1f9d45", brackets},
 	// Okabe and Ito's colours, which differ in lightness as well as in hue.
@@ -110,6 +110,10 @@ func newLook(name profile.Theme, colours colorprofile.Profile, background Backgr
 		look.Colourless = true
 	default:
 		look.Palette = canvas.NewPalette(colours, scheme.colours(background))
+	}
+	// A quarter of yellow is lost on white.
+	if look.Filled && background != Dark {
+		look.Ghost = pair("▒▒")
 	}
 	return look
 }
