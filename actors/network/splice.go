@@ -1,6 +1,7 @@
 package network
 
 import (
+	"errors"
 	"io"
 	"sync"
 )
@@ -40,7 +41,7 @@ func pour(to, from io.ReadWriteCloser) {
 				return
 			}
 		}
-		if err == io.EOF {
+		if errors.Is(err, io.EOF) {
 			CloseWrite(to)
 			return
 		}

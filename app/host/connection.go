@@ -15,9 +15,15 @@ import (
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 )
 
-// patience is how long a client may take to answer a keep-alive, which is sent as
-// often, or to read a frame.
-const patience = 20 * time.Second
+const (
+	// patience is how long a client may take to answer a keep-alive, which is sent
+	// as often, or to read a frame.
+	patience = 20 * time.Second
+
+	// overhead is the bytes a minute that a client may send besides its keys:
+	// several times what a tunnel carries in a fast game.
+	overhead = 1 << 20
+)
 
 // connection is one ssh connection.
 type connection struct {
@@ -48,7 +54,21 @@ func (h *Host) connect(ctx ssh.Context, conn net.Conn) net.Conn {
 		c.watch()
 		c.closeForwards()
 	}()
-	return conn
+	return throttled{conn, ctx, perMinute(limits.InputPerMinute + overhead)}
+}
+
+// throttled reads a flood slowly, whatever it is made of. The ssh library would
+// otherwise answer requests, and buffer 2 MiB for each channel, as fast as they came.
+type throttled struct {
+	net.Conn
+	ctx  context.Context
+	pace *rate.Limiter
+}
+
+func (t throttled) Read(p []byte) (int, error) {
+	n, err := t.Conn.Read(p)
+	_ = t.pace.WaitN(t.ctx, n) // if the connection ends first, the next read says so
+	return n, err
 }
 
 // watch closes the connection if it is put to no use or its client has vanished,
@@ -89,6 +109,13 @@ func (c *connection) close() { _ = c.conn.Close() }
 func (c *connection) cut(why refusal) {
 	_ = c.refuse(why)
 	c.close()
+}
+
+// watchStderr ends a client that writes where nobody reads, and no client should.
+func (c *connection) watchStderr(channel gossh.Channel) {
+	if n, _ := channel.Stderr().Read(make([]byte, 1)); n > 0 {
+		c.cut(errFlood)
+	}
 }
 
 // refuse puts a refusal on record, and returns it.

@@ -140,6 +140,7 @@ func (c *connection) splice(conn net.Conn, channel gossh.Channel, requests <-cha
 	}
 	defer context.AfterFunc(c.ctx, func() { _ = conn.Close() })()
 	go gossh.DiscardRequests(requests)
+	go c.watchStderr(channel)
 	network.Splice(activeChannel{channel, c}, conn)
 }
 

@@ -29,17 +29,17 @@ func TestGameAgainstBots(t *testing.T) {
 }
 
 func TestGameAgainstRemotePlayer(t *testing.T) {
-	for name, way := range map[string]func(*rig) (network.Network, string){
-		"tunnel": func(r *rig) (network.Network, string) { return r.tunnel(r.Addresses().SSH.String()), network.Lobby },
-		"tcp":    func(r *rig) (network.Network, string) { return network.TCP{}, r.Addresses().Lobby.String() },
-	} {
-		t.Run(name, func(t *testing.T) {
+	for _, way := range []string{"tcp", "tunnel"} {
+		t.Run(way, func(t *testing.T) {
 			t.Parallel()
 			r := onLoopback(t, testConfig(t))
 			s := r.visit("join attic").see("master")
 
 			var result player.Result
-			through, lobby := way(r)
+			through, lobby := network.Network(network.TCP{}), r.Addresses().Lobby.String()
+			if way == "tunnel" {
+				through, lobby = r.tunnel(r.Addresses().SSH.String()), network.Lobby
+			}
 			left := make(chan error)
 			go func() {
 				left <- player.RunBot(t.Context(), through, player.BotConfig{

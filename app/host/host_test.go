@@ -23,7 +23,10 @@ func (r *rig) wantPage(path string, status int, texts ...string) {
 		DisableKeepAlives: true,
 		DialContext:       func(ctx context.Context, _, address string) (net.Conn, error) { return r.from.Dial(ctx, address) },
 	}}
-	response := must(client.Do(must(http.NewRequestWithContext(r.Context(), http.MethodGet, "http://"+r.Addresses().Metrics.String()+path, nil))))
+	response, err := client.Do(must(http.NewRequestWithContext(r.Context(), http.MethodGet, "http://"+r.Addresses().Metrics.String()+path, nil)))
+	if err != nil {
+		r.Fatal(err)
+	}
 	defer response.Body.Close()
 	page := string(must(io.ReadAll(response.Body)))
 	for _, text := range texts {

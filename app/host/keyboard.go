@@ -83,7 +83,7 @@ func (k *keyboard) expire(now time.Time) []tea.Msg {
 // start of the end mark.
 func (k *keyboard) readPaste() bool {
 	text, rest, ended := strings.Cut(k.pending, ansi.BracketedPasteEnd)
-	if i := strings.LastIndex(text, escape); !ended && i >= 0 && strings.HasPrefix(ansi.BracketedPasteEnd, text[i:]) {
+	if i := strings.LastIndex(text, escape); !ended && i >= 0 && mayBecome(text[i:], ansi.BracketedPasteEnd) {
 		text, rest = text[:i], text[i:]
 	}
 	k.paste, k.pending = append(k.paste, text[:min(len(text), maxPaste-len(k.paste))]...), rest
@@ -137,11 +137,13 @@ func sequenceLength(input string) int {
 		return len(escape)
 	case rest[0] == '[', rest[0] == 'O':
 		return controlLength(input)
-	case strings.HasPrefix(input, colorReport), strings.HasPrefix(colorReport, input):
+	case strings.HasPrefix(input, colorReport), mayBecome(input, colorReport):
 		return reportLength(input)
 	}
 	return runeLength(input, len(escape)) // a key with Alt
 }
+
+func mayBecome(start, whole string) bool { return strings.HasPrefix(whole, start) }
 
 func runeLength(input string, start int) int {
 	if !utf8.FullRuneInString(input[start:]) {

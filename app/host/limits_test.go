@@ -120,6 +120,10 @@ func TestChannelLimit(t *testing.T) {
 func TestHandshakeLimit(t *testing.T) {
 	inBubble(t, unchanged, func(r *rig) {
 		r.wantClosedAfter(DefaultLimits.Handshake, func() { must(io.ReadAll(r.call(r.Addresses().SSH))) })
+
+		client := r.login()
+		must(client.NewSession()) // and never started
+		r.wantClosedAfter(DefaultLimits.Handshake, func() { _ = client.Wait() })
 	})
 }
 
@@ -136,7 +140,6 @@ func TestIdleLimit(t *testing.T) {
 		r.wantClosedAfter(idle, func() { s.ends(0, errIdle.text) })
 
 		client := r.login()
-		must(client.NewSession()) // and never started
 		r.wantClosedAfter(idle, func() { _ = client.Wait() })
 
 		client = r.login()
@@ -162,6 +165,30 @@ func TestInputLimit(t *testing.T) {
 			_ = s.WindowChange(24, 80)
 		}
 		s.ends(1, errFlood.text)
+	})
+}
+
+func TestFloodOfRequestsIsReadSlowly(t *testing.T) {
+	inBubble(t, unchanged, func(r *rig) {
+		client, began := r.login(), time.Now()
+		junk := make([]byte, 1<<10)
+		for range 2 * (DefaultLimits.InputPerMinute + overhead) / len(junk) {
+			if _, _, err := client.SendRequest("junk", true, junk); err != nil {
+				r.Fatal(err)
+			}
+		}
+		if took := time.Since(began); took < time.Minute {
+			r.Errorf("two minutes' allowance was read in %v", took)
+		}
+	})
+}
+
+func TestWritingToStderrEndsTheConnection(t *testing.T) {
+	inBubble(t, unchanged, func(r *rig) {
+		client := r.login()
+		channel, _, err := client.OpenChannel("session", nil)
+		must(must(channel, err).Stderr().Write([]byte("junk")))
+		r.wantClosedAfter(0, func() { _ = client.Wait() })
 	})
 }
 

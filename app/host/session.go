@@ -60,12 +60,16 @@ func (c *connection) serveSession(offer gossh.NewChannel) {
 	defer running.Wait()
 	hungUp, hangUp := context.WithCancel(context.Background())
 	defer hangUp()
+	go c.watchStderr(channel)
+	unused := time.AfterFunc(c.host.config.Limits.Handshake, func() { c.cut(errIdle) })
+	defer unused.Stop()
 
 	s := &session{connection: c, channel: channel, hungUp: hungUp, env: map[string]string{}}
 	for request := range requests {
 		started := s.started
 		_ = request.Reply(len(request.Payload) <= maxRequest && s.grant(request), nil)
 		if s.started && !started {
+			unused.Stop()
 			running.Go(s.run)
 		}
 	}

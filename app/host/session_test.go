@@ -13,6 +13,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	gossh "golang.org/x/crypto/ssh"
 
+	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/store"
 )
 
@@ -116,6 +117,19 @@ func TestIdentity(t *testing.T) {
 
 		must(0, r.store.Close())
 		r.visit("", newKey(2)).see("is a guest", "cannot open your account")
+	})
+}
+
+func TestAdminIsKnownByAVerifiedKey(t *testing.T) {
+	admin := newKey(1)
+	inBubble(t, func(c *Config) { c.Admins = []gossh.PublicKey{admin.PublicKey()} }, func(r *rig) {
+		for name, key := range map[string]gossh.Signer{"admin": admin, "other": newKey(2), "forger": forger{victim: admin.PublicKey()}} {
+			lobby := must(r.login(key).Dial("tcp", network.Lobby))
+			must(io.WriteString(lobby, "HOHAI!! I IZ IN UR GAME, LISTENIN ON 1, MAH NAYMZ "+name+"\nI SAYZ /who\n"))
+			if got := string(must(io.ReadAll(lobby))); strings.Contains(got, "Shown: ") != (name == "admin") {
+				r.Errorf("%s was told %q", name, got)
+			}
+		}
 	})
 }
 
