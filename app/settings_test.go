@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	uv "github.com/charmbracelet/ultraviolet"
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/actors/profile"
@@ -63,6 +65,26 @@ func TestABrokenSettingsFileIsNamedAndLeftAlone(t *testing.T) {
 	})
 	if now, _ := os.ReadFile(file); string(now) != broken {
 		t.Errorf("the file now holds %q", now)
+	}
+}
+
+// A preset once had keys that no terminal could tell from Caps Lock.
+func TestEveryKeyOfEveryPresetCanBePressed(t *testing.T) {
+	sequences := map[string]string{
+		"left": left, "right": right, "up": up, "down": down, "space": " ", "shift+left": "\x1b[1;2D", "shift+right": "\x1b[1;2C",
+	}
+	for _, preset := range profile.Presets {
+		for control, names := range preset.Keys() {
+			for _, name := range names {
+				_, event := new(uv.EventDecoder).Decode([]byte(cmp.Or(sequences[name], name)))
+				if got := nameOf(tea.Key(event.(uv.KeyPressEvent))); string(got) != name {
+					t.Errorf("%s binds %s to %q, which arrives as %q", preset, control, name, got)
+				}
+			}
+		}
+	}
+	if _, err := profile.Defaults().Keys.Bind(profile.Hold, "shift+h"); err == nil {
+		t.Error("bound a shifted letter")
 	}
 }
 

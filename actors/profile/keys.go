@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // Control is something a key can do in a game.
@@ -59,12 +60,12 @@ func (p Preset) Keys() Keys {
 	case Guideline:
 	case Vim:
 		maps.Copy(keys, Keys{
-			Left: {"h"}, Right: {"l"}, WallLeft: {"shift+h"}, WallRight: {"shift+l"},
+			Left: {"h"}, Right: {"l"}, WallLeft: {"y", "shift+left"}, WallRight: {"o", "shift+right"},
 			SoftDrop: {"j"}, TurnRight: {"k", "x"},
 		})
 	case WASD:
 		maps.Copy(keys, Keys{
-			Left: {"a"}, Right: {"d"}, WallLeft: {"shift+a"}, WallRight: {"shift+d"},
+			Left: {"a"}, Right: {"d"}, WallLeft: {"z", "shift+left"}, WallRight: {"x", "shift+right"},
 			SoftDrop: {"s"}, TurnRight: {"w", "right"}, TurnLeft: {"q", "left"}, TurnHalf: {"e", "up"},
 		})
 	}
@@ -143,6 +144,9 @@ var (
 func checkKey(key string) error {
 	if use, reserved := reservedKeys[key]; reserved {
 		return fmt.Errorf("the key %q is kept for %s", key, use)
+	}
+	if rest, shifted := strings.CutPrefix(key, "shift+"); shifted && utf8.RuneCountInString(rest) == 1 {
+		return fmt.Errorf("%q cannot be bound, as terminals confuse Shift with Caps Lock: name the character itself", key)
 	}
 	if !keystroke().MatchString(key) || key != spellKey(key) {
 		return fmt.Errorf(`%q is not a key that can be bound: keys look like "x", "space", "f5" or "shift+left"`, key)

@@ -2,6 +2,7 @@ package store
 
 import (
 	"archive/zip"
+	"compress/flate"
 	"context"
 	"errors"
 	"fmt"
@@ -82,7 +83,8 @@ func pack(w io.Writer, paths []string) error {
 // Restore unpacks a backup into a data folder that has no database or host key.
 func Restore(file, dir string) error {
 	err := restore(file, dir)
-	if errors.Is(err, zip.ErrFormat) || errors.Is(err, zip.ErrChecksum) {
+	_, garbled := errors.AsType[flate.CorruptInputError](err)
+	if garbled || errors.Is(err, zip.ErrFormat) || errors.Is(err, zip.ErrChecksum) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("it is damaged, or is not a lolgrid backup")
 	}
 	if err != nil {
