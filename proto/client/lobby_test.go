@@ -1,0 +1,201 @@
+package client_test
+
+import (
+	"errors"
+	"net"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
+)
+
+const (
+	askMore = "lobby: " + string(proto.AskMore)
+	start   = "lobby: " + string(proto.Start)
+	intro   = "lobby: HOHAI!! I IZ IN UR GAME, LISTENIN ON "
+)
+
+func room(name string, seats ...proto.Seat) proto.Room {
+	return proto.Room{Name: name, Master: "a", Rules: proto.Classic, Seats: seats}
+}
+
+func waiting(name proto.Name) proto.Seat {
+	return proto.Seat{Name: name, Kind: proto.Person, Status: proto.Waiting}
+}
+
+func TestAGameInALolgridLobby(t *testing.T) {
+	r := newRig(t, client.Config{Bot: true, Visit: proto.Visit{Room: "attic"}})
+	r.want("open door 1", "dial lobby", askMore)
+	r.hear("lobby", proto.Level, proto.Welcome{Name: "a"})
+	r.want("lobby: I IZ A BOT", "lobby: I WANTZ 2 PLAY @attic", intro+"5001, MAH NAYMZ a", ping)
+	r.start()
+	r.want("dial b", "b: HOHAI!!! I IZ a", "lobby: KTHXBYE")
+	r.hear("lobby", proto.GiveUp)
+	r.Report(proto.Report{Sent: 3, By: "c"})
+	r.Return(r.now)
+	r.wantOf("lobby", "lobby: MAH GAME IZ OVAR, WON 0 SENT 3 PWND BY c", "lobby: I IZ BAK, LISTENIN ON 5002")
+	r.Leave()
+	r.want("lobby: "+string(proto.RedPill), "close lobby")
+}
+
+func TestA2011LobbyGetsNoExtension(t *testing.T) {
+	r := newRig(t, client.Config{Bot: true})
+	r.hear("lobby", proto.Dunno, proto.Welcome{Name: "a"}, roster)
+	r.Visit(proto.Visit{Errand: proto.Browse})
+	r.wait(2 * time.Second)
+	if view := r.View(); !view.IsMaster() || view.Waiting() != 3 {
+		t.Errorf("the list gave the room %+v", view.Room)
+	}
+	r.start()
+	r.Drop(r.now, proto.Board{}, 1)
+	r.wait(time.Second)
+	r.Game().Lose(r.now)
+	r.Report(proto.Report{})
+	r.Return(r.now)
+	r.hear("lobby", proto.Dunno)
+	r.wantOf("lobby", askMore, intro+"5001, MAH NAYMZ a", ping, ping, ping, "lobby: KTHXBYE", "close lobby", askMore, intro+"5002, MAH NAYMZ a")
+}
+
+func TestTroubleIsPlainAndCanBeRetried(t *testing.T) {
+	closeWith := func(err error) func(*rig) {
+		return func(r *rig) { r.handle(proto.Closed{Link: r.links["lobby"], Err: err}) }
+	}
+	answer := func(messages ...proto.Message) func(*rig) { return func(r *rig) { r.hear("lobby", messages...) } }
+	for _, test := range []struct {
+		cause func(*rig)
+		want  client.Trouble
+	}{
+		{
+			closeWith(&net.OpError{Op: "dial", Err: os.NewSyscallError("connect", errors.New("connection refused"))}),
+			client.Trouble{Reason: "Cannot reach the lobby: connection refused."},
+		},
+		{closeWith(&net.DNSError{Name: "nowhere"}), client.Trouble{Reason: "Cannot reach the lobby: cannot look up nowhere."}},
+		{func(r *rig) { r.wait(6 * time.Second) }, client.Trouble{Reason: "Cannot reach the lobby: it does not answer."}},
+		{func(r *rig) { r.join(proto.Level); r.cut("lobby") }, client.Trouble{Reason: "Lost the lobby: it closed the connection."}},
+		{answer(proto.Level, proto.Refusal{Reason: "It is full."}), client.Trouble{Reason: "It is full."}},
+		{answer(proto.Level, proto.Taken), client.Trouble{Reason: `The name "a" is taken in this lobby.`, Rename: true}},
+		{answer(proto.Level, proto.Dunno), client.Trouble{Reason: `The lobby does not accept the name "a".`, Rename: true}},
+		{answer(proto.Dunno), client.Trouble{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."}},
+	} {
+		t.Run(test.want.Reason, func(t *testing.T) {
+			r := newRig(t, client.Config{Visit: proto.Visit{Room: "attic"}})
+			r.collect()
+			test.cause(r)
+			r.wantTrouble(test.want)
+			r.forget()
+			r.wait(time.Minute)
+			r.want()
+			r.Retry(r.now, "z")
+			r.hear("lobby", proto.Level)
+			r.want("dial lobby", askMore, "lobby: I WANTZ 2 PLAY @attic", intro+"5001, MAH NAYMZ z")
+		})
+	}
+}
+
+func TestABusyPortCanBeRetried(t *testing.T) {
+	r := newRig(t, client.Config{Port: pinned})
+	r.doorErr = os.NewSyscallError("bind", errors.New("address already in use"))
+	r.want("open door 1")
+	r.wantTrouble(client.Trouble{Reason: "Cannot listen on port 4242: address already in use. Choose another with --port."})
+	r.doorErr = nil
+	r.Retry(r.now, "a")
+	r.want("open door 2", "dial lobby", askMore)
+}
+
+func TestATakenNameGetsANumberButNotForEver(t *testing.T) {
+	r := newRig(t, client.Config{Renumber: true})
+	r.hear("lobby", proto.Level)
+	r.forget()
+	r.hear("lobby", proto.Taken)
+	r.want(intro + "5001, MAH NAYMZ a2")
+	r.hear("lobby", slices.Repeat([]proto.Message{proto.Taken}, 100)...)
+	if trouble := r.View().Trouble; trouble == nil || !trouble.Rename {
+		t.Errorf("after 100 taken names the trouble is %v", trouble)
+	}
+}
+
+func TestALostLobbyIsDialledOnceMore(t *testing.T) {
+	for seat, errand := range map[proto.Seat]string{waiting("a"): "PLAY", {Name: "a", Status: proto.Gone}: "WATCH"} {
+		r := seated(t, client.Config{}, proto.Level)
+		r.hear("lobby", room("attic", seat))
+		r.wait(6 * time.Second)
+		r.want(ping, ping, ping, ping, ping, "close lobby", "dial lobby", askMore)
+		r.hear("lobby", proto.Level)
+		r.want("lobby: I WANTZ 2 "+errand+" @attic", intro+"5001, MAH NAYMZ a")
+		r.cut("lobby")
+		r.wantTrouble(client.Trouble{Reason: "Lost the lobby: it closed the connection."})
+	}
+}
+
+func TestAGameOutlivesItsLobby(t *testing.T) {
+	r := seated(t, client.Config{}, proto.Level)
+	r.start()
+	r.forget()
+	r.cut("lobby")
+	r.want("close lobby")
+	r.Game().Lose(r.now)
+	r.forget()
+	r.Report(proto.Report{})
+	r.Return(r.now)
+	r.want("open door 2", "dial lobby", askMore)
+}
+
+func TestStartAtAsksOnceEnoughWait(t *testing.T) {
+	r := seated(t, client.Config{}, proto.Level)
+	r.StartAt(2)
+	r.hear("lobby", room("main", waiting("a")))
+	r.want()
+	r.hear("lobby", room("main", waiting("a"), waiting("b")), room("main", waiting("a"), waiting("b")))
+	r.want(start)
+}
+
+func TestStartAtWaitsForTheNextVisitToA2011Lobby(t *testing.T) {
+	r := seated(t, client.Config{Port: pinned}, proto.Dunno)
+	r.playAndLose()
+	r.StartAt(len(roster))
+	r.join(proto.Dunno)
+	r.hear("lobby", roster)
+	r.want(start)
+}
+
+func TestBrowsingIgnoresLateNewsOfTheRoom(t *testing.T) {
+	r := seated(t, client.Config{}, proto.Level)
+	r.Visit(proto.Visit{Errand: proto.Browse})
+	r.hear("lobby", room("main", waiting("a")), proto.Rooms{{Name: "attic"}})
+	if view := r.View(); !view.Browsing || len(view.Rooms) != 1 {
+		t.Fatalf("the view is %+v", view)
+	}
+	r.Visit(proto.Visit{Errand: proto.Play, Room: "attic"})
+	if r.hear("lobby", room("attic", waiting("a"))); r.View().Browsing {
+		t.Error("the client still browses")
+	}
+}
+
+func TestWatchersGetFiveBoardsASecondAnd2011StarboardsToo(t *testing.T) {
+	const own = "lobby: LOOK AT TEH BORD OF a"
+	r := seated(t, client.Config{}, proto.Level)
+	r.hear("lobby", room("main", waiting("a"), proto.Seat{Name: "b", Kind: proto.Veteran}))
+	r.start()
+	r.forget()
+	for range 90 {
+		r.Drop(r.now, proto.Board{}, 0)
+		r.wait(10 * time.Millisecond)
+	}
+	r.want(own, own, own, own, own)
+	r.hear("b", proto.Greeting{Name: "b"}, proto.Board{19: {1}})
+	r.wait(100 * time.Millisecond)
+	r.wantOf("lobby", ping, own, "lobby: LOOK AT TEH BORD OF b")
+}
+
+func TestTheViewIsBounded(t *testing.T) {
+	r := seated(t, client.Config{}, proto.Level)
+	for i := range 2000 {
+		r.hear("lobby", proto.Chat{From: "b", Text: "hi"}, proto.Boards{{Name: proto.Name("b").Numbered(i)}})
+	}
+	if view := r.View(); len(view.Chat) != 100 || view.Heard != 2000 || len(view.Boards) > 2*proto.MaxRows {
+		t.Errorf("the view holds %d of %d chat lines, and %d boards", len(view.Chat), view.Heard, len(view.Boards))
+	}
+}

@@ -1,0 +1,157 @@
+package client_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
+	"github.com/lolgrid/lolgrid/proto/ring"
+)
+
+const board = "MAH BORD LOOKZ LIEK DIS"
+
+func TestRule8AFreezeInTheGameIsOutAndSilent(t *testing.T) {
+	r := seated(t, client.Config{}, proto.Level)
+	r.start()
+	r.call()
+	r.forget()
+	r.Thaw(r.now)
+	r.want("close b", "close c", ping)
+	r.call()
+	r.want("close c")
+	if outcome := r.Game().Outcome(); outcome != ring.Frozen {
+		t.Errorf("the outcome is %v", outcome)
+	}
+}
+
+func TestRule8AFreezeInTheLobby(t *testing.T) {
+	for name, test := range map[string]struct {
+		unanswered bool            // a ping from before the freeze
+		after      []proto.Message // on waking, before the start
+		want       ring.Outcome
+	}{
+		"counts":                          {want: ring.Frozen},
+		"is cleared by a pong":            {after: []proto.Message{proto.Pong}, want: ring.Playing},
+		"is not cleared by an older pong": {unanswered: true, after: []proto.Message{proto.Pong}, want: ring.Frozen},
+		"is not cleared after START SOON": {after: []proto.Message{proto.Soon, proto.Pong}, want: ring.Frozen},
+		"is nothing to a hosted game":     {after: []proto.Message{proto.Room{Name: "main", Hosted: true}}, want: ring.Playing},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := seated(t, client.Config{}, proto.Level)
+			if test.unanswered {
+				r.wait(time.Second)
+			}
+			r.Thaw(r.now)
+			r.hear("lobby", test.after...)
+			r.start()
+			outcome, dialled := r.Game().Outcome(), slices.Contains(r.forget(), "dial b")
+			if outcome != test.want || dialled != (test.want == ring.Playing) {
+				t.Errorf("the outcome is %v, want %v; dialled: %t", outcome, test.want, dialled)
+			}
+		})
+	}
+}
+
+func TestRule9ALoserForwardsUntilTheNextGame(t *testing.T) {
+	r := seated(t, client.Config{}, proto.Level)
+	r.playAndLose()
+	r.connect("c", r.doors[0])
+	r.hear("c", proto.Hello{Name: "c"})
+	r.want("c: "+greeting, "c: "+handOver, "close c")
+	r.connect("slow", r.doors[0])
+	r.start()
+	r.want("shut door 1", "close slow", "dial b", "b: HOHAI!!! I IZ a", "lobby: KTHXBYE")
+}
+
+func TestRule9EndsWhenAStartMayHaveBeenMissed(t *testing.T) {
+	r := seated(t, client.Config{Port: pinned}, proto.Level)
+	r.playAndLose()
+	r.wait(time.Second)
+	r.cut("lobby")
+	r.call()
+	r.wantOf("c", "close c")
+}
+
+func TestRule10EachGameHasAFreshPortUnlessPinned(t *testing.T) {
+	for port, want := range map[uint16][]string{
+		0:      {"open door 2", "lobby: I IZ BAK, LISTENIN ON 5002"},
+		pinned: {"lobby: I IZ BAK, LISTENIN ON 4242"},
+	} {
+		r := seated(t, client.Config{Port: port}, proto.Level)
+		r.start()
+		r.Game().Lose(r.now)
+		r.Report(proto.Report{})
+		r.forget()
+		r.Return(r.now)
+		r.want(want...)
+	}
+}
+
+func TestRule10AnEarlyCallerIsParked(t *testing.T) {
+	r := seated(t, client.Config{Port: pinned}, proto.Level)
+	r.playAndLose()
+	r.call()
+	r.hear("c", proto.Penalty(2))
+	r.want(ping)
+	r.hear("lobby", proto.Soon, proto.Pong)
+	r.want()
+	r.start()
+	r.wantOf("c", "c: "+greeting, "c: "+board)
+	if hits := r.Game().TakeHits(); !slices.Equal(hits, []client.Hit{{Lines: 2, From: "c"}}) {
+		t.Errorf("the hits are %v", hits)
+	}
+}
+
+func TestRule10APongShowsThatTheCallerIsFromTheLastGame(t *testing.T) {
+	r := seated(t, client.Config{Port: pinned}, proto.Level)
+	r.playAndLose()
+	r.wait(time.Second)
+	r.call()
+	r.hear("lobby", proto.Pong)
+	r.want(ping, ping)
+	r.hear("lobby", proto.Pong)
+	r.want("c: "+greeting, "c: "+handOver, "close c")
+}
+
+func TestRule10AParkedCallerWhoHasGoneStillCounts(t *testing.T) {
+	r := seated(t, client.Config{}, proto.Level)
+	r.call()
+	r.cut("c")
+	r.start()
+	r.cut("b")
+	r.cut("c")
+	if outcome := r.Game().Outcome(); outcome != ring.Won {
+		t.Errorf("the outcome is %v", outcome)
+	}
+}
+
+func TestStrangeCallersAreTurnedAway(t *testing.T) {
+	r := seated(t, client.Config{}, proto.Level)
+	r.connect("rude", r.doors[0])
+	r.hear("rude", proto.Penalty(1))
+	r.wantOf("rude", "close rude")
+
+	r.call()
+	r.hear("c", slices.Repeat([]proto.Message{proto.Penalty(1)}, 100)...)
+	r.wantOf("c", "close c")
+
+	r.connect("mute", r.doors[0])
+	r.wait(8 * time.Second)
+	r.wantOf("mute", "close mute")
+}
+
+func TestAFloodOfCallersIsNoFloodOfPings(t *testing.T) {
+	r := seated(t, client.Config{}, proto.Level)
+	for range 1000 {
+		r.call()
+	}
+	count := map[string]int{}
+	for _, deed := range r.forget() {
+		count[deed]++
+	}
+	if count[ping] > proto.MaxSeats || count["close c"] != 1000-4*proto.MaxSeats {
+		t.Errorf("the client did %v", count)
+	}
+}
