@@ -10,10 +10,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 	"github.com/lolgrid/lolgrid/proto"
 )
-
-const sshPort = 22
 
 // Invite holds the commands that reach a host. One whose port is off is empty.
 type Invite struct {
@@ -35,8 +34,8 @@ func newInvite(publicHost string, at Addresses) Invite {
 	}
 	if at.SSH.IsValid() {
 		host, port := name(at.SSH), at.SSH.Port()
-		invite.Tunnel = "lolgrid join ssh://" + hostPort(host, port, sshPort)
-		if invite.SSH = "ssh -t " + host; port != sshPort {
+		invite.Tunnel = "lolgrid join ssh://" + hostPort(host, port, tunnel.DefaultPort)
+		if invite.SSH = "ssh -t " + host; port != tunnel.DefaultPort {
 			invite.SSH = fmt.Sprintf("ssh -t -p %d %s", port, host)
 		}
 	}

@@ -25,12 +25,11 @@ type Address struct {
 
 // ParseAddress reads HOST[:PORT] or ssh://HOST[:PORT].
 func ParseAddress(text string) (Address, error) {
-	const sshPort = 22
 	port := uint16(proto.DefaultPort)
 	rest, ssh := strings.CutPrefix(strings.ToLower(text), "ssh://")
 	if ssh {
 		// The key is the account, so a user name says nothing.
-		port, rest = sshPort, strings.TrimSuffix(rest[strings.LastIndex(rest, "@")+1:], "/")
+		port, rest = tunnel.DefaultPort, strings.TrimSuffix(rest[strings.LastIndex(rest, "@")+1:], "/")
 	}
 	hostPort, err := network.WithPort(rest, port)
 	return Address{hostPort, ssh}, err

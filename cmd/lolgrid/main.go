@@ -18,6 +18,7 @@ var version string
 
 func main() { os.Exit(run()) }
 
+// run is apart from main so that its deferred calls come before the exit.
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

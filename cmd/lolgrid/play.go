@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/lolgrid/lolgrid/actors/profile"
@@ -47,7 +45,7 @@ func (c *client) joinCommand() *cobra.Command {
 
 func (c *client) replayCommand() *cobra.Command {
 	cmd := c.command("replay FILE", "Watch a saved game", app.Replay)
-	cmd.Long = fmt.Sprintf("%s. Your own are under Replays in the menu.", cmd.Short)
+	cmd.Long = cmd.Short + ". Your own are under Replays in the menu."
 	cmd.PreRunE = func(_ *cobra.Command, args []string) (err error) {
 		c.Open.Replay, err = profile.ReadReplay(args[0])
 		return err

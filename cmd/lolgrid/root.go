@@ -51,10 +51,11 @@ func newRoot() *cobra.Command {
 }
 
 // readVariables gives each flag that was not typed the value of its variable.
+// Cobra's own --help and --version have none.
 func readVariables(cmd *cobra.Command, _ []string) (err error) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		name := "LOLGRID_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value, set := os.LookupEnv(name); set && !flag.Changed {
+		if value, set := os.LookupEnv(name); set && !flag.Changed && flag.Annotations[cobra.FlagSetByCobraAnnotation] == nil {
 			if bad := cmd.Flags().Set(flag.Name, value); bad != nil {
 				err = cmp.Or(err, fmt.Errorf("%s: %w", name, bad))
 			}

@@ -16,10 +16,10 @@ import (
 	"golang.org/x/crypto/ssh"
 )
 
-const (
-	defaultPort    = "22"
-	connectTimeout = 20 * time.Second
-)
+// DefaultPort is ssh's own.
+const DefaultPort = 22
+
+const connectTimeout = 20 * time.Second
 
 // Tunnel is a network.Network on the far side of an ssh connection. If that
 // drops, the next Dial or Listen makes a new one.
@@ -34,15 +34,12 @@ type Tunnel struct {
 	line *line
 }
 
-// Dial connects to a host[:port]. If known_hosts has no key for the host, trust
+// Dial connects to a host:port. If known_hosts has no key for the host, trust
 // is asked, and the key is added if it agrees.
 func Dial(ctx context.Context, address, user string, trust func(host, fingerprint string) bool) (*Tunnel, error) {
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find your ssh folder: %w", err)
-	}
-	if _, _, err := net.SplitHostPort(address); err != nil {
-		address = net.JoinHostPort(strings.Trim(address, "[]"), defaultPort)
 	}
 	// ssh files a host under its name in lower case.
 	t := &Tunnel{address: strings.ToLower(address), user: user, folder: filepath.Join(home, ".ssh"), turn: make(chan struct{}, 1)}
