@@ -11,23 +11,29 @@ const (
 	greetingWait = 8 * time.Second // rule 3; a 2011 client may first have to read an I LOST
 	boardEvery   = time.Second     // rule 5; even a 2011 client answers a board
 	silenceWait  = 5 * time.Second // rule 5
+
+	// A Tick this late means that the player stood still, too briefly for rule 8.
+	// What seems silent may only be unread, so a link gets time to be read.
+	stall    = 50 * time.Millisecond
+	readWait = 500 * time.Millisecond
 )
 
 // A link is a connection to the player of a seat. It is Linked from the greeting on.
 type link struct {
 	Side
-	id    proto.Link // 0 once closed
-	seat  int
-	heard time.Duration // the last message; before the greeting, the dial
-	shown time.Duration // the last board sent
+	id     proto.Link // 0 once closed
+	seat   int
+	heard  time.Duration // the last message; before the greeting, the dial
+	shown  time.Duration // the last board sent
+	spared time.Duration // until when, after a stall; once for each silence
 }
 
 // expiry is when the other end has been quiet for too long.
 func (l *link) expiry() time.Duration {
 	if l.Linked {
-		return l.heard + silenceWait
+		return max(l.heard+silenceWait, l.spared)
 	}
-	return l.heard + greetingWait
+	return max(l.heard+greetingWait, l.spared)
 }
 
 // nextBoard is when the link needs a board to stay busy.
@@ -61,7 +67,7 @@ func (r *Ring) find(id proto.Link) *link {
 
 // open puts a link to use, once the greeting has passed.
 func (r *Ring) open(now time.Duration, l *link) {
-	l.Name, l.Linked, l.heard = r.seats[l.seat].Name, true, now
+	l.Name, l.Linked, l.heard, l.spared = r.seats[l.seat].Name, true, now, 0
 	r.show(now, l)
 }
 

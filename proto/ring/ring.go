@@ -65,7 +65,7 @@ func (r *Ring) Hear(now time.Duration, id proto.Link, m proto.Message) (penalty 
 		return 0, ""
 	}
 	if l.Linked {
-		l.heard = now
+		l.heard, l.spared = now, 0
 	}
 	if board, ok := m.(proto.Board); ok {
 		l.Board = board
@@ -90,10 +90,14 @@ func (r *Ring) Closed(now time.Duration, id proto.Link) {
 
 // Tick does whatever is due. It is needed only at the Deadline.
 func (r *Ring) Tick(now time.Duration) {
+	stalled := now-stall > r.Deadline()
 	if now >= r.blockedAt() {
 		r.leave(Blocked)
 	}
 	for l := range r.links {
+		if stalled && l.spared == 0 && now >= l.expiry() {
+			l.spared = now + readWait
+		}
 		switch {
 		case now >= l.expiry():
 			r.broke(now, l, l.heard)

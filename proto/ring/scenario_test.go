@@ -32,6 +32,7 @@ var update = flag.Bool("update", false, "rewrite the scenarios with what the rin
 //	greet LINK                            the expected greeting
 //	answer LINK                           from now on its boards are answered, and not listed
 //	closed LINK, wait DURATION, show N, attack N, lose, freeze
+//	stall DURATION                        like wait, but the ring gets no Tick until the end
 //	view                                  what the screen would be told
 func TestScenarios(t *testing.T) {
 	files, err := filepath.Glob("testdata/*.txt")
@@ -139,6 +140,9 @@ func (s *stage) do(verb, args string) {
 		s.ring.Closed(s.now, s.link(args))
 	case "wait":
 		s.wait(must(time.ParseDuration(args)))
+	case "stall":
+		s.now += must(time.ParseDuration(args))
+		s.ring.Tick(s.now)
 	case "show":
 		s.ring.Show(s.now, board(args))
 	case "attack":
