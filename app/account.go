@@ -41,7 +41,7 @@ func (s *accountScreen) showCode() {
 	fetch(s.m, "Cannot make a code", s.account.LinkCode, func(code string) {
 		if s.m.top() == screen(s) {
 			s.m.push(&cardScreen{m: s.m, title: "Link another machine", text: "On the other machine, open Account, press c and type\n\n" +
-				draw.Paint(theme.Bright, code) + "\n\nThe code works once, for a few minutes. Whoever has it gets your account."})
+				draw.Paint(theme.Bright, code) + fmt.Sprintf("\n\nThe code works once, for %.0f minutes.\nWhoever has it gets your account.", store.LinkCodeLife.Minutes())})
 		}
 	})
 }
@@ -67,11 +67,7 @@ func (s *accountScreen) askDelete() {
 func (s *accountScreen) change(failure string, work func() error, farewell string) {
 	m := s.m
 	m.pop()
-	attempt(m, work, func(err error) {
-		if err != nil {
-			m.warn(failure, err)
-			return
-		}
+	attempt(m, failure, work, func() {
 		quit := func() { m.quitting = true }
 		m.unsaved = false
 		m.home()

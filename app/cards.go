@@ -42,7 +42,7 @@ func (s *cardScreen) draw(f *draw.Frame) {
 type waitScreen struct {
 	m      *Model
 	text   string
-	cancel func() // may be nil
+	cancel func() // called when the screen goes; may be nil
 }
 
 func (s *waitScreen) keys() []binding { return s.m.exits(nil, "cancel", s.m.home) }
@@ -50,12 +50,6 @@ func (s *waitScreen) keys() []binding { return s.m.exits(nil, "cancel", s.m.home
 func (s *waitScreen) draw(f *draw.Frame) {
 	f.Header("")
 	f.Centre(f.Body(), f.Window().Dy()/2-1, proto.Clean(s.text), theme.Quiet)
-}
-
-func (s *waitScreen) leave() {
-	if s.cancel != nil {
-		s.cancel()
-	}
 }
 
 // troubleScreen says why the player is out of the lobby.
@@ -72,7 +66,7 @@ func (s troubleScreen) keys() []binding {
 	if s.trouble.Rename {
 		keys = []binding{bind("enter n", "enter", "rename", rename), bind("r", "r", "retry", func() { retry(view.Name) })}
 	}
-	return m.exits(keys, "menu", m.home)
+	return m.exits(keys, "menu", m.leave)
 }
 
 func (s troubleScreen) draw(f *draw.Frame) {

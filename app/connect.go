@@ -24,7 +24,7 @@ func (m *Model) playBots(count int, level bot.Level) {
 
 func (m *Model) startWithBots(count int, level bot.Level) {
 	count = min(count, m.maxBots())
-	m.step(player.Say(fmt.Sprintf("/bot %d %d", level, count)))
+	m.step(player.AddBots{Level: level, Count: count})
 	m.step(player.StartAt(1 + count))
 }
 
@@ -96,7 +96,7 @@ func (m *Model) trust(ctx context.Context) Trust {
 			}
 			m.push(&cardScreen{
 				m: m, title: "New host", back: m.home,
-				text:    fmt.Sprintf("You have not been to %s before. Its key is\n\n%s\n\nTrust this key from now on?", proto.Clean(host), fingerprint),
+				text:    fmt.Sprintf("%s is new to you. Its key is\n\n%s\n\nTrust this key from now on?", proto.Clean(host), fingerprint),
 				choices: []binding{bind("y", "y", "trust it", answer(true)), bind("n", "n", "do not", answer(false))},
 			})
 		}))

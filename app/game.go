@@ -74,7 +74,7 @@ func (s *gameScreen) giveUp() {
 func (s *gameScreen) observe() {
 	now := s.m.now
 	s.effects.observe(now, s.match.Game(), s.match.LastDrop())
-	if name, ok := s.ring.newlyOut(); ok {
+	if name, ok := s.ring.update(); ok {
 		s.effects.knockedOut, s.effects.knockedOutAt = name, now
 	}
 }
@@ -85,7 +85,7 @@ func (s *gameScreen) draw(f *draw.Frame) {
 		Game:    game,
 		Message: s.message(),
 		Count:   s.count(f),
-		Waiting: match.Countdown() > 0 || match.Over(),
+		Over:    match.Over(),
 		Covered: match.Paused() && !match.Over(),
 	}
 	arena.Larboard, arena.Starboard = s.ring.neighbours(match)

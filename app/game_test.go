@@ -7,9 +7,12 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/actors/profile"
+	"github.com/lolgrid/lolgrid/actors/server"
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 func TestOneKeyReachesThreeBotsAndOneMoreTheRematch(t *testing.T) {
@@ -183,8 +186,8 @@ func TestWithoutReleasesShiftGoesToTheWall(t *testing.T) {
 	})
 }
 
-func TestCapsLockChangesNothing(t *testing.T) {
-	for _, hold := range []string{"c", "C", "\x1b[99;65u", "\x1b[99;65;67u", "\x1b[99;66;99u"} {
+func TestCapsLockAndTheAlphabetChangeNothing(t *testing.T) {
+	for _, hold := range []string{"c", "C", "\x1b[99;65u", "\x1b[99;65;67u", "\x1b[99;66;99u", "\x1b[1089:1057:99;2;1057u"} {
 		synctest.Test(t, func(t *testing.T) {
 			x := sprinter(t)
 			x.press(hold)
@@ -215,5 +218,70 @@ func TestAnIdleMenuWaitsForNothing(t *testing.T) {
 				t.Error("the timer is still set")
 			}
 		}))
+	})
+}
+
+func TestATerminalThatIsBehindCostsNoTicks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		x := sprinter(t)
+		x.do(inspect(func() {
+			x.m.redrawAt = time.Now()
+			if x.m.Update(tick{}); !x.m.wakeAt.After(time.Now()) {
+				t.Errorf("with no Draw, the timer is set for %v", x.m.wakeAt)
+			}
+		}))
+	})
+}
+
+func TestKeysCannotPileUpJobs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		disk := slowDisk{profile.InMemory(), make(chan struct{})}
+		x := start(t, Config{Profile: disk})
+		x.point("Replays")
+		for range 10 * maxPending {
+			x.press(enter, escape)
+		}
+		x.see("still being saved or loaded")
+		x.do(inspect(func() {
+			if x.m.jobs.pending != maxPending {
+				t.Errorf("%d jobs wait", x.m.jobs.pending)
+			}
+		}))
+		x.choose("Settings")
+		x.press(down, right, escape)
+		x.send(inspect(func() { close(disk.ready) }))
+		x.stop()
+		if saved, _ := disk.Settings(); saved.Theme != profile.Pastel {
+			t.Error("the settings were lost meanwhile")
+		}
+	})
+}
+
+type slowDisk struct {
+	profile.Profile
+	ready chan struct{}
+}
+
+func (d slowDisk) History() ([]profile.Entry, error) {
+	<-d.ready
+	return d.Profile.History()
+}
+
+func TestASilentNeighbourIsShownAsBeingReplaced(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lobby := newLobby(t)
+		x := start(t, visitor(lobby, inMain))
+		berth := lobby.Admit(server.Guest{})
+		door, _ := berth.Listen(t.Context(), 5000)
+		conn, _ := berth.Dial(t.Context(), network.Lobby)
+		defer berth.Close()
+		defer door.Close()
+		_, _ = conn.Write(proto.Intro{Port: 5000, Name: "mute"}.Append(nil))
+		x.pass(0)
+		x.press(enter)
+		x.pass(5 * time.Second)
+		x.see("replacing…", "gravity waits", "0:00")
+		x.pass(5 * time.Second)
+		x.see("No contest")
 	})
 }

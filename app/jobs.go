@@ -1,6 +1,7 @@
 package app
 
 import (
+	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
@@ -11,7 +12,15 @@ import (
 type jobs struct {
 	running sync.WaitGroup
 	last    chan struct{} // closed when the latest queued job is done
+	pending int
 }
+
+// maxPending is more jobs than a person's keys start while the disk keeps up.
+const maxPending = 16
+
+var errBusy = errors.New("too much is still being saved or loaded; try again in a moment")
+
+func (j *jobs) busy() bool { return j.pending >= maxPending }
 
 // finished is a job's result. It runs in Update, and so may touch the model.
 type finished func()
@@ -31,22 +40,30 @@ func (m *Model) spawn(work func()) {
 }
 
 // queue runs work after all that was queued before it, then hands its result
-// to done.
+// to done. It never refuses, so it is only for work that keys cannot multiply.
 func queue[T any](m *Model, work func() (T, error), done func(T, error)) {
 	before, over := m.jobs.last, make(chan struct{})
 	m.jobs.last = over
+	m.jobs.pending++
 	m.spawn(func() {
 		defer close(over)
 		if before != nil {
 			<-before
 		}
 		result, err := work()
-		m.send(finished(func() { done(result, err) }))
+		m.send(finished(func() {
+			m.jobs.pending--
+			done(result, err)
+		}))
 	})
 }
 
 // fetch queues work whose failure only needs telling.
 func fetch[T any](m *Model, failure string, work func() (T, error), done func(T)) {
+	if m.jobs.busy() {
+		m.warn(failure, errBusy)
+		return
+	}
 	queue(m, work, func(result T, err error) {
 		if err != nil {
 			m.warn(failure, err)
@@ -56,20 +73,7 @@ func fetch[T any](m *Model, failure string, work func() (T, error), done func(T)
 	})
 }
 
-// attempt queues work that has no result but its error.
-func attempt(m *Model, work func() error, done func(error)) {
-	queue(m, func() (struct{}, error) { return struct{}{}, work() }, func(_ struct{}, err error) { done(err) })
-}
-
-func (m *Model) saveSettings() {
-	if !m.unsaved {
-		return
-	}
-	m.unsaved = false
-	settings := m.settings
-	attempt(m, func() error { return m.config.Profile.SaveSettings(settings) }, func(err error) {
-		if err != nil {
-			m.warn("Settings not saved", err)
-		}
-	})
+// attempt is fetch for work with no result.
+func attempt(m *Model, failure string, work func() error, done func()) {
+	fetch(m, failure, func() (struct{}, error) { return struct{}{}, work() }, func(struct{}) { done() })
 }

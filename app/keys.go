@@ -68,8 +68,12 @@ type keyName string
 func (n keyName) String() string { return string(n) }
 
 // nameOf names a key the same way with or without Caps Lock, which a terminal
-// may report as Shift.
+// may report as Shift. A key of another alphabet goes by its place, where known.
 func nameOf(k tea.Key) keyName {
+	if k.BaseCode != 0 && k.Code > unicode.MaxASCII && unicode.IsLetter(k.Code) {
+		k.Code, k.Text = k.BaseCode, ""
+		k.Mod &^= tea.ModShift
+	}
 	if k.Text != "" && k.Code != tea.KeySpace {
 		return keyName(strings.ToLower(k.Text))
 	}

@@ -103,7 +103,10 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		}
 	case tick:
 		m.wakeAt = time.Time{}
-		m.stale = m.stale || !m.redrawAt.IsZero() && !m.now.Before(m.redrawAt)
+		// A terminal that is behind may not Draw for long, so the moment is spent here.
+		if !m.redrawAt.IsZero() && !m.now.Before(m.redrawAt) {
+			m.stale, m.redrawAt = true, time.Time{}
+		}
 		m.step(player.Tick{})
 		if result, ok := m.top().(*resultScreen); ok {
 			result.linger()
@@ -192,7 +195,7 @@ func (m *Model) View() tea.View {
 		ReportFocus: true,
 		WindowTitle: "lolgrid",
 		KeyboardEnhancements: tea.KeyboardEnhancements{
-			ReportEventTypes: true, ReportAllKeysAsEscapeCodes: true, ReportAssociatedText: true,
+			ReportEventTypes: true, ReportAlternateKeys: true, ReportAllKeysAsEscapeCodes: true, ReportAssociatedText: true,
 		},
 	}
 }
@@ -205,6 +208,7 @@ func (m *Model) Engaged() bool {
 
 // Close leaves any game, saves what is unsaved, and waits for every goroutine.
 func (m *Model) Close() {
+	m.jobs.pending = 0 // the last saves are never too many
 	m.home()
 	m.timer.Stop()
 	m.jobs.running.Wait()

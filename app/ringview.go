@@ -19,13 +19,18 @@ type ringView struct {
 	ring  *ring.Ring // nil in a game alone
 	lobby *client.View
 	out   []proto.Name
+
+	// The last of each side that was linked stays in view until it is replaced.
+	larboard, starboard ring.Side
 }
 
-// newlyOut takes in what has been learnt, and names the latest player to go.
-func (v *ringView) newlyOut() (latest string, found bool) {
+// update takes in what has been learnt, and names the latest player to go.
+func (v *ringView) update() (latest string, found bool) {
 	if v.ring == nil {
 		return "", false
 	}
+	follow(&v.larboard, v.ring.Larboard())
+	follow(&v.starboard, v.ring.Starboard())
 	mark := func(name proto.Name) {
 		if name != v.lobby.Name && !slices.Contains(v.out, name) {
 			v.out, latest, found = append(v.out, name), playerName(v.lobby, name), true
@@ -44,6 +49,12 @@ func (v *ringView) newlyOut() (latest string, found bool) {
 	return latest, found
 }
 
+func follow(shown, now *ring.Side) {
+	if shown.Linked = now.Linked; now.Linked || shown.Name == "" {
+		*shown = *now
+	}
+}
+
 func (v *ringView) neighbours(match *player.Match) (larboard, starboard *draw.Rival) {
 	if v.ring == nil {
 		return nil, nil
@@ -58,7 +69,7 @@ func (v *ringView) neighbours(match *player.Match) (larboard, starboard *draw.Ri
 		}
 		return r
 	}
-	return rival(v.ring.Larboard()), rival(v.ring.Starboard())
+	return rival(&v.larboard), rival(&v.starboard)
 }
 
 // draw names the players in the order of attack, or counts them if they do not fit.

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"fmt"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -26,7 +25,6 @@ type roomScreen struct {
 	action  string // the label of the chosen action
 	page    int    // of boards
 	pages   int
-	muted   []proto.Name
 }
 
 // action is a button of the room.
@@ -67,7 +65,7 @@ func (s *roomScreen) keys() []binding {
 	if !s.field.empty() {
 		return append(keys, bind("esc", "esc", "clear", s.field.input.Reset), bind("", "ctrl+c", "quit", nil))
 	}
-	return s.m.exits(keys, "leave", s.back)
+	return s.m.exits(keys, "leave", s.m.leave)
 }
 
 // chosen goes by label, so that a change in the room never moves Enter to some
@@ -87,19 +85,8 @@ func (s *roomScreen) sendChat() {
 	s.field.input.Reset()
 }
 
-func (s *roomScreen) back() {
-	if s.session.purpose != hosting || len(s.view.Room.Seats)+s.view.Room.Watchers <= 1 {
-		s.m.home()
-		return
-	}
-	s.m.push(&cardScreen{
-		m: s.m, title: "Stop hosting?", text: "If you leave, everybody else is sent home too.",
-		choices: []binding{bind("y", "y", "stop hosting", s.m.home)},
-	})
-}
-
-func (s *roomScreen) command(label, text string) action {
-	return action{label, func() { s.m.step(player.Say(text)) }}
+func (s *roomScreen) command(label string, msg player.Msg) action {
+	return action{label, func() { s.m.step(msg) }}
 }
 
 func (s *roomScreen) actions() []action {
@@ -111,18 +98,17 @@ func (s *roomScreen) actions() []action {
 		return actions
 	}
 	if _, seated := s.view.Seat(s.view.Name); !seated {
-		actions = append(actions, s.command("take a seat", "/play"))
+		actions = append(actions, s.command("take a seat", player.Visit{Errand: proto.Play, Room: s.view.Room.Name}))
 	}
 	if other, ok := s.otherSeat(); ok && other.Kind != proto.Bot {
-		actions = append(actions, s.muteAction(other.Name))
+		actions = append(actions, s.command("mute "+playerName(s.view, other.Name), player.Mute(other.Name)))
 	}
-	return append(actions, action{"rooms", func() { s.m.step(player.Visit{Errand: proto.Browse}) }})
+	return append(actions, s.command("rooms", player.Visit{Errand: proto.Browse}))
 }
 
 func (s *roomScreen) masterActions() []action {
 	m, room := s.m, s.view.Room
-	start := action{"start", func() { m.step(player.Start{}) }}
-	actions := []action{start}
+	actions := []action{s.command("start", player.Start{})}
 	if s.session.purpose == mingling && s.view.Waiting() == 1 && !room.Playing {
 		actions[0] = action{"play bots meanwhile", func() { m.startWithBots(quickBots, m.settings.BotLevel) }}
 	}
@@ -133,13 +119,13 @@ func (s *roomScreen) masterActions() []action {
 	if room.Rules == proto.Modern {
 		otherRules = proto.Classic
 	}
-	actions = append(actions, s.command("add bot", fmt.Sprintf("/bot %d", m.settings.BotLevel)))
+	actions = append(actions, s.command("add bot", player.AddBots{Level: m.settings.BotLevel, Count: 1}))
 	if slices.ContainsFunc(room.Seats, func(seat proto.Seat) bool { return seat.Kind == proto.Bot && seat.Status != proto.Gone }) {
-		actions = append(actions, s.command("remove bot", "/unbot"))
+		actions = append(actions, s.command("remove bot", player.RemoveBot{}))
 	}
-	actions = append(actions, s.command("rules", "/rules "+string(otherRules)))
+	actions = append(actions, s.command("rules", player.SetRules(otherRules)))
 	if other, ok := s.otherSeat(); ok {
-		actions = append(actions, s.command("kick "+playerName(s.view, other.Name), "/kick "+string(other.Name)))
+		actions = append(actions, s.command("kick "+playerName(s.view, other.Name), player.Kick(other.Name)))
 	}
 	return actions
 }
@@ -152,17 +138,4 @@ func (s *roomScreen) otherSeat() (proto.Seat, bool) {
 	}
 	seat := seats[s.seat.in(len(seats))]
 	return seat, seat.Name != s.view.Name && seat.Status != proto.Gone
-}
-
-func (s *roomScreen) muteAction(name proto.Name) action {
-	if at := slices.Index(s.muted, name); at >= 0 {
-		return action{"unmute " + playerName(s.view, name), func() {
-			s.muted = slices.Delete(s.muted, at, at+1)
-			s.m.step(player.Say("/unmute " + name))
-		}}
-	}
-	return action{"mute " + playerName(s.view, name), func() {
-		s.muted = append(s.muted, name)
-		s.m.step(player.Say("/mute " + name))
-	}}
 }

@@ -30,7 +30,7 @@ func (s *roomsScreen) keys() []binding {
 			bind("enter", "enter", "join", visit(proto.Play, name)), bind("w", "w", "watch", visit(proto.Watch, name)))
 	}
 	keys = append(keys, bind("n", "n", "name or code", s.askRoom), bind("p", "p", "private", visit(proto.Hide, "")))
-	return s.m.exits(keys, "menu", s.m.home)
+	return s.m.exits(keys, "menu", s.m.leave)
 }
 
 func (s *roomsScreen) askRoom() {

@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -19,6 +20,8 @@ const (
 	maxRoomWidth = 120
 	maxRoomRows  = 36
 )
+
+var shellWord = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
 func (s *roomScreen) draw(f *draw.Frame) {
 	room := s.view.Room
@@ -58,10 +61,11 @@ func (s *roomScreen) draw(f *draw.Frame) {
 // drawInvite returns the row below the lines to send to friends.
 func (s *roomScreen) drawInvite(f *draw.Frame, area draw.Rect) int {
 	y, label := area.Min.Y, "Invite: "
-	if s.session.lobby.Invite == nil || area.Dy() < 14 {
+	// The line is for pasting into a shell, and another lobby may call a room anything.
+	if s.session.lobby.Invite == nil || area.Dy() < 14 || !shellWord.MatchString(s.view.Room.Name) {
 		return y
 	}
-	for _, line := range s.session.lobby.Invite(proto.Clean(s.view.Room.Name)) {
+	for _, line := range s.session.lobby.Invite(s.view.Room.Name) {
 		f.Text(f.Text(area.Min.X+1, y, label, theme.Quiet), y, line, theme.Strong)
 		y, label = y+1, "    or: "
 	}

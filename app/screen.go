@@ -15,9 +15,6 @@ type screen interface {
 	draw(f *draw.Frame)
 }
 
-// leaver is a screen with something to end when it goes.
-type leaver interface{ leave() }
-
 func (m *Model) top() screen { return m.screens[len(m.screens)-1] }
 
 // push covers the screen in view with another.
@@ -40,10 +37,22 @@ func (m *Model) home() {
 	m.unwind(1)
 }
 
+// leave is home, once a player who hosts has said that they mean it.
+func (m *Model) leave() {
+	if m.session.purpose != hosting {
+		m.home()
+		return
+	}
+	m.push(&cardScreen{
+		m: m, title: "Stop hosting?", text: "If you leave, everybody else is sent home too.",
+		choices: []binding{bind("y", "y", "stop hosting", m.home)},
+	})
+}
+
 func (m *Model) unwind(depth int) {
 	for _, s := range m.screens[depth:] {
-		if s, ok := s.(leaver); ok {
-			s.leave()
+		if wait, ok := s.(*waitScreen); ok && wait.cancel != nil {
+			wait.cancel()
 		}
 	}
 	m.screens, m.stale = slices.Delete(m.screens, depth, len(m.screens)), true

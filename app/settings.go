@@ -42,14 +42,18 @@ func (m *Model) nameItem() item {
 func (m *Model) claim(name proto.Name) {
 	settings := m.settings
 	settings.Name = name
-	attempt(m, func() error { return m.config.Profile.SaveSettings(settings) }, func(err error) {
-		if err != nil {
-			m.warn("Name not saved", err)
-			return
-		}
+	attempt(m, "Name not saved", func() error { return m.config.Profile.SaveSettings(settings) }, func() {
 		// A save queued meanwhile still holds the old name.
 		m.settings.Name, m.unsaved = name, true
 	})
+}
+
+// saveSettings leaves them for a later call if the jobs are behind.
+func (m *Model) saveSettings() {
+	if settings := m.settings; m.unsaved && !m.jobs.busy() {
+		m.unsaved = false
+		attempt(m, "Settings not saved", func() error { return m.config.Profile.SaveSettings(settings) }, func() {})
+	}
 }
 
 func (m *Model) themeItem() item {

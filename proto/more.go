@@ -9,7 +9,7 @@ const (
 	AskMore  Phrase = "I CAN HAZ MOAR?"
 	IAmBot   Phrase = "I IZ A BOT"
 	AskRooms Phrase = "I CAN HAZ ROOMZ?"
-	GiveUp   Phrase = "PLZ GIV UP NAO" // to a bot that holds up a rematch
+	GiveUp   Phrase = "PLZ GIV UP NAO" // to a player whose game keeps others waiting
 )
 
 // Offer answers AskMore with the level of the extensions that the lobby speaks.

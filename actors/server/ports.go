@@ -39,5 +39,5 @@ func (r *PortRange) UnmarshalText(text []byte) error {
 func (r PortRange) size() int { return max(int(r.Last)-int(r.First), 0) + 1 }
 
 func (r PortRange) listen(ctx context.Context, offset int) (net.Listener, error) {
-	return network.TCP{}.Listen(ctx, r.First+uint16(offset)) //nolint:gosec // The offset is below size.
+	return network.TCP{}.Listen(ctx, r.First+uint16(offset))
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"net/netip"
 	"strings"
 	"sync/atomic"
 
@@ -19,9 +20,10 @@ type AccountID int64
 
 // Account is the profile that follows an ssh key.
 type Account struct {
-	store *Store
-	id    atomic.Int64
-	known atomic.Pointer[proto.Name] // the nickname as this session last read or saved it
+	store   *Store
+	id      atomic.Int64
+	known   atomic.Pointer[proto.Name] // the nickname as this session last read or saved it
+	standIn atomic.Bool                // the session was given defaults in place of settings that could not be read
 }
 
 var _ profile.Profile = (*Account)(nil)
@@ -97,6 +99,15 @@ func (a *Account) write(change func(*transaction, AccountID) error) error {
 	})
 }
 
+// publish is a write that others may see. A ban stops it, even in a session that
+// began before.
+func (a *Account) publish(change func(*transaction, AccountID) error) error {
+	if a.store.Banned(a.ID(), netip.Addr{}) {
+		return errors.New("you are banned from this host")
+	}
+	return a.write(change)
+}
+
 // Settings returns the account's settings, whose Name is its claimed nickname.
 func (a *Account) Settings() (profile.Settings, error) {
 	var (
@@ -107,12 +118,13 @@ func (a *Account) Settings() (profile.Settings, error) {
 		return optional(get(from, `SELECT coalesce(nickname, ''), toml FROM accounts JOIN settings ON account = id WHERE id = ?`, id).
 			Scan(&nickname, &text))
 	})
-	if err != nil {
-		return profile.Defaults(), err
+	settings := profile.Defaults()
+	if err == nil {
+		settings, err = profile.DecodeSettings(text)
 	}
-	settings, err := profile.DecodeSettings(text)
 	settings.Name = nickname
 	a.known.Store(&nickname)
+	a.standIn.Store(err != nil)
 	return settings, err
 }
 
@@ -120,11 +132,14 @@ func (a *Account) Settings() (profile.Settings, error) {
 // empty or unchanged Name claims nothing, so it cannot undo what a link or
 // another session has made of the nickname.
 func (a *Account) SaveSettings(settings profile.Settings) error {
+	if a.standIn.Load() {
+		return errors.New("your stored settings could not be read, and are left as they are; connect again")
+	}
 	text, err := settings.Encode()
 	if err != nil {
 		return err
 	}
-	return a.write(func(tx *transaction, id AccountID) error {
+	return a.publish(func(tx *transaction, id AccountID) error {
 		if name, known := settings.Name, a.known.Load(); name != "" && (known == nil || name != *known) {
 			if err := a.store.claim(tx, id, name); err != nil {
 				return err

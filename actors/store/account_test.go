@@ -10,6 +10,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/actors/profile/profiletest"
+	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
 func TestAccountIsAProfile(t *testing.T) {
@@ -204,4 +205,24 @@ func TestBans(t *testing.T) {
 		t.Error("a ban was not lifted")
 	}
 	wantError(t, s.Unban("troll"), "nobody called")
+}
+
+func TestABanStopsASessionThatHasBegun(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	a := login(t, s, "a")
+	must(t, s.Ban(Ban{Name: "a", Account: a.ID()}))
+	wantError(t, a.SaveSettings(named("rude")), "banned")
+	_, err := a.Record(&replay.Replay{})
+	wantError(t, err, "banned")
+	must(t, a.Delete())
+}
+
+func TestSettingsThatCannotBeReadAreNotOverwritten(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	a := login(t, s, "a")
+	must(t, a.SaveSettings(named("mia")))
+	must(t, s.write(func(tx *transaction) error { return tx.exec(`UPDATE settings SET toml = ?`, []byte("version = 2")) }))
+	defaults, err := a.Settings()
+	wantError(t, err, "newer")
+	wantError(t, a.SaveSettings(defaults), "left as they are")
 }

@@ -25,7 +25,7 @@ func (a *Account) Record(game *replay.Replay) (profile.Entry, error) {
 	if err != nil {
 		return profile.Entry{}, err
 	}
-	err = a.write(func(tx *transaction, id AccountID) error {
+	err = a.publish(func(tx *transaction, id AccountID) error {
 		history, err := readHistory(tx, id)
 		if err != nil {
 			return err

@@ -26,7 +26,7 @@ type Arena struct {
 	Callouts []Span // what the last drops did
 	Message  []Span // across the well
 	Count    int    // 3, 2 and 1 before the start
-	Waiting  bool   // no piece is in play: before the start, or after the end
+	Over     bool   // the match has ended, even if the board could go on
 	Covered  bool   // a pause is no time to study the board
 
 	Cleared   uint32 // rows, as in engine.Drop
@@ -68,7 +68,7 @@ func (f *Frame) well(l layout, a *Arena) {
 	switch piece := game.Piece(); {
 	case game.State() == engine.ToppedOut:
 		picture.grey()
-	case game.State() == engine.Playing && !a.Waiting && !a.Covered:
+	case game.State() == engine.Playing && a.Count == 0 && !a.Over && !a.Covered:
 		picture.put(game.Ghost().Cells(), tile{ghost, theme.Of(piece.Kind)})
 		picture.put(piece.Cells(), tileOf(piece.Kind))
 		if headroom(&board)-game.Incoming() <= dangerRows {
@@ -151,11 +151,11 @@ func (f *Frame) next(l layout, a *Arena) {
 	step := height + max(int(l.panels), 1)
 	boxHeight := (engine.Previews-1)*step + height + 2 + 2*margin
 	inside := f.Box(At(l.next.Min.X, l.next.Min.Y, l.next.Dx(), boxHeight), theme.Border, "next", theme.Quiet)
-	if a.Covered {
+	if a.Covered || a.Over {
 		return
 	}
 	queue := a.Game.Next()
-	if a.Waiting && a.Game.Stats().Pieces == 0 {
+	if a.Count > 0 {
 		copy(queue[1:], queue[:])
 		queue[0] = a.Game.Piece().Kind
 	}

@@ -66,6 +66,12 @@ func (c Config) check() error {
 		name string
 		set  bool
 	}{
+		{"players", l.Players > 0},
+		{"rooms", l.Rooms > 0},
+		{"bots", l.Bots > 0},
+		{"watchers", l.Watchers > 0},
+		{"chat", l.ChatRate > 0 && l.ChatBurst > 0},
+		{"time to say who one is", l.Intro > 0},
 		{"visitors", l.Visitors > 0},
 		{"connections", l.Connections > 0},
 		{"connections per address", l.AddressConnections > 0},

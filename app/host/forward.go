@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"io"
 	"math"
 	"net"
 	"strconv"
@@ -141,7 +142,11 @@ func (c *connection) splice(conn net.Conn, channel gossh.Channel, requests <-cha
 	defer context.AfterFunc(c.ctx, func() { _ = conn.Close() })()
 	go gossh.DiscardRequests(requests)
 	go c.watchStderr(channel)
-	network.Splice(activeChannel{channel, c}, conn)
+	var near, far io.ReadWriteCloser = activeChannel{channel, c}, conn
+	if !network.IsMemory(network.AddrPort(conn.RemoteAddr()).Addr()) {
+		near, far = ringOnly(near), ringOnly(far)
+	}
+	network.Splice(near, far)
 }
 
 // activeChannel keeps its connection from being idle while the client talks on it.

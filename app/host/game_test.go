@@ -69,6 +69,47 @@ func TestTunnelIsNoProxy(t *testing.T) {
 	}
 }
 
+func TestTunnelSaysOnlyLolspeakToARealPort(t *testing.T) {
+	r := onLoopback(t, testConfig(t))
+	service := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
+	defer service.Close()
+	through := r.tunnel(r.Addresses().SSH.String())
+	await := func(conn net.Conn, wanted func(proto.Message) bool) {
+		for reader := proto.NewReader(conn, proto.FromLobby); !wanted(must(reader.Read())); {
+		}
+	}
+	welcome := func(m proto.Message) bool { _, ok := m.(proto.Welcome); return ok }
+
+	master := must(net.Dial("tcp", r.Addresses().Lobby.String()))
+	defer master.Close()
+	must(master.Write(proto.Intro{Port: network.AddrPort(service.Addr()).Port(), Name: "a"}.Append(nil)))
+	await(master, welcome)
+	lobby := must(through.Dial(t.Context(), network.Lobby))
+	defer lobby.Close()
+	must(lobby.Write(proto.Intro{Port: 1, Name: "b"}.Append(proto.AskMore.Append(nil))))
+	await(lobby, func(m proto.Message) bool {
+		if welcome(m) {
+			must(master.Write(proto.Start.Append(nil)))
+		}
+		_, started := m.(proto.Neighbours)
+		return started
+	})
+
+	call := must(through.Dial(t.Context(), service.Addr().String()))
+	defer call.Close()
+	must(io.WriteString(call, "GET / HTTP/1.0\n\nHOHAI!!! I IZ b\n"))
+	network.CloseWrite(call)
+	called := must(service.Accept())
+	if got := string(must(io.ReadAll(called))); got != "HOHAI!!! I IZ b\n" {
+		t.Errorf("the port got %q", got)
+	}
+	must(io.WriteString(called, "a secret\nKTHXBYE\n"))
+	called.Close()
+	if got := string(must(io.ReadAll(call))); got != "KTHXBYE\n" {
+		t.Errorf("the tunnel got %q", got)
+	}
+}
+
 func TestTunnelReconnects(t *testing.T) {
 	r := onLoopback(t, testConfig(t))
 	relay := must(new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0"))

@@ -93,6 +93,7 @@ func TestStartSaysWhatIsWrong(t *testing.T) {
 	for want, spoil := range map[string]func(*Config){
 		"both off":                       func(c *Config) { c.Lobby, c.SSH = "", "" },
 		"idle time must be more":         func(c *Config) { c.Limits.Idle = 0 },
+		"bots must be more":              func(c *Config) { c.Limits.Bots = 0 },
 		"for ssh: ":                      func(c *Config) { c.SSH = r.Addresses().SSH.String() },
 		"for the lobby: address 4241: m": func(c *Config) { c.Lobby = "4241" },
 		"with no port":                   func(c *Config) { c.PublicHost = "192.0.2.1:22" },

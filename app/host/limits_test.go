@@ -59,6 +59,15 @@ func TestConnectionLimits(t *testing.T) {
 	})
 }
 
+func TestSessionsCountAgainstTheirAddress(t *testing.T) {
+	inBubble(t, func(c *Config) { c.Limits.AddressConnections = 2 }, func(r *rig) {
+		client := r.login()
+		r.newScreen(client).start("").see("kitteh")
+		r.newScreen(client).start("").see("kitteh")
+		r.newScreen(client).start("").ends(1, errCrowded.text)
+	})
+}
+
 func TestConnectionRateLimit(t *testing.T) {
 	inBubble(t, func(c *Config) { c.Limits.ConnectionsPerMinute = 2 }, func(r *rig) {
 		client := r.login()

@@ -133,8 +133,16 @@ func (s *session) run() {
 		return
 	}
 	defer s.host.sessions.leave()
-	s.sessions.Add(1)
 	defer s.sessions.Add(-1)
+	// A further session counts as a connection, or one address could take every seat.
+	if s.sessions.Add(1) > 1 {
+		release, why := s.host.gate.admit(s.address)
+		if release == nil {
+			s.exit(s.refuse(why))
+			return
+		}
+		defer release()
+	}
 	s.exit(s.play())
 }
 

@@ -12,8 +12,8 @@ import (
 )
 
 // Every key comes as an escape code, or Space and letters would report no release.
-// Its text comes along, for typing.
-const kittyFlags = ansi.KittyDisambiguateEscapeCodes | ansi.KittyReportEventTypes |
+// Its text comes along for typing, and its place on the keyboard for other alphabets.
+const kittyFlags = ansi.KittyDisambiguateEscapeCodes | ansi.KittyReportEventTypes | ansi.KittyReportAlternateKeys |
 	ansi.KittyReportAllKeysAsEscapeCodes | ansi.KittyReportAssociatedKeys
 
 // The alternate screen has kitty flags of its own, so they are set and dropped on it.

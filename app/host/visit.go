@@ -73,6 +73,7 @@ func (s *session) visit(seat *seat, opening app.Opening) error {
 
 	ctx, cancel := context.WithCancel(s.hungUp)
 	defer cancel()
+	// Bubble Tea ticks after each message even with no renderer, so its rate is the lowest.
 	program := tea.NewProgram(v,
 		tea.WithContext(ctx), tea.WithoutSignalHandler(),
 		tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutRenderer(), tea.WithFPS(1),

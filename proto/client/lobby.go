@@ -110,7 +110,7 @@ func (c *Client) hearPhrase(now time.Duration, phrase proto.Phrase) {
 		c.pong(now)
 	case phrase == proto.Soon && stage == seated:
 		c.lobby.stage = starting
-	case phrase == proto.GiveUp && c.config.Bot && c.playing():
+	case phrase == proto.GiveUp && c.playing():
 		c.game.Lose(now)
 	case (phrase == proto.Dunno || phrase == proto.Huh) && stage == asking:
 		c.introduce(now, false)

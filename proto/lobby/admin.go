@@ -16,6 +16,9 @@ func (l *Lobby) kick(m, target *member) refusal {
 		return refusef("%s is not in your room.", target.name)
 	case target.Admin:
 		return refusef("%s is an admin.", target.name)
+	case target.entry != nil && !target.hired():
+		// Or a master who has lost could take the win from whoever leads.
+		return refusef("%s is in a game. Kick them when it is over.", target.name)
 	}
 	if target.room != m.room || m.room == nil {
 		l.tell(m, "You kicked %s.", target.name)

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -12,14 +14,21 @@ const maxMuted = 100
 // act runs something that a player asked for, within the chat rate, and tells
 // them if it was refused.
 func (l *Lobby) act(m *member, action func() refusal) {
-	why := refusal("You are sending too fast, so that was dropped. Wait a moment.")
-	if m.chat.AllowN(time.Unix(0, int64(l.now)), 1) {
-		why = action()
-	}
-	if why != "" {
-		l.tell(m, "%s", why)
+	if l.allow(m, m.chat) {
+		if why := action(); why != "" {
+			l.tell(m, "%s", why)
+		}
 	}
 	l.stir(m)
+}
+
+// allow reports whether a member is within a rate, and tells them if not.
+func (l *Lobby) allow(m *member, pace *rate.Limiter) bool {
+	ok := pace.AllowN(time.Unix(0, int64(l.now)), 1)
+	if !ok {
+		l.tell(m, "You are sending too fast, so that was dropped. Wait a moment.")
+	}
+	return ok
 }
 
 func (l *Lobby) say(m *member, text string) refusal {

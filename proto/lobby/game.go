@@ -22,10 +22,11 @@ const (
 // game is what the lobby knows of a ring, from its players' reports.
 type game struct {
 	id      GameID
-	entries []*entry // in ring order
-	hosted  bool     // wholly in the host's process
-	routed  bool     // holds routes, and perhaps gates
-	hurried bool     // its bots were asked to give up
+	entries []*entry      // in ring order
+	hosted  bool          // wholly in the host's process
+	routed  bool          // holds routes, and perhaps gates
+	hurried bool          // its survivors were asked to give up
+	yieldAt time.Duration // when it makes way for a person who waits; 0 while none does
 
 	losers int
 	won    bool
@@ -122,12 +123,17 @@ func (l *Lobby) finish(m *member, report proto.Report) {
 		}
 	}
 	if g.won || g.losers == len(g.entries)-1 {
-		g.endBy = min(g.endBy, l.now+backTimeout)
-		for survivor := range g.survivors() {
-			survivor.due = min(survivor.due, g.endBy)
-		}
+		g.endSoon(l.now)
 	}
 	l.change(m.room)
+}
+
+// endSoon leaves the survivors only the time to report and come back.
+func (g *game) endSoon(now time.Duration) {
+	g.endBy = min(g.endBy, now+backTimeout)
+	for survivor := range g.survivors() {
+		survivor.due = min(survivor.due, g.endBy)
+	}
 }
 
 func (l *Lobby) comeBack(m *member, port uint16) {

@@ -113,13 +113,45 @@ func TestWatching(t *testing.T) {
 	equal(t, a.seats(), "a playing 0 0 0 0, b waiting 0 3 0 0, OLD waiting 0 0 0 0, bot waiting 0 4 0 0")
 }
 
-func TestAPlayerWhoMovesMidGame(t *testing.T) {
+func TestAMasterWhoLostCannotKickTheLeader(t *testing.T) {
 	w := newWorld(t)
-	a, b, host := w.person("a"), w.person("b"), w.person("host", play("attic"))
-	a.send(proto.Start)
-	b.say("/join attic")
-	equal(t, a.seats(), "a playing 0 0 0 0, b gone 0 2 0 0")
-	host.send(proto.Start).neverHeard(string(proto.Soon))
-	b.end(proto.Report{Won: true})
-	equal(t, host.seats(), "host playing 0 0 0 0, b playing 0 0 0 0")
+	a, b := w.person("a"), w.person("b")
+	w.person("c")
+	a.send(proto.Start).end(proto.Report{})
+	a.say("/kick b").hears("b is in a game")
+	equal(t, b.closed, false)
+}
+
+func TestAGameAloneMakesWayForAPerson(t *testing.T) {
+	w := newWorld(t)
+	a := w.person("a").send(proto.Start, proto.Bye)
+	w.pass(10 * patience)
+	b := w.person("b")
+	a.hears("b is here, so this game ends within a minute")
+	w.pass(patience - time.Second)
+	a.neverHeard(string(proto.GiveUp))
+	w.pass(2 * time.Second)
+	a.hears(string(proto.GiveUp))
+	w.pass(backTimeout)
+	a.sentAway("held up the room")
+	equal(t, b.room().Playing, false)
+}
+
+func TestStartsAndListsHaveARate(t *testing.T) {
+	w := newWorld(t)
+	a, b := w.person("a"), w.person("b", play("attic"))
+	for range 100 {
+		a.send(proto.Start, proto.Back{Port: 1})
+		b.send(proto.AskRooms)
+	}
+	equal(t, w.Census().Finished, requestBurst)
+	equal(t, len(all[proto.Rooms](b)), requestBurst)
+	a.hears("too fast")
+}
+
+func TestAPlayerInAGameHoldsUpNoOtherRoom(t *testing.T) {
+	w := newWorld(t)
+	a, b := w.person("a").send(proto.Start), w.person("b", play("attic"))
+	a.say("/join attic").hears("Finish your game first")
+	b.send(proto.Start).hears(string(proto.Soon))
 }

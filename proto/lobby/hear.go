@@ -52,7 +52,9 @@ func (l *Lobby) hearClassic(m *member, message proto.Message) bool {
 	case isSay:
 		l.act(m, func() refusal { return l.say(m, say.Text) })
 	case message == proto.Start && m.isMaster():
-		m.room.starter = m
+		if l.allow(m, m.requests) {
+			m.room.starter = m
+		}
 		l.stir(m)
 	case message == proto.Bye && m.extended():
 		m.acknowledge()
@@ -80,7 +82,9 @@ func (l *Lobby) hearMore(m *member, message proto.Message) bool {
 		if message != proto.AskRooms {
 			return false
 		}
-		l.fx.Send(m.link, l.rooms.list(proto.MaxRows))
+		if l.allow(m, m.requests) {
+			l.fx.Send(m.link, l.rooms.list(proto.MaxRows))
+		}
 	}
 	return true
 }

@@ -66,7 +66,7 @@ type Lobby struct {
 func New(fx *proto.Effects, config Config) *Lobby {
 	return &Lobby{
 		config:  config,
-		random:  rand.New(config.Random), //nolint:gosec // The source is cryptographic.
+		random:  rand.New(config.Random),
 		fx:      fx,
 		links:   map[proto.Link]*member{},
 		names:   map[string]*member{},

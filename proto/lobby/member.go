@@ -10,7 +10,11 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-const maxSilence = 6 * time.Second
+const (
+	maxSilence   = 6 * time.Second
+	requestRate  = 2 // a second
+	requestBurst = 20
+)
 
 // Guest is what the host knows of a hosted player.
 type Guest struct {
@@ -55,6 +59,7 @@ type member struct {
 	opened int // rooms
 
 	chat     *rate.Limiter
+	requests *rate.Limiter // starts and lists of rooms, which cost far more to serve than to ask for
 	silenced bool
 	muted    map[string]bool // by key
 }
@@ -72,10 +77,11 @@ func (m *member) seated() bool { return m.room != nil && !m.watching() }
 func (l *Lobby) newMember() *member {
 	limits := l.config.Limits
 	m := &member{
-		kind: proto.Veteran,
-		wish: proto.Visit{Errand: proto.Play},
-		due:  l.now + limits.Intro,
-		chat: rate.NewLimiter(rate.Limit(limits.ChatRate), limits.ChatBurst),
+		kind:     proto.Veteran,
+		wish:     proto.Visit{Errand: proto.Play},
+		due:      l.now + limits.Intro,
+		chat:     rate.NewLimiter(rate.Limit(limits.ChatRate), limits.ChatBurst),
+		requests: rate.NewLimiter(requestRate, requestBurst),
 	}
 	l.members.add(m)
 	return m

@@ -78,22 +78,22 @@ func TestMaster(t *testing.T) {
 	bot := w.person("bot", proto.IAmBot)
 	equal(t, bot.room().Master, "bot")
 	a := w.person("a")
-	w.pass(2 * masterPatience)
+	w.pass(2 * patience)
 	b := w.person("b")
-	w.pass(masterPatience - time.Second)
+	w.pass(patience - time.Second)
 	a.say("one moment")
-	w.pass(masterPatience - time.Second)
+	w.pass(patience - time.Second)
 	equal(t, b.room().Master, "a")
 
 	a.send(proto.Start)
 	for _, c := range []*client{a, b, bot} {
 		c.send(proto.Bye)
 	}
-	w.pass(2 * masterPatience)
+	w.pass(2 * patience)
 	for _, c := range []*client{a, b, bot} {
 		c.end(proto.Report{})
 	}
-	w.pass(masterPatience - time.Second)
+	w.pass(patience - time.Second)
 	equal(t, b.room().Master, "a")
 	w.pass(time.Second)
 	equal(t, b.room().Master, "b")
@@ -126,6 +126,7 @@ func TestBots(t *testing.T) {
 	a.say("/unbot rex")
 	equal(t, bots[0].closed, true)
 	a.say("/unbot a").hears("no such bot")
+	a.end(proto.Report{})
 	a.say("/watch")
 	equal(t, bots[1].closed, false)
 	a.say("/join attic")

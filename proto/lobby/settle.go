@@ -7,7 +7,8 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-const masterPatience = 60 * time.Second
+// patience is how long one person can keep another from playing.
+const patience = 60 * time.Second
 
 // settle draws the consequences of a step for each room that it touched. The
 // rest of the package only records what happened, so that whatever the cause,
@@ -16,6 +17,7 @@ func (l *Lobby) settle() {
 	for r := l.unsettled.first(); r != nil; r = l.unsettled.first() {
 		l.dismissLonelyBots(r)
 		l.endIfOver(r)
+		l.makeWay(r)
 		l.handOn(r)
 		l.startIfReady(r)
 		l.publish(r)
@@ -40,7 +42,7 @@ func (l *Lobby) handOn(r *room) {
 		l.reseat(r)
 	}
 	if r.idler != r.players[0] {
-		r.idler, r.handOnAt = r.players[0], l.now+masterPatience
+		r.idler, r.handOnAt = r.players[0], l.now+patience
 	}
 }
 

@@ -28,10 +28,36 @@ func (l *Lobby) unready(m *member) bool {
 
 // hurryBots ends a game that only the lobby's own bots are still in.
 func (l *Lobby) hurryBots(g *game) {
-	if g.hurried || slices.ContainsFunc(g.entries, func(e *entry) bool { return e.player != nil && !e.player.hired() }) {
+	if !slices.ContainsFunc(g.entries, func(e *entry) bool { return e.player != nil && !e.player.hired() }) {
+		l.hurry(g)
+	}
+}
+
+// makeWay ends a game of one person or none, once another has waited long enough
+// for the room: nothing else would end a game played alone.
+func (l *Lobby) makeWay(r *room) {
+	g := r.game
+	if !r.playing() || g.people() > 1 {
+		return
+	}
+	waiter := slices.IndexFunc(r.players, func(m *member) bool { return m.person() && g.entryOf(m.key) == nil })
+	switch {
+	case waiter < 0:
+		g.yieldAt = 0
+	case g.yieldAt == 0:
+		g.yieldAt = l.now + patience
+		l.announce(r, "%s is here, so this game ends within a minute.", r.players[waiter].name)
+	case l.now >= g.yieldAt:
+		l.hurry(g)
+	}
+}
+
+func (l *Lobby) hurry(g *game) {
+	if g.hurried {
 		return
 	}
 	g.hurried = true
+	g.endSoon(l.now)
 	for m := range g.survivors() {
 		l.fx.Send(m.link, proto.GiveUp)
 	}

@@ -14,6 +14,9 @@ func (l *Lobby) visit(m *member, visit proto.Visit) refusal {
 		l.leaveRoom(m)
 		return ""
 	}
+	if m.away {
+		return "Finish your game first."
+	}
 	watch := visit.Errand == proto.Watch
 	r, why := l.destination(m, visit)
 	switch {
@@ -100,7 +103,7 @@ func (l *Lobby) sit(m *member, r *room) {
 		r.rules = proto.Classic
 		l.announce(r, "%s has a 2011 client, so the rules are classic again.", m.name)
 	}
-	if m.person() && r.playing() {
+	if m.person() && r.playing() && r.game.people() > 1 {
 		l.announce(r, "%s is here, and will play in the next game.", m.name)
 	}
 	l.reseat(r)
