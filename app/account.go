@@ -78,7 +78,7 @@ func (s *accountScreen) change(failure string, work func() error, farewell strin
 func (s *accountScreen) draw(f *draw.Frame) {
 	career := s.career
 	area := f.Page("Account", 52, 5+max(min(len(career.Recent), 12), 1))
-	claim := "not claimed yet: set it in Settings"
+	claim := "is not claimed yet: set it in Settings"
 	if s.m.settings.Name != "" {
 		claim = "is yours on this host"
 	}

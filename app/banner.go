@@ -3,16 +3,18 @@ package app
 import (
 	"time"
 
+	"charm.land/lipgloss/v2"
+
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
 // banner is a notice, there for as long as it takes to read. In a game it keeps
-// to the footer, clear of the board.
+// to the last two rows, clear of the board.
 type banner struct {
-	text  string
-	until time.Time
-	chat  bool // it stands in for the chat panel
+	text    string
+	until   time.Time
+	passing bool // of no use once the room is in view
 }
 
 func (m *Model) notify(text string) {
@@ -26,9 +28,9 @@ func (b *banner) draw(f *draw.Frame, playing bool) {
 	if !f.Before(b.until) {
 		return
 	}
-	if window := f.Window(); playing {
-		f.Banner(window.Dy()-1, 1, draw.Fit(b.text, window.Dx()-2))
+	if playing {
+		f.Banner(lipgloss.Bottom, 2, b.text)
 	} else {
-		f.Banner(0, 4, b.text)
+		f.Banner(lipgloss.Top, 4, b.text)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"unicode/utf8"
 
 	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/draw"
@@ -15,12 +14,13 @@ import (
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-const cardWidth = 56
+const cardWidth = 64
 
 // cardScreen says one thing, and offers a few ways on.
 type cardScreen struct {
 	m           *Model
 	title, text string
+	alarm       bool
 	choices     []binding
 	back        func() // nil goes back one screen
 }
@@ -35,7 +35,11 @@ func (s *cardScreen) keys() []binding {
 
 func (s *cardScreen) draw(f *draw.Frame) {
 	f.Header("")
-	f.Card(s.title, theme.Title, cardWidth, lipgloss.Center, s.text)
+	style := theme.Title
+	if s.alarm {
+		style = theme.Alarm
+	}
+	f.Card(s.title, style, cardWidth, s.text)
 }
 
 // waitScreen stands in while something connects.
@@ -52,26 +56,22 @@ func (s *waitScreen) draw(f *draw.Frame) {
 	f.Centre(f.Body(), f.Window().Dy()/2-1, proto.Clean(s.text), theme.Quiet)
 }
 
-// troubleScreen says why the player is out of the lobby.
-type troubleScreen struct {
-	m       *Model
-	trouble client.Trouble
+func (m *Model) errorCard(text string, choices ...binding) *cardScreen {
+	return &cardScreen{m: m, title: "Oh noes", alarm: true, text: text, choices: choices}
 }
 
-func (s troubleScreen) keys() []binding {
-	m, view := s.m, s.m.session.view
+// troubleCard says why the player is out of the lobby.
+func (m *Model) troubleCard(view *client.View) *cardScreen {
 	retry := func(name proto.Name) { m.step(player.Retry(name)) }
-	rename := func() { m.askName(view.Name, retry) }
-	keys := []binding{bind("enter r", "enter", "retry", func() { retry(view.Name) }), bind("n", "n", "rename", rename)}
-	if s.trouble.Rename {
-		keys = []binding{bind("enter n", "enter", "rename", rename), bind("r", "r", "retry", func() { retry(view.Name) })}
+	card := m.errorCard(proto.Clean(view.Trouble.Reason), bind("enter r", "enter", "retry", func() { retry(view.Name) }))
+	if view.Trouble.Rename {
+		card.choices = []binding{
+			bind("enter n", "enter", "rename", func() { m.askName(view.Name, retry) }),
+			bind("r", "r", "retry", func() { retry(view.Name) }),
+		}
 	}
-	return m.exits(keys, "menu", m.leave)
-}
-
-func (s troubleScreen) draw(f *draw.Frame) {
-	f.Header("")
-	f.Card("Oh noes", theme.Alarm, cardWidth, lipgloss.Center, proto.Clean(s.trouble.Reason))
+	card.back = m.leave
+	return card
 }
 
 // promptScreen asks for one line of text.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
@@ -12,11 +12,27 @@ import (
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-// chatLog is the end of the chat, restyled only when it or its panel changes.
+// chatLog is a window on the chat, restyled only when what it shows changes.
 type chatLog struct {
-	heard int
-	area  draw.Rect
+	back  int  // pages above the latest line
+	more  bool // there are lines above the window
+	shown chatWindow
 	block string
+}
+
+type chatWindow struct {
+	heard, lines, back int
+	area               draw.Rect
+}
+
+func (c *chatLog) keys() (keys []binding) {
+	if c.more {
+		keys = append(keys, bind("pgup", "pgup", "older", func() { c.back++ }))
+	}
+	if c.back > 0 {
+		keys = append(keys, bind("pgdown", "pgdn", "newer", func() { c.back-- }))
+	}
+	return keys
 }
 
 func (c *chatLog) draw(f *draw.Frame, area draw.Rect, view *client.View) {
@@ -26,27 +42,32 @@ func (c *chatLog) draw(f *draw.Frame, area draw.Rect, view *client.View) {
 	if len(view.Chat) == 0 && view.More {
 		f.Text(area.Min.X+1, area.Min.Y, draw.Fit("O hai! /help lists the commands.", area.Dx()-2), theme.Quiet)
 	}
-	if c.heard != view.Heard || c.area != area {
-		c.heard, c.area = view.Heard, area
+	if window := (chatWindow{view.Heard, len(view.Chat), c.back, area}); window != c.shown {
+		rows := area.Dy() * (c.back + 1)
 		var lines []string
 		for _, chat := range slices.Backward(view.Chat) {
-			if len(lines) >= area.Dy() {
+			if len(lines) > rows {
 				break
 			}
-			lines = append(strings.Split(lipgloss.Wrap(styleChat(view, chat), area.Dx()-2, ""), "\n"), lines...)
+			lines = append(wrapChat(view, chat, area.Dx()-2), lines...)
 		}
-		c.block = strings.Join(lines[max(len(lines)-area.Dy(), 0):], "\n")
+		lines, c.more = lines[max(len(lines)-rows, 0):], len(lines) > rows
+		c.shown, c.block = window, strings.Join(lines[:min(len(lines), area.Dy())], "\n")
 	}
 	f.Styled(area.Min.X+1, area.Min.Y, c.block)
 }
 
-func styleChat(view *client.View, chat proto.Chat) string {
+func wrapChat(view *client.View, chat proto.Chat, width int) []string {
 	text, style := proto.Clean(chat.Text), theme.Title
-	switch chat.From {
-	case proto.HostName:
-		return draw.Paint(theme.Quiet, text)
-	case view.Name:
+	if chat.From == view.Name {
 		style = theme.Bright
 	}
-	return draw.Paint(style, playerName(view, chat.From)+":") + " " + text
+	if chat.From != proto.HostName {
+		return strings.Split(ansi.WrapWc(draw.Paint(style, playerName(view, chat.From)+":")+" "+text, width, ""), "\n")
+	}
+	lines := strings.Split(ansi.WrapWc(text, width, ""), "\n")
+	for at, line := range lines {
+		lines[at] = draw.Paint(theme.Quiet, line)
+	}
+	return lines
 }

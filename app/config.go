@@ -34,6 +34,7 @@ type Trust = func(host, fingerprint string) bool
 type Lobby struct {
 	Network network.Network
 	Address string
+	Direct  bool                       // neighbours call this machine, and not through the lobby's host
 	Port    uint16                     // pins the player's own port
 	Invite  func(room string) []string // commands that bring a friend; may be nil
 	Close   func()                     // may be nil

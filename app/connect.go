@@ -49,7 +49,7 @@ func (m *Model) join(o Opening) {
 	m.connect("Calling "+o.Address+"…",
 		func(ctx context.Context) (Lobby, error) { return m.config.Machine.Join(ctx, o.Address, m.trust(ctx)) },
 		func(lobby Lobby) {
-			s := m.enter(lobby, client.Config{Name: o.Name, Visit: proto.Visit{Room: o.Room}}, joining)
+			s := m.enter(lobby, client.Config{Name: o.Name, Renumber: o.Name == "" && !lobby.Direct, Visit: proto.Visit{Room: o.Room}}, joining)
 			s.welcomed = func() { m.remember(o.Address) }
 		})
 }
@@ -71,9 +71,7 @@ func (m *Model) connect(text string, find func(context.Context) (Lobby, error), 
 			switch {
 			case ctx.Err() != nil:
 			case err != nil:
-				m.show(&cardScreen{m: m, title: "No luck", text: sentence(err), choices: []binding{
-					bind("enter r", "enter", "retry", func() { m.connect(text, find, found) }),
-				}})
+				m.show(m.errorCard(sentence(err), bind("enter r", "enter", "retry", func() { m.connect(text, find, found) })))
 			default:
 				taken = true
 				found(lobby)

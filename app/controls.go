@@ -49,12 +49,12 @@ func newKeyboard(keys profile.Keys) keyboard {
 	return k
 }
 
-// action looks a key up as it is, and then without a Shift that is merely still down.
+// action looks a key up as it is, and then without a Shift or Alt that is merely still down.
 func (k keyboard) action(key tea.Key) (engine.Action, bool) {
-	name := nameOf(key)
-	action, ok := k.actions[name]
+	action, ok := k.actions[nameOf(key)]
 	if !ok {
-		action, ok = k.actions[keyName(strings.TrimPrefix(string(name), "shift+"))]
+		key.Mod &^= tea.ModShift | tea.ModAlt
+		action, ok = k.actions[nameOf(key)]
 	}
 	return action, ok
 }

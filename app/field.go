@@ -1,6 +1,7 @@
 package app
 
 import (
+	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/textinput"
@@ -36,13 +37,10 @@ func (f *field) empty() bool { return f.input.Value() == "" }
 // screen are not, and nor is a question mark with nothing before it.
 func (f *field) edit(msg tea.Msg) bool {
 	if press, ok := msg.(tea.KeyPressMsg); ok {
-		switch nameOf(press.Key()) {
-		case "enter", "esc", "alt+esc", "tab", "shift+tab", "up", "down", "pgup", "pgdown":
+		name, alt := strings.CutPrefix(string(nameOf(press.Key())), "alt+")
+		moves := slices.Contains([]string{"enter", "esc", "tab", "shift+tab", "up", "down", "pgup", "pgdown"}, name)
+		if moves || f.empty() && (alt || name == "?" || name == "left" || name == "right") {
 			return false
-		case "?", "left", "right":
-			if f.empty() {
-				return false
-			}
 		}
 	}
 	f.input, _ = f.input.Update(msg)

@@ -23,6 +23,8 @@ type gameScreen struct {
 	effects  effects
 	ring     ringView
 	ended    bool
+
+	doubtUntil time.Time // a second Esc gives up until then
 }
 
 func newGame(m *Model, session *session, match *player.Match) *gameScreen {
@@ -64,6 +66,12 @@ func (s *gameScreen) retry() { s.m.playSolo(s.match.Game().Mode()) }
 func (s *gameScreen) giveUp() {
 	if s.session.view == nil || s.session.purpose == sparring {
 		s.m.home()
+		return
+	}
+	// There is no retry against people, so one stray key must not be enough.
+	if !s.m.now.Before(s.doubtUntil) {
+		s.m.notify("Press Esc again to give up this game.")
+		s.m.banner.passing, s.doubtUntil = true, s.m.banner.until
 		return
 	}
 	s.m.step(player.Resign{})

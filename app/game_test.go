@@ -2,7 +2,6 @@ package app
 
 import (
 	"testing"
-	"testing/synctest"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -16,7 +15,7 @@ import (
 )
 
 func TestOneKeyReachesThreeBotsAndOneMoreTheRematch(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := start(t, Config{})
 		x.press(enter)
 		x.see("GET REDY", "YOU ▸ bot:rex ▸ bot:tux ▸ bot:mog", "larboard", "starboard")
@@ -33,7 +32,7 @@ func TestOneKeyReachesThreeBotsAndOneMoreTheRematch(t *testing.T) {
 }
 
 func TestFranticKeysDoNotDismissTheResult(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := sprinter(t)
 		x.topOut()
 		for range 10 {
@@ -48,7 +47,7 @@ func TestFranticKeysDoNotDismissTheResult(t *testing.T) {
 }
 
 func TestASprintSetsABestWhoseReplayEndsOnTheSameBoard(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := sprinter(t)
 		x.playWell()
 		played := x.game()
@@ -71,7 +70,7 @@ func TestASprintSetsABestWhoseReplayEndsOnTheSameBoard(t *testing.T) {
 }
 
 func TestTheViewerPausesSeeksAndSpeedsUp(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := sprinter(t)
 		x.pass(time.Minute)
 		x.topOut()
@@ -89,7 +88,7 @@ func TestTheViewerPausesSeeksAndSpeedsUp(t *testing.T) {
 }
 
 func TestPauseAndHelpStopASoloGame(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := sprinter(t)
 		x.pass(time.Second)
 		x.press("p", " ")
@@ -108,7 +107,7 @@ func TestPauseAndHelpStopASoloGame(t *testing.T) {
 }
 
 func TestQuittingInMidGameSavesIt(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		saved := profile.InMemory()
 		x := start(t, Config{Profile: saved, Open: Opening{Screen: Marathon}})
 		x.pass(player.Countdown)
@@ -121,7 +120,7 @@ func TestQuittingInMidGameSavesIt(t *testing.T) {
 }
 
 func TestAClosingHostLetsTheGameEndFirst(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := sprinter(t)
 		if x.do(Closing{}); x.quit {
 			t.Fatal("quit in mid-game")
@@ -153,7 +152,7 @@ func TestHeldKeys(t *testing.T) {
 		"with Caps Lock and Num Lock":      {func(x *tester) { x.press("\x1b[1;193:1D"); x.pass(delay) }, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
-			synctest.Test(t, func(t *testing.T) {
+			bubble(t, func(t *testing.T) {
 				x := sprinter(t)
 				x.do(tea.KeyboardEnhancementsMsg{Flags: 3})
 				from := x.column()
@@ -166,7 +165,7 @@ func TestHeldKeys(t *testing.T) {
 }
 
 func TestAHeldHardDropDropsOnce(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := sprinter(t)
 		x.do(tea.KeyboardEnhancementsMsg{Flags: 3})
 		x.press("\x1b[32u", spaceAgain, spaceAgain, spaceUp)
@@ -177,7 +176,7 @@ func TestAHeldHardDropDropsOnce(t *testing.T) {
 }
 
 func TestWithoutReleasesShiftGoesToTheWall(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := sprinter(t)
 		x.press("\x1b[1;2D", right)
 		if x.pass(time.Second); x.column() != 1 {
@@ -188,7 +187,7 @@ func TestWithoutReleasesShiftGoesToTheWall(t *testing.T) {
 
 func TestCapsLockAndTheAlphabetChangeNothing(t *testing.T) {
 	for _, hold := range []string{"c", "C", "\x1b[99;65u", "\x1b[99;65;67u", "\x1b[99;66;99u", "\x1b[1089:1057:99;2;1057u"} {
-		synctest.Test(t, func(t *testing.T) {
+		bubble(t, func(t *testing.T) {
 			x := sprinter(t)
 			x.press(hold)
 			if game := x.game(); game.Held() == engine.Empty {
@@ -199,7 +198,7 @@ func TestCapsLockAndTheAlphabetChangeNothing(t *testing.T) {
 }
 
 func TestAPastePlaysNoMove(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := sprinter(t)
 		before := x.game()
 		if x.do(tea.PasteMsg{Content: "c  xz" + left}); x.game() != before {
@@ -209,7 +208,7 @@ func TestAPastePlaysNoMove(t *testing.T) {
 }
 
 func TestAnIdleMenuWaitsForNothing(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := sprinter(t)
 		x.press(escape)
 		x.pass(2 * time.Second)
@@ -222,7 +221,7 @@ func TestAnIdleMenuWaitsForNothing(t *testing.T) {
 }
 
 func TestATerminalThatIsBehindCostsNoTicks(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := sprinter(t)
 		x.do(inspect(func() {
 			x.m.redrawAt = time.Now()
@@ -234,7 +233,7 @@ func TestATerminalThatIsBehindCostsNoTicks(t *testing.T) {
 }
 
 func TestKeysCannotPileUpJobs(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		disk := slowDisk{profile.InMemory(), make(chan struct{})}
 		x := start(t, Config{Profile: disk})
 		x.point("Replays")
@@ -268,7 +267,7 @@ func (d slowDisk) History() ([]profile.Entry, error) {
 }
 
 func TestASilentNeighbourIsShownAsBeingReplaced(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		lobby := newLobby(t)
 		x := start(t, visitor(lobby, inMain))
 		berth := lobby.Admit(server.Guest{})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 	"testing"
+	"testing/cryptotest"
 	"testing/synctest"
 	"time"
 
@@ -223,4 +224,11 @@ func visitor(lobby *server.Server, open Opening) Config {
 func machineTo(lobby *server.Server) *Machine {
 	way := func() (Lobby, error) { return Lobby{Network: lobby.Admit(server.Guest{}), Address: network.Lobby}, nil }
 	return &Machine{Host: way, Join: func(context.Context, string, Trust) (Lobby, error) { return way() }}
+}
+
+// bubble runs a test on a virtual clock, with seeded pieces.
+func bubble(t *testing.T, test func(*testing.T)) {
+	t.Helper()
+	cryptotest.SetGlobalRandom(t, 2011)
+	synctest.Test(t, test)
 }

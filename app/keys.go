@@ -22,7 +22,7 @@ func bind(keys, label, help string, do func()) binding {
 
 // exits ends a screen's keys with the two that every screen has.
 func (m *Model) exits(keys []binding, help string, back func()) []binding {
-	return append(keys, bind("esc alt+esc", "esc", help, back), bind("?", "?", "help", m.help))
+	return append(keys, bind("esc", "esc", help, back), bind("?", "?", "help", m.help))
 }
 
 func hints(keys []binding) []key.Help {
@@ -46,7 +46,7 @@ func (m *Model) offer(msg tea.Msg) bool {
 
 func (m *Model) press(msg tea.KeyPressMsg) {
 	name := nameOf(msg.Key())
-	if name == "ctrl+c" {
+	if name == "ctrl+c" || name == "ctrl+alt+c" {
 		m.quitting = true
 		return
 	}
@@ -59,6 +59,14 @@ func (m *Model) press(msg tea.KeyPressMsg) {
 			b.do()
 			return
 		}
+	}
+	// Without the kitty protocol, Esc and a key close behind it arrive as Alt and that key.
+	if msg.Mod.Contains(tea.ModAlt) && !m.terminal.releases {
+		m.press(tea.KeyPressMsg{Code: tea.KeyEscape})
+		if msg.Mod &^= tea.ModAlt; unicode.IsPrint(msg.Code) && msg.Mod == 0 {
+			msg.Text = string(msg.Code)
+		}
+		m.press(msg)
 	}
 }
 

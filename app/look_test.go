@@ -3,7 +3,6 @@ package app
 import (
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 	"unicode"
 
@@ -20,7 +19,7 @@ import (
 // tour calls look on each screen that a visitor with an account can reach.
 func tour(t *testing.T, theme profile.Theme, look func(x *tester)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		db, err := store.Open(t.TempDir())
 		if err != nil {
 			t.Fatal(err)
@@ -82,7 +81,7 @@ func tour(t *testing.T, theme profile.Theme, look func(x *tester)) {
 		x.act("start")
 		x.pass(15 * time.Second)
 		stop("still in", "c")
-		stop("a game is on", escape)
+		stop("a game is on", escape, escape)
 	})
 }
 
@@ -95,7 +94,7 @@ func TestEveryScreenFitsEveryWindow(t *testing.T) {
 				t.Errorf("%d rows in a window of %v", len(lines), size)
 			}
 			for _, line := range lines {
-				if ansi.StringWidth(line) > size[0] {
+				if ansi.StringWidthWc(line) > size[0] {
 					t.Errorf("%q is wider than a window of %v", line, size)
 				}
 			}
@@ -119,7 +118,7 @@ func TestTheASCIIThemeIsASCII(t *testing.T) {
 
 func TestPiecesShowInEveryThemeWithNoColour(t *testing.T) {
 	for _, theme := range profile.Themes {
-		synctest.Test(t, func(t *testing.T) {
+		bubble(t, func(t *testing.T) {
 			x := sprinter(t)
 			x.do(inspect(func() { x.m.settings.Theme = theme }))
 			x.do(tea.ColorProfileMsg{Profile: colorprofile.ASCII})
@@ -132,19 +131,19 @@ func TestPiecesShowInEveryThemeWithNoColour(t *testing.T) {
 }
 
 func TestNamesInAnyScriptKeepTheLayoutStraight(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		lobby := newLobby(t)
 		var x *tester
-		for _, name := range []proto.Name{"猫猫猫猫猫猫猫猫", "👩‍👩‍👧 fam", "e\u0301e\u0301", "مرحبا"} {
+		for _, name := range []proto.Name{"猫猫猫猫猫猫猫猫", "👩‍👩‍👧 fam", "e\u0301e\u0301", "مرحبا", "हिन्दी भाषा", "বাংলা 👍🏽"} {
 			config := visitor(lobby, inMain)
 			config.Name = name
 			x = start(t, config)
 			x.do(tea.PasteMsg{Content: strings.Repeat(string(name), 6)})
 			x.press(enter)
 		}
-		x.see("猫猫猫猫猫猫猫猫")
+		x.see("猫猫猫猫猫猫猫猫", "हिन्दी भाषा", "বাংলা 👍🏽: বাংলা")
 		for line := range strings.Lines(x.screen()) {
-			if players, _, ok := strings.Cut(line, "││"); ok && (ansi.StringWidth(players) != playersWidth-1 || ansi.StringWidth(line) != 80) {
+			if players, _, ok := strings.Cut(line, "││"); ok && (ansi.StringWidthWc(players) != playersWidth-1 || ansi.StringWidthWc(line) != 80) {
 				t.Errorf("crooked: %q", line)
 			}
 		}
@@ -152,7 +151,7 @@ func TestNamesInAnyScriptKeepTheLayoutStraight(t *testing.T) {
 }
 
 func TestNeighboursAreFullSizeWhenTheWindowAllows(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := start(t, Config{Open: Opening{Screen: Bots}})
 		x.see("╭ bot:rex ─╮")
 		x.resize(100, 24)

@@ -93,7 +93,7 @@ func newBotsForm(m *Model) *formScreen {
 	}}
 }
 
-const addressForms = "HOST or HOST:PORT for a lobby. ssh://HOST:PORT works from behind any router."
+const addressForms = "HOST or HOST:PORT for a lobby. ssh://HOST:2222, or whichever port its ssh has, works from behind any router."
 
 // chooseHost offers the recent hosts, if there are any.
 func (m *Model) chooseHost() {

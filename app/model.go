@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/actors/profile"
@@ -138,6 +139,11 @@ func (m *Model) handle(msg tea.Msg) {
 		m.closing = true
 	case tea.WindowSizeMsg:
 		m.terminal.width, m.terminal.height = min(msg.Width, maxWidth), min(msg.Height, maxHeight)
+	case tea.ModeReportMsg:
+		// Bubble Tea turns this mode on where it is known, and then measures by it.
+		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
+			m.canvas.Widths = ansi.GraphemeWidth
+		}
 	case tea.KeyboardEnhancementsMsg:
 		m.terminal.releases = msg.SupportsEventTypes()
 	case tea.ColorProfileMsg:

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/actors/profile"
@@ -83,10 +82,10 @@ func (s *resultScreen) keys() []binding {
 	room := func() { m.showLobby(s.session) }
 	switch {
 	case s.inRoom():
-		return m.exits([]binding{bind("enter", "enter", "back to the room", room)}, "room", room)
+		return m.exits([]binding{bind("enter", "enter", "back to the room", room)}, "leave", m.leave)
 	case s.session.view != nil:
 		rematch := func() { m.step(player.Start{}) }
-		return m.exits([]binding{bind("enter", "enter", "rematch", rematch), bind("tab", "tab", "watch, or change the bots", room)}, "menu", m.home)
+		return m.exits([]binding{bind("enter", "enter", "rematch", rematch), bind("tab", "tab", "go to the room", room)}, "menu", m.home)
 	}
 	return m.exits([]binding{
 		bind("enter", "", "", s.game.retry),
@@ -116,17 +115,23 @@ func (s *resultScreen) draw(f *draw.Frame) {
 	if s.saved.Text != "" {
 		text += "\n" + draw.Paint(s.saved.Style, s.saved.Text)
 	}
-	f.Card(title, style, 36, lipgloss.Center, text)
+	f.Card(title, style, 36, text)
 }
 
 func (s *resultScreen) verdict() (title string, style canvas.Style, text string) {
 	match, game := s.game.match, s.game.match.Game()
 	switch outcome := match.Outcome(); {
+	case outcome == ring.Blocked && !s.session.lobby.Direct:
+		return "Nobody could call you", theme.Alarm, "The host's ring ports seem blocked, so you are out. Tell its owner."
 	case outcome == ring.Blocked:
 		return "Nobody could call you", theme.Alarm, "Your port seems blocked, so you are out. " +
 			"Play through ssh with lolgrid join ssh://HOST, or forward a port on your router and name it with --port."
 	case outcome == ring.Frozen:
-		return "You were away", theme.Alarm, "This computer stood still for over 4 seconds, and the others played on."
+		return "You were away", theme.Alarm, "Your game stood still for over 4 seconds, and the others played on."
+	case outcome == ring.CutOff:
+		return "Cut off", theme.Alarm, "You lost your connection to the host, and with it the game."
+	case outcome == ring.NoContest && !s.session.lobby.Direct:
+		return "No contest", theme.Title, "Nobody else showed up."
 	case outcome == ring.NoContest:
 		return "No contest", theme.Title, "Nobody else showed up, or nobody could reach your port. If this keeps happening, try lolgrid join ssh://HOST."
 	case game.State() == engine.Finished:

@@ -59,9 +59,7 @@ func (s *roomScreen) keys() []binding {
 			bind("up", "↑↓", "player", func() { s.seat.move(-1, seats) }),
 			bind("down", "", "", func() { s.seat.move(1, seats) }))
 	}
-	if s.view.Room.Playing && s.pages > 1 {
-		keys = append(keys, bind("pgdown pgup", "pgdn", "more boards", func() { s.page++ }))
-	}
+	keys = append(keys, s.chat.keys()...)
 	if !s.field.empty() {
 		return append(keys, bind("esc", "esc", "clear", s.field.input.Reset), bind("", "ctrl+c", "quit", nil))
 	}
@@ -83,6 +81,7 @@ func (s *roomScreen) sendChat() {
 		s.m.step(player.Say(text))
 	}
 	s.field.input.Reset()
+	s.chat.back = 0
 }
 
 func (s *roomScreen) command(label string, msg player.Msg) action {
@@ -93,6 +92,9 @@ func (s *roomScreen) actions() []action {
 	var actions []action
 	if s.view.IsMaster() {
 		actions = s.masterActions()
+	}
+	if s.view.Room.Playing && s.pages > 1 {
+		actions = append(actions, action{"more boards", func() { s.page++ }})
 	}
 	if !s.view.More || s.session.purpose == sparring {
 		return actions

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -32,7 +31,7 @@ func (x *tester) act(label string) {
 }
 
 func TestTwoPeopleChatPlayAndMeetAgain(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		lobby := newLobby(t)
 		a, b := start(t, visitor(lobby, inMain)), start(t, visitor(lobby, inMain))
 		b.see("mia2", "waiting for mia to start", "ssh -t host join main")
@@ -60,7 +59,7 @@ func TestTwoPeopleChatPlayAndMeetAgain(t *testing.T) {
 }
 
 func TestEnterDoesNothingUnaskedForAGuestOfTheRoom(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		lobby := newLobby(t)
 		start(t, visitor(lobby, inMain))
 		x := start(t, visitor(lobby, inMain))
@@ -72,7 +71,7 @@ func TestEnterDoesNothingUnaskedForAGuestOfTheRoom(t *testing.T) {
 }
 
 func TestTheMasterKicksAndAnyoneMutes(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		lobby := newLobby(t)
 		a, b := start(t, visitor(lobby, inMain)), start(t, visitor(lobby, inMain))
 		b.act("mute mia")
@@ -85,7 +84,7 @@ func TestTheMasterKicksAndAnyoneMutes(t *testing.T) {
 }
 
 func TestPlayOnlinePlaysBotsUntilSomeoneComes(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		lobby := newLobby(t)
 		a, b := start(t, visitor(lobby, Opening{})), start(t, visitor(lobby, Opening{}))
 		a.seeNo("Host a game")
@@ -96,13 +95,15 @@ func TestPlayOnlinePlaysBotsUntilSomeoneComes(t *testing.T) {
 		b.choose("Play online")
 		a.see("mia2 is here")
 		a.press(escape)
+		a.see("Press Esc again", "GET REDY")
+		a.press(escape)
 		a.act("start")
 		b.see("GET REDY")
 	})
 }
 
 func TestRoomsListsPublicRoomsAndOpensPrivateOnes(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		lobby := newLobby(t)
 		start(t, visitor(lobby, Opening{Screen: Join, Room: "attic"}))
 		x := start(t, visitor(lobby, Opening{}))
@@ -119,10 +120,10 @@ func TestRoomsListsPublicRoomsAndOpensPrivateOnes(t *testing.T) {
 }
 
 func TestATakenNameCanBeChangedAndTheHostIsRemembered(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		lobby, saved := newLobby(t), profile.InMemory()
 		start(t, visitor(lobby, inMain))
-		x := start(t, Config{Profile: saved, Machine: machineTo(lobby), Open: inMain})
+		x := start(t, Config{Profile: saved, Machine: machineTo(lobby), Open: Opening{Screen: Join, Address: "example.org", Name: "mia"}})
 		x.see(`The name "mia" is taken`)
 		x.press(enter)
 		x.write(".")
@@ -140,7 +141,7 @@ func TestATakenNameCanBeChangedAndTheHostIsRemembered(t *testing.T) {
 }
 
 func TestALobbyThatIsNotThereCanBeTriedAgain(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		memory := network.NewMemory()
 		me, far := memory.Join(), memory.Join()
 		x := start(t, Config{Open: inMain, Machine: &Machine{Join: func(context.Context, string, Trust) (Lobby, error) {
@@ -169,7 +170,7 @@ func TestALobbyThatIsNotThereCanBeTriedAgain(t *testing.T) {
 
 func TestANewHostKeyIsAskedAbout(t *testing.T) {
 	for answer, want := range map[string]string{"y": "1 player", "n": "Not trusted.", escape: "Quick play"} {
-		synctest.Test(t, func(t *testing.T) {
+		bubble(t, func(t *testing.T) {
 			open := machineTo(newLobby(t))
 			x := start(t, Config{Open: inMain, Machine: &Machine{Join: func(_ context.Context, _ string, trust Trust) (Lobby, error) {
 				if !trust("example.org", "SHA256:abc") {
@@ -185,7 +186,7 @@ func TestANewHostKeyIsAskedAbout(t *testing.T) {
 }
 
 func TestAHostIsAskedBeforeSendingFriendsHome(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		lobby := newLobby(t)
 		x := start(t, Config{Machine: machineTo(lobby)})
 		x.choose("Host a game")
@@ -202,10 +203,38 @@ func TestAHostIsAskedBeforeSendingFriendsHome(t *testing.T) {
 }
 
 func TestPastedLinesAreOneLineOfChat(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := start(t, visitor(newLobby(t), inMain))
 		x.do(tea.PasteMsg{Content: "hi\nI CAN HAZ A TETRIS!!!"})
 		x.press(enter)
 		x.see("mia: hi I CAN HAZ A TETRIS!!!")
+	})
+}
+
+func TestEscWithAKeyCloseBehindIsBoth(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		x := start(t, Config{})
+		x.press("?", escape+down)
+		x.see("▸ Against bots")
+		x.press(enter, "?", escape+escape)
+		x.see("Quick play")
+		x.press("?", escape+"?")
+		x.see("How to play")
+		if x.press(escape + "\x03"); !x.quit {
+			t.Error("Ctrl+C was lost")
+		}
+	})
+}
+
+func TestChatScrollsAndStaysInItsRoom(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		x := start(t, visitor(newLobby(t), inMain))
+		x.write("o rly")
+		x.write("/help")
+		x.seeNo("o rly")
+		x.press("\x1b[5~")
+		x.see("o rly", "pgdn newer")
+		x.write("/private")
+		x.see("private", "O hai!")
 	})
 }

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	playersWidth = 42
+	playersWidth = 44
 	minChatWidth = 24
 	minPanelRows = 5
 	maxRoomWidth = 120
@@ -52,7 +52,8 @@ func (s *roomScreen) draw(f *draw.Frame) {
 		players.Max.Y = panels.Min.Y + min(len(room.Seats)+3, panels.Dy()/2)
 		chat.Min.Y = players.Max.Y
 	}
-	s.drawPlayers(f, f.Box(players, theme.Border, count(len(room.Seats), "player"), theme.Title))
+	present := slices.DeleteFunc(slices.Clone(room.Seats), func(seat proto.Seat) bool { return seat.Status == proto.Gone })
+	s.drawPlayers(f, f.Box(players, theme.Border, count(len(present), "player"), theme.Title))
 	s.chat.draw(f, f.Box(chat, theme.Border, "chat", theme.Title), s.view)
 	s.drawActions(f, draw.At(area.Min.X+1, area.Max.Y-2, area.Dx()-2, 1))
 	s.field.draw(f, draw.At(area.Min.X+1, area.Max.Y-1, area.Dx()-2, 1))
@@ -76,8 +77,8 @@ func (s *roomScreen) drawPlayers(f *draw.Frame, area draw.Rect) {
 	seats := s.view.Room.Seats
 	f.Table(area, draw.Table{
 		Columns: []draw.Column{
-			{Width: 16}, {Width: 7}, {Title: "last", Width: 4, Right: true},
-			{Title: "KO", Width: 2, Right: true}, {Title: "wins", Width: 4, Right: true},
+			{Width: 16}, {Width: 7}, {Title: "place", Width: 5, Right: true},
+			{Title: "KOs", Width: 3, Right: true}, {Title: "wins", Width: 4, Right: true},
 		},
 		Rows:   len(seats),
 		Cursor: s.seat.in(len(seats)),
@@ -98,10 +99,10 @@ func (s *roomScreen) role(seat proto.Seat) draw.Span {
 		return draw.Span{Text: "master", Style: theme.Bright}
 	case seat.Name == s.view.Name:
 		return draw.Span{Text: "you", Style: theme.Bright}
-	case seat.Kind == proto.Veteran:
-		return draw.Span{Text: string(seat.Kind), Style: theme.Quiet}
-	case seat.Status != proto.Waiting:
+	case seat.Status == proto.Playing, seat.Status == proto.Gone && (seat.Kind != proto.Veteran || !s.view.Room.Playing):
 		return draw.Span{Text: string(seat.Status), Style: theme.Quiet}
+	case seat.Kind != proto.Person:
+		return draw.Span{Text: string(seat.Kind), Style: theme.Quiet}
 	}
 	return draw.Span{}
 }

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"math/rand/v2"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/link"
@@ -62,7 +61,7 @@ func (m *Model) playerConfig(c client.Config) player.Config {
 	if c.Name == "" {
 		c.Name = m.name()
 	}
-	return player.Config{Config: c, Handling: m.settings.Handling, Seed: rand.Uint64()}
+	return player.Config{Config: c, Handling: m.settings.Handling, Seed: player.NewSeed()}
 }
 
 func (m *Model) playSolo(mode engine.Mode) {
@@ -75,7 +74,7 @@ func (m *Model) playSolo(mode engine.Mode) {
 // enter joins a lobby, and owns it from here on.
 func (m *Model) enter(lobby Lobby, config client.Config, purpose purpose) *session {
 	m.endSession()
-	config.Lobby, config.Port = lobby.Address, lobby.Port
+	config.Lobby, config.Port, config.Relayed = lobby.Address, lobby.Port, !lobby.Direct
 	s := &session{player: player.Join(m.now, m.playerConfig(config)), lobby: lobby, purpose: purpose, phase: arriving}
 	s.hub = link.NewHub(lobby.Network, func(event proto.Event) { m.send(netEvent{s, event}) })
 	s.view = s.player.Lobby()
@@ -128,11 +127,11 @@ func (m *Model) followLobby(s *session) {
 		welcomed()
 	}
 	// The game and the list of rooms have no chat panel.
-	if s.heard != s.view.Heard {
+	if s.heard != s.view.Heard && len(s.view.Chat) > 0 {
 		s.heard = s.view.Heard
 		if last := s.view.Chat[len(s.view.Chat)-1]; s.phase == browsing || s.phase == inGame && s.purpose != sparring {
 			m.notify(draw.Name(last.From) + ": " + last.Text)
-			m.banner.chat = true
+			m.banner.passing = true
 		}
 	}
 	if s.phase != inGame {
@@ -156,11 +155,11 @@ func (m *Model) showLobby(s *session) {
 	}
 	switch s.phase = next; next {
 	case inTrouble:
-		m.show(troubleScreen{m, *s.view.Trouble})
+		m.show(m.troubleCard(s.view))
 	case browsing:
 		m.show(&roomsScreen{m: m, view: s.view})
 	case inRoom:
-		if s.room.action = ""; m.banner.chat {
+		if s.room.action = ""; m.banner.passing {
 			m.banner = banner{}
 		}
 		m.show(s.room)

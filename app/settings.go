@@ -6,7 +6,6 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
 
 	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/app/draw"
@@ -70,7 +69,7 @@ func (m *Model) themeItem() item {
 
 func (m *Model) keysItem() item {
 	preset, ok := m.settings.Keys.Preset()
-	it := item{label: "Keys", value: "your own", about: "Enter lists the keys, and lets you choose any.", choose: func() { m.push(newKeysForm(m)) }}
+	it := item{label: "Keys", value: "your own", verb: "choose keys", about: "Enter lists the keys, and lets you choose any.", choose: func() { m.push(newKeysForm(m)) }}
 	if ok {
 		it.value = string(preset)
 		it.adjust = func(by int) {
@@ -105,7 +104,7 @@ func newKeysForm(m *Model) *formScreen {
 		for _, control := range profile.Controls {
 			items = append(items, item{
 				label: controls[control].name, value: allKeysOf(m.settings.Keys, control),
-				about:  "Press Enter, then the key that you want.",
+				about:  "Press Enter, then the key that you want. If another control has only that key, the two swap.",
 				choose: func() { m.push(rebindScreen{m, control}) },
 			})
 		}
@@ -141,5 +140,5 @@ func (s rebindScreen) keys() []binding { return []binding{bind("esc", "esc", "ca
 
 func (s rebindScreen) draw(f *draw.Frame) {
 	f.Header("")
-	f.Card(controls[s.control].name, theme.Title, 30, lipgloss.Center, "Press the new key")
+	f.Card(controls[s.control].name, theme.Title, 30, "Press the new key")
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -17,7 +16,7 @@ import (
 )
 
 func TestSettingsAreEditedSavedAndUsed(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		saved := profile.InMemory()
 		x := start(t, Config{Profile: saved})
 		x.choose("Settings")
@@ -55,7 +54,7 @@ func TestABrokenSettingsFileIsNamedAndLeftAlone(t *testing.T) {
 	if err := os.WriteFile(file, []byte(broken), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	synctest.Test(t, func(t *testing.T) {
+	bubble(t, func(t *testing.T) {
 		x := start(t, Config{Profile: profile.Local(dir, dir)})
 		x.resize(400, 24)
 		x.see("Using the default settings", "line 2")

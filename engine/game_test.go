@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -8,6 +9,9 @@ import (
 
 	"pgregory.net/rapid"
 )
+
+// The properties have a fixed seed, unless -rapid.seed gives another.
+func init() { _ = flag.Set("rapid.seed", "2011") }
 
 // anyGame draws a game at any speed, on a ragged board.
 func anyGame(t *rapid.T) Game {

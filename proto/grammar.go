@@ -66,6 +66,7 @@ var grammars = [...]grammar{
 			oneLine(welcomeForm, readWelcome),
 			oneLine(seedForm, readSeed),
 			oneLine(neighboursForm, readNeighbours),
+			oneLine(nicknameForm, readNickname),
 			oneLine(offerForm, readOffer),
 		},
 	},

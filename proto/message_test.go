@@ -78,6 +78,7 @@ var written = []example{
 	{client, "LOOK AT TEH BORD OF a\t" + boardCells + "\n", proto.Show{Name: "a", Board: board}},
 
 	{lobby, "U CAN HAZ MOAR, LEVEL 1\n", proto.Level},
+	{lobby, "I KNOWZ U, U R Zoë\n", proto.Nickname("Zoë")},
 	{lobby, "PLZ GIV UP NAO\n", proto.GiveUp},
 	{lobby, "NO U CANT: This room is full.\n", proto.Refusal{Reason: "This room is full."}},
 	{lobby, "BORDZ R:\na\t" + boardCells + "\n\n", proto.Boards{{Name: "a", Board: board}}},

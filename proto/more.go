@@ -25,6 +25,15 @@ func (m Offer) Append(b []byte) []byte { return offerForm.append(b, strconv.Itoa
 
 func readOffer(f *fields) Message { return Offer(f.count()) }
 
+// Nickname comes before an Offer, to a client whose account has claimed a name.
+type Nickname Name
+
+const nicknameForm form = "I KNOWZ U, U R {}"
+
+func (m Nickname) Append(b []byte) []byte { return nicknameForm.append(b, string(m)) }
+
+func readNickname(f *fields) Message { return Nickname(f.name()) }
+
 // Errand is what a client came for.
 type Errand string
 

@@ -2,7 +2,6 @@ package player
 
 import (
 	"context"
-	"math/rand/v2"
 	"runtime"
 	"time"
 
@@ -60,7 +59,7 @@ func RunBot(ctx context.Context, net network.Network, config BotConfig) error {
 			Lobby: config.Lobby, Name: config.Name, Renumber: config.Renumber, Port: config.Port,
 			Visit: proto.Visit{Room: config.Room}, Bot: true,
 		},
-		Seed:  rand.Uint64(),
+		Seed:  NewSeed(),
 		Games: config.Games,
 	})}
 	pilot.step(StartAt(config.StartAt))
@@ -100,7 +99,7 @@ func (p *pilot) step(msg Msg) {
 func (p *pilot) fly(msg Msg) {
 	p.step(msg)
 	if match := p.player.Match(); match != p.match {
-		p.match, p.brain = match, bot.New(p.config.Level, p.config.PPS, rand.Uint64())
+		p.match, p.brain = match, bot.New(p.config.Level, p.config.PPS, p.player.random.Uint64())
 	}
 	if wait, ok := p.nextKeys(); ok && wait <= 0 {
 		for _, key := range p.think() {

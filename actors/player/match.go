@@ -171,7 +171,7 @@ func (m *Match) lost() bool {
 // concede leaves the ring if the game is lost.
 func (m *Match) concede() {
 	if m.wire != nil && m.lost() {
-		m.wire.Lose(m.player.clock.now())
+		m.wire.Lose()
 	}
 }
 

@@ -4,6 +4,8 @@
 package player
 
 import (
+	cryptorand "crypto/rand"
+	"encoding/binary"
 	"math/rand/v2"
 	"time"
 
@@ -19,6 +21,13 @@ type Config struct {
 	Handling      engine.Handling
 	Seed          uint64 // for whatever the lobby's seed does not decide
 	Games         int    // leave the lobby after so many; 0 for never
+}
+
+// NewSeed is a Seed that nobody can foresee. Tests fix it through crypto/rand.
+func NewSeed() uint64 {
+	var seed [8]byte
+	_, _ = cryptorand.Read(seed[:]) // never fails
+	return binary.LittleEndian.Uint64(seed[:])
 }
 
 // Player is one player's whole state. It belongs to one goroutine.

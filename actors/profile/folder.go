@@ -34,14 +34,6 @@ func digest(data []byte) string {
 }
 
 func (f replayFolder) Record(game *replay.Replay) (Entry, error) {
-	entry, err := f.record(game)
-	if err != nil {
-		return Entry{}, fmt.Errorf("the replay was not saved: %w", err)
-	}
-	return entry, nil
-}
-
-func (f replayFolder) record(game *replay.Replay) (Entry, error) {
 	data, err := game.MarshalBinary()
 	if err != nil {
 		return Entry{}, err

@@ -50,19 +50,16 @@ func (f *settingsFile) SaveSettings(s Settings) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if _, err := f.read(); err != nil {
-		return fmt.Errorf("the settings were not saved: %w", err)
+		return err
 	}
 	path, err := filepath.EvalSymlinks(f.path) // a link into a folder of dotfiles stays a link
 	if err != nil {
 		path = f.path
 	} else if f.standIn {
-		return fmt.Errorf("the settings were not saved: %s has been mended, so restart lolgrid to use it", f.path)
+		return fmt.Errorf("%s has been mended, so restart lolgrid to use it", f.path)
 	}
 	f.standIn = false
-	if err := writeFile(path, text); err != nil {
-		return fmt.Errorf("the settings were not saved: %w", err)
-	}
-	return nil
+	return writeFile(path, text)
 }
 
 func (f *settingsFile) read() (Settings, error) {

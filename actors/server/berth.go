@@ -35,10 +35,11 @@ var (
 
 // Guest is what the host knows of a hosted player.
 type Guest struct {
-	Account store.AccountID // 0 for none
-	Address netip.Addr      // for bans only
-	Admin   bool
-	Tunnel  bool // their game runs on their own machine
+	Account  store.AccountID // 0 for none
+	Nickname proto.Name      // that a tunnel's account has claimed
+	Address  netip.Addr      // for bans only
+	Admin    bool
+	Tunnel   bool // their game runs on their own machine
 }
 
 // Berth is a hosted player's network. It listens only in memory, and dials only
@@ -56,7 +57,8 @@ type Berth struct {
 // Admit gives a hosted player a berth, which the caller closes.
 func (s *Server) Admit(guest Guest) *Berth {
 	return s.admit(lobby.Guest{
-		Account: lobby.Account(guest.Account), Address: guest.Address.Unmap(), Admin: guest.Admin, Tunnel: guest.Tunnel,
+		Account: lobby.Account(guest.Account), Nickname: guest.Nickname,
+		Address: guest.Address.Unmap(), Admin: guest.Admin, Tunnel: guest.Tunnel,
 	})
 }
 

@@ -49,7 +49,7 @@ func (s *Server) obey(order lobby.Order) {
 	case lobby.Ban:
 		s.inBackground(func() lobby.News { return s.ban(o) })
 	case lobby.Unban:
-		s.inBackground(func() lobby.News { return lobby.Filed{Admin: o.Admin, Err: s.config.Store.Unban(o.Name)} })
+		s.inBackground(func() lobby.News { return s.unban(o) })
 	case lobby.Note:
 		s.note(o)
 	}

@@ -40,5 +40,9 @@ func (s *Server) save(order lobby.Save) lobby.Saved {
 
 func (s *Server) ban(order lobby.Ban) lobby.Filed {
 	ban := store.Ban{Name: order.Name, Account: store.AccountID(order.Account), Network: order.Network}
-	return lobby.Filed{Admin: order.Admin, Err: s.config.Store.Ban(ban)}
+	return lobby.Filed{Admin: order.Admin, Name: order.Name, Err: s.config.Store.Ban(ban)}
+}
+
+func (s *Server) unban(order lobby.Unban) lobby.Filed {
+	return lobby.Filed{Admin: order.Admin, Name: order.Name, Lifted: true, Err: s.config.Store.Unban(order.Name)}
 }

@@ -123,7 +123,7 @@ func TestHostedGamesAreSaved(t *testing.T) {
 		}
 	}
 	play()
-	b.isTold("a is now rated")
+	b.isTold("You are now rated")
 	if career := must(winner.Career()); career.Games != 1 || career.Wins != 1 {
 		t.Errorf("the winner's career is %+v", career)
 	}
@@ -142,7 +142,7 @@ func TestBansOutliveTheServer(t *testing.T) {
 	target, boss := hosted(t, s, troll, "troll").welcomed(), hosted(t, s, Guest{Admin: true}, "boss")
 	boss.send(proto.Say{Text: "/ban troll"})
 	target.isRefused("banned")
-	boss.isTold("bans is saved")
+	boss.isTold("is banned.")
 	_, _ = target.Close(), boss.Close()
 	s.Close()
 
@@ -150,7 +150,7 @@ func TestBansOutliveTheServer(t *testing.T) {
 	hosted(t, s, troll, "saint").isRefused("banned")
 	boss = hosted(t, s, Guest{Admin: true}, "boss")
 	boss.send(proto.Say{Text: "/unban troll"})
-	boss.isTold("bans is saved")
+	boss.isTold("is banned no more.")
 	hosted(t, s, troll, "saint").welcomed()
 }
 

@@ -31,7 +31,7 @@ func (s *Store) Ban(ban Ban) error {
 		if err != nil && !errors.Is(err, errDeleted) {
 			return err
 		}
-		if err := tx.exec(`INSERT INTO bans VALUES (?, ?, ?)`, ban.Name.Key(), id, ban.Network.String()); err != nil {
+		if err := tx.exec(`INSERT INTO bans VALUES (?, ?, ?)`, ban.Name.Key(), id, string(ban.Network.AppendTo(nil))); err != nil {
 			return err
 		}
 		return s.mirrorBans(tx)

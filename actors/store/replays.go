@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"database/sql"
 	"encoding/json"
-	"fmt"
 
 	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/engine"
@@ -44,7 +43,7 @@ func (a *Account) Record(game *replay.Replay) (profile.Entry, error) {
 		return tx.rank(id, entry)
 	})
 	if err != nil {
-		return profile.Entry{}, fmt.Errorf("the replay was not saved: %w", err)
+		return profile.Entry{}, err
 	}
 	return entry, nil
 }

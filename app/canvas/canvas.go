@@ -16,6 +16,9 @@ const maxClusterBytes = 48
 // Canvas is a grid of styled cells. Drawing outside it is clipped, and drawing
 // over half of a wide character blanks the other half. The zero value is empty.
 type Canvas struct {
+	// Widths is how the terminal measures text: most add up its runes.
+	Widths ansi.Method
+
 	width, height int
 	cells         []cell
 	clusters      []byte // the graphemes of several runes, each after its length
@@ -52,7 +55,11 @@ func (c *Canvas) Text(x, y int, text string, s Style) int {
 			text = text[1:]
 			continue
 		}
-		grapheme, width := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+		grapheme, width := ansi.FirstGraphemeCluster(text, c.Widths)
+		for width > 2 { // more than a cell holds, as in an Indic syllable: it takes several
+			_, size := utf8.DecodeLastRuneInString(grapheme)
+			grapheme, width = ansi.FirstGraphemeCluster(grapheme[:len(grapheme)-size], c.Widths)
+		}
 		x += c.setGrapheme(x, y, grapheme, width, s)
 		text = text[len(grapheme):]
 	}
@@ -65,7 +72,6 @@ func (c *Canvas) setGrapheme(x, y int, grapheme string, width int, s Style) int 
 	if width == 0 || unicode.IsControl(first) {
 		return 0
 	}
-	width = min(width, 2)
 	if end := x + width - 1; !c.holds(x, y) || !c.holds(end, y) {
 		c.Set(x, y, ' ', s)
 		c.Set(end, y, ' ', s)

@@ -41,7 +41,9 @@ func TestText(t *testing.T) {
 	}{
 		{"clips left", "", -2, "abcd", "cd", 2},
 		{"clips right", "", 4, "abcd", "    ab", 8},
-		{"wide", "", 0, "猫a👍🏽", "猫a👍🏽", 5},
+		{"wide", "", 0, "猫a👍", "猫a👍", 5},
+		{"spacing marks", "", 0, "हिन्दी", "हिन्दी", 5},
+		{"a grapheme of two cells", "", 0, "👍🏽a", "👍🏽a", 5},
 		{"wide cut by the left edge", "xy", -1, "猫", " y", 1},
 		{"wide cut by the right edge", "abcdef", 5, "猫", "abcde", 7},
 		{"over a left half", "猫猫", 2, "a", "猫a", 3},

@@ -57,6 +57,7 @@ func (s *scene) colour(ink Ink) color.Color {
 
 // draw draws the marks on the canvas and, cell by cell, on a plain grid of marks.
 func (s *scene) draw(c *Canvas, width, height int) map[cursor]mark {
+	c.Widths = ansi.GraphemeWidth // as the emulator measures
 	c.Reset(width, height)
 	want := make(map[cursor]mark)
 	for _, m := range s.marks {
@@ -146,6 +147,7 @@ func TestTerminalThatDisagreesOnAWidthShiftsNothing(t *testing.T) {
 		term := vt.NewEmulator(12, 2)
 		for _, text := range []string{"xxabcdefghxx", "👍🏽abcdefgh👍🏽"} {
 			c := sized(12, 2)
+			c.Widths = ansi.GraphemeWidth
 			c.Text(0, 0, "top", Style{})
 			c.Text(0, 1, text, Style{})
 			write(t, term, strings.ReplaceAll(string(painter.Paint(nil, c, colourless)), "👍🏽", theirs))

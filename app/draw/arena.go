@@ -4,8 +4,6 @@ import (
 	"strconv"
 	"time"
 
-	"charm.land/lipgloss/v2"
-
 	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
@@ -40,7 +38,7 @@ type Figure struct{ Label, Value string }
 func (f *Frame) Arena(a *Arena) {
 	l, ok := arrange(f.Body(), a.Starboard != nil)
 	if !ok {
-		f.Card("", theme.Alarm, 20, lipgloss.Center, "Window too small")
+		f.Card("", theme.Alarm, 20, "Window too small")
 		return
 	}
 	f.well(l, a)

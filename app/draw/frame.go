@@ -126,15 +126,16 @@ func (f *Frame) Label(area Rect, y int, text string, style canvas.Style) {
 	}
 }
 
-// Width is how many columns text takes.
-func Width(text string) int { return ansi.StringWidth(text) }
+// Width is how many columns text takes on a terminal that adds up its runes,
+// which is seldom less than on any other.
+func Width(text string) int { return ansi.StringWidthWc(text) }
 
 // Fit cuts text to a width.
 func Fit(text string, width int) string {
 	if len(text) <= width {
 		return text
 	}
-	return ansi.Truncate(text, max(width, 0), "…")
+	return ansi.TruncateWc(text, max(width, 0), "…")
 }
 
 // Name is a player's name, safe to draw whatever lobby it came from.

@@ -16,6 +16,9 @@ func (f *Frame) Body() Rect {
 
 // Header names the screen on the top row, and returns where the name ends.
 func (f *Frame) Header(title string) int {
+	if f.Window().Dx() < 30 { // the clock matters more
+		return 0
+	}
 	return f.Text(f.Text(1, 0, "lolgrid ", theme.Title), 0, title, theme.Plain)
 }
 
@@ -52,17 +55,16 @@ func (f *Frame) Footer(hints []key.Help) {
 }
 
 // Card lays a framed block of text over the middle of the body, wrapped to at
-// most that width. It returns the room that the text took.
-func (f *Frame) Card(title string, style canvas.Style, width int, align lipgloss.Position, text string) Rect {
+// most that width.
+func (f *Frame) Card(title string, style canvas.Style, width int, text string) {
 	body := f.Body()
 	width = max(min(width, body.Dx()-4), 1)
-	block := lipgloss.NewStyle().Width(width).Align(align).Render(text)
+	block := lipgloss.NewStyle().Width(width).Align(lipgloss.Center).Render(text)
 	height := lipgloss.Height(block)
 	area := Centred(body, width+6, height+4)
 	f.Clear(area)
 	inside := Centred(f.Box(area, canvas.Style{FG: style.FG}, title, style), width, height)
 	f.Styled(inside.Min.X, inside.Min.Y, lipgloss.NewStyle().MaxHeight(max(inside.Dy(), 1)).Render(block))
-	return inside
 }
 
 // Paragraph wraps text into an area, and returns the row below it.
@@ -75,9 +77,9 @@ func (f *Frame) Paragraph(area Rect, style canvas.Style, text string) int {
 	return area.Min.Y + lipgloss.Height(block)
 }
 
-// Banner shows a notice across the window, from row y on and on at most so many.
-func (f *Frame) Banner(y, rows int, text string) {
+// Banner shows a notice across the top or the bottom of the window, on at most so many rows.
+func (f *Frame) Banner(edge lipgloss.Position, rows int, text string) {
 	style := canvas.Style{FG: theme.Gold, Attr: canvas.Reverse | canvas.Bold}
 	block := Gloss(style).Width(f.Window().Dx()).Padding(0, 1).Align(lipgloss.Center).MaxHeight(rows).Render(text)
-	f.Styled(0, y, block)
+	f.Styled(0, int(edge)*(f.Window().Dy()-lipgloss.Height(block)), block)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 	"github.com/lolgrid/lolgrid/actors/server"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 var errNoSuchPort = errors.New("there is no such port")
@@ -55,7 +56,7 @@ func (c *connection) closeForwards() {
 func (c *connection) serveDial(offer gossh.NewChannel) {
 	conn, err := c.dial(offer.ExtraData())
 	if err != nil {
-		c.reject(offer, cause(err))
+		c.reject(offer, proto.Cause(err))
 		return
 	}
 	channel, requests, err := offer.Accept()
@@ -88,7 +89,7 @@ func (c *connection) listen(binding tunnel.Binding) ([]byte, error) {
 	listener, err := berth.Listen(c.ctx, uint16(binding.Port))
 	if err != nil {
 		c.channels.release()
-		return nil, cause(err)
+		return nil, proto.Cause(err)
 	}
 	binding.Port = uint32(network.AddrPort(listener.Addr()).Port())
 	c.forwards.mu.Lock()

@@ -12,7 +12,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"os"
 	"sync"
 
 	"charm.land/ssh"
@@ -21,6 +20,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/server"
 	"github.com/lolgrid/lolgrid/actors/store"
 	"github.com/lolgrid/lolgrid/app"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 // Host is a running host.
@@ -96,7 +96,7 @@ func (h *Host) open(listen func(string) (net.Listener, error)) (err error) {
 			continue
 		}
 		if *port.listener, err = listen(port.address); err != nil {
-			return fmt.Errorf("cannot listen on %s for %s: %w", port.address, port.purpose, cause(err))
+			return fmt.Errorf("cannot listen on %s for %s: %w", port.address, port.purpose, proto.Cause(err))
 		}
 	}
 	if h.store, err = store.Open(h.config.Data); err != nil {
@@ -171,15 +171,4 @@ func closeAll(listeners ...net.Listener) {
 			_ = l.Close()
 		}
 	}
-}
-
-// cause leaves out the system calls and addresses that wrap a network error.
-func cause(err error) error {
-	if call, ok := errors.AsType[*os.SyscallError](err); ok {
-		return call.Err
-	}
-	if op, ok := errors.AsType[*net.OpError](err); ok {
-		return op.Err
-	}
-	return err
 }

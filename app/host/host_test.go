@@ -15,6 +15,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"github.com/lolgrid/lolgrid/actors/store"
+	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
 func (r *rig) wantPage(path string, status int, texts ...string) {
@@ -123,4 +124,14 @@ func TestInvite(t *testing.T) {
 			t.Errorf("got %q, want %q", got, test.want)
 		}
 	}
+}
+
+func TestAReplayThatIsNotSavedIsCounted(t *testing.T) {
+	r := onLoopback(t, testConfig(t))
+	account := must(r.store.Login("key"))
+	must(0, account.Delete())
+	if _, err := (watchedProfile{account, r.Host}).Record(&replay.Replay{}); err == nil {
+		t.Error("saved for an account that is gone")
+	}
+	r.wantPage("/metrics", http.StatusOK, "lolgrid_failed_replays_total 1")
 }

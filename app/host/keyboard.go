@@ -11,8 +11,9 @@ import (
 )
 
 const (
-	escapeWait   = 50 * time.Millisecond // before a lone escape byte is the Esc key
-	sequenceWait = time.Second           // for the rest of a sequence that the network split
+	escapeWait   = 50 * time.Millisecond  // before a lone escape byte is the Esc key
+	gameWait     = 300 * time.Millisecond // the same in a game, where an arrow that came in pieces must not end it
+	sequenceWait = time.Second            // for the rest of a sequence that the network split
 	pasteWait    = 10 * time.Second
 
 	maxSequence = 128
@@ -30,11 +31,16 @@ type keyboard struct {
 	pending string    // the start of a sequence
 	heard   time.Time // when the last bytes came
 	kitty   bool      // Esc has a sequence of its own
+	inGame  bool
 	pasting bool
 	paste   []byte
 }
 
 func (k *keyboard) read(now time.Time, input string) (msgs []tea.Msg) {
+	// Alt and a key come together; after a pause, the escape byte was the Esc key.
+	if k.pending == escape && !k.pasting && now.Sub(k.heard) > escapeWait && !strings.ContainsAny(input[:min(len(input), 1)], "[O]") {
+		msgs, k.pending = k.decode(msgs, escape), ""
+	}
 	k.heard, k.pending = now, k.pending+input
 	for k.pending != "" {
 		if k.pasting {
@@ -61,6 +67,8 @@ func (k *keyboard) deadline() (_ time.Time, waiting bool) {
 	switch {
 	case k.pasting:
 		return k.heard.Add(pasteWait), true
+	case k.pending == escape && !k.kitty && k.inGame:
+		return k.heard.Add(gameWait), true
 	case k.pending == escape && !k.kitty:
 		return k.heard.Add(escapeWait), true
 	}
@@ -107,8 +115,6 @@ func (k *keyboard) decode(msgs []tea.Msg, sequence string) []tea.Msg {
 		return append(msgs, tea.KeyPressMsg(event))
 	case uv.KeyReleaseEvent:
 		return append(msgs, tea.KeyReleaseMsg(event))
-	case uv.FocusEvent:
-		return append(msgs, tea.FocusMsg{})
 	case uv.BlurEvent:
 		return append(msgs, tea.BlurMsg{})
 	case uv.BackgroundColorEvent:

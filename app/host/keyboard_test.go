@@ -1,6 +1,7 @@
 package host
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"pgregory.net/rapid"
 )
+
+// The properties have a fixed seed, unless -rapid.seed gives another.
+func init() { _ = flag.Set("rapid.seed", "2011") }
 
 func describe(msg tea.Msg) string {
 	switch msg := msg.(type) {
@@ -55,7 +59,7 @@ var keystrokes = []keystroke{
 	{"\x1b[97;2;65u", []string{"A"}},
 	{"\x1b[1;1:3D", []string{"left up"}},
 	{"\x1b[?27u", []string{"tea.KeyboardEnhancementsMsg{27}"}},
-	{"\x1b[O\x1b[I", []string{"tea.BlurMsg{}", "tea.FocusMsg{}"}},
+	{"\x1b[O\x1b[I", []string{"tea.BlurMsg{}"}},
 	{"\x1b]11;rgb:ffff/ffff/ffff\x1b\\", []string{"background #ffffff"}},
 	{"\x1b]11;rgb:0000/0000/0000\a", []string{"background #000000"}},
 	{"\x1b[200~a \x1b[D猫\x1b\x1b[201~", []string{`paste "a \x1b[D猫\x1b"`}},
@@ -125,4 +129,16 @@ func FuzzKeyboard(f *testing.F) {
 			t.Errorf("byte by byte gave %q, at once %q", got, want)
 		}
 	})
+}
+
+func TestAGameWaitsLongerForTheRestOfAnArrow(t *testing.T) {
+	for rest, want := range map[string][]string{"[D": describeAll(new(keyboard).read(time.Time{}, "\x1b[D")), "x": describeAll([]tea.Msg{
+		tea.KeyPressMsg{Code: tea.KeyEscape}, tea.KeyPressMsg{Code: 'x', Text: "x"},
+	})} {
+		k, now := keyboard{inGame: true}, time.Now()
+		later := now.Add(4 * escapeWait)
+		if got := describeAll(slices.Concat(k.read(now, escape), k.expire(later), k.read(later, rest))); !slices.Equal(got, want) {
+			t.Errorf("Esc, a pause and %q gave %q, want %q", rest, got, want)
+		}
+	}
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/actors/server"
+	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
 const (
@@ -23,6 +25,7 @@ type metrics struct {
 	registry *prometheus.Registry
 	visits   prometheus.Counter
 	refusals *prometheus.CounterVec
+	unsaved  prometheus.Counter
 }
 
 func newMetrics(h *Host) *metrics {
@@ -38,6 +41,7 @@ func newMetrics(h *Host) *metrics {
 	return &metrics{
 		registry: registry,
 		visits:   add.NewCounter(prometheus.CounterOpts{Name: "visits_total", Help: "Ssh sessions and tunnels admitted."}),
+		unsaved:  add.NewCounter(prometheus.CounterOpts{Name: "failed_replays_total", Help: "Replays that the database did not take."}),
 		refusals: add.NewCounterVec(prometheus.CounterOpts{
 			Name: "refusals_total", Help: "Connections, channels and visitors turned or sent away.",
 		}, []string{"reason"}),
@@ -62,6 +66,21 @@ func census(lobby *server.Server) prometheus.CollectorFunc {
 }
 
 func (m *metrics) refused(why refusal) { m.refusals.WithLabelValues(why.label).Inc() }
+
+// watchedProfile tells the host's owner, too, of a game that could not be saved.
+type watchedProfile struct {
+	profile.Profile
+	host *Host
+}
+
+func (p watchedProfile) Record(game *replay.Replay) (profile.Entry, error) {
+	entry, err := p.Profile.Record(game)
+	if err != nil {
+		p.host.metrics.unsaved.Inc()
+		p.host.log.Error("replay not saved", "error", err)
+	}
+	return entry, err
+}
 
 func (h *Host) newWeb() *http.Server {
 	routes := http.NewServeMux()

@@ -32,6 +32,10 @@ func (c *connection) takeSeat(tunnel bool) (*seat, error) {
 		guest.Admin = slices.ContainsFunc(h.config.Admins, func(admin gossh.PublicKey) bool { return ssh.KeysEqual(admin, key) })
 		if account, err := h.store.Login(gossh.FingerprintSHA256(key)); err == nil {
 			s.account, guest.Account = account, account.ID()
+			if tunnel { // its game has settings of its own, which know of no claim
+				settings, _ := account.Settings() // the defaults have no name
+				guest.Nickname = settings.Name
+			}
 		} else {
 			s.unlogged = true
 			h.log.Error("cannot log a visitor in", "error", err)

@@ -107,7 +107,7 @@ func (s *session) appConfig(seat *seat, opening app.Opening) app.Config {
 		Visit: &app.Visit{Network: seat.berth, SSH: h.invite.SSH, Store: h.store, MaxBots: h.config.Limits.Bots},
 	}
 	if seat.account != nil {
-		config.Profile, config.Visit.Account = seat.account, seat.account
+		config.Profile, config.Visit.Account = watchedProfile{seat.account, h}, seat.account
 	}
 	return config
 }
@@ -169,7 +169,7 @@ func (v *visitor) handle(msg tea.Msg) tea.Cmd {
 		if !v.input.AllowN(time.Now(), len(msg)) {
 			return v.dismiss(errFlood)
 		}
-		v.active = time.Now()
+		v.active, v.keyboard.inGame = time.Now(), v.model.Engaged()
 		return v.press(v.keyboard.read(v.active, string(msg)))
 	case paused:
 		return v.press(v.keyboard.expire(time.Now()))

@@ -23,6 +23,13 @@ type Address struct {
 	SSH      bool
 }
 
+func (a Address) String() string {
+	if a.SSH {
+		return "ssh://" + a.HostPort
+	}
+	return a.HostPort
+}
+
 // ParseAddress reads HOST[:PORT] or ssh://HOST[:PORT].
 func ParseAddress(text string) (Address, error) {
 	port := uint16(proto.DefaultPort)
@@ -40,16 +47,15 @@ func (m machine) join(ctx context.Context, text string, trust app.Trust) (app.Lo
 	if err != nil {
 		return app.Lobby{}, err
 	}
-	lobby := app.Lobby{Network: network.TCP{}, Address: address.HostPort, Port: m.config.Port}
-	lobby.Invite = func(room string) []string { return []string{joinLine("lolgrid join "+text, room)} }
-	if address.SSH {
-		through, err := tunnel.Dial(ctx, address.HostPort, string(m.user), trust)
-		if err != nil {
-			return app.Lobby{}, err
-		}
-		lobby.Network, lobby.Address, lobby.Port, lobby.Close = through, network.Lobby, 0, through.Close
+	invite := func(room string) []string { return []string{joinLine("lolgrid join "+address.String(), room)} }
+	if !address.SSH {
+		return app.Lobby{Network: network.TCP{}, Address: address.HostPort, Direct: true, Port: m.config.Port, Invite: invite}, nil
 	}
-	return lobby, nil
+	through, err := tunnel.Dial(ctx, address.HostPort, string(m.user), trust)
+	if err != nil {
+		return app.Lobby{}, err
+	}
+	return app.Lobby{Network: through, Address: network.Lobby, Invite: invite, Close: through.Close}, nil
 }
 
 func (m machine) host() (app.Lobby, error) {

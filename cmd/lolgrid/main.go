@@ -16,14 +16,15 @@ import (
 // version is set by a release build.
 var version string
 
+// endings ask for a tidy end, with the terminal restored.
+var endings = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT}
+
 func main() { os.Exit(run()) }
 
 // run is apart from main so that its deferred calls come before the exit.
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
-	// The first signal asks for a tidy end; a second one is not caught.
-	context.AfterFunc(ctx, stop)
 	if err := newRoot().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "lolgrid:", proto.Clean(err.Error()))
 		return 1

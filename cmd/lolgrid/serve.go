@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"os/signal"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -44,7 +45,9 @@ func newServe() *cobra.Command {
 			}
 			config.Log.Info("serving", "version", buildVersion(), "data", config.Data, "ssh", h.Invite().SSH, "lobby", h.Invite().Join)
 			<-cmd.Context().Done()
-			return h.Shutdown(context.WithoutCancel(cmd.Context()))
+			impatient, stop := signal.NotifyContext(context.Background(), endings...)
+			defer stop()
+			return h.Shutdown(impatient)
 		},
 	}
 	flags := cmd.Flags()
@@ -81,7 +84,7 @@ func limitFlags(flags *pflag.FlagSet, l *host.Limits) {
 	number(&l.ConnectionsPerMinute, "max-connection-rate", "new connections a minute from one address")
 	number(&l.Channels, "max-channels", "channels on one ssh connection")
 	number(&l.Rooms, "max-rooms", "open rooms that one player has made")
-	number(&l.Bots, "max-bots", "bots that one player may add")
+	number(&l.Bots, "max-bots", "bots that a master may keep in a room")
 	number(&l.Watchers, "max-watchers", "watchers in one room")
 	flags.Float64Var(&l.ChatRate, "max-chat-rate", l.ChatRate, "chat lines a second from one player")
 	number(&l.ChatBurst, "max-chat-burst", "chat lines at once from one player")

@@ -1,11 +1,15 @@
 package rating
 
 import (
+	"flag"
 	"math"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+// The properties have a fixed seed, unless -rapid.seed gives another.
+func init() { _ = flag.Set("rapid.seed", "2011") }
 
 // undrifted is a rating that is exactly a newcomer's once Update has added tau.
 var undrifted = Rating{startMu, math.Sqrt(startSigma*startSigma - tau*tau)}

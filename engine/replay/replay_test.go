@@ -2,6 +2,7 @@ package replay
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,9 @@ import (
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/bot"
 )
+
+// The properties have a fixed seed, unless -rapid.seed gives another.
+func init() { _ = flag.Set("rapid.seed", "2011") }
 
 const ms = time.Millisecond
 

@@ -1,6 +1,7 @@
 // Package client is one player's side of the wire, as a state machine: it
 // joins a lobby, answers its door, carries each game's ring, and comes back
-// for revenge. It knows nothing of the rules of the game.
+// for revenge. It knows nothing of the rules of the game. Numbered rules are
+// the repair rules of docs/protocol.md.
 package client
 
 import (
@@ -17,7 +18,8 @@ type Config struct {
 	Visit    proto.Visit // the zero Visit plays in the main room
 	Port     uint16      // pins the door; 0 takes a fresh port for each game
 	Bot      bool
-	Renumber bool // a taken name gets a number instead of an error
+	Renumber bool // the name is a suggestion: a claimed one goes first, and a taken one gets a number
+	Relayed  bool // the ring runs through the lobby's host, as in a tunnel
 }
 
 // Client is the machine. Every method takes the time, and leaves what it wants
@@ -79,6 +81,7 @@ func (c *Client) Tick(now time.Duration) {
 	c.dropSilentCallers(now)
 	if c.ring() != nil {
 		c.ring().Tick(now)
+		c.confirmWin(now)
 	}
 	if c.game != nil && now >= c.game.nextShow() {
 		c.game.showAt = now + showEvery
@@ -101,7 +104,7 @@ func (c *Client) Deadline() time.Duration {
 // Thaw says that this process was frozen, so that others have moved on (rule 8).
 func (c *Client) Thaw(now time.Duration) {
 	if c.playing() && c.ring() != nil && !c.game.hosted {
-		c.ring().Freeze(now)
+		c.ring().Freeze()
 	}
 	if c.lobby.link != 0 {
 		c.lobby.staleUntil = c.ping(now)

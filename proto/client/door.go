@@ -39,7 +39,7 @@ func (c *Client) doorOpened(now time.Duration, e proto.Listening) {
 	switch {
 	case e.Door != c.door.id:
 	case e.Err != nil:
-		c.fail(now, doorTrouble(c.config.Port, e.Err))
+		c.fail(now, c.doorTrouble(e.Err))
 	default:
 		c.door.port = e.Port
 		c.enterLobby(now)

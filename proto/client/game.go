@@ -15,12 +15,17 @@ type Game struct {
 	Rules proto.Rules
 
 	ring     *ring.Ring   // nil when playing alone, or when out from the start
-	outcome  ring.Outcome // of a game with no ring
+	outcome  ring.Outcome // if the ring did not decide it
 	door     proto.Door
 	hosted   bool
 	reported bool
 	outdated bool // the lobby was lost after it, and with it perhaps the start of another
 	hits     []Hit
+
+	// To a player whose relay has failed, all the others seem to be out. So its
+	// win waits for a pong, which shows that the relay still works.
+	doubtful bool
+	proof    int // that pong's number
 
 	// What watchers have yet to get.
 	own       *proto.Board
@@ -39,10 +44,28 @@ func (g *Game) Ring() *ring.Ring { return g.ring }
 
 // Outcome is how the game stands for this player.
 func (g *Game) Outcome() ring.Outcome {
-	if g.ring == nil {
+	if g.ring == nil || g.outcome != ring.Playing || g.doubtful && g.lastOneIn() {
 		return g.outcome
 	}
 	return g.ring.Outcome()
+}
+
+func (g *Game) lastOneIn() bool {
+	return g.ring.Outcome() == ring.Won || g.ring.Outcome() == ring.NoContest
+}
+
+func (c *Client) confirmWin(now time.Duration) {
+	switch g := c.game; {
+	case !g.doubtful || g.Outcome() != ring.Playing:
+	case c.lobby.stage < seated:
+		g.ring.Freeze()
+		g.outcome = ring.CutOff
+	case !g.lastOneIn():
+	case g.proof == 0:
+		g.proof = c.ping(now)
+	case c.lobby.pongs >= g.proof:
+		g.doubtful = false
+	}
 }
 
 // Stranded reports whether there are neighbours, but no link to either.
@@ -58,13 +81,13 @@ func (g *Game) TakeHits() []Hit {
 }
 
 // Lose leaves the ring.
-func (g *Game) Lose(now time.Duration) {
+func (g *Game) Lose() {
 	switch {
 	case g.Outcome() != ring.Playing:
-	case g.ring == nil:
+	case g.ring == nil || g.lastOneIn():
 		g.outcome = ring.Lost
 	default:
-		g.ring.Lose(now)
+		g.ring.Lose()
 	}
 }
 
@@ -72,7 +95,7 @@ func (g *Game) Lose(now time.Duration) {
 func (c *Client) Drop(now time.Duration, board proto.Board, attack int) {
 	if ring := c.game.ring; ring != nil {
 		if attack > 0 {
-			ring.Attack(now, attack)
+			ring.Attack(attack)
 		}
 		ring.Show(now, board)
 	}
@@ -85,6 +108,7 @@ func (c *Client) begin(now time.Duration, next proto.Neighbours) {
 	}
 	c.dismissOldCallers()
 	game := &Game{Seed: max(c.lobby.seed, 1), Rules: c.view.Room.Rules, door: c.door.id, hosted: c.view.Room.Hosted}
+	game.doubtful = c.config.Relayed && !game.hosted
 	alone := len(c.lobby.roster) <= 1 && next.Starboard.Port() == c.door.port
 	switch {
 	case c.lobby.staleUntil > 0 && !game.hosted && !alone:

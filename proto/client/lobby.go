@@ -75,6 +75,10 @@ func (c *Client) hearLobby(now time.Duration, message proto.Message) {
 	switch m := message.(type) {
 	case proto.Phrase:
 		c.hearPhrase(now, m)
+	case proto.Nickname:
+		if c.config.Renumber && c.lobby.stage == asking && !c.view.Joined {
+			c.config.Name, c.view.Name = proto.Name(m), proto.Name(m)
+		}
 	case proto.Offer:
 		c.introduce(now, true)
 	case proto.Welcome:
@@ -111,7 +115,7 @@ func (c *Client) hearPhrase(now time.Duration, phrase proto.Phrase) {
 	case phrase == proto.Soon && stage == seated:
 		c.lobby.stage = starting
 	case phrase == proto.GiveUp && c.playing():
-		c.game.Lose(now)
+		c.game.Lose()
 	case (phrase == proto.Dunno || phrase == proto.Huh) && stage == asking:
 		c.introduce(now, false)
 	case phrase == proto.Dunno && stage == introducing:
@@ -227,7 +231,7 @@ func (c *Client) loseLobby(now time.Duration, err error) {
 		c.game.outdated = true
 	}
 	if !c.playing() && (lost.stage < seated || now < lost.since+pingEvery && lost.staleUntil == 0) {
-		c.fail(now, lobbyTrouble(c.view.Joined, err))
+		c.fail(now, c.lobbyTrouble(err))
 		return
 	}
 	c.hangUp()

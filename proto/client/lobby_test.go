@@ -10,6 +10,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
+	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
 const (
@@ -52,7 +53,7 @@ func TestA2011LobbyGetsNoExtension(t *testing.T) {
 	r.start()
 	r.Drop(r.now, proto.Board{}, 1)
 	r.wait(time.Second)
-	r.Game().Lose(r.now)
+	r.Game().Lose()
 	r.Report(proto.Report{})
 	r.Return(r.now)
 	r.hear("lobby", proto.Dunno)
@@ -136,7 +137,7 @@ func TestAGameOutlivesItsLobby(t *testing.T) {
 	r.forget()
 	r.cut("lobby")
 	r.want("close lobby")
-	r.Game().Lose(r.now)
+	r.Game().Lose()
 	r.forget()
 	r.Report(proto.Report{})
 	r.Return(r.now)
@@ -197,5 +198,36 @@ func TestTheViewIsBounded(t *testing.T) {
 	}
 	if view := r.View(); len(view.Chat) != 100 || view.Heard != 2000 || len(view.Boards) > 2*proto.MaxRows {
 		t.Errorf("the view holds %d of %d chat lines, and %d boards", len(view.Chat), view.Heard, len(view.Boards))
+	}
+}
+
+func TestAClaimedNicknameReplacesOnlyASuggestion(t *testing.T) {
+	for renumber, want := range map[bool]proto.Name{true: "Zed", false: "a"} {
+		r := newRig(t, client.Config{Renumber: renumber})
+		r.hear("lobby", proto.Nickname("Zed"), proto.Level)
+		if got := r.View().Name; got != want {
+			t.Errorf("with Renumber %v the name is %q", renumber, got)
+		}
+	}
+}
+
+func TestARelayedWinNeedsItsRelay(t *testing.T) {
+	for want, lobby := range map[ring.Outcome]func(*rig){
+		ring.Won:    func(r *rig) { r.hear("lobby", proto.Pong, proto.Pong) },
+		ring.CutOff: func(r *rig) { r.cut("lobby") },
+	} {
+		r := seated(t, client.Config{Relayed: true}, proto.Level)
+		r.start()
+		r.connect("caller", r.doors[0])
+		r.hear("caller", proto.Hello{Name: "c"})
+		for _, link := range []string{"b", "c", "caller"} {
+			r.cut(link)
+		}
+		if got := r.Game().Outcome(); got != ring.Playing {
+			t.Fatalf("with no word from the lobby, the outcome is %v", got)
+		}
+		if lobby(r); r.Game().Outcome() != want {
+			t.Errorf("the outcome is %v, want %v", r.Game().Outcome(), want)
+		}
 	}
 }

@@ -69,7 +69,7 @@ func (r *rig) start() {
 // playAndLose leaves the client on its way back to the lobby.
 func (r *rig) playAndLose() {
 	r.start()
-	r.Game().Lose(r.now)
+	r.Game().Lose()
 	r.Report(proto.Report{})
 	r.Return(r.now)
 	r.forget()

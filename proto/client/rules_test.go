@@ -81,7 +81,7 @@ func TestRule10EachGameHasAFreshPortUnlessPinned(t *testing.T) {
 	} {
 		r := seated(t, client.Config{Port: port}, proto.Level)
 		r.start()
-		r.Game().Lose(r.now)
+		r.Game().Lose()
 		r.Report(proto.Report{})
 		r.forget()
 		r.Return(r.now)

@@ -51,6 +51,9 @@ func (v *View) enter(room proto.Room) {
 	if room.Name != v.Room.Name || room.Playing && !v.Room.Playing {
 		v.Boards = nil
 	}
+	if room.Name != v.Room.Name && (v.Room.Name != "" || v.Browsing) {
+		v.Chat = nil
+	}
 	v.Room, v.Browsing = room, room.Name == ""
 	v.Revision++
 }

@@ -2,7 +2,9 @@ package lobby
 
 import (
 	"net/netip"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -24,10 +26,31 @@ func (l *Lobby) kick(m, target *member) refusal {
 		l.tell(m, "You kicked %s.", target.name)
 	}
 	if target.room != nil {
+		target.room.bar(target, l.now)
 		l.announce(target.room, "%s kicked %s.", m.name, target.name)
 	}
 	l.refuse(target, string(m.name)+" kicked you out.")
 	return ""
+}
+
+// barTime is how long a kick keeps a player out of that room.
+const barTime = 5 * time.Minute
+
+// bar is a kick that still holds. It knows a player by account, or else by name.
+type bar struct {
+	account Account
+	key     string
+	until   time.Duration
+}
+
+func (r *room) bar(m *member, now time.Duration) {
+	r.bars = append(slices.DeleteFunc(r.bars, func(b bar) bool { return now >= b.until }), bar{m.Account, m.key, now + barTime})
+}
+
+func (r *room) barred(m *member, now time.Duration) bool {
+	return !m.Admin && slices.ContainsFunc(r.bars, func(b bar) bool {
+		return now < b.until && b.account == m.Account && (b.account != 0 || b.key == m.key)
+	})
 }
 
 func (l *Lobby) who(m *member, text string) refusal {
@@ -116,7 +139,9 @@ func (l *Lobby) filed(news Filed) {
 	case m == nil:
 	case news.Err != nil:
 		l.tell(m, "The list of bans is unchanged: %.200s", proto.Clean(news.Err.Error()))
+	case news.Lifted:
+		l.tell(m, "%s is banned no more.", news.Name)
 	default:
-		l.tell(m, "The list of bans is saved.")
+		l.tell(m, "%s is banned.", news.Name)
 	}
 }

@@ -77,9 +77,9 @@ func TestBans(t *testing.T) {
 	} {
 		c.sentAway(banned)
 	}
-	w.learn(Filed{Admin: boss.link})
-	w.learn(Filed{boss.link, errors.New("the disk is full")})
-	boss.hears("bans is saved", "unchanged: the disk is full")
+	w.learn(Filed{Admin: boss.link, Name: "six"})
+	w.learn(Filed{Admin: boss.link, Name: "b", Err: errors.New("the disk is full")})
+	boss.hears("six is banned.", "unchanged: the disk is full")
 }
 
 func TestBansNeedAStore(t *testing.T) {
@@ -102,4 +102,16 @@ func TestLongListsAreCut(t *testing.T) {
 	boss.hears("at most 100 players").say("/who").hears("40 of 257")
 	boss.say("/who R25").hears("7 of 7")
 	equal(t, len(last[proto.Rooms](boss.send(proto.AskRooms))), proto.MaxRows)
+}
+
+func TestAKickHoldsForAWhile(t *testing.T) {
+	w := newWorld(t)
+	a := w.person("a", play("attic"))
+	w.person("b", play("attic"))
+	w.berth(Guest{Account: 7}).join("c", play("attic"))
+	a.say("/kick b").say("/kick c")
+	w.person("B", watch("attic")).sentAway("stay out for 5 minutes")
+	w.berth(Guest{Account: 7}).join("other", play("attic")).sentAway("stay out")
+	w.pass(barTime)
+	w.person("b", play("attic")).hears("WELCUM")
 }

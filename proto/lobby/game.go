@@ -184,10 +184,12 @@ func (l *Lobby) saved(news Saved) {
 	case news.Failed:
 		l.announce(r, "The host could not save that game. You can play on.")
 	default:
-		l.announce(r, "The game is saved.")
-		for _, c := range news.Changes {
-			if c.After != c.Before {
-				l.announce(r, "%s is now rated %d (%+d).", c.Name, c.After, c.After-c.Before)
+		for m := range r.members() {
+			if at := slices.IndexFunc(news.Changes, func(c Change) bool { return c.Name == m.name }); at >= 0 {
+				c := news.Changes[at]
+				l.tell(m, "The game is saved. You are now rated %d (%+d).", c.After, c.After-c.Before)
+			} else {
+				l.tell(m, "The game is saved.")
 			}
 		}
 	}

@@ -31,7 +31,8 @@ func TestAGameAndItsRematch(t *testing.T) {
 
 	w.learn(Saved{Room: "main", Changes: []Change{{"b", 10, 25}}})
 	w.learn(Saved{Room: "main", Failed: true})
-	a.hears("The game is saved", "b is now rated 25 (+15)", "could not save")
+	a.hears("The game is saved.\n", "could not save")
+	b.hears("You are now rated 25 (+15)")
 }
 
 func TestGamesThatDoNotCount(t *testing.T) {

@@ -35,6 +35,9 @@ func (l *Lobby) hearStranger(m *member, message proto.Message) {
 		if !m.extended() {
 			m.kind = proto.Person
 		}
+		if m.Nickname != "" {
+			l.fx.Send(m.link, proto.Nickname(m.Nickname))
+		}
 		l.fx.Send(m.link, proto.Level)
 	case message == proto.IAmBot && m.extended():
 		m.kind = proto.Bot

@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"net/netip"
+	"strings"
 	"time"
 
 	"github.com/lolgrid/lolgrid/proto"
@@ -30,6 +31,9 @@ func (l *Lobby) introduce(m *member, intro proto.Intro) {
 		return
 	}
 	l.welcome(m, intro.Port)
+	if m.room != nil && overflowNumber(m.room.name) != 0 && !strings.EqualFold(m.wish.Room, m.room.name) && m.wish.Errand == proto.Play {
+		l.tell(m, "The room %s is full, so you are in %s.", proto.MainRoom, m.room.name)
+	}
 	if m.extended() && !m.hosted {
 		m.probedUntil = l.now + ProbeTimeout + sweepEvery
 		l.order(Probe{m.link, m.door})

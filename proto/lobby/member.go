@@ -18,11 +18,12 @@ const (
 
 // Guest is what the host knows of a hosted player.
 type Guest struct {
-	Account Account
-	Address netip.Addr // where they really are, for bans only
-	Admin   bool
-	Tunnel  bool  // their game runs on their own machine
-	Bot     BotID // for the lobby's own bots
+	Account  Account
+	Nickname proto.Name // that a tunnel's account has claimed
+	Address  netip.Addr // where they really are, for bans only
+	Admin    bool
+	Tunnel   bool  // their game runs on their own machine
+	Bot      BotID // for the lobby's own bots
 }
 
 type stage uint8

@@ -113,8 +113,10 @@ type (
 	}
 	// Filed says whether a Ban or an Unban is on disk.
 	Filed struct {
-		Admin proto.Link
-		Err   error
+		Admin  proto.Link
+		Name   proto.Name
+		Lifted bool
+		Err    error
 	}
 )
 

@@ -15,6 +15,7 @@ type room struct {
 	opener   *member   // nil for the main room and its overflows
 	players  []*member // people before bots, so the master is first
 	watchers set[*member]
+	bars     []bar
 
 	game    *game   // the running game, or the last one
 	opening *game   // the next one, while it waits for its gates

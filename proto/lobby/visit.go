@@ -25,6 +25,8 @@ func (l *Lobby) visit(m *member, visit proto.Visit) refusal {
 	case r == m.room && watch == m.watching():
 		l.catchUp(m)
 		return ""
+	case r.barred(m, l.now):
+		return refusef("You were kicked out of that room, and stay out for %.0f minutes.", barTime.Minutes())
 	case watch && r.watchers.len() >= l.config.Limits.Watchers:
 		l.unsettled.add(r)
 		return refusef("That room has all the watchers it takes (%d).", l.config.Limits.Watchers)
@@ -50,7 +52,7 @@ func (l *Lobby) destination(m *member, visit proto.Visit) (*room, refusal) {
 	case proto.Hide:
 		return l.openFor(m, l.rooms.newCode(l.random))
 	case proto.Mingle:
-		if r := l.rooms.company(m.room); r != nil && r.seats(m.kind) {
+		if r := l.rooms.company(m.room); r != nil && r.seats(m.kind) && !r.barred(m, l.now) {
 			return r, ""
 		}
 		name = proto.MainRoom

@@ -17,6 +17,7 @@ const (
 	NoContest         // all others are out, and none of them ever called
 	Blocked           // nobody called in time: the player's port seems blocked
 	Frozen            // the player stood still for so long that the others moved on
+	CutOff            // the one way to all the others is lost, which only the ring's owner can tell
 )
 
 // callWait is how long a player stays in without being called (rule 7). It
@@ -27,11 +28,11 @@ const callWait = 20 * time.Second
 func (r *Ring) Outcome() Outcome { return r.outcome }
 
 // Lose leaves the ring, and tells the neighbours how to close it.
-func (r *Ring) Lose(time.Duration) { r.leave(Lost) }
+func (r *Ring) Lose() { r.leave(Lost) }
 
 // Freeze is rule 8: the player is out and says nothing, now or to later callers.
 // A game that is already over keeps its outcome.
-func (r *Ring) Freeze(time.Duration) { r.end(Frozen) }
+func (r *Ring) Freeze() { r.end(Frozen) }
 
 // judge is rule 7. An open inbound link is somebody who still plays, whatever
 // became of the dial to them.

@@ -65,7 +65,7 @@ func TestAnyEvents(t *testing.T) {
 			case 7:
 				r.Closed(now, id)
 			case 8:
-				r.Attack(now, 1)
+				r.Attack(1)
 				r.Show(now, proto.Board{})
 			case 9:
 				now += time.Duration(dice.IntN(7000)) * time.Millisecond

@@ -146,11 +146,11 @@ func (s *stage) do(verb, args string) {
 	case "show":
 		s.ring.Show(s.now, board(args))
 	case "attack":
-		s.ring.Attack(s.now, must(strconv.Atoi(args)))
+		s.ring.Attack(must(strconv.Atoi(args)))
 	case "lose":
-		s.ring.Lose(s.now)
+		s.ring.Lose()
 	case "freeze":
-		s.ring.Freeze(s.now)
+		s.ring.Freeze()
 	case "view":
 		s.view()
 	default:

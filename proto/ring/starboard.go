@@ -21,7 +21,7 @@ type outbound struct {
 
 // Attack sends penalty lines to starboard. Until starboard has greeted, they
 // add up and wait.
-func (r *Ring) Attack(_ time.Duration, lines int) {
+func (r *Ring) Attack(lines int) {
 	r.attack += lines
 	r.sendAttack()
 }

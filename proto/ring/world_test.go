@@ -128,9 +128,9 @@ func (w *world) after(m move) *world {
 	next.rings[m.player] = &r
 	switch m.kind {
 	case loses:
-		r.Lose(0)
+		r.Lose()
 	case vanishes:
-		r.Freeze(0)
+		r.Freeze()
 	default:
 		next.moveWire(m, &r)
 	}

@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/crypto/ssh"
+
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 // DefaultPort is ssh's own.
@@ -123,7 +125,7 @@ func (t *Tunnel) handshake(ctx context.Context) (*ssh.Client, error) {
 	}
 	conn, err := new(net.Dialer).DialContext(ctx, "tcp", t.address)
 	if err != nil {
-		return nil, fmt.Errorf("cannot reach %s: %w", t.address, err)
+		return nil, fmt.Errorf("cannot reach %s: %w", t.address, proto.Cause(err))
 	}
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 
