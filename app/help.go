@@ -18,7 +18,7 @@ func (s helpScreen) keys() []binding {
 }
 
 func (s helpScreen) draw(f *draw.Frame) {
-	const width, height, rows = 70, 16, 6
+	const width, height = 70, 16
 	title := "How to play"
 	if s.m.session.playing() && s.m.session.view != nil {
 		title += " (your game goes on!)"
@@ -27,8 +27,8 @@ func (s helpScreen) draw(f *draw.Frame) {
 	f.Centre(area, area.Min.Y, "larboard  ▸  YOU  ▸  starboard", theme.Bright)
 	area.Min.Y += 2
 	top := f.Paragraph(area, theme.Plain, aboutTheRing) + 1
-	for column := range 2 {
-		shown := profile.Controls[column*rows:][:rows]
+	half := (len(profile.Controls) + 1) / 2
+	for column, shown := range [][]profile.Control{profile.Controls[:half], profile.Controls[half:]} {
 		f.Table(draw.At(area.Min.X+column*area.Dx()/2, top, area.Dx()/2, area.Max.Y-top), draw.Table{
 			Columns: []draw.Column{{Width: 18}, {Width: 14}},
 			Rows:    len(shown),

@@ -1,10 +1,7 @@
 package app
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
@@ -73,48 +70,4 @@ func (s *menuScreen) draw(f *draw.Frame) {
 		break
 	}
 	s.list.draw(f, draw.Centred(area, width, len(s.items)), s.items)
-}
-
-var levelNames = map[bot.Level]string{1: "kitteh", 2: "house cat", 3: "alley cat", 4: "basement cat", 5: "ceiling cat"}
-
-func newBotsForm(m *Model) *formScreen {
-	return &formScreen{m: m, title: "Against bots", items: func() []item {
-		count, level := &m.settings.Bots, &m.settings.BotLevel
-		play := func() { m.playBots(*count, *level) }
-		return []item{{
-			label: "Bots", value: strconv.Itoa(min(*count, m.maxBots())), choose: play, verb: "play",
-			about:  "You attack the first of them, and the last attacks you.",
-			adjust: func(by int) { *count, m.unsaved = max(min(*count+by, m.maxBots()), 1), true },
-		}, {
-			label: "Level", value: fmt.Sprintf("%d %s", *level, levelNames[*level]), choose: play, verb: "play",
-			about:  "Level 1 is slow and makes mistakes. Level 5 drops three pieces a second, and plans ahead.",
-			adjust: func(by int) { *level, m.unsaved = max(min(*level+bot.Level(by), bot.MaxLevel), bot.MinLevel), true },
-		}}
-	}}
-}
-
-const addressForms = "HOST or HOST:PORT for a lobby. ssh://HOST:2222, or whichever port its ssh has, works from behind any router."
-
-// chooseHost offers the recent hosts, if there are any.
-func (m *Model) chooseHost() {
-	var items []item
-	for _, address := range m.settings.Recent {
-		items = append(items, item{label: address, about: address, verb: "join", choose: func() { m.join(Opening{Address: address}) }})
-	}
-	if len(items) == 0 {
-		m.askHost()
-		return
-	}
-	items = append(items, item{label: "Another host…", about: addressForms, choose: m.askHost})
-	m.push(&formScreen{m: m, title: "Join", items: func() []item { return items }})
-}
-
-func (m *Model) askHost() {
-	m.ask("Join", "Where to? "+addressForms, "", func(address string) error {
-		if address == "" {
-			return errors.New("type the host's name or address")
-		}
-		m.join(Opening{Address: address})
-		return nil
-	})
 }

@@ -21,7 +21,7 @@ type ringView struct {
 	out   []proto.Name
 
 	// The last of each side that was linked stays in view until it is replaced.
-	larboard, starboard ring.Side
+	larboard, starboard ring.Neighbour
 }
 
 // update takes in what has been learnt, and names the latest player to go.
@@ -49,7 +49,7 @@ func (v *ringView) update() (latest string, found bool) {
 	return latest, found
 }
 
-func follow(shown, now *ring.Side) {
+func follow(shown, now *ring.Neighbour) {
 	if shown.Linked = now.Linked; now.Linked || shown.Name == "" {
 		*shown = *now
 	}
@@ -59,7 +59,7 @@ func (v *ringView) neighbours(match *player.Match) (larboard, starboard *draw.Ri
 	if v.ring == nil {
 		return nil, nil
 	}
-	rival := func(side *ring.Side) *draw.Rival {
+	rival := func(side *ring.Neighbour) *draw.Rival {
 		r := &draw.Rival{Name: playerName(v.lobby, side.Name), Board: player.BoardOf(&side.Board), Out: slices.Contains(v.out, side.Name)}
 		if !side.Linked && !match.Over() {
 			r.Note = draw.Span{Text: "replacing…", Style: theme.Bright}
@@ -103,13 +103,11 @@ func (v *ringView) draw(f *draw.Frame, line draw.Rect) {
 	}
 }
 
-const botMark = "bot:"
-
 // playerName is how a player is shown. A bot is always shown as one.
 func playerName(lobby *client.View, name proto.Name) string {
 	shown := draw.Name(name)
-	if seat, _ := lobby.Seat(name); seat.Kind == proto.Bot && !strings.HasPrefix(shown, botMark) {
-		return botMark + shown
+	if seat, _ := lobby.Seat(name); seat.Kind == proto.Bot && !strings.HasPrefix(shown, proto.BotMark) {
+		return proto.BotMark + shown
 	}
 	return shown
 }

@@ -16,6 +16,9 @@ type Link int64
 // Door names one listening port. Zero is no door.
 type Door int64
 
+// MaxCallers is the most links that are open through one player's door.
+const MaxCallers = 4 * MaxSeats
+
 // Event is news from the network for a state machine.
 type Event interface{ event() }
 

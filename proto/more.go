@@ -2,6 +2,7 @@ package proto
 
 import (
 	"strconv"
+	"time"
 )
 
 // The phrases of lolgrid's extensions. Only AskMore may reach a 2011 program.
@@ -98,6 +99,9 @@ type Show struct {
 	Name  Name
 	Board Board
 }
+
+// ShowEvery is the least time between two Shows of one board, and between two Boards.
+const ShowEvery = 200 * time.Millisecond
 
 // Boards gives a watcher the boards that changed.
 type Boards []Show

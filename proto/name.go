@@ -19,6 +19,9 @@ type Name string
 // HostName is who the lobby's own chat lines come from. No player may take it.
 const HostName Name = "lolgrid"
 
+// BotMark starts the name under which a bot is shown.
+const BotMark = "bot:"
+
 // MaxNameWidth is the widest name, in terminal columns.
 const MaxNameWidth = 16
 

@@ -2,21 +2,14 @@ package link
 
 import (
 	"context"
-	"errors"
 	"math"
 	"net"
-	"time"
 
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-const (
-	maxCallers = 4 * proto.MaxSeats // open links through one player's door
-	unlimited  = math.MaxInt
-
-	acceptPause = 100 * time.Millisecond
-)
+const unlimited = math.MaxInt
 
 // door is the actor of one listening port.
 type door struct {
@@ -49,7 +42,7 @@ func (h *Hub) listen(e proto.Listen) {
 			closing = append(closing, d)
 		}
 	}
-	h.open(e.Door, proto.FromPeer, maxCallers, func(d *door) {
+	h.open(e.Door, proto.FromPeer, proto.MaxCallers, func(d *door) {
 		for _, old := range closing {
 			<-old.gone
 		}
@@ -69,19 +62,8 @@ func (d *door) serve(listener net.Listener) {
 		_ = listener.Close()
 		close(closed)
 	})
-	for d.ctx.Err() == nil {
-		switch conn, err := listener.Accept(); {
-		case err == nil:
-			d.admit(conn)
-		case errors.Is(err, net.ErrClosed):
-			d.shut()
-		default: // such as too many open files, which passes
-			select {
-			case <-time.After(acceptPause):
-			case <-d.ctx.Done():
-			}
-		}
-	}
+	network.Accept(listener, d.admit)
+	d.shut()
 	<-closed
 }
 

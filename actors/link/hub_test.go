@@ -165,14 +165,14 @@ func TestDoorHasBoundedRoom(t *testing.T) {
 			last = r.call(9)
 			r.want(proto.Accepted{Door: 1, Link: link, Remote: network.AddrPort(last.LocalAddr()), Local: network.AddrPort(last.RemoteAddr())})
 		}
-		for link := range proto.Link(maxCallers) {
+		for link := range proto.Link(proto.MaxCallers) {
 			enter(-1 - link)
 		}
 		must(io.ReadAll(r.call(9))) // turned away
 		_ = last.Close()
-		r.want(proto.Closed{Link: -maxCallers, Err: io.EOF})
+		r.want(proto.Closed{Link: -proto.MaxCallers, Err: io.EOF})
 		synctest.Wait()
-		enter(-maxCallers - 1)
+		enter(-proto.MaxCallers - 1)
 	})
 }
 

@@ -4,9 +4,11 @@ package network
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/netip"
 	"strconv"
+	"time"
 )
 
 // Network is all that a player may do to reach others. Its addresses are
@@ -39,4 +41,20 @@ func AddrPort(address net.Addr) netip.AddrPort {
 	tcp, _ := address.(*net.TCPAddr)
 	plain := tcp.AddrPort()
 	return netip.AddrPortFrom(plain.Addr().Unmap(), plain.Port())
+}
+
+// Accept hands each connection to take, until the listener is closed. Other errors,
+// such as too many open files, pass, so it only pauses for them.
+func Accept(listener net.Listener, take func(net.Conn)) {
+	const pause = 100 * time.Millisecond
+	for {
+		switch conn, err := listener.Accept(); {
+		case err == nil:
+			take(conn)
+		case errors.Is(err, net.ErrClosed):
+			return
+		default:
+			time.Sleep(pause)
+		}
+	}
 }

@@ -176,7 +176,7 @@ func (g *game) checkWhole() {
 	g.evening.seen[wholeRings]++
 }
 
-func (p *place) linked(side func(*ring.Ring) *ring.Side, to *place) bool {
+func (p *place) linked(side func(*ring.Ring) *ring.Neighbour, to *place) bool {
 	return p.match != nil && side(p.match.Ring()).Linked && side(p.match.Ring()).Name == to.guest.name
 }
 

@@ -20,17 +20,17 @@ import (
 
 var errOffLimits = errors.New("a hosted player can reach only the lobby and their own ring")
 
-// quota is how many of one thing a berth may hold open. A player needs one or
+// allowance is how many of one thing a berth may hold open. A player needs one or
 // two of each, and for a moment a few more that are still closing.
-type quota struct {
+type allowance struct {
 	of   string
 	most int
 }
 
 var (
-	doors      = quota{"ports", 4}
-	lobbyLinks = quota{"lobby connections", 4}
-	ringLinks  = quota{"ring connections", proto.MaxSeats}
+	doors      = allowance{"ports", 4}
+	lobbyLinks = allowance{"lobby connections", 4}
+	ringLinks  = allowance{"ring connections", proto.MaxSeats}
 )
 
 // Guest is what the host knows of a hosted player.
@@ -51,7 +51,7 @@ type Berth struct {
 	route  atomic.Pointer[lobby.Route] // nil between games
 
 	mu   sync.Mutex
-	held map[io.Closer]quota // nil once closed
+	held map[io.Closer]allowance // nil once closed
 }
 
 // Admit gives a hosted player a berth, which the caller closes.
@@ -63,7 +63,7 @@ func (s *Server) Admit(guest Guest) *Berth {
 }
 
 func (s *Server) admit(guest lobby.Guest) *Berth {
-	b := &Berth{server: s, guest: guest, node: s.memory.Join(), held: map[io.Closer]quota{}}
+	b := &Berth{server: s, guest: guest, node: s.memory.Join(), held: map[io.Closer]allowance{}}
 	s.berths.add(b)
 	return b
 }
@@ -115,7 +115,7 @@ func (b *Berth) Close() {
 	b.node.Close()
 }
 
-func (b *Berth) resolve(address string) (netip.AddrPort, quota, error) {
+func (b *Berth) resolve(address string) (netip.AddrPort, allowance, error) {
 	if address == network.Lobby {
 		return netip.AddrPortFrom(b.server.node.Addr(), proto.DefaultPort), lobbyLinks, nil
 	}
@@ -125,11 +125,11 @@ func (b *Berth) resolve(address string) (netip.AddrPort, quota, error) {
 			return door, ringLinks, nil
 		}
 	}
-	return netip.AddrPort{}, quota{}, errOffLimits
+	return netip.AddrPort{}, allowance{}, errOffLimits
 }
 
-// hold counts a thing against its quota, or closes it.
-func (b *Berth) hold(thing io.Closer, kind quota) error {
+// hold counts a thing against its allowance, or closes it.
+func (b *Berth) hold(thing io.Closer, kind allowance) error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	open := 0

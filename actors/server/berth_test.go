@@ -41,7 +41,7 @@ func TestABerthReachesOnlyTheLobbyAndItsRing(t *testing.T) {
 
 func TestABerthHoldsOnlySoMuch(t *testing.T) {
 	berth := admit(t, start(t, Config{}), Guest{})
-	for kind, open := range map[quota]func() (io.Closer, error){
+	for kind, open := range map[allowance]func() (io.Closer, error){
 		doors:      func() (io.Closer, error) { return berth.Listen(t.Context(), 0) },
 		lobbyLinks: func() (io.Closer, error) { return berth.Dial(t.Context(), network.Lobby) },
 	} {

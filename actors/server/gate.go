@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"net"
 	"net/netip"
 	"slices"
@@ -17,7 +16,6 @@ import (
 const (
 	maxGateLinks = proto.MaxSeats
 	lastWords    = 2 * time.Second // how long a closed gate's links may still carry an I LOST
-	acceptPause  = 100 * time.Millisecond
 )
 
 // gate is a real port in front of a hosted player's door, for one game.
@@ -48,18 +46,12 @@ func (g *gate) close() {
 func (g *gate) serve(ctx context.Context) {
 	var links errgroup.Group
 	links.SetLimit(maxGateLinks)
-	for {
-		conn, err := g.listener.Accept()
-		switch {
-		case errors.Is(err, net.ErrClosed):
-			_ = links.Wait()
-			return
-		case err != nil: // such as too many open files, which passes
-			time.Sleep(acceptPause)
-		case !g.admits(conn) || !links.TryGo(func() error { return g.splice(ctx, conn) }):
+	network.Accept(g.listener, func(conn net.Conn) {
+		if !g.admits(conn) || !links.TryGo(func() error { return g.splice(ctx, conn) }) {
 			_ = conn.Close()
 		}
-	}
+	})
+	_ = links.Wait()
 }
 
 func (g *gate) admits(conn net.Conn) bool {

@@ -19,15 +19,15 @@ type Palette struct {
 // colourCodes are SGR parameters, each with its separator.
 type colourCodes struct{ fg, bg string }
 
-// NewPalette reduces colors, which are listed by ink, to what the profile can
+// NewPalette reduces colours, which are listed by ink, to what the profile can
 // show. Ink 0, and any ink with a nil entry or none, is the terminal's own colour.
-func NewPalette(profile colorprofile.Profile, colors []color.Color) *Palette {
+func NewPalette(profile colorprofile.Profile, colours []color.Color) *Palette {
 	p := &Palette{codes: []colourCodes{codesOf(nil)}}
-	for ink := 1; ink < min(len(colors), len(p.alike)); ink++ {
-		if colors[ink] == nil {
+	for ink := 1; ink < min(len(colours), len(p.alike)); ink++ {
+		if colours[ink] == nil {
 			continue
 		}
-		codes := codesOf(profile.Convert(colors[ink]))
+		codes := codesOf(profile.Convert(colours[ink]))
 		if !slices.Contains(p.codes, codes) {
 			p.codes = append(p.codes, codes)
 		}

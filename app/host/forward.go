@@ -23,7 +23,7 @@ var errNoSuchPort = errors.New("there is no such port")
 // only the lobby and that player's own ring.
 type forwards struct {
 	mu        sync.Mutex
-	seat      *seat // nil until the tunnel is first used
+	pass      *pass // nil until the tunnel is first used
 	listeners map[uint32]net.Listener
 }
 
@@ -34,22 +34,22 @@ func (c *connection) berth() (*server.Berth, error) {
 	if err := c.ctx.Err(); err != nil {
 		return nil, err
 	}
-	if f.seat == nil {
-		seat, err := c.takeSeat(true)
+	if f.pass == nil {
+		pass, err := c.takePass(true)
 		if err != nil {
 			return nil, err
 		}
-		f.seat, f.listeners = seat, map[uint32]net.Listener{}
+		f.pass, f.listeners = pass, map[uint32]net.Listener{}
 	}
-	return f.seat.berth, nil
+	return f.pass.berth, nil
 }
 
 func (c *connection) closeForwards() {
 	f := &c.forwards
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.seat != nil {
-		f.seat.leave()
+	if f.pass != nil {
+		f.pass.leave()
 	}
 }
 

@@ -33,8 +33,8 @@ type Host struct {
 	wish     *ssh.Server
 	web      *http.Server
 	metrics  *metrics
-	gate     *gate
-	seats    quota
+	limiter  *limiter
+	passes   quota
 	ports    struct{ lobby, ssh, metrics net.Listener } // nil when off
 	invite   Invite
 
@@ -60,7 +60,7 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 	}
 	h := &Host{
 		config: config, log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), newModel: newModel,
-		seats:   quota{limit: config.Limits.Visitors},
+		passes:  quota{limit: config.Limits.Visitors},
 		closing: newStage(), evicting: newStage(), closed: newStage(),
 	}
 	public, err := resolve(config.PublicHost)
@@ -78,7 +78,7 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 		RingPorts: config.RingPorts, PublicHost: public, SSHPort: addresses.SSH.Port(),
 	})
 	h.metrics = newMetrics(h)
-	h.gate = newGate(config.Limits, h.metrics)
+	h.limiter = newLimiter(config.Limits, h.metrics)
 	h.serve()
 	return h, nil
 }
@@ -110,10 +110,10 @@ func (h *Host) open(listen func(string) (net.Listener, error)) (err error) {
 
 func (h *Host) serve() {
 	if h.ports.lobby != nil {
-		h.server.Serve(h.gate.guard(h.ports.lobby, lobbyRefusal))
+		h.server.Serve(h.limiter.guard(h.ports.lobby, lobbyRefusal))
 	}
 	if h.ports.ssh != nil {
-		h.serving.Go(func() { _ = h.wish.Serve(h.gate.guard(h.ports.ssh, sshRefusal)) })
+		h.serving.Go(func() { _ = h.wish.Serve(h.limiter.guard(h.ports.ssh, sshRefusal)) })
 	}
 	h.web = h.newWeb()
 	if h.ports.metrics != nil {
@@ -138,32 +138,8 @@ func (h *Host) Addresses() Addresses {
 // Invite returns the lines to send to friends.
 func (h *Host) Invite() Invite { return h.invite }
 
-// Admit seats the person at this machine, who runs the host and so is an admin.
+// Admit lets in the person at this machine, who runs the host and so is an admin.
 func (h *Host) Admit() *server.Berth { return h.server.Admit(server.Guest{Admin: true}) }
-
-// Shutdown tells everybody, and lets running games go on until the grace time is
-// over or ctx ends. It returns when everything has stopped.
-func (h *Host) Shutdown(ctx context.Context) (err error) {
-	h.shutdown.Do(func() {
-		ctx, cancel := context.WithTimeout(ctx, h.config.Grace)
-		defer cancel()
-		h.log.Info("shutting down", "visitors", h.seats.taken(), "grace", h.config.Grace)
-		h.closing.begin()
-		context.AfterFunc(ctx, h.evicting.begin)
-		h.server.Drain(ctx)
-		h.sessions.wait()
-
-		closeAll(h.ports.ssh)
-		h.server.Close()
-		h.closed.begin()
-		h.connections.wait()
-		_ = h.web.Close()
-		h.serving.Wait()
-		h.gate.refusing.Wait()
-		err = h.store.Close()
-	})
-	return err
-}
 
 func closeAll(listeners ...net.Listener) {
 	for _, l := range listeners {

@@ -19,8 +19,8 @@ const (
 	maxSequence = 128
 	maxPaste    = 4096 // the rest of a paste is dropped
 
-	escape      = "\x1b"
-	colorReport = "\x1b]11;"
+	escape       = "\x1b"
+	colourReport = "\x1b]11;"
 )
 
 // keyboard turns a terminal's bytes into messages, however they were split.
@@ -143,7 +143,7 @@ func sequenceLength(input string) int {
 		return len(escape)
 	case rest[0] == '[', rest[0] == 'O':
 		return controlLength(input)
-	case strings.HasPrefix(input, colorReport), mayBecome(input, colorReport):
+	case strings.HasPrefix(input, colourReport), mayBecome(input, colourReport):
 		return reportLength(input)
 	}
 	return runeLength(input, len(escape)) // a key with Alt

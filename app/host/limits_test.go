@@ -86,7 +86,7 @@ func TestAddressesThatCountAsOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		limits := DefaultLimits
 		limits.AddressConnections = 1
-		gate := newGate(limits, nil)
+		limiter := newLimiter(limits, nil)
 		for _, test := range []struct {
 			address  string
 			admitted bool
@@ -95,19 +95,19 @@ func TestAddressesThatCountAsOne(t *testing.T) {
 			{"192.0.2.1", true}, {"192.0.2.1", false}, {"192.0.2.2", true},
 			{"127.0.0.1", true}, {"127.0.0.1", true}, {"::1", true}, {"::1", true},
 		} {
-			release, why := gate.admit(netip.MustParseAddr(test.address))
+			release, why := limiter.admit(netip.MustParseAddr(test.address))
 			if (release != nil) != test.admitted {
 				t.Errorf("%s: admitted is not %v: %s", test.address, test.admitted, why)
 			}
 		}
-		known := len(gate.origins)
+		known := len(limiter.origins)
 		for _, address := range []string{"192.0.2.3", "192.0.2.4"} {
 			time.Sleep(2 * time.Minute)
-			release, _ := gate.admit(netip.MustParseAddr(address))
+			release, _ := limiter.admit(netip.MustParseAddr(address))
 			release()
 		}
-		if len(gate.origins) != known+1 {
-			t.Errorf("%d addresses are remembered, want the %d connected and the latest", len(gate.origins), known)
+		if len(limiter.origins) != known+1 {
+			t.Errorf("%d addresses are remembered, want the %d connected and the latest", len(limiter.origins), known)
 		}
 	})
 }

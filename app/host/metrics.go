@@ -35,8 +35,8 @@ func newMetrics(h *Host) *metrics {
 	gauge := func(name, help string, read func() int) {
 		add.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
 	}
-	gauge("connections", "Open connections to the lobby and to ssh.", func() int { return h.gate.open.taken() })
-	gauge("visitors", "Running ssh sessions and tunnels.", h.seats.taken)
+	gauge("connections", "Open connections to the lobby and to ssh.", func() int { return h.limiter.open.taken() })
+	gauge("visitors", "Running ssh sessions and tunnels.", h.passes.taken)
 	registry.MustRegister(census(h.server))
 	return &metrics{
 		registry: registry,

@@ -26,8 +26,8 @@ const (
 	defaultWidth, defaultHeight = 80, 24
 )
 
-// colorVariables are all of a client's environment that is kept.
-var colorVariables = []string{"COLORTERM", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "WT_SESSION"}
+// colourVariables are all of a client's environment that is kept.
+var colourVariables = []string{"COLORTERM", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "WT_SESSION"}
 
 // session is one session channel. Wish's own handler will not do for strangers: it
 // keeps every variable that it is sent, agrees to agent forwarding, and blocks for
@@ -99,7 +99,7 @@ func (s *session) grant(request *gossh.Request) bool {
 		s.resize(pty.Columns, pty.Rows)
 	case request.Type == "env":
 		var variable struct{ Name, Value string }
-		if gossh.Unmarshal(request.Payload, &variable) != nil || !slices.Contains(colorVariables, variable.Name) {
+		if gossh.Unmarshal(request.Payload, &variable) != nil || !slices.Contains(colourVariables, variable.Name) {
 			return false
 		}
 		s.env[variable.Name] = variable.Value
@@ -134,9 +134,9 @@ func (s *session) run() {
 	}
 	defer s.host.sessions.leave()
 	defer s.sessions.Add(-1)
-	// A further session counts as a connection, or one address could take every seat.
+	// A further session counts as a connection, or one address could fill the host.
 	if s.sessions.Add(1) > 1 {
-		release, why := s.host.gate.admit(s.address)
+		release, why := s.host.limiter.admit(s.address)
 		if release == nil {
 			s.exit(s.refuse(why))
 			return
@@ -160,12 +160,12 @@ func (s *session) play() (err error) {
 	if !s.pty {
 		return fmt.Errorf("this game needs a terminal; connect with: %s", strings.Join(slices.Insert(words, 0, s.host.invite.SSH), " "))
 	}
-	seat, err := s.takeSeat(false)
+	pass, err := s.takePass(false)
 	if err != nil {
 		return err
 	}
-	defer seat.leave()
-	return s.visit(seat, opening)
+	defer pass.leave()
+	return s.visit(pass, opening)
 }
 
 func (s *session) panicked(problem any) error {

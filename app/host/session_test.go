@@ -43,7 +43,7 @@ func TestWindowIsClamped(t *testing.T) {
 	})
 }
 
-func TestColorsComeFromTheClient(t *testing.T) {
+func TestColoursComeFromTheClient(t *testing.T) {
 	t.Setenv("COLORTERM", "truecolor")
 	inBubble(t, unchanged, func(r *rig) {
 		for _, test := range []struct {
@@ -173,7 +173,7 @@ func (r *rig) wantVisitorsAfter(wait time.Duration, want int) {
 	r.Helper()
 	time.Sleep(wait)
 	synctest.Wait()
-	if got := r.seats.taken(); got != want {
+	if got := r.passes.taken(); got != want {
 		r.Errorf("%d visitors, want %d", got, want)
 	}
 }

@@ -59,15 +59,15 @@ type visitor struct {
 }
 
 // visit runs the client until it quits or is sent away.
-func (s *session) visit(seat *seat, opening app.Opening) error {
-	h, colors := s.host, s.colors()
+func (s *session) visit(pass *pass, opening app.Opening) error {
+	h, colours := s.host, s.colours()
 	v := &visitor{
-		session: s, model: h.newModel(s.appConfig(seat, opening)),
-		opening: []tea.Msg{tea.ColorProfileMsg{Profile: colors}},
+		session: s, model: h.newModel(s.appConfig(pass, opening)),
+		opening: []tea.Msg{tea.ColorProfileMsg{Profile: colours}},
 		input:   perMinute(h.config.Limits.InputPerMinute), active: time.Now(),
 	}
 	defer v.model.Close()
-	if seat.unlogged {
+	if pass.unlogged {
 		v.opening = append(v.opening, guestNotice)
 	}
 
@@ -77,7 +77,7 @@ func (s *session) visit(seat *seat, opening app.Opening) error {
 	program := tea.NewProgram(v,
 		tea.WithContext(ctx), tea.WithoutSignalHandler(),
 		tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutRenderer(), tea.WithFPS(1),
-		tea.WithEnvironment([]string{}), tea.WithColorProfile(colors),
+		tea.WithEnvironment([]string{}), tea.WithColorProfile(colours),
 	)
 	sends := func(msg tea.Msg) func() { return func() { program.Send(msg) } }
 	v.model.Attach(program.Send)
@@ -100,21 +100,21 @@ func (s *session) visit(seat *seat, opening app.Opening) error {
 	return v.farewell
 }
 
-func (s *session) appConfig(seat *seat, opening app.Opening) app.Config {
+func (s *session) appConfig(pass *pass, opening app.Opening) app.Config {
 	h := s.host
 	config := app.Config{
 		Profile: profile.InMemory(), Name: proto.Suggest(s.ctx.User()), Open: opening,
-		Visit: &app.Visit{Network: seat.berth, SSH: h.invite.SSH, Store: h.store, MaxBots: h.config.Limits.Bots},
+		Visit: &app.Visit{Network: pass.berth, SSH: h.invite.SSH, Store: h.store, MaxBots: h.config.Limits.Bots},
 	}
-	if seat.account != nil {
-		config.Profile, config.Visit.Account = watchedProfile{seat.account, h}, seat.account
+	if pass.account != nil {
+		config.Profile, config.Visit.Account = watchedProfile{pass.account, h}, pass.account
 	}
 	return config
 }
 
-// colors goes by the client's word alone. colorprofile.Detect would consult this
+// colours goes by the client's word alone. colorprofile.Detect would consult this
 // machine's terminfo, and run tmux.
-func (s *session) colors() colorprofile.Profile {
+func (s *session) colours() colorprofile.Profile {
 	var environ []string
 	for name, value := range s.env {
 		environ = append(environ, name+"="+value)

@@ -20,7 +20,7 @@ import (
 const maxPPS = 100 // any faster, and neighbours would take the boards for a flood
 
 func newBot() *cobra.Command {
-	config, count := player.BotConfig{Name: "bot:rex"}, 1
+	config, count := player.BotConfig{Name: proto.BotMark + "rex"}, 1
 	cmd := &cobra.Command{
 		Use:   "bot HOST[:PORT]",
 		Short: "Send bots to a lobby",

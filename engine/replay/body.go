@@ -36,22 +36,22 @@ type head struct {
 }
 
 var (
-	errTooManyInputs = fmt.Errorf("%w: it has over %d inputs", ErrTooLarge, maxInputs)
-	errTooLong       = fmt.Errorf("%w: it lasts over a week", ErrTooLarge)
-	errIncomplete    = fmt.Errorf("%w: part of it cannot be decoded", ErrInvalid)
+	errTooManyInputs = fmt.Errorf("%w: it has over %d inputs", errTooLarge, maxInputs)
+	errTooLong       = fmt.Errorf("%w: it lasts over a week", errTooLarge)
+	errIncomplete    = fmt.Errorf("%w: part of it cannot be decoded", errInvalid)
 )
 
 // check says why a replay cannot be stored or played, if it cannot.
 func (r *Replay) check() error {
 	switch {
 	case !r.Setup.Mode.Valid():
-		return fmt.Errorf("%w: there is no %v", ErrInvalid, r.Setup.Mode)
+		return fmt.Errorf("%w: there is no %v", errInvalid, r.Setup.Mode)
 	case len(r.Inputs) > maxInputs:
 		return errTooManyInputs
 	case r.Length > maxLength:
 		return errTooLong
 	case r.Length < 0:
-		return fmt.Errorf("%w: it ends before it starts", ErrInvalid)
+		return fmt.Errorf("%w: it ends before it starts", errInvalid)
 	}
 	var last time.Duration
 	for i, in := range r.Inputs {
@@ -59,9 +59,9 @@ func (r *Replay) check() error {
 		case in.At > maxLength:
 			return errTooLong
 		case in.At < last || in.At%time.Millisecond != 0:
-			return fmt.Errorf("%w: input %d has an impossible time", ErrInvalid, i+1)
+			return fmt.Errorf("%w: input %d has an impossible time", errInvalid, i+1)
 		case in.Action > engine.Hold || in.Penalty < 0 || in.Penalty > maxPenalty:
-			return fmt.Errorf("%w: input %d is neither a key nor a penalty", ErrInvalid, i+1)
+			return fmt.Errorf("%w: input %d is neither a key nor a penalty", errInvalid, i+1)
 		}
 		last = in.At
 	}

@@ -27,12 +27,12 @@ const (
 
 // The faults that a file can have.
 var (
-	ErrNotReplay = errors.New("this is not a lolgrid replay")
-	ErrNewer     = errors.New("the replay is from a newer version of lolgrid")
-	ErrCutShort  = errors.New("the replay is cut short")
-	ErrChecksum  = errors.New("the replay is damaged: its checksum does not match")
-	ErrTooLarge  = errors.New("the replay is too large")
-	ErrInvalid   = errors.New("the replay is damaged")
+	errNotReplay = errors.New("this is not a lolgrid replay")
+	errNewer     = errors.New("the replay is from a newer version of lolgrid")
+	errCutShort  = errors.New("the replay is cut short")
+	errChecksum  = errors.New("the replay is damaged: its checksum does not match")
+	errTooLarge  = errors.New("the replay is too large")
+	errInvalid   = errors.New("the replay is damaged")
 )
 
 // MarshalBinary returns the replay as a file. It refuses what [Read] would refuse,
@@ -43,7 +43,7 @@ func (r *Replay) MarshalBinary() ([]byte, error) {
 	}
 	body := r.encode()
 	if len(body) > maxBodySize {
-		return nil, ErrTooLarge
+		return nil, errTooLarge
 	}
 	return seal(body), nil
 }
@@ -71,26 +71,26 @@ func seal(body []byte) []byte {
 func unseal(file []byte) (body []byte, err error) {
 	switch {
 	case len(file) == 0:
-		return nil, fmt.Errorf("%w: the file is empty", ErrNotReplay)
+		return nil, fmt.Errorf("%w: the file is empty", errNotReplay)
 	case !bytes.HasPrefix([]byte(magic), file[:min(len(file), len(magic))]):
-		return nil, ErrNotReplay
+		return nil, errNotReplay
 	case len(file) < headerSize:
-		return nil, ErrCutShort
+		return nil, errCutShort
 	case file[len(magic)] > version:
-		return nil, fmt.Errorf("%w: it has format %d, and this one reads up to %d", ErrNewer, file[len(magic)], version)
+		return nil, fmt.Errorf("%w: it has format %d, and this one reads up to %d", errNewer, file[len(magic)], version)
 	}
 	size := binary.BigEndian.Uint32(file[len(magic)+1:])
 	if size > maxBodySize {
-		return nil, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, maxBodySize>>20)
+		return nil, fmt.Errorf("%w: the limit is %d MiB", errTooLarge, maxBodySize>>20)
 	}
 	end := headerSize + int(size)
 	switch {
 	case len(file) < end+checksumSize:
-		return nil, ErrCutShort
+		return nil, errCutShort
 	case binary.BigEndian.Uint32(file[end:]) != crc32.ChecksumIEEE(file[:end]):
-		return nil, ErrChecksum
+		return nil, errChecksum
 	case len(file) > end+checksumSize:
-		return nil, fmt.Errorf("%w: other data follows it", ErrInvalid)
+		return nil, fmt.Errorf("%w: other data follows it", errInvalid)
 	}
 	return file[headerSize:end], nil
 }

@@ -82,26 +82,26 @@ func TestDamageIsNamed(t *testing.T) {
 		file []byte
 		want error
 	}{
-		"empty":              {nil, ErrNotReplay},
-		"text":               {[]byte("hai"), ErrNotReplay},
-		"newer":              {changed(len(magic), version+1), ErrNewer},
-		"changed byte":       {changed(headerSize+3, 0xff), ErrChecksum},
-		"huge size":          {changed(len(magic)+1, 0xff), ErrTooLarge},
-		"trailing data":      {append(slices.Clone(good), 0), ErrInvalid},
-		"no head":            {seal(nil), ErrInvalid},
-		"unknown mode":       {seal((&Replay{Setup: engine.Setup{Mode: 9}}).encode()), ErrInvalid},
-		"unknown key":        {withInputs(14), ErrInvalid},
-		"half an input":      {withInputs(0x80), ErrInvalid},
-		"penalty of nothing": {withInputs(penaltyCode, 0), ErrInvalid},
-		"endless wait":       {withInputs(binary.AppendUvarint(nil, math.MaxUint64)...), ErrTooLarge},
-		"too many inputs":    {withInputs(make([]byte, maxInputs+1)...), ErrTooLarge},
+		"empty":              {nil, errNotReplay},
+		"text":               {[]byte("hai"), errNotReplay},
+		"newer":              {changed(len(magic), version+1), errNewer},
+		"changed byte":       {changed(headerSize+3, 0xff), errChecksum},
+		"huge size":          {changed(len(magic)+1, 0xff), errTooLarge},
+		"trailing data":      {append(slices.Clone(good), 0), errInvalid},
+		"no head":            {seal(nil), errInvalid},
+		"unknown mode":       {seal((&Replay{Setup: engine.Setup{Mode: 9}}).encode()), errInvalid},
+		"unknown key":        {withInputs(14), errInvalid},
+		"half an input":      {withInputs(0x80), errInvalid},
+		"penalty of nothing": {withInputs(penaltyCode, 0), errInvalid},
+		"endless wait":       {withInputs(binary.AppendUvarint(nil, math.MaxUint64)...), errTooLarge},
+		"too many inputs":    {withInputs(make([]byte, maxInputs+1)...), errTooLarge},
 	} {
 		if _, err := Read(bytes.NewReader(c.file)); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %q, want %q", name, err, c.want)
 		}
 	}
 	for i := 1; i < len(good); i++ {
-		if _, err := Read(bytes.NewReader(good[:i])); !errors.Is(err, ErrCutShort) {
+		if _, err := Read(bytes.NewReader(good[:i])); !errors.Is(err, errCutShort) {
 			t.Errorf("the first %d bytes: %v", i, err)
 		}
 		if _, err := Read(bytes.NewReader(changed(i, good[i]^1))); err == nil {
@@ -111,7 +111,7 @@ func TestDamageIsNamed(t *testing.T) {
 }
 
 func TestAnEndlessSourceIsRefused(t *testing.T) {
-	if _, err := Read(rand.NewChaCha8([32]byte{})); !errors.Is(err, ErrNotReplay) {
+	if _, err := Read(rand.NewChaCha8([32]byte{})); !errors.Is(err, errNotReplay) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -84,7 +84,7 @@ func (c *Client) Tick(now time.Duration) {
 		c.confirmWin(now)
 	}
 	if c.game != nil && now >= c.game.nextShow() {
-		c.game.showAt = now + showEvery
+		c.game.showAt = now + proto.ShowEvery
 		c.showBoards()
 	}
 }

@@ -11,7 +11,6 @@ import (
 
 const (
 	helloTimeout = 8 * time.Second
-	maxCallers   = 4 * proto.MaxSeats
 	maxBacklog   = 32
 	everyone     = math.MaxInt
 )
@@ -48,7 +47,7 @@ func (c *Client) doorOpened(now time.Duration, e proto.Listening) {
 
 func (c *Client) accept(now time.Duration, e proto.Accepted) {
 	current := e.Door == c.door.id || c.game != nil && e.Door == c.game.door
-	if !current || len(c.callers) == maxCallers {
+	if !current || len(c.callers) == proto.MaxCallers {
 		c.fx.Close(e.Link)
 		return
 	}

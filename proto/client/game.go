@@ -7,8 +7,6 @@ import (
 	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
-const showEvery = 200 * time.Millisecond
-
 // Game is one game as the wire sees it.
 type Game struct {
 	Seed  proto.Seed

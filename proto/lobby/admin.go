@@ -1,7 +1,6 @@
 package lobby
 
 import (
-	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -88,7 +87,7 @@ func (l *Lobby) silence(m, target *member) refusal {
 }
 
 func (l *Lobby) ban(m, target *member) refusal {
-	ban := Ban{m.link, target.name, target.Account, networkOf(target.Address)}
+	ban := Ban{m.link, target.name, target.Account, proto.Household(target.Address)}
 	switch {
 	case l.config.Records == nil:
 		return noRecords
@@ -110,16 +109,7 @@ func (l *Lobby) ban(m, target *member) refusal {
 const noRecords refusal = "This host stores nothing, so it keeps no bans. Try /kick."
 
 func (b Ban) covers(m *member) bool {
-	return b.Account != 0 && b.Account == m.Account || b.Network.IsValid() && b.Network == networkOf(m.Address)
-}
-
-// networkOf is what one household has: an IPv4 address or an IPv6 /64. It is
-// invalid for loopback, where a ban would lock out the host's owner and proxies.
-func networkOf(address netip.Addr) netip.Prefix {
-	if address = address.Unmap(); !address.IsValid() || address.IsLoopback() {
-		return netip.Prefix{}
-	}
-	return netip.PrefixFrom(address, min(address.BitLen(), 64)).Masked()
+	return b.Account != 0 && b.Account == m.Account || b.Network.IsValid() && b.Network == proto.Household(m.Address)
 }
 
 func (l *Lobby) unban(m *member, name string) refusal {

@@ -10,11 +10,9 @@ import (
 
 // The levels of the lobby's own bots.
 const (
-	MaxBotLevel     = 5
+	maxBotLevel     = 5
 	defaultBotLevel = 2
 )
-
-const botPrefix = "bot:"
 
 var botNames = strings.Fields("rex tux mog pip kit ada zip fig gus ivy jax lux moo nib oak puk")
 
@@ -22,7 +20,7 @@ func (l *Lobby) addBots(r *room, args string) refusal {
 	level, wanted, ok := parseBots(args)
 	switch most := l.config.Limits.Bots; {
 	case !ok:
-		return refusef("Type it as /bot LEVEL COUNT, with a level from 1 to %d and a count from 1.", MaxBotLevel)
+		return refusef("Type it as /bot LEVEL COUNT, with a level from 1 to %d and a count from 1.", maxBotLevel)
 	case wanted > most-count(r.players, (*member).hired):
 		return refusef("That is too many bots: a player can have %d.", most)
 	case wanted > r.free():
@@ -46,7 +44,7 @@ func parseBots(args string) (level, wanted int, ok bool) {
 		}
 		numbers[i] = number
 	}
-	return numbers[0], numbers[1], numbers[0] <= MaxBotLevel
+	return numbers[0], numbers[1], numbers[0] <= maxBotLevel
 }
 
 // hire seats a bot at once, so that it counts and is waited for while it starts.
@@ -62,7 +60,7 @@ func (l *Lobby) hire(r *room, level int) {
 
 func (l *Lobby) botName() proto.Name {
 	for try := 0; ; try++ {
-		name := proto.Name(botPrefix + botNames[try%len(botNames)])
+		name := proto.Name(proto.BotMark + botNames[try%len(botNames)])
 		if try >= len(botNames) {
 			name = name.Numbered(l.random.IntN(try * try * try))
 		}
@@ -75,7 +73,7 @@ func (l *Lobby) botName() proto.Name {
 func (l *Lobby) removeBot(r *room, name string) refusal {
 	bot := r.spareBot()
 	if name != "" {
-		bot = l.names[botPrefix+strings.TrimPrefix(proto.Name(name).Key(), botPrefix)]
+		bot = l.names[proto.BotMark+strings.TrimPrefix(proto.Name(name).Key(), proto.BotMark)]
 	}
 	if bot == nil || !bot.hired() || bot.room != r {
 		return "This room has no such bot of the host's. For anyone else there is /kick."

@@ -1,12 +1,8 @@
 package lobby
 
 import (
-	"time"
-
 	"github.com/lolgrid/lolgrid/proto"
 )
-
-const showEvery = 200 * time.Millisecond
 
 // looksOn reports whether a member of a room is one who gets its boards.
 func (m *member) looksOn() bool { return m.kind == proto.Person && m.entry == nil }
@@ -41,7 +37,7 @@ func (l *Lobby) recount(r *room) {
 
 func (l *Lobby) showSoon(r *room) {
 	if !l.showing.has(r) {
-		r.showAt = l.now + showEvery
+		r.showAt = l.now + proto.ShowEvery
 		l.showing.add(r)
 	}
 }

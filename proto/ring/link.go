@@ -20,7 +20,7 @@ const (
 
 // A link is a connection to the player of a seat. It is Linked from the greeting on.
 type link struct {
-	Side
+	Neighbour
 	id     proto.Link // 0 once closed
 	seat   int
 	heard  time.Duration // the last message; before the greeting, the dial

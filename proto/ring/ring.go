@@ -41,9 +41,9 @@ type Ring struct {
 	called   bool
 }
 
-// Side is what is known of a neighbour. A player has no link at all while
+// Neighbour is what is known of one side. A player has no link at all while
 // neither side is Linked.
-type Side struct {
+type Neighbour struct {
 	Name   proto.Name
 	Board  proto.Board
 	Linked bool // if not, the neighbour is being found or replaced
@@ -53,7 +53,7 @@ type Side struct {
 func New(now time.Duration, fx *proto.Effects, self proto.Name, players proto.Roster, next proto.Neighbours) *Ring {
 	r := &Ring{fx: fx, self: self, seats: candidates(self, players, next), began: now}
 	last := len(r.seats) - 1
-	r.larboard = link{Side: Side{Name: r.seats[last].Name}, seat: last}
+	r.larboard = link{Neighbour: Neighbour{Name: r.seats[last].Name}, seat: last}
 	r.dial(now, 0)
 	return r
 }
@@ -128,10 +128,10 @@ func (r *Ring) Show(now time.Duration, board proto.Board) {
 }
 
 // Starboard is the neighbour whom the player attacks, valid until the next event.
-func (r *Ring) Starboard() *Side { return &r.starboard.Side }
+func (r *Ring) Starboard() *Neighbour { return &r.starboard.Neighbour }
 
 // Larboard is the neighbour who attacks the player, valid until the next event.
-func (r *Ring) Larboard() *Side { return &r.newestCaller().Side }
+func (r *Ring) Larboard() *Neighbour { return &r.newestCaller().Neighbour }
 
 // Players yields every player in ring order, from this one on, and whether they
 // are known to be out.

@@ -173,7 +173,7 @@ func (s *stage) wait(d time.Duration) {
 }
 
 func (s *stage) view() {
-	side := func(side *ring.Side) string {
+	side := func(side *ring.Neighbour) string {
 		if !side.Linked {
 			return fmt.Sprintf("%q, not linked", side.Name)
 		}

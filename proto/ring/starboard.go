@@ -38,7 +38,7 @@ func (r *Ring) dial(now time.Duration, seat int) {
 	target := r.seats[seat]
 	id := r.fx.Dial(target.Address.String(), proto.FromPeer)
 	r.fx.Send(id, proto.Hello{Name: r.self})
-	r.starboard = outbound{link: link{Side: Side{Name: target.Name}, id: id, seat: seat, heard: now}}
+	r.starboard = outbound{link: link{Neighbour: Neighbour{Name: target.Name}, id: id, seat: seat, heard: now}}
 }
 
 func (r *Ring) hearStarboard(now time.Duration, m proto.Message) {

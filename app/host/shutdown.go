@@ -3,42 +3,30 @@ package host
 import (
 	"context"
 	"sync"
-	"time"
-
-	"golang.org/x/time/rate"
 )
 
-// quota counts something of which there may be only so much.
-type quota struct {
-	mu          sync.Mutex
-	used, limit int
-}
+// Shutdown tells everybody, and lets running games go on until the grace time is
+// over or ctx ends. It returns when everything has stopped.
+func (h *Host) Shutdown(ctx context.Context) (err error) {
+	h.shutdown.Do(func() {
+		ctx, cancel := context.WithTimeout(ctx, h.config.Grace)
+		defer cancel()
+		h.log.Info("shutting down", "visitors", h.passes.taken(), "grace", h.config.Grace)
+		h.closing.begin()
+		context.AfterFunc(ctx, h.evicting.begin)
+		h.server.Drain(ctx)
+		h.sessions.wait()
 
-func (q *quota) take() bool {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if q.used == q.limit {
-		return false
-	}
-	q.used++
-	return true
-}
-
-func (q *quota) release() {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.used--
-}
-
-func (q *quota) taken() int {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	return q.used
-}
-
-// perMinute allows a whole minute's worth at once.
-func perMinute(n int) *rate.Limiter {
-	return rate.NewLimiter(rate.Limit(float64(n)/time.Minute.Seconds()), n)
+		closeAll(h.ports.ssh)
+		h.server.Close()
+		h.closed.begin()
+		h.connections.wait()
+		_ = h.web.Close()
+		h.serving.Wait()
+		h.limiter.refusing.Wait()
+		err = h.store.Close()
+	})
+	return err
 }
 
 // crowd is a WaitGroup that turns newcomers away once somebody waits on it.

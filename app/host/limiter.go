@@ -11,6 +11,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 const (
@@ -22,8 +23,8 @@ const (
 	sendBuffer = 64 << 10
 )
 
-// gate limits connections before a byte of them is read.
-type gate struct {
+// limiter limits connections before a byte of them is read.
+type limiter struct {
 	limits   Limits
 	metrics  *metrics
 	open     quota
@@ -35,63 +36,63 @@ type gate struct {
 	swept   time.Time
 }
 
-// origin is what one IPv4 address, or one IPv6 /64, has been doing.
+// origin is what one household has been doing.
 type origin struct {
 	open quota
 	pace *rate.Limiter
 }
 
-func newGate(limits Limits, metrics *metrics) *gate {
-	return &gate{
+func newLimiter(limits Limits, metrics *metrics) *limiter {
+	return &limiter{
 		limits: limits, metrics: metrics, origins: map[netip.Prefix]*origin{},
 		open: quota{limit: limits.Connections}, refusals: quota{limit: maxRefusing},
 	}
 }
 
 // admit counts a connection until release is called, or says why it cannot.
-func (g *gate) admit(address netip.Addr) (release func(), why refusal) {
-	if !g.open.take() {
+func (l *limiter) admit(address netip.Addr) (release func(), why refusal) {
+	if !l.open.take() {
 		return nil, errFull
 	}
-	if address.IsLoopback() {
-		return g.open.release, refusal{}
+	household := proto.Household(address)
+	if !household.IsValid() {
+		return l.open.release, refusal{}
 	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	switch from := g.origin(address); {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch from := l.origin(household); {
 	case !from.pace.Allow():
 		why = errHasty
 	case !from.open.take():
 		why = errCrowded
 	default:
-		return func() { from.open.release(); g.open.release() }, refusal{}
+		return func() { from.open.release(); l.open.release() }, refusal{}
 	}
-	g.open.release()
+	l.open.release()
 	return nil, why
 }
 
-func (g *gate) origin(address netip.Addr) *origin {
-	if time.Since(g.swept) > time.Minute {
-		g.swept = time.Now()
-		maps.DeleteFunc(g.origins, func(_ netip.Prefix, o *origin) bool {
+func (l *limiter) origin(household netip.Prefix) *origin {
+	if time.Since(l.swept) > time.Minute {
+		l.swept = time.Now()
+		maps.DeleteFunc(l.origins, func(_ netip.Prefix, o *origin) bool {
 			return o.open.taken() == 0 && int(o.pace.Tokens()) == o.pace.Burst()
 		})
 	}
-	prefix, _ := address.Prefix(min(address.BitLen(), 64))
-	if g.origins[prefix] == nil {
-		g.origins[prefix] = &origin{quota{limit: g.limits.AddressConnections}, perMinute(g.limits.ConnectionsPerMinute)}
+	if l.origins[household] == nil {
+		l.origins[household] = &origin{quota{limit: l.limits.AddressConnections}, perMinute(l.limits.ConnectionsPerMinute)}
 	}
-	return g.origins[prefix]
+	return l.origins[household]
 }
 
 // refuse reads for a moment after its last word, which a reset would wipe out.
-func (g *gate) refuse(conn net.Conn, lastWord []byte) {
-	if !g.refusals.take() {
+func (l *limiter) refuse(conn net.Conn, lastWord []byte) {
+	if !l.refusals.take() {
 		_ = conn.Close()
 		return
 	}
-	g.refusing.Go(func() {
-		defer g.refusals.release()
+	l.refusing.Go(func() {
+		defer l.refusals.release()
 		_ = conn.SetDeadline(time.Now().Add(refusalTime))
 		_, _ = conn.Write(lastWord)
 		_, _ = io.Copy(io.Discard, conn)
@@ -99,27 +100,27 @@ func (g *gate) refuse(conn net.Conn, lastWord []byte) {
 	})
 }
 
-// guard returns a listener that accepts only what the gate admits.
-func (g *gate) guard(l net.Listener, word func(refusal) []byte) net.Listener {
-	return &guarded{l, g, word}
+// guard returns a listener that accepts only what the limiter admits.
+func (l *limiter) guard(listener net.Listener, word func(refusal) []byte) net.Listener {
+	return &guarded{listener, l, word}
 }
 
 type guarded struct {
 	net.Listener
-	gate *gate
-	word func(refusal) []byte
+	limiter *limiter
+	word    func(refusal) []byte
 }
 
-func (l *guarded) Accept() (net.Conn, error) {
+func (g *guarded) Accept() (net.Conn, error) {
 	for {
-		conn, err := l.Listener.Accept()
+		conn, err := g.Listener.Accept()
 		if err != nil {
 			return nil, err
 		}
-		release, why := l.gate.admit(network.AddrPort(conn.RemoteAddr()).Addr())
+		release, why := g.limiter.admit(network.AddrPort(conn.RemoteAddr()).Addr())
 		if release == nil {
-			l.gate.metrics.refused(why)
-			l.gate.refuse(conn, l.word(why))
+			g.limiter.metrics.refused(why)
+			g.limiter.refuse(conn, g.word(why))
 			continue
 		}
 		if tcp, ok := conn.(*net.TCPConn); ok {

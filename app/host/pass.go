@@ -11,51 +11,51 @@ import (
 	"github.com/lolgrid/lolgrid/actors/store"
 )
 
-// seat is one visitor's place on the host, for a session or a tunnel.
-type seat struct {
+// pass is one visitor's admission to the host, for a session or a tunnel.
+type pass struct {
 	berth    *server.Berth
 	account  *store.Account // nil for a guest
 	unlogged bool           // a guest only because the store failed
 	leave    func()
 }
 
-func (c *connection) takeSeat(tunnel bool) (*seat, error) {
+func (c *connection) takePass(tunnel bool) (*pass, error) {
 	h := c.host
 	switch {
 	case h.closing.begun():
 		return nil, c.refuse(errClosing)
-	case !h.seats.take():
+	case !h.passes.take():
 		return nil, c.refuse(errFull)
 	}
-	s, guest := new(seat), server.Guest{Address: c.address, Tunnel: tunnel}
+	p, guest := new(pass), server.Guest{Address: c.address, Tunnel: tunnel}
 	if key := c.key(); key != nil {
 		guest.Admin = slices.ContainsFunc(h.config.Admins, func(admin gossh.PublicKey) bool { return ssh.KeysEqual(admin, key) })
 		if account, err := h.store.Login(gossh.FingerprintSHA256(key)); err == nil {
-			s.account, guest.Account = account, account.ID()
+			p.account, guest.Account = account, account.ID()
 			if tunnel { // its game has settings of its own, which know of no claim
 				settings, _ := account.Settings() // the defaults have no name
 				guest.Nickname = settings.Name
 			}
 		} else {
-			s.unlogged = true
+			p.unlogged = true
 			h.log.Error("cannot log a visitor in", "error", err)
 		}
 	}
 	if !guest.Admin && h.store.Banned(guest.Account, c.address) {
-		h.seats.release()
+		h.passes.release()
 		return nil, c.refuse(errBanned)
 	}
 
 	arrived := time.Now()
 	h.metrics.visits.Inc()
 	h.log.Info("visitor arrived", "address", c.address, "account", guest.Account, "tunnel", tunnel)
-	s.berth = h.server.Admit(guest)
-	s.leave = func() {
-		s.berth.Close()
-		h.seats.release()
+	p.berth = h.server.Admit(guest)
+	p.leave = func() {
+		p.berth.Close()
+		h.passes.release()
 		h.log.Info("visitor left", "address", c.address, "account", guest.Account, "stayed", time.Since(arrived).Round(time.Second))
 	}
-	return s, nil
+	return p, nil
 }
 
 // key is the key whose signature the handshake verified, if any. A certificate
