@@ -44,12 +44,10 @@ func (c *Canvas) Set(x, y int, r rune, s Style) {
 // column after it.
 func (c *Canvas) Text(x, y int, text string, s Style) int {
 	for text != "" {
-		if text[0] < utf8.RuneSelf && (len(text) == 1 || text[1] < utf8.RuneSelf) {
-			if r := rune(text[0]); !unicode.IsControl(r) {
-				c.Set(x, y, r, s)
-				x++
-			}
-			text = text[1:]
+		r, size := utf8.DecodeRuneInString(text)
+		if next, _ := utf8.DecodeRuneInString(text[size:]); plain(r) && (size == len(text) || plain(next)) {
+			c.Set(x, y, r, s)
+			x, text = x+1, text[size:]
 			continue
 		}
 		grapheme, width := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
@@ -57,6 +55,23 @@ func (c *Canvas) Text(x, y int, text string, s Style) int {
 		text = text[len(grapheme):]
 	}
 	return x
+}
+
+// Width is how many columns a line of text takes.
+func Width(text string) (width int) {
+	for _, r := range text {
+		if !plain(r) {
+			return ansi.StringWidth(text)
+		}
+		width++
+	}
+	return width
+}
+
+// plain runes are one column wide and never join each other, so they need no
+// search for graphemes. They are nearly all that the screens draw.
+func plain(r rune) bool {
+	return ' ' <= r && r <= '~' || '°' <= r && r <= 'ÿ' || '←' <= r && r <= '↓' || '─' <= r && r <= '▸'
 }
 
 // setGrapheme returns how many columns the grapheme took.
@@ -93,7 +108,7 @@ func (c *Canvas) String(p *Palette) string {
 			out = append(out, '\n')
 		}
 		var pen Style
-		for x := range c.rowEnd(y, p) {
+		for x := range c.textEnd(y, 0, c.width, p) {
 			seen := c.seen(x, y, p)
 			want := seen.pen(pen)
 			out = c.appendGlyph(p.appendChange(out, pen, want), seen)
@@ -108,10 +123,10 @@ func (c *Canvas) holds(x, y int) bool { return uint(x) < uint(c.width) && uint(y
 
 func (c *Canvas) row(y int) []cell { return c.cells[y*c.width:][:c.width] }
 
-// rowEnd is the column from which the row shows nothing.
-func (c *Canvas) rowEnd(y int, p *Palette) int {
-	row, x := c.row(y), c.width
-	for x > 0 && (row[x-1] == cell{} || c.seen(x-1, y, p) == cell{}) {
+// textEnd is the column from which a part of a row shows nothing.
+func (c *Canvas) textEnd(y, from, to int, p *Palette) int {
+	row, x := c.row(y), to
+	for x > from && (row[x-1] == cell{} || c.seen(x-1, y, p) == cell{}) {
 		x--
 	}
 	return x

@@ -107,3 +107,11 @@ func TestPaletteReducesColours(t *testing.T) {
 		}
 	}
 }
+
+func TestPlainRunesAreNarrowAndStayApart(t *testing.T) {
+	for r := range rune(0x3000) {
+		if _, width := ansi.FirstGraphemeCluster(string(r), ansi.GraphemeWidth); plain(r) && (width != 1 || ansi.StringWidth(string([]rune{r, r, '·'})) != 3) {
+			t.Errorf("%q is not plain", r)
+		}
+	}
+}

@@ -3,7 +3,8 @@ package canvas
 import "strconv"
 
 const (
-	csi = "\x1b["
+	csi          = "\x1b["
+	reverseIndex = "\x1bM" // one row up
 	// lost is the cursor's column when terminals would disagree on it.
 	lost = -1
 )
@@ -11,16 +12,20 @@ const (
 // cursor is a terminal's cursor, counted from 0.
 type cursor struct{ x, y int }
 
-// appendMove appends the shortest way to another place. It sends no line feed,
-// which can scroll and which a pty may rewrite.
+// appendMove appends the shortest way to another place. A line feed only moves
+// down: no pty lies between the painter and the terminal, to add a return.
 func (from cursor) appendMove(dst []byte, to cursor) []byte {
 	if from == to {
 		return dst
 	}
 	start := len(dst)
 	switch down := to.y - from.y; {
-	case down > 0:
+	case down > 3:
 		dst = appendCSI(dst, down, 'B')
+	case down > 0:
+		dst = append(dst, "\n\n\n"[:down]...)
+	case down == -1:
+		dst = append(dst, reverseIndex...)
 	case down < 0:
 		dst = appendCSI(dst, -down, 'A')
 	}

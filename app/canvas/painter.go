@@ -2,7 +2,6 @@ package canvas
 
 import (
 	"bytes"
-	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -20,17 +19,6 @@ type Painter struct {
 	noWrap  bool
 	strokes []stroke // waiting to be drawn, in any order
 }
-
-// stroke is a run of narrow cells that one pen can draw.
-type stroke struct {
-	cursor
-	end    int
-	sample cell // a cell of the run: one that is not blank, if it has any
-}
-
-// maxStrokes is how many strokes are put in order together. A piece and its
-// ghost that move make at most 16.
-const maxStrokes = 16
 
 // Paint appends to dst the escapes that turn the last frame into this one. A
 // new size or palette repaints everything.
@@ -68,7 +56,7 @@ func sameCells(a, b []cell) bool {
 
 func (p *Painter) paintRow(dst []byte, frame *Canvas, y int) []byte {
 	row, old := frame.row(y), p.shown.row(y)
-	end := frame.rowEnd(y, p.palette)
+	end := frame.textEnd(y, 0, frame.width, p.palette)
 	spoilt := 0 // cells before this column may have been drawn over
 	for x := range row {
 		if row[x] == old[x] && row[x].shape == 0 && x >= spoilt {
@@ -103,79 +91,6 @@ func (p *Painter) paintDoubtful(dst []byte, frame *Canvas, at cursor, seen cell)
 	}
 	p.cursor.x = lost
 	return frame.appendGlyph(dst, seen)
-}
-
-// queue adds a narrow cell to the last stroke, or starts another.
-func (p *Painter) queue(dst []byte, frame *Canvas, at cursor, seen cell) []byte {
-	if n := len(p.strokes); n > 0 && p.strokes[n-1].extend(frame, p.palette, at, seen) {
-		return dst
-	}
-	if len(p.strokes) == maxStrokes {
-		dst = p.flush(dst, frame)
-	}
-	p.strokes = append(p.strokes, stroke{cursor: at, end: at.x + 1, sample: seen})
-	return dst
-}
-
-// extend takes in a cell if the stroke's pen can draw it, along with the few
-// cells before it that are shorter to draw again than to jump.
-func (s *stroke) extend(frame *Canvas, palette *Palette, at cursor, seen cell) bool {
-	if at.y != s.y || at.x-s.end > len(csi+"C") {
-		return false
-	}
-	sample := s.sample
-	for x := s.end; x <= at.x; x++ {
-		next := seen
-		if x < at.x {
-			if next = frame.seen(x, at.y, palette); next.shape != 0 || next.code >= utf8.RuneSelf {
-				return false
-			}
-		}
-		if sample.blank() {
-			sample, next = next, sample
-		}
-		if next.pen(sample.style) != sample.style {
-			return false
-		}
-	}
-	s.end, s.sample = at.x+1, sample
-	return true
-}
-
-// flush draws the waiting strokes, always taking the one that costs the fewest
-// bytes to begin. A colour costs more than a jump, so like colours go together.
-func (p *Painter) flush(dst []byte, frame *Canvas) []byte {
-	for len(p.strokes) > 0 {
-		start, cheapest, least := len(dst), 0, math.MaxInt
-		for i, s := range p.strokes {
-			dst = p.palette.appendChange(dst, p.pen, s.sample.pen(p.pen))
-			if len(dst)-start < least {
-				dst = p.cursor.appendMove(dst, s.cursor)
-			}
-			if cost := len(dst) - start; cost < least {
-				cheapest, least = i, cost
-			}
-			dst = dst[:start]
-		}
-		dst = p.paintStroke(dst, frame, p.strokes[cheapest])
-		p.strokes = slices.Delete(p.strokes, cheapest, cheapest+1)
-	}
-	return dst
-}
-
-func (p *Painter) paintStroke(dst []byte, frame *Canvas, s stroke) []byte {
-	dst = p.prepare(dst, s.cursor, s.sample)
-	p.cursor.x = s.end
-	if s.end == frame.width {
-		p.cursor.x = lost
-		if s.y == frame.height-1 {
-			dst = p.stopWrapping(dst) // some terminals scroll as soon as the last cell is filled
-		}
-	}
-	for x := s.x; x < s.end; x++ {
-		dst = frame.appendGlyph(dst, frame.seen(x, s.y, p.palette))
-	}
-	return dst
 }
 
 // prepare brings the cursor and the pen to where a seen cell can be drawn.

@@ -117,7 +117,7 @@ func (f *Frame) tile(x, y int, t tile, size int) {
 		glyphs = f.Look.Penalty
 	}
 	if t.texture >= block && f.Look.Filled {
-		style = canvas.Style{BG: t.ink}
+		style.Attr = canvas.Reverse // shares its colour with the ghost, which saves sending it twice
 	}
 	for row := range size {
 		for column := range 2 * size {

@@ -31,7 +31,7 @@ type Look struct {
 // Glyphs are the two columns of each kind of cell.
 type Glyphs struct {
 	Block, Penalty, Ghost, Empty [2]rune
-	Filled                       bool // blocks are a background colour, not glyphs
+	Filled                       bool // blocks are blanks in reverse video, not glyphs
 	Colourless                   bool
 	ASCII                        bool
 }
@@ -123,6 +123,8 @@ func (s scheme) colours(background Background) []color.Color {
 	for hex := range strings.FieldsSeq(s.cells + " " + greys[background] + " " + s.text) {
 		colours = append(colours, lipgloss.Color("#"+hex))
 	}
+	// The dots are too small to show a tint, and every move sends their colour.
+	colours[Grid] = colorprofile.ANSI256.Convert(colours[Grid])
 	for ink := Accent; ink < inks; ink++ {
 		switch background {
 		case Dark:
