@@ -93,9 +93,9 @@ func (s *accountScreen) draw(f *draw.Frame) {
 		Columns: []draw.Column{{Title: "played", Width: 16}, {Title: "place", Width: 14}, {Title: "rating", Width: 7, Right: true}},
 		Rows:    len(career.Recent),
 		Cursor:  -1,
-		Row: func(at int) []draw.Span {
+		Row: func(at int) draw.Row {
 			game := career.Recent[at]
-			return []draw.Span{
+			return draw.Row{
 				{Text: day(game.Played)}, {Text: fmt.Sprintf("%s of %d", ordinal(game.Place), game.Players)},
 				{Text: fmt.Sprintf("%+d", game.Change), Style: theme.Strong},
 			}

@@ -12,11 +12,11 @@ import (
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-// chatLog is the end of the chat, restyled only when it or its panel changes.
+// chatLog is the end of the chat, wrapped once for each size of its panel.
 type chatLog struct {
 	heard int
 	area  draw.Rect
-	block string
+	lines []string
 }
 
 func (c *chatLog) draw(f *draw.Frame, area draw.Rect, view *client.View) {
@@ -26,19 +26,22 @@ func (c *chatLog) draw(f *draw.Frame, area draw.Rect, view *client.View) {
 	if len(view.Chat) == 0 && view.More {
 		f.Text(area.Min.X+1, area.Min.Y, draw.Fit("O hai! /help lists the commands.", area.Dx()-2), theme.Quiet)
 	}
-	if c.heard != view.Heard || c.area != area {
-		c.heard, c.area = view.Heard, area
-		var lines []string
-		for _, chat := range slices.Backward(view.Chat) {
-			if len(lines) >= area.Dy() {
-				break
-			}
-			lines = append(strings.Split(lipgloss.Wrap(styleChat(view, chat), area.Dx()-2, ""), "\n"), lines...)
-		}
-		c.block = strings.Join(lines[max(len(lines)-area.Dy(), 0):], "\n")
+	if c.area != area {
+		*c = chatLog{area: area}
 	}
-	f.Styled(area.Min.X+1, area.Min.Y, c.block)
+	if c.heard != view.Heard {
+		for _, chat := range last(view.Chat, min(view.Heard-c.heard, area.Dy())) {
+			c.lines = slices.AppendSeq(c.lines, strings.SplitSeq(lipgloss.Wrap(styleChat(view, chat), area.Dx()-2, ""), "\n"))
+		}
+		c.heard, c.lines = view.Heard, last(c.lines, area.Dy())
+	}
+	for at, line := range c.lines {
+		f.Styled(area.Min.X+1, area.Min.Y+at, line)
+	}
 }
+
+// last is the end of a list, at most so long.
+func last[T any](list []T, count int) []T { return list[max(len(list)-count, 0):] }
 
 func styleChat(view *client.View, chat proto.Chat) string {
 	text, style := proto.Clean(chat.Text), theme.Title

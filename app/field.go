@@ -5,24 +5,25 @@ import (
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
+	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/proto"
 )
+
+var cursorStyle = canvas.Style{FG: theme.Accent, Attr: canvas.Reverse}
 
 // field is a line of text being typed.
 type field struct{ input textinput.Model }
 
 func newField(value, placeholder string, limit int) field {
 	input := textinput.New()
-	input.Prompt, input.Placeholder, input.CharLimit = "› ", placeholder, limit
+	input.Placeholder, input.CharLimit = placeholder, limit
 	// Ctrl+V would read the clipboard of the machine that hosts the game.
 	input.KeyMap.Paste.SetEnabled(false)
-	input.SetStyles(textinput.Styles{
-		Focused: textinput.StyleState{Prompt: draw.Gloss(theme.Title), Placeholder: draw.Gloss(theme.Quiet)},
-		Cursor:  textinput.CursorStyle{Color: theme.Accent.Color()},
-	})
+	input.SetVirtualCursor(false) // it would start a timer to blink on every key
 	input.SetValue(value)
 	input.Focus()
 	return field{input}
@@ -49,10 +50,17 @@ func (f *field) edit(msg tea.Msg) bool {
 	return true
 }
 
+// draw scrolls the text as far as it takes to show the cursor. The input's own View
+// would cost more than all the rest of a room.
 func (f *field) draw(frame *draw.Frame, area draw.Rect) {
-	if width := max(area.Dx()-3, 1); width != f.input.Width() {
-		f.input.SetWidth(width)
-		f.input.SetCursor(f.input.Position())
+	y, typed, at := area.Min.Y, []rune(f.input.Value()), f.input.Position()
+	before, after, style := string(typed[:at]), string(typed[at:])+" ", theme.Plain
+	if len(typed) == 0 {
+		after, style = f.input.Placeholder+" ", theme.Quiet
 	}
-	frame.Styled(area.Min.X, area.Min.Y, f.input.View())
+	under, width := ansi.FirstGraphemeCluster(after, ansi.GraphemeWidth)
+	x := frame.Text(area.Min.X, y, "› ", theme.Title)
+	x = frame.Text(x, y, ansi.TruncateLeft(before, x+draw.Width(before)+width+1-area.Max.X, ""), style)
+	x = frame.Text(x, y, under, cursorStyle)
+	frame.Text(x, y, ansi.Truncate(after[len(under):], area.Max.X-x, ""), style)
 }

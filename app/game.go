@@ -11,6 +11,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
 // gameScreen is a match: its countdown, its play and its pause.
@@ -22,7 +23,18 @@ type gameScreen struct {
 	bindings []binding
 	effects  effects
 	ring     ringView
+	seen     sight
 	ended    bool
+}
+
+// sight is enough of a match to tell whether it looks any different. Most steps,
+// such as a pong or a neighbour's thanks for a board, change none of it.
+type sight struct {
+	piece               engine.Piece
+	stats               engine.Stats
+	running, stranded   bool
+	larboard, starboard ring.Side
+	out                 int
 }
 
 func newGame(m *Model, session *session, match *player.Match) *gameScreen {
@@ -70,13 +82,15 @@ func (s *gameScreen) giveUp() {
 	s.m.showLobby(s.session)
 }
 
-// observe starts the effects for what the last step did.
-func (s *gameScreen) observe() {
-	now := s.m.now
-	s.effects.observe(now, s.match.Game(), s.match.LastDrop())
+// observe starts the effects for what the last step did, and reports whether it shows.
+func (s *gameScreen) observe() bool {
+	now, game, before := s.m.now, s.match.Game(), s.seen
+	s.effects.observe(now, game, s.match.LastDrop())
 	if name, ok := s.ring.update(); ok {
 		s.effects.knockedOut, s.effects.knockedOutAt = name, now
 	}
+	s.seen = sight{game.Piece(), game.Stats(), s.match.Running(), s.match.Stranded(), s.ring.larboard, s.ring.starboard, len(s.ring.out)}
+	return s.seen != before
 }
 
 func (s *gameScreen) draw(f *draw.Frame) {

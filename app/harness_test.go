@@ -73,8 +73,18 @@ func (x *tester) loop() {
 			} else if _, cmd := x.m.Update(msg); cmd != nil {
 				_, x.quit = cmd().(tea.QuitMsg)
 			}
-			x.m.View()
+			x.checkFresh()
 		}
+	}
+}
+
+// checkFresh fails if the model saw no need to draw, though its screen has changed.
+func (x *tester) checkFresh() {
+	m := x.m
+	skipped := !m.Stale() && (m.redrawAt.IsZero() || m.now.Before(m.redrawAt))
+	shown := m.View().Content
+	if m.stale = skipped || m.stale; skipped && m.View().Content != shown {
+		x.t.Errorf("the screen still shows\n%s\nand not\n%s", ansi.Strip(shown), ansi.Strip(m.view))
 	}
 }
 

@@ -33,8 +33,8 @@ func (s helpScreen) draw(f *draw.Frame) {
 			Columns: []draw.Column{{Width: 18}, {Width: 14}},
 			Rows:    len(shown),
 			Cursor:  -1,
-			Row: func(at int) []draw.Span {
-				return []draw.Span{
+			Row: func(at int) draw.Row {
+				return draw.Row{
 					{Text: controls[shown[at]].name, Style: theme.Quiet},
 					{Text: allKeysOf(s.m.settings.Keys, shown[at]), Style: theme.Strong},
 				}

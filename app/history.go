@@ -89,7 +89,7 @@ func (s *historyScreen) draw(f *draw.Frame) {
 		},
 		Rows:   len(s.entries),
 		Cursor: s.cursor.in(len(s.entries)),
-		Row: func(at int) []draw.Span {
+		Row: func(at int) draw.Row {
 			e := s.entries[at]
 			var mark draw.Span
 			if e.Best {
@@ -97,7 +97,7 @@ func (s *historyScreen) draw(f *draw.Frame) {
 			} else if e.Won && !e.Finished {
 				mark = draw.Span{Text: "won", Style: theme.Success}
 			}
-			return []draw.Span{
+			return draw.Row{
 				{Text: day(e.Played)}, {Text: e.Mode.String()}, {Text: score(e.Summary), Style: theme.Strong},
 				{Text: clock(e.Length), Style: theme.Quiet}, {Text: pace(e.Stats.Pieces, e.Length), Style: theme.Quiet}, mark,
 			}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -10,14 +11,15 @@ import (
 
 // binding declares a key once, with its help and what it does.
 type binding struct {
-	key.Binding
-	do func()
+	keys string // separated by spaces
+	hint key.Help
+	do   func()
 }
 
-// bind declares the keys, which are separated by spaces. With no label the
-// footer leaves the binding out; with no action it is only a hint.
+// bind declares some keys. With no label the footer leaves the binding out; with
+// no action it is only a hint.
 func bind(keys, label, help string, do func()) binding {
-	return binding{key.NewBinding(key.WithKeys(strings.Fields(keys)...), key.WithHelp(label, help)), do}
+	return binding{keys, key.Help{Key: label, Desc: help}, do}
 }
 
 // exits ends a screen's keys with the two that every screen has.
@@ -25,14 +27,13 @@ func (m *Model) exits(keys []binding, help string, back func()) []binding {
 	return append(keys, bind("esc alt+esc", "esc", help, back), bind("?", "?", "help", m.help))
 }
 
-func hints(keys []binding) []key.Help {
-	shown := make([]key.Help, 0, len(keys))
+func appendHints(hints []key.Help, keys []binding) []key.Help {
 	for _, k := range keys {
-		if help := k.Help(); help.Key != "" {
-			shown = append(shown, help)
+		if k.hint.Key != "" {
+			hints = append(hints, k.hint)
 		}
 	}
-	return shown
+	return hints
 }
 
 // listener is a screen that takes raw keys or text before its bindings do.
@@ -55,7 +56,7 @@ func (m *Model) press(msg tea.KeyPressMsg) {
 		return
 	}
 	for _, b := range m.top().keys() {
-		if b.do != nil && key.Matches(name, b.Binding) {
+		if b.do != nil && slices.Contains(strings.Fields(b.keys), string(name)) {
 			b.do()
 			return
 		}
@@ -64,8 +65,6 @@ func (m *Model) press(msg tea.KeyPressMsg) {
 
 // keyName is a key as the settings spell it.
 type keyName string
-
-func (n keyName) String() string { return string(n) }
 
 // nameOf names a key the same way with or without Caps Lock, which a terminal
 // may report as Shift. A key of another alphabet goes by its place, where known.

@@ -77,13 +77,13 @@ func (s *leadersScreen) draw(f *draw.Frame) {
 	if s.rated() {
 		columns[2].Title = "rating"
 	}
-	f.Table(area, draw.Table{Columns: columns, Rows: len(s.ranks), Cursor: s.cursor.in(len(s.ranks)), Row: func(at int) []draw.Span {
+	f.Table(area, draw.Table{Columns: columns, Rows: len(s.ranks), Cursor: s.cursor.in(len(s.ranks)), Row: func(at int) draw.Row {
 		rank := s.ranks[at]
 		best, played := score(rank.Summary), day(rank.Summary.Played)
 		if s.rated() {
 			best, played = strconv.Itoa(rank.Points), count(rank.Games, "game")
 		}
-		return []draw.Span{
+		return draw.Row{
 			{Text: strconv.Itoa(at + 1), Style: theme.Quiet}, {Text: proto.Clean(string(rank.Name))},
 			{Text: best, Style: theme.Strong}, {Text: played, Style: theme.Quiet},
 		}

@@ -64,7 +64,7 @@ func (l *list) draw(f *draw.Frame, area draw.Rect, items []item) {
 		Columns: []draw.Column{{Width: labelWidth}, {Width: area.Dx()}},
 		Rows:    len(items),
 		Cursor:  chosen,
-		Row: func(at int) []draw.Span {
+		Row: func(at int) draw.Row {
 			value := draw.Span{Text: items[at].value, Style: theme.Quiet}
 			if items[at].adjust != nil {
 				value.Text = "‹ " + value.Text + " ›"
@@ -72,7 +72,7 @@ func (l *list) draw(f *draw.Frame, area draw.Rect, items []item) {
 			if at == chosen {
 				value.Style = theme.Plain
 			}
-			return []draw.Span{{Text: items[at].label}, value}
+			return draw.Row{{Text: items[at].label}, value}
 		},
 	})
 }

@@ -5,6 +5,7 @@ package app
 import (
 	"time"
 
+	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
@@ -175,10 +176,10 @@ func (m *Model) Stale() bool { return m.stale && m.terminal.width > 0 }
 // Draw draws the screen, and returns the palette that gives it its colours.
 func (m *Model) Draw(c *canvas.Canvas) *canvas.Palette {
 	c.Reset(m.terminal.width, m.terminal.height)
-	f := draw.Frame{Canvas: c, Look: m.look, Now: m.now}
-	m.top().draw(&f)
-	f.Footer(hints(m.top().keys()))
-	m.banner.draw(&f, m.session.playing())
+	f := &draw.Frame{Canvas: c, Look: m.look, Now: m.now}
+	m.top().draw(f)
+	f.Footer(appendHints(make([]key.Help, 0, 16), m.top().keys()))
+	m.banner.draw(f, m.session.playing())
 	m.stale, m.redrawAt = false, f.Next
 	m.arm()
 	return m.look.Palette

@@ -22,6 +22,7 @@ type ringView struct {
 
 	// The last of each side that was linked stays in view until it is replaced.
 	larboard, starboard ring.Side
+	drawn               [2]draw.Rival // reused by every frame
 }
 
 // update takes in what has been learnt, and names the latest player to go.
@@ -59,8 +60,8 @@ func (v *ringView) neighbours(match *player.Match) (larboard, starboard *draw.Ri
 	if v.ring == nil {
 		return nil, nil
 	}
-	rival := func(side *ring.Side) *draw.Rival {
-		r := &draw.Rival{Name: playerName(v.lobby, side.Name), Board: player.BoardOf(&side.Board), Out: slices.Contains(v.out, side.Name)}
+	rival := func(r *draw.Rival, side *ring.Side) *draw.Rival {
+		*r = draw.Rival{Name: playerName(v.lobby, side.Name), Board: player.BoardOf(&side.Board), Out: slices.Contains(v.out, side.Name)}
 		if !side.Linked && !match.Over() {
 			r.Note = draw.Span{Text: "replacing…", Style: theme.Bright}
 			if match.Countdown() > 0 {
@@ -69,7 +70,7 @@ func (v *ringView) neighbours(match *player.Match) (larboard, starboard *draw.Ri
 		}
 		return r
 	}
-	return rival(&v.larboard), rival(&v.starboard)
+	return rival(&v.drawn[0], &v.larboard), rival(&v.drawn[1], &v.starboard)
 }
 
 // draw names the players in the order of attack, or counts them if they do not fit.

@@ -45,7 +45,7 @@ func (s *roomScreen) keys() []binding {
 	choose := func(by int) func() {
 		return func() { s.action = actions[cycle(max(chosen, min(-by, 0)), by, len(actions))].label }
 	}
-	var keys []binding
+	keys := make([]binding, 0, 8)
 	if !s.field.empty() {
 		keys = append(keys, bind("enter", "enter", "send", s.sendChat))
 	} else if chosen >= 0 {

@@ -209,3 +209,24 @@ func TestPastedLinesAreOneLineOfChat(t *testing.T) {
 		x.see("mia: hi I CAN HAZ A TETRIS!!!")
 	})
 }
+
+func TestHundredsWithOneNameEachGetANumber(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		lobby := newLobby(t)
+		for range 120 {
+			start(t, visitor(lobby, Opening{Screen: Watch})).see("type to chat")
+		}
+	})
+}
+
+func TestALongLineScrollsWithItsCursor(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		x := start(t, visitor(newLobby(t), inMain))
+		x.do(tea.PasteMsg{Content: "first" + strings.Repeat("猫", 60) + "final"})
+		x.see("猫final")
+		x.seeNo("first")
+		x.do(tea.KeyPressMsg{Code: tea.KeyHome})
+		x.see("› first猫")
+		x.seeNo("final")
+	})
+}

@@ -58,14 +58,14 @@ func (s *roomsScreen) draw(f *draw.Frame) {
 		},
 		Rows:   len(rooms),
 		Cursor: s.cursor.in(len(rooms)),
-		Row: func(at int) []draw.Span {
+		Row: func(at int) draw.Row {
 			room, state := rooms[at], draw.Span{Text: "waiting", Style: theme.Success}
 			if room.Players >= proto.MaxSeats {
 				state = draw.Span{Text: "full", Style: theme.Alarm}
 			} else if room.Playing {
 				state = draw.Span{Text: "playing", Style: theme.Quiet}
 			}
-			return []draw.Span{
+			return draw.Row{
 				{Text: proto.Clean(room.Name)}, {Text: fmt.Sprintf("%d/%d", room.Players, proto.MaxSeats)},
 				{Text: strconv.Itoa(room.Watchers), Style: theme.Quiet}, {Text: string(room.Rules), Style: theme.Quiet}, state,
 			}

@@ -81,13 +81,13 @@ func (s *roomScreen) drawPlayers(f *draw.Frame, area draw.Rect) {
 		},
 		Rows:   len(seats),
 		Cursor: s.seat.in(len(seats)),
-		Row: func(at int) []draw.Span {
+		Row: func(at int) draw.Row {
 			seat := seats[at]
 			name := draw.Span{Text: playerName(s.view, seat.Name)}
 			if seat.Status == proto.Gone {
 				name.Style = theme.Quiet
 			}
-			return []draw.Span{name, s.role(seat), placeOf(seat), tally(seat.KOs), tally(seat.Wins)}
+			return draw.Row{name, s.role(seat), placeOf(seat), tally(seat.KOs), tally(seat.Wins)}
 		},
 	})
 }

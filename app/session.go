@@ -22,7 +22,7 @@ type session struct {
 	lobby    Lobby
 	hub      *link.Hub
 	view     *client.View
-	room     *roomScreen
+	room     *roomScreen // nil until it is first shown
 	phase    phase
 	revision int
 	heard    int    // lines of chat
@@ -79,7 +79,6 @@ func (m *Model) enter(lobby Lobby, config client.Config, purpose purpose) *sessi
 	s := &session{player: player.Join(m.now, m.playerConfig(config)), lobby: lobby, purpose: purpose, phase: arriving}
 	s.hub = link.NewHub(lobby.Network, func(event proto.Event) { m.send(netEvent{s, event}) })
 	s.view = s.player.Lobby()
-	s.room = newRoom(m, s)
 	m.session = s
 	m.show(&waitScreen{m: m, text: "Knocking…"})
 	m.step(player.Tick{})
@@ -115,8 +114,10 @@ func (m *Model) followMatch(s *session) {
 	if s.game.ended {
 		return
 	}
-	m.stale = true
-	if s.game.observe(); match.Over() {
+	if changed := s.game.observe(); changed {
+		m.stale = true
+	}
+	if match.Over() {
 		s.game.ended = true
 		m.show(newResult(m, s))
 	}
@@ -160,6 +161,9 @@ func (m *Model) showLobby(s *session) {
 	case browsing:
 		m.show(&roomsScreen{m: m, view: s.view})
 	case inRoom:
+		if s.room == nil {
+			s.room = newRoom(m, s)
+		}
 		if s.room.action = ""; m.banner.chat {
 			m.banner = banner{}
 		}

@@ -127,11 +127,11 @@ func (f *Frame) Label(area Rect, y int, text string, style canvas.Style) {
 }
 
 // Width is how many columns text takes.
-func Width(text string) int { return ansi.StringWidth(text) }
+func Width(text string) int { return canvas.Width(text) }
 
 // Fit cuts text to a width.
 func Fit(text string, width int) string {
-	if len(text) <= width {
+	if len(text) <= width || Width(text) <= width {
 		return text
 	}
 	return ansi.Truncate(text, max(width, 0), "…")

@@ -18,19 +18,22 @@ type Span struct {
 	Style canvas.Style
 }
 
+// Row has a Span for each column. It is an array so that drawing one allocates nothing.
+type Row [6]Span
+
 // Table is a list that scrolls to keep its cursor in view.
 type Table struct {
 	Columns []Column // without titles, the table has no heading
 	Rows    int
-	Row     func(int) []Span
+	Row     func(int) Row
 	Cursor  int // negative for none
 }
 
 // Table draws as many rows and columns as fit the area.
 func (f *Frame) Table(area Rect, t Table) {
-	var heading []Span
-	for _, column := range t.Columns {
-		heading = append(heading, Span{column.Title, theme.Quiet})
+	var heading Row
+	for at, column := range t.Columns {
+		heading[at] = Span{column.Title, theme.Quiet}
 	}
 	if t.Columns[len(t.Columns)-1].Title != "" && area.Dy() > 1 {
 		f.row(area, area.Min.Y, t.Columns, heading)
@@ -53,10 +56,10 @@ func (f *Frame) Table(area Rect, t Table) {
 	}
 }
 
-func (f *Frame) row(area Rect, y int, columns []Column, spans []Span) {
+func (f *Frame) row(area Rect, y int, columns []Column, spans Row) {
 	x := area.Min.X + 2
-	for at, span := range spans {
-		column := columns[at]
+	for at, column := range columns {
+		span := spans[at]
 		width := min(column.Width, area.Max.X-x)
 		if text := Fit(span.Text, width); column.Right {
 			f.Right(x+width, y, text, span.Style)

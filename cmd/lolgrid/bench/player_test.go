@@ -8,7 +8,6 @@ import (
 	"crypto/ed25519"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net"
 	"slices"
 	"sync"
@@ -174,7 +173,7 @@ func visit(ctx context.Context, address string, key gossh.Signer, w window, comm
 	defer time.AfterFunc(patience, func() { _ = tcp.Close() }).Stop()
 	conn := &stallable{Conn: tcp}
 	secured, channels, requests, err := gossh.NewClientConn(conn, address, &gossh.ClientConfig{
-		User: fmt.Sprint("cat", rand.Uint32()), Auth: []gossh.AuthMethod{gossh.PublicKeys(key)},
+		User: "cat", Auth: []gossh.AuthMethod{gossh.PublicKeys(key)},
 		HostKeyCallback: gossh.InsecureIgnoreHostKey(),
 	})
 	if err != nil {

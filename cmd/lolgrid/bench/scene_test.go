@@ -54,6 +54,7 @@ func (s scene) run(b *testing.B, host *server) (f figures) {
 	ctx, leave := context.WithCancel(b.Context())
 	defer leave()
 	defer host.kill()
+	host.fillHeap(b)
 	empty := host.resident(b)
 	players := s.arrive(ctx, b, host.ssh)
 	runtime.GC()
@@ -76,6 +77,7 @@ func (s scene) run(b *testing.B, host *server) (f figures) {
 	playerSeconds := float64(len(players)) * time.Since(began).Seconds()
 	f.cpu = 100 * (host.cpu(b) - cpu).Seconds() / playerSeconds
 	f.traffic = (received() - traffic) / playerSeconds
+	host.fillHeap(b)
 	f.memory = (host.resident(b) - empty) / float64(len(players))
 	f.answers = slices.Concat(answers...)
 	for _, p := range players {

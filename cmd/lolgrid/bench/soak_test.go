@@ -5,12 +5,8 @@ package bench
 import (
 	"context"
 	"flag"
-	"io"
 	"math/rand/v2"
-	"net/http"
 	"slices"
-	"strconv"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -31,8 +27,6 @@ const (
 	longestStall = time.Minute
 	// The runtime keeps a record of each goroutine that it ever needed at once.
 	heapSlack = 12 * mebibyte
-
-	goroutines, heap, descriptors = "go_goroutines", "go_memstats_heap_alloc_bytes", "process_open_fds"
 )
 
 // stay is one visit, and what it must have left in the database.
@@ -49,7 +43,7 @@ func BenchmarkSoak(b *testing.B) {
 	}
 	data := b.TempDir()
 	host := serve(b, data)
-	before, end := scrape(b, host), time.Now().Add(*soakTime)
+	before, end := host.scrape(b), time.Now().Add(*soakTime)
 	stays := make([][]stay, soakPlayers)
 	var crowd errgroup.Group
 	for i := range stays {
@@ -65,13 +59,13 @@ func BenchmarkSoak(b *testing.B) {
 		})
 	}
 	time.Sleep(time.Until(end))
-	busy := scrape(b, host)
+	busy := host.scrape(b)
 	must(b, crowd.Wait())
 
 	// Being scraped makes garbage, so the host collects what the visitors left.
 	after := busy
 	for deadline := time.Now().Add(4 * patience); ; time.Sleep(10 * time.Millisecond) {
-		if after = scrape(b, host); after[goroutines] <= before[goroutines] && after[heap] <= before[heap]+heapSlack {
+		if after = host.scrape(b); after[goroutines] <= before[goroutines] && after[heap] <= before[heap]+heapSlack {
 			break
 		}
 		if time.Now().After(deadline) {
@@ -79,7 +73,7 @@ func BenchmarkSoak(b *testing.B) {
 			break
 		}
 	}
-	for _, name := range []string{goroutines, heap, descriptors, "process_resident_memory_bytes", "lolgrid_visitors", "lolgrid_rooms", "lolgrid_bots"} {
+	for _, name := range []string{goroutines, heap, "process_open_fds", "process_resident_memory_bytes", "lolgrid_visitors", "lolgrid_rooms", "lolgrid_bots"} {
 		b.Logf("%s: %.0f before, %.0f busy, %.0f after", name, before[name], busy[name], after[name])
 	}
 	must(b, host.Process.Signal(syscall.SIGTERM))
@@ -146,24 +140,4 @@ func audit(b *testing.B, data string, stays []stay) {
 		check("results", s.result, career.Games)
 	}
 	report(b, found)
-}
-
-// scrape reads the host's metrics, by name.
-func scrape(b *testing.B, host *server) metrics {
-	response, err := http.Get("http://" + host.metrics + "/metrics")
-	must(b, err)
-	defer response.Body.Close()
-	page, err := io.ReadAll(response.Body)
-	must(b, err)
-	all := metrics{}
-	for line := range strings.SplitSeq(string(page), "\n") {
-		name, text, _ := strings.Cut(line, " ")
-		if value, err := strconv.ParseFloat(text, 64); err == nil {
-			all[name] = value
-		}
-	}
-	if all[goroutines] == 0 || all[heap] == 0 {
-		b.Fatal("the metrics do not count goroutines and memory")
-	}
-	return all
 }
