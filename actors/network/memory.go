@@ -22,9 +22,10 @@ func IsMemory(address netip.Addr) bool { return memoryBlock.Contains(address.Unm
 
 // Memory is a network inside the process.
 type Memory struct {
-	mu    sync.Mutex // guards the nodes and their listeners too
-	nodes map[netip.Addr]*Node
-	last  netip.Addr
+	mu     sync.Mutex // guards the nodes and their listeners too
+	nodes  map[netip.Addr]*Node
+	last   netip.Addr
+	joined uint16
 }
 
 // NewMemory returns a network with nobody on it.
@@ -43,7 +44,9 @@ func (m *Memory) Join() *Node {
 			break
 		}
 	}
-	node := &Node{memory: m, address: m.last, lastPort: firstPort, listeners: map[uint16]*listener{}}
+	// As on real machines, ports differ: players who share a name number themselves by theirs.
+	m.joined++
+	node := &Node{memory: m, address: m.last, lastPort: firstPort + m.joined%(1<<15), listeners: map[uint16]*listener{}}
 	m.nodes[node.address] = node
 	return node
 }
