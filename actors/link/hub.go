@@ -3,6 +3,7 @@
 package link
 
 import (
+	"context"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -54,7 +55,9 @@ func (h *Hub) Do(effects []proto.Effect) {
 			}
 		case proto.Dial:
 			l := h.newLink(e.Link)
-			h.actors.Go(func() { l.dial(e.Address, e.Speaker) })
+			var ctx context.Context
+			ctx, l.hangUp = context.WithCancel(context.Background())
+			h.actors.Go(func() { l.dial(ctx, e.Address, e.Speaker) })
 		case proto.Listen:
 			h.listen(e)
 		case proto.Unlisten:

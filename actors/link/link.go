@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -28,13 +29,13 @@ var errFlood = errors.New("the other end sent too much, too fast")
 type link struct {
 	hub     *Hub
 	id      proto.Link
-	ctx     context.Context
-	abort   context.CancelCauseFunc // ends the connection now
 	closing atomic.Bool
 	writer  sync.WaitGroup
 
-	conn     net.Conn // nil while dialling
-	outbox   *[]byte  // nil when empty
+	conn     net.Conn           // nil while dialling
+	hangUp   context.CancelFunc // ends the dialling
+	aborted  error              // why, if it was
+	outbox   *[]byte            // nil when empty
 	writing  bool
 	mute     bool // nothing more can be written
 	patience *time.Timer
@@ -42,36 +43,43 @@ type link struct {
 
 func (h *Hub) newLink(id proto.Link) *link {
 	l := &link{hub: h, id: id}
-	l.ctx, l.abort = context.WithCancelCause(context.Background())
 	h.links[id] = l
 	return l
 }
 
-func (l *link) dial(address string, speaker proto.Speaker) {
-	conn, err := l.hub.network.Dial(l.ctx, address)
+func (l *link) dial(ctx context.Context, address string, speaker proto.Speaker) {
+	conn, err := l.hub.network.Dial(ctx, address)
 	if err != nil {
 		l.end(err)
 		return
 	}
 	l.hub.locked(func() {
-		l.conn = conn
-		if l.outbox != nil {
+		if l.conn = conn; l.aborted != nil {
+			l.abort(l.aborted)
+		} else if l.outbox != nil {
 			l.flush()
 		}
 	})
 	l.run(speaker)
 }
 
-// run reads until the link ends. A link is aborted by closing its connection,
-// because not every network has deadlines.
+// abort ends the link now, by closing its connection, because not every network has
+// deadlines. The caller holds the hub's lock.
+func (l *link) abort(why error) {
+	if l.aborted = cmp.Or(l.aborted, why); l.conn == nil {
+		l.hangUp()
+	} else {
+		go l.conn.Close()
+	}
+}
+
+// run reads until the link ends.
 func (l *link) run(speaker proto.Speaker) {
-	stop := context.AfterFunc(l.ctx, func() { _ = l.conn.Close() })
 	l.end(l.read(speaker))
 	l.writer.Wait()
 	if l.patience != nil {
 		l.patience.Stop()
 	}
-	stop()
 	_ = l.conn.Close()
 }
 
@@ -96,9 +104,7 @@ func (l *link) read(speaker proto.Speaker) error {
 
 // end reports the link's last event, and lets what was sent go out.
 func (l *link) end(err error) {
-	if cause := context.Cause(l.ctx); cause != nil {
-		err = cause
-	}
+	l.hub.locked(func() { err = cmp.Or(l.aborted, err) })
 	l.hub.report(proto.Closed{Link: l.id, Err: err})
 	l.hub.locked(func() {
 		l.close()
@@ -115,6 +121,6 @@ func (l *link) close() {
 		l.abort(net.ErrClosed)
 		return
 	}
-	l.patience = time.AfterFunc(linger, func() { l.abort(net.ErrClosed) })
+	l.patience = time.AfterFunc(linger, func() { l.hub.locked(func() { l.abort(net.ErrClosed) }) })
 	l.flush()
 }
