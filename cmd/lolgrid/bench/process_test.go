@@ -72,14 +72,14 @@ func (p process) cpu(b *testing.B) time.Duration {
 	return time.Duration(used.Nano())
 }
 
-// resident is its memory in MiB.
+// resident is its own memory in MiB, without the program file's pages.
 func (p process) resident(b *testing.B) float64 {
 	statm, err := os.ReadFile(fmt.Sprintf("/proc/%d/statm", p.Process.Pid))
 	must(b, err)
-	var size, pages int
-	_, err = fmt.Sscan(string(statm), &size, &pages)
+	var size, pages, shared int
+	_, err = fmt.Sscan(string(statm), &size, &pages, &shared)
 	must(b, err)
-	return float64(pages*os.Getpagesize()) / mebibyte
+	return float64((pages-shared)*os.Getpagesize()) / mebibyte
 }
 
 func (p process) kill() {

@@ -137,8 +137,9 @@ func (s scene) begin(b *testing.B, players []*player) {
 
 // play presses keys until the end, or until one might rightly change nothing.
 func (p *player) play(script []string, end time.Time) (answers []answer) {
+	first := rand.N(1000) // or everybody would send a line of chat at the same moment
 	for time.Sleep(rand.N(keyEvery)); len(script) > 0 && time.Now().Before(end) && !p.saw(danger, won, lost); {
-		a := p.press(script[len(answers)%len(script)])
+		a := p.press(script[(first+len(answers))%len(script)])
 		answers = append(answers, a)
 		time.Sleep(min(keyEvery*3/4+rand.N(keyEvery/2)-a.delay, time.Until(end)))
 	}
