@@ -24,6 +24,7 @@ type gameScreen struct {
 	effects  effects
 	ring     ringView
 	seen     sight
+	drawn    [5]draw.Figure // reused by every frame
 	ended    bool
 }
 
@@ -131,7 +132,7 @@ func (s *gameScreen) draw(f *draw.Frame) {
 
 func (s *gameScreen) figures() []draw.Figure {
 	game := s.match.Game()
-	figures := figuresOf(game, s.effects.droppedAtGameTime)
+	figures := appendFigures(s.drawn[:0], game, s.effects.droppedAtGameTime)
 	if view := s.session.view; view != nil && view.More {
 		seat, _ := view.Seat(view.Name)
 		return append(figures, draw.Figure{Label: "KOs", Value: strconv.Itoa(seat.KOs)})
@@ -148,9 +149,8 @@ func (s *gameScreen) count(f *draw.Frame) int {
 	if left == 0 || s.match.Paused() || s.match.Over() {
 		return 0
 	}
-	count := (left + beat - 1) / beat
-	f.Before(f.Now.Add(left - (count-1)*beat))
-	return int(count)
+	f.Before(f.Now.Add((left-1)%beat + 1))
+	return int((left + beat - 1) / beat)
 }
 
 func (s *gameScreen) message() []draw.Span {
@@ -166,19 +166,19 @@ func (s *gameScreen) message() []draw.Span {
 	return nil
 }
 
-// figuresOf gives the pace as of a moment, so that it stands still between drops.
-func figuresOf(game *engine.Game, asOf time.Duration) []draw.Figure {
+// appendFigures gives the pace as of a moment, so that it stands still between drops.
+func appendFigures(figures []draw.Figure, game *engine.Game, asOf time.Duration) []draw.Figure {
 	stats := game.Stats()
-	figures := append(make([]draw.Figure, 0, 5),
-		draw.Figure{Label: "lines", Value: strconv.Itoa(stats.Lines)},
+	lines := strconv.Itoa(stats.Lines)
+	if game.Mode() == engine.Sprint {
+		lines += "/" + strconv.Itoa(game.Mode().Rules().Goal)
+	}
+	figures = append(figures,
+		draw.Figure{Label: "lines", Value: lines},
 		draw.Figure{Label: "speed", Value: strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64) + "×"},
 		draw.Figure{Label: "pps", Value: pace(stats.Pieces, asOf)})
-	switch game.Mode() {
-	case engine.Sprint:
-		figures[0].Value += "/" + strconv.Itoa(game.Mode().Rules().Goal)
-	case engine.Classic, engine.Modern:
+	if game.Mode() == engine.Classic || game.Mode() == engine.Modern {
 		figures = append(figures, draw.Figure{Label: "sent", Value: strconv.Itoa(stats.Sent)})
-	case engine.Marathon:
 	}
 	return figures
 }

@@ -75,10 +75,10 @@ func (s *viewerScreen) draw(f *draw.Frame) {
 	at := s.position()
 	s.playback.Seek(at)
 	game := s.playback.Game()
-	arena := draw.Arena{Game: game, Figures: figuresOf(game, at.Truncate(time.Second))}
+	arena := draw.Arena{Game: game, Figures: appendFigures(nil, game, at.Truncate(time.Second))}
 	switch {
 	case at == s.replay.Length:
-		arena.Figures = figuresOf(game, at)
+		arena.Figures = appendFigures(nil, game, at)
 		arena.Callouts = []draw.Span{{Text: "TEH END", Style: theme.Title}, {Text: stopwatch(at), Style: theme.Strong}}
 	case s.paused:
 		arena.Callouts = []draw.Span{{Text: "PAUSED", Style: theme.Title}}
