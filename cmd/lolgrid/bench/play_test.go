@@ -38,6 +38,9 @@ func master(commands string) role {
 	return r
 }
 
+// sceneOf is a cast in the usual window, for the usual time.
+func sceneOf(groups int, cast ...role) scene { return scene{groups, cast, small, playTime} }
+
 func times(count int, r role) []role { return slices.Repeat([]role{r}, count) }
 
 // floors are by their number of players. Each is measured once in a run.
@@ -46,17 +49,18 @@ var floors = map[int]figures{}
 // compare reports a scene, and its ratios to the floor with as many players.
 func (s scene) compare(b *testing.B, start func() *server) {
 	if _, known := floors[s.players()]; !known {
-		floors[s.players()] = scene{s.players(), []role{echoed}, small}.run(b, baseline(b, floor))
+		floors[s.players()] = sceneOf(s.players(), echoed).run(b, baseline(b, floor))
 	}
 	ours, least := s.run(b, start()), floors[s.players()]
 	ours.report(b)
 	report(b, metrics{"x-p50": ours.delay(0.5) / least.delay(0.5), "x-p99": ours.delay(0.99) / least.delay(0.99), "x-cpu": ours.cpu / least.cpu})
 }
 
-// measure runs a cast on lolgrid serve, in each number of groups.
-func measure(b *testing.B, w window, cast []role, groups ...int) {
-	for _, count := range groups {
-		s := scene{count, cast, w}
+// measure runs a scene on lolgrid serve, and again at ten times its size.
+func (s scene) measure(b *testing.B) { s.measureAt(b, s.groups, 10*s.groups) }
+
+func (s scene) measureAt(b *testing.B, groups ...int) {
+	for _, s.groups = range groups {
 		b.Run(fmt.Sprint(s.players()), func(b *testing.B) {
 			s.compare(b, func() *server { return serve(b, b.TempDir()) })
 		})
@@ -66,50 +70,52 @@ func measure(b *testing.B, w window, cast []role, groups ...int) {
 func BenchmarkFloor(b *testing.B) {
 	for _, players := range []int{1, 100, 1000, 2000} {
 		b.Run(fmt.Sprint(players), func(b *testing.B) {
-			floors[players] = scene{players, []role{echoed}, small}.run(b, baseline(b, floor))
+			floors[players] = sceneOf(players, echoed).run(b, baseline(b, floor))
 			floors[players].report(b)
 		})
 	}
 }
 
-func BenchmarkSprint(b *testing.B) { measure(b, small, []role{sprinter}, 1, 100, 1000, 2000) }
+// Sprints make so little garbage that it takes longer to see a collection.
+func BenchmarkSprint(b *testing.B) {
+	scene{cast: []role{sprinter}, window: small, length: 2 * playTime}.measureAt(b, 1, 100, 1000, 2000)
+}
 
 func BenchmarkStockRenderer(b *testing.B) {
 	for _, players := range []int{1, 100} {
 		b.Run(fmt.Sprint(players), func(b *testing.B) {
-			scene{players, []role{sprinter}, small}.compare(b, func() *server { return baseline(b, stock) })
+			sceneOf(players, sprinter).compare(b, func() *server { return baseline(b, stock) })
 		})
 	}
 }
 
 func BenchmarkWindow(b *testing.B) {
-	b.Run("80x24-truecolor", func(b *testing.B) { measure(b, window{80, 24, true}, []role{sprinter}, 100) })
-	b.Run("200x60", func(b *testing.B) { measure(b, window{200, 60, false}, []role{sprinter}, 100) })
-	b.Run("200x60-truecolor", func(b *testing.B) { measure(b, window{200, 60, true}, []role{sprinter}, 100, 1000) })
+	in := func(w window) scene { return scene{100, []role{sprinter}, w, playTime} }
+	b.Run("80x24-truecolor", func(b *testing.B) { in(window{80, 24, true}).measureAt(b, 100) })
+	b.Run("200x60", func(b *testing.B) { in(window{200, 60, false}).measureAt(b, 100) })
+	b.Run("200x60-truecolor", in(window{200, 60, true}).measure)
 }
 
 // The fourth of each ring is a bot, because a script clears no lines and so sends none.
-func BenchmarkRings(b *testing.B) {
-	measure(b, small, []role{master("/bot 5" + enter), member, member}, 33, 333)
-}
+func BenchmarkRings(b *testing.B) { sceneOf(33, master("/bot 5"+enter), member, member).measure(b) }
 
 func BenchmarkBots(b *testing.B) {
-	b.Run("level1", func(b *testing.B) { measure(b, small, []role{novice}, 100, 1000) })
-	b.Run("level5", func(b *testing.B) { measure(b, small, []role{expert}, 100, 1000) })
+	b.Run("level1", sceneOf(100, novice).measure)
+	b.Run("level5", sceneOf(100, expert).measure)
 }
 
 func BenchmarkFullRoom(b *testing.B) {
-	measure(b, small, slices.Concat([]role{master("")}, times(31, member), times(100, watcher)), 1, 10)
+	sceneOf(1, slices.Concat(times(1, master("")), times(31, member), times(100, watcher))...).measure(b)
 }
 
-func BenchmarkChat(b *testing.B) { measure(b, small, times(10, chatter), 10, 100) }
+func BenchmarkChat(b *testing.B) { sceneOf(10, times(10, chatter)...).measure(b) }
 
 func BenchmarkLeaderboard(b *testing.B) {
 	for _, accounts := range []int{10_000, 100_000} {
 		b.Run(fmt.Sprint(accounts), func(b *testing.B) {
 			data := b.TempDir()
 			enrol(b, data, accounts)
-			scene{100, []role{browser}, small}.compare(b, func() *server { return serve(b, data) })
+			sceneOf(100, browser).compare(b, func() *server { return serve(b, data) })
 		})
 	}
 }

@@ -36,6 +36,7 @@ type scene struct {
 	groups int
 	cast   []role
 	window window
+	length time.Duration
 }
 
 func (s scene) players() int { return s.groups * len(s.cast) }
@@ -43,6 +44,7 @@ func (s scene) players() int { return s.groups * len(s.cast) }
 // figures are what a scene cost its host.
 type figures struct {
 	answers   []answer
+	collected float64 // times that the host collected garbage
 	penalised int     // players who were sent a penalty
 	cpu       float64 // per cent of a core, for each player
 	memory    float64 // MiB for each player
@@ -68,15 +70,17 @@ func (s scene) run(b *testing.B, host *server) (f figures) {
 	}
 	var playing sync.WaitGroup
 	answers := make([][]answer, len(players))
+	collected := host.scrape(b)[collections]
 	cpu, traffic, began := host.cpu(b), received(), time.Now()
 	for i, p := range players {
-		playing.Go(func() { answers[i] = p.play(s.cast[i%len(s.cast)].script, began.Add(playTime)) })
+		playing.Go(func() { answers[i] = p.play(s.cast[i%len(s.cast)].script, began.Add(s.length)) })
 	}
 	playing.Wait()
 
 	playerSeconds := float64(len(players)) * time.Since(began).Seconds()
 	f.cpu = 100 * (host.cpu(b) - cpu).Seconds() / playerSeconds
 	f.traffic = (received() - traffic) / playerSeconds
+	f.collected = host.scrape(b)[collections] - collected
 	host.fillHeap(b)
 	f.memory = (host.resident(b) - empty) / float64(len(players))
 	f.answers = slices.Concat(answers...)
@@ -176,6 +180,9 @@ func (f figures) report(b *testing.B) {
 	})
 	if moves > 0 {
 		b.ReportMetric(moveBytes/moves, "B/move")
+	}
+	if f.collected > 0 {
+		b.ReportMetric(f.collected, "GCs")
 	}
 	if f.penalised > 0 {
 		b.ReportMetric(float64(f.penalised), "penalised")

@@ -19,8 +19,11 @@ const (
 
 var scraper = http.Client{Transport: &http.Transport{DisableCompression: true}}
 
-// scrape reads the host's metrics, by name.
+// scrape reads the host's metrics, by name. A baseline has none.
 func (s *server) scrape(b *testing.B) metrics {
+	if s.metrics == "" {
+		return nil
+	}
 	response, err := scraper.Get("http://" + s.metrics + "/metrics")
 	must(b, err)
 	defer response.Body.Close()

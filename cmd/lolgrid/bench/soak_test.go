@@ -63,7 +63,7 @@ func BenchmarkSoak(b *testing.B) {
 	must(b, crowd.Wait())
 
 	// Being scraped makes garbage, so the host collects what the visitors left.
-	after := busy
+	var after metrics
 	for deadline := time.Now().Add(4 * patience); ; time.Sleep(10 * time.Millisecond) {
 		if after = host.scrape(b); after[goroutines] <= before[goroutines] && after[heap] <= before[heap]+heapSlack {
 			break
