@@ -1,7 +1,6 @@
 package app
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -12,50 +11,50 @@ import (
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-// chatLog is a window on the chat, restyled only when what it shows changes.
-type chatLog struct {
-	back  int  // pages above the latest line
-	more  bool // there are lines above the window
-	shown chatWindow
-	block string
-}
+const maxChatLines = 150
 
-type chatWindow struct {
-	heard, lines, back int
-	area               draw.Rect
+// chatLog is a window on a room's chat, wrapped once for each width of its panel.
+type chatLog struct {
+	room         string
+	width, heard int
+	lines        []string
+	rows         int // of the window
+	back         int // lines below it
 }
 
 func (c *chatLog) keys() (keys []binding) {
-	if c.more {
-		keys = append(keys, bind("pgup", "pgup", "older", func() { c.back++ }))
+	if c.back+c.rows < len(c.lines) {
+		keys = append(keys, bind("pgup", "pgup", "older", func() { c.back += c.rows }))
 	}
 	if c.back > 0 {
-		keys = append(keys, bind("pgdown", "pgdn", "newer", func() { c.back-- }))
+		keys = append(keys, bind("pgdown", "pgdn", "newer", func() { c.back -= c.rows }))
 	}
 	return keys
 }
 
 func (c *chatLog) draw(f *draw.Frame, area draw.Rect, view *client.View) {
-	if area.Dx() < 4 || area.Empty() {
+	width := area.Dx() - 2
+	if width < 2 || area.Empty() {
 		return
 	}
 	if len(view.Chat) == 0 && view.More {
-		f.Text(area.Min.X+1, area.Min.Y, draw.Fit("O hai! /help lists the commands.", area.Dx()-2), theme.Quiet)
+		f.Text(area.Min.X+1, area.Min.Y, draw.Fit("O hai! /help lists the commands.", width), theme.Quiet)
 	}
-	if window := (chatWindow{view.Heard, len(view.Chat), c.back, area}); window != c.shown {
-		rows := area.Dy() * (c.back + 1)
-		var lines []string
-		for _, chat := range slices.Backward(view.Chat) {
-			if len(lines) > rows {
-				break
-			}
-			lines = append(wrapChat(view, chat, area.Dx()-2), lines...)
-		}
-		lines, c.more = lines[max(len(lines)-rows, 0):], len(lines) > rows
-		c.shown, c.block = window, strings.Join(lines[:min(len(lines), area.Dy())], "\n")
+	if c.width != width || c.room != view.Room.Name {
+		*c = chatLog{room: view.Room.Name, width: width}
 	}
-	f.Styled(area.Min.X+1, area.Min.Y, c.block)
+	for _, chat := range last(view.Chat, view.Heard-c.heard) {
+		c.lines = last(append(c.lines, wrapChat(view, chat, width)...), maxChatLines)
+	}
+	c.heard, c.rows = view.Heard, area.Dy()
+	c.back = max(min(c.back, len(c.lines)-c.rows), 0)
+	for at, line := range last(c.lines[:len(c.lines)-c.back], c.rows) {
+		f.Styled(area.Min.X+1, area.Min.Y+at, line)
+	}
 }
+
+// last is the end of a list, at most so long.
+func last[T any](list []T, count int) []T { return list[max(len(list)-count, 0):] }
 
 func wrapChat(view *client.View, chat proto.Chat, width int) []string {
 	text, style := proto.Clean(chat.Text), theme.Title

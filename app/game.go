@@ -11,6 +11,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
 // gameScreen is a match: its countdown, its play and its pause.
@@ -22,9 +23,21 @@ type gameScreen struct {
 	bindings []binding
 	effects  effects
 	ring     ringView
+	seen     sight
+	drawn    [5]draw.Figure // reused by every frame
 	ended    bool
 
 	doubtUntil time.Time // a second Esc gives up until then
+}
+
+// sight is enough of a match to tell whether it looks any different. Most steps,
+// such as a pong or a neighbour's thanks for a board, change none of it.
+type sight struct {
+	piece               engine.Piece
+	stats               engine.Stats
+	running, stranded   bool
+	larboard, starboard ring.Neighbour
+	out                 int
 }
 
 func newGame(m *Model, session *session, match *player.Match) *gameScreen {
@@ -78,13 +91,15 @@ func (s *gameScreen) giveUp() {
 	s.m.showLobby(s.session)
 }
 
-// observe starts the effects for what the last step did.
-func (s *gameScreen) observe() {
-	now := s.m.now
-	s.effects.observe(now, s.match.Game(), s.match.LastDrop())
+// observe starts the effects for what the last step did, and reports whether it shows.
+func (s *gameScreen) observe() bool {
+	now, game, before := s.m.now, s.match.Game(), s.seen
+	s.effects.observe(now, game, s.match.LastDrop())
 	if name, ok := s.ring.update(); ok {
 		s.effects.knockedOut, s.effects.knockedOutAt = name, now
 	}
+	s.seen = sight{game.Piece(), game.Stats(), s.match.Running(), s.match.Stranded(), s.ring.larboard, s.ring.starboard, len(s.ring.out)}
+	return s.seen != before
 }
 
 func (s *gameScreen) draw(f *draw.Frame) {
@@ -125,7 +140,7 @@ func (s *gameScreen) draw(f *draw.Frame) {
 
 func (s *gameScreen) figures() []draw.Figure {
 	game := s.match.Game()
-	figures := figuresOf(game, s.effects.droppedAtGameTime)
+	figures := appendFigures(s.drawn[:0], game, s.effects.droppedAtGameTime)
 	if view := s.session.view; view != nil && view.More {
 		seat, _ := view.Seat(view.Name)
 		return append(figures, draw.Figure{Label: "KOs", Value: strconv.Itoa(seat.KOs)})
@@ -142,9 +157,8 @@ func (s *gameScreen) count(f *draw.Frame) int {
 	if left == 0 || s.match.Paused() || s.match.Over() {
 		return 0
 	}
-	count := (left + beat - 1) / beat
-	f.Before(f.Now.Add(left - (count-1)*beat))
-	return int(count)
+	f.Before(f.Now.Add((left-1)%beat + 1))
+	return int((left + beat - 1) / beat)
 }
 
 func (s *gameScreen) message() []draw.Span {
@@ -160,19 +174,19 @@ func (s *gameScreen) message() []draw.Span {
 	return nil
 }
 
-// figuresOf gives the pace as of a moment, so that it stands still between drops.
-func figuresOf(game *engine.Game, asOf time.Duration) []draw.Figure {
+// appendFigures gives the pace as of a moment, so that it stands still between drops.
+func appendFigures(figures []draw.Figure, game *engine.Game, asOf time.Duration) []draw.Figure {
 	stats := game.Stats()
-	figures := append(make([]draw.Figure, 0, 5),
-		draw.Figure{Label: "lines", Value: strconv.Itoa(stats.Lines)},
+	lines := strconv.Itoa(stats.Lines)
+	if game.Mode() == engine.Sprint {
+		lines += "/" + strconv.Itoa(game.Mode().Rules().Goal)
+	}
+	figures = append(figures,
+		draw.Figure{Label: "lines", Value: lines},
 		draw.Figure{Label: "speed", Value: strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64) + "×"},
 		draw.Figure{Label: "pps", Value: pace(stats.Pieces, asOf)})
-	switch game.Mode() {
-	case engine.Sprint:
-		figures[0].Value += "/" + strconv.Itoa(game.Mode().Rules().Goal)
-	case engine.Classic, engine.Modern:
+	if game.Mode() == engine.Classic || game.Mode() == engine.Modern {
 		figures = append(figures, draw.Figure{Label: "sent", Value: strconv.Itoa(stats.Sent)})
-	case engine.Marathon:
 	}
 	return figures
 }

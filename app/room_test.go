@@ -238,3 +238,24 @@ func TestChatScrollsAndStaysInItsRoom(t *testing.T) {
 		x.see("private", "O hai!")
 	})
 }
+
+func TestHundredsWithOneNameEachGetANumber(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		lobby := newLobby(t)
+		for range 120 {
+			start(t, visitor(lobby, Opening{Screen: Watch})).see("type to chat")
+		}
+	})
+}
+
+func TestALongLineScrollsWithItsCursor(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		x := start(t, visitor(newLobby(t), inMain))
+		x.do(tea.PasteMsg{Content: "first" + strings.Repeat("猫", 60) + "final"})
+		x.see("猫final")
+		x.seeNo("first")
+		x.do(tea.KeyPressMsg{Code: tea.KeyHome})
+		x.see("› first猫")
+		x.seeNo("final")
+	})
+}

@@ -126,13 +126,12 @@ func (f *Frame) Label(area Rect, y int, text string, style canvas.Style) {
 	}
 }
 
-// Width is how many columns text takes on a terminal that adds up its runes,
-// which is seldom less than on any other.
-func Width(text string) int { return ansi.StringWidthWc(text) }
+// Width is how many columns text takes.
+func Width(text string) int { return canvas.Width(text) }
 
 // Fit cuts text to a width.
 func Fit(text string, width int) string {
-	if len(text) <= width {
+	if len(text) <= width || Width(text) <= width {
 		return text
 	}
 	return ansi.TruncateWc(text, max(width, 0), "…")
