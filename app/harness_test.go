@@ -231,6 +231,8 @@ func visitor(lobby *server.Server, open Opening) Config {
 
 // machineTo reaches the lobby whatever address is typed.
 func machineTo(lobby *server.Server) *Machine {
-	way := func() (Lobby, error) { return Lobby{Network: lobby.Admit(server.Guest{}), Address: network.Lobby}, nil }
-	return &Machine{Host: way, Join: func(context.Context, string, Trust) (Lobby, error) { return way() }}
+	join := func(context.Context, string, Trust) (Lobby, error) {
+		return Lobby{Network: lobby.Admit(server.Guest{}), Address: network.Lobby}, nil
+	}
+	return &Machine{Join: join, Host: func() (Lobby, error) { return join(context.Background(), "", nil) }}
 }

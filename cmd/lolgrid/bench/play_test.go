@@ -25,7 +25,7 @@ var (
 	browser  = role{start: menu(6), ready: leaderboard, script: []string{"j", "j", "j", "j", "\t"}}
 	member   = role{enter: "join", ready: ghost, script: stack}
 	watcher  = role{enter: "watch", ready: roomScreen}
-	chatter  = role{enter: "join", ready: roomScreen, script: strings.Split("o hai, i can haz game"+enter, "")}
+	chatter  = role{enter: "join", start: "o", ready: roomScreen, script: strings.Split("o hai, i can haz game"+enter, "")}
 )
 
 // menu chooses an item of the main menu, counted from 0.
