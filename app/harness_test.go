@@ -231,8 +231,8 @@ func visitor(lobby *server.Server, open Opening) Config {
 
 // machineTo reaches the lobby whatever address is typed.
 func machineTo(lobby *server.Server) *Machine {
-	join := func(context.Context, string, Trust) (Lobby, error) {
-		return Lobby{Network: lobby.Admit(server.Guest{}), Address: network.Lobby}, nil
+	join := func(ctx context.Context, _ string, _ Trust) (Lobby, error) {
+		return Lobby{Network: lobby.Admit(server.Guest{}), Address: network.Lobby}, ctx.Err()
 	}
 	return &Machine{Join: join, Host: func() (Lobby, error) { return join(context.Background(), "", nil) }}
 }
