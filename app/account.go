@@ -18,7 +18,7 @@ type accountScreen struct {
 }
 
 func (m *Model) showAccount() {
-	account := m.config.Visit.Account
+	account := m.config.Venue.Account
 	if account == nil {
 		m.push(&cardScreen{m: m, title: "Guest", text: "You came without an ssh key, so your settings and games last until you leave.\n\n" +
 			"Make a key with ssh-keygen and connect again: the key is your account."})

@@ -45,8 +45,8 @@ func (m *Model) startWithBots(count int, level bot.Level) {
 }
 
 func (m *Model) maxBots() int {
-	if visit := m.config.Visit; visit != nil {
-		return min(visit.MaxBots, profile.MaxBots)
+	if venue := m.config.Venue; venue != nil {
+		return min(venue.MaxBots, profile.MaxBots)
 	}
 	return profile.MaxBots
 }

@@ -12,13 +12,13 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// Config is everything that a Model may touch. It has a Machine or a Visit.
+// Config is everything that a Model may touch. It has a Machine or a Venue.
 type Config struct {
 	Profile profile.Profile
 	Name    proto.Name // used while the settings hold no name
 	Open    Opening
 	Machine *Machine
-	Visit   *Visit
+	Venue   *Venue
 }
 
 // Machine is the network of a player's own computer.
@@ -40,8 +40,8 @@ type Lobby struct {
 	Close   func()                     // may be nil
 }
 
-// Visit is what a host lends to an ssh visitor.
-type Visit struct {
+// Venue is what a host lends to an ssh visitor.
+type Venue struct {
 	Network network.Network
 	SSH     string // the command that reaches the host
 	Store   Leaders

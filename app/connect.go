@@ -10,7 +10,7 @@ import (
 
 // visit takes an ssh visitor to the host's lobby.
 func (m *Model) visit(where proto.Visit) {
-	host, purpose := m.config.Visit, joining
+	host, purpose := m.config.Venue, joining
 	if where.Errand == proto.Mingle {
 		purpose = mingling
 	}

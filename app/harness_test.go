@@ -227,7 +227,7 @@ func newLobby(t *testing.T) *server.Server {
 }
 
 func visitor(lobby *server.Server, open Opening) Config {
-	return Config{Open: open, Visit: &Visit{Network: lobby.Admit(server.Guest{}), SSH: "ssh -t host", MaxBots: 7}}
+	return Config{Open: open, Venue: &Venue{Network: lobby.Admit(server.Guest{}), SSH: "ssh -t host", MaxBots: 7}}
 }
 
 // machineTo reaches the lobby whatever address is typed.

@@ -32,7 +32,7 @@ func tour(t *testing.T, theme profile.Theme, look func(x *tester)) {
 			t.Fatal(err)
 		}
 		config := visitor(newLobby(t), Opening{})
-		config.Profile, config.Visit.Account, config.Visit.Store = account, account, db
+		config.Profile, config.Venue.Account, config.Venue.Store = account, account, db
 		x := start(t, config)
 		stop := func(wanted string, keys ...string) {
 			t.Helper()

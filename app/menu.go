@@ -31,7 +31,7 @@ func newMenu(m *Model) *menuScreen {
 		entry("Settings", "name, keys, handling, theme", func() { m.push(newSettingsForm(m)) }),
 	}
 	var together []item
-	if m.config.Visit == nil {
+	if m.config.Venue == nil {
 		together = []item{
 			entry("Join", "a friend's game, or a public host", m.chooseHost),
 			entry("Host a game", "friends need nothing but ssh", m.host),

@@ -50,12 +50,12 @@ func newResult(m *Model, session *session) *resultScreen {
 func (s *resultScreen) inRoom() bool { return s.session.view != nil && s.session.purpose != sparring }
 
 func (s *resultScreen) recorded(entry profile.Entry, err error) {
-	switch visit := s.m.config.Visit; {
+	switch venue := s.m.config.Venue; {
 	case err != nil:
 		s.saved = draw.Span{Text: "not saved", Style: theme.Alarm}
 	case entry.Best:
 		s.saved = draw.Span{Text: "★ New personal best ★", Style: theme.Bright}
-	case visit != nil && visit.Account == nil:
+	case venue != nil && venue.Account == nil:
 		s.saved.Text = "replay kept until you leave"
 	default:
 		s.saved.Text = "replay saved"

@@ -73,7 +73,7 @@ func (m *Model) open(o Opening) {
 	case Watch:
 		m.visit(proto.Visit{Errand: proto.Watch, Room: o.Room})
 	case Join:
-		if m.config.Visit != nil {
+		if m.config.Venue != nil {
 			m.visit(proto.Visit{Errand: proto.Play, Room: o.Room})
 		} else {
 			m.join(o)

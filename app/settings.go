@@ -29,9 +29,9 @@ func newSettingsForm(m *Model) *formScreen {
 
 func (m *Model) nameItem() item {
 	about := "What other players call you."
-	if visit := m.config.Visit; visit != nil && visit.Account != nil {
+	if venue := m.config.Venue; venue != nil && venue.Account != nil {
 		about = "A name that you set here is claimed for your ssh key: nobody else on this host can take it."
-	} else if visit != nil {
+	} else if venue != nil {
 		about += " Connect with an ssh key to keep your settings and claim a name."
 	}
 	return item{label: "Name", value: draw.Name(m.name()), about: about, choose: func() { m.askName(m.name(), m.claim) }}

@@ -36,14 +36,18 @@ func (f form) append(b []byte, fields ...string) []byte {
 	return append(append(b, rest...), '\n')
 }
 
-// match splits line into the form's fields. The last field is the greedy one.
-func (f form) match(line string) (*fields, bool) {
-	text, rest, open := strings.Cut(string(f), slot)
+// fields hands out a line's values in order, and remembers a bad one.
+type fields struct {
+	values []string
+	next   int
+	err    error
+}
+
+// match splits line into the fields of a form. The last field is the greedy one.
+func (f *fields) match(shape form, line string) bool {
+	*f = fields{values: f.values[:0]}
+	text, rest, open := strings.Cut(string(shape), slot)
 	line, ok := strings.CutPrefix(line, text)
-	if !ok {
-		return nil, false
-	}
-	found := new(fields)
 	for open && ok {
 		var value string
 		if text, rest, open = strings.Cut(rest, slot); open {
@@ -51,21 +55,14 @@ func (f form) match(line string) (*fields, bool) {
 		} else {
 			value, ok = strings.CutSuffix(line, text)
 		}
-		found.values = append(found.values, value)
+		f.values = append(f.values, value)
 	}
-	return found, ok && (len(found.values) > 0 || line == "")
-}
-
-// fields hands out a line's values in order, and remembers a bad one.
-type fields struct {
-	values []string
-	err    error
+	return ok && (len(f.values) > 0 || line == "")
 }
 
 func (f *fields) text() string {
-	value := f.values[0]
-	f.values = f.values[1:]
-	return value
+	f.next++
+	return f.values[f.next-1]
 }
 
 func (f *fields) require(ok bool) {

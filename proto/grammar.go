@@ -13,8 +13,8 @@ const (
 
 // grammar is everything that one speaker may say.
 type grammar struct {
-	phrases  []Phrase
-	verbatim []rule // the messages whose final period is part of their last field
+	phrases  []Message // each a Phrase, ready to return
+	verbatim []rule    // the messages whose final period is part of their last field
 	rules    []rule
 }
 
@@ -33,7 +33,7 @@ func oneLine(f form, read func(*fields) Message) rule {
 
 var grammars = [...]grammar{
 	FromPeer: {
-		phrases: []Phrase{Bye},
+		phrases: []Message{Bye},
 		rules: []rule{
 			{boardForm, (*Reader).board},
 			{penaltyForm, (*Reader).penalty},
@@ -45,7 +45,7 @@ var grammars = [...]grammar{
 		},
 	},
 	FromClient: {
-		phrases:  []Phrase{Ping, Start, RedPill, Bye, AskMore, IAmBot, AskRooms},
+		phrases:  []Message{Ping, Start, RedPill, Bye, AskMore, IAmBot, AskRooms},
 		verbatim: []rule{oneLine(showForm, readShow), oneLine(sayForm, readSay)},
 		rules: []rule{
 			oneLine(introForm, readIntro),
@@ -56,7 +56,7 @@ var grammars = [...]grammar{
 		},
 	},
 	FromLobby: {
-		phrases:  []Phrase{Pong, Dunno, Taken, Soon, Huh, GiveUp},
+		phrases:  []Message{Pong, Dunno, Taken, Soon, Huh, GiveUp},
 		verbatim: []rule{oneLine(chatForm, readChat), oneLine(refusalForm, readRefusal)},
 		rules: []rule{
 			{boardsForm, (*Reader).boards},

@@ -113,7 +113,7 @@ func readPlayer(f *fields) Player {
 	row := f.text()
 	tab := strings.LastIndexByte(row, '\t')
 	f.require(tab >= 0)
-	f.values = []string{row[:max(tab, 0)], row[tab+1:]}
+	f.values = append(f.values, row[:max(tab, 0)], row[tab+1:])
 	return Player{f.name(), f.address()}
 }
 

@@ -3,10 +3,10 @@ package proto
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -25,13 +25,19 @@ var (
 
 // Reader reads one speaker's messages from a stream.
 type Reader struct {
-	in      *bufio.Reader
+	lines   *bufio.Scanner
 	grammar *grammar
+	fields  fields // of the latest line
 }
 
 // NewReader reads what from says on in.
 func NewReader(in io.Reader, from Speaker) *Reader {
-	return &Reader{bufio.NewReaderSize(in, MaxLine+len("\r\n")), &grammars[from]}
+	const usual = 256 // holds a board; a host has tens of thousands of readers
+	lines := bufio.NewScanner(in)
+	lines.Buffer(make([]byte, usual), MaxLine+len("\r\n"))
+	// A line that the stream's end cuts short is no line.
+	lines.Split(func(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) })
+	return &Reader{lines: lines, grammar: &grammars[from]}
 }
 
 // Read returns the next message. A line that is none comes back as Unknown;
@@ -40,6 +46,11 @@ func (r *Reader) Read() (Message, error) {
 	raw, err := r.line()
 	if err != nil {
 		return nil, err
+	}
+	for _, phrase := range r.grammar.phrases {
+		if phrase.(Phrase) == Phrase(bytes.TrimSuffix(raw, []byte("."))) {
+			return phrase, nil
+		}
 	}
 	line := string(raw)
 	m, err := r.parse(line)
@@ -51,17 +62,14 @@ func (r *Reader) Read() (Message, error) {
 
 func (r *Reader) parse(line string) (Message, error) {
 	for _, rule := range r.grammar.verbatim {
-		if values, ok := rule.form.match(line); ok {
-			return rule.read(r, values)
+		if r.fields.match(rule.form, line) {
+			return rule.read(r, &r.fields)
 		}
 	}
 	line = strings.TrimSuffix(line, ".")
-	if slices.Contains(r.grammar.phrases, Phrase(line)) {
-		return Phrase(line), nil
-	}
 	for _, rule := range r.grammar.rules {
-		if values, ok := rule.form.match(line); ok {
-			return rule.read(r, values)
+		if r.fields.match(rule.form, line) {
+			return rule.read(r, &r.fields)
 		}
 	}
 	return nil, errField
@@ -69,12 +77,16 @@ func (r *Reader) parse(line string) (Message, error) {
 
 // line returns the next whole line, valid until the next call.
 func (r *Reader) line() ([]byte, error) {
-	line, err := r.in.ReadSlice('\n')
-	line = bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
-	if len(line) > MaxLine {
+	if !r.lines.Scan() {
+		if errors.Is(r.lines.Err(), bufio.ErrTooLong) {
+			return nil, errLongLine
+		}
+		return nil, cmp.Or(r.lines.Err(), io.EOF)
+	}
+	if len(r.lines.Bytes()) > MaxLine {
 		return nil, errLongLine
 	}
-	return line, err
+	return r.lines.Bytes(), nil
 }
 
 func endsRows(line []byte) bool { return len(line) == 0 || string(line) == "." }
@@ -89,11 +101,11 @@ func readRows[Row any](r *Reader, f form, read func(*fields) Row) ([]Row, error)
 		if len(rows) == MaxRows {
 			return nil, errLongList
 		}
-		values, ok := f.match(string(line))
+		ok := r.fields.match(f, string(line))
 		if ok {
-			rows = append(rows, read(values))
+			rows = append(rows, read(&r.fields))
 		}
-		if !ok || values.err != nil {
+		if !ok || r.fields.err != nil {
 			return nil, errBadRow
 		}
 	}

@@ -211,3 +211,23 @@ func TestDoorOutlivesAcceptErrors(t *testing.T) {
 		r.want(proto.Heard{Link: -1, Message: proto.Say{Text: "hai"}})
 	})
 }
+
+func TestAPanicWhileReadingCostsOneLink(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		node, events := network.NewMemory().Join(), make(chan proto.Event, 1)
+		hub := NewHub(node, func(e proto.Event) {
+			if _, heard := e.(proto.Heard); heard {
+				panic("oops")
+			}
+			events <- e
+		})
+		defer hub.Wait()
+		defer hub.Close()
+		listener := must(node.Listen(t.Context(), 0))
+		hub.Do([]proto.Effect{proto.Dial{Link: 1, Address: listener.Addr().String()}})
+		must(must(listener.Accept()).Write(proto.Bye.Append(nil)))
+		if closed := (<-events).(proto.Closed); !strings.Contains(closed.Err.Error(), "oops") {
+			t.Errorf("closed with %v", closed.Err)
+		}
+	})
+}

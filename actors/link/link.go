@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"sync"
@@ -83,7 +84,13 @@ func (l *link) run(speaker proto.Speaker) {
 	_ = l.conn.Close()
 }
 
-func (l *link) read(speaker proto.Speaker) error {
+func (l *link) read(speaker proto.Speaker) (err error) {
+	// Whatever a stranger's bytes may do to the decoder, they cost only this link.
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("reading failed: %v", fault)
+		}
+	}()
 	reader, pace := proto.NewReader(l.conn, speaker), rate.NewLimiter(messageRate, messageBurst)
 	for {
 		message, err := reader.Read()

@@ -31,8 +31,8 @@ func BenchmarkStore(b *testing.B) {
 				}
 			})
 		}
-		run("sprint top 20", func() error { _, err := s.Leaders(Sprint, 20); return err })
-		run("rated top 20", func() error { _, err := s.Leaders(Rated, 20); return err })
+		run("sprint top 20", func() error { _, err := s.readLeaders(Sprint, 20); return err })
+		run("rated top 20", func() error { _, err := s.readLeaders(Rated, 20); return err })
 		run("Login", func() error { _, err := s.Login("a"); return err })
 		run("Settings", func() error { _, err := a.Settings(); return err })
 		run("SaveGame", func() error {

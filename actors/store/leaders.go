@@ -28,9 +28,27 @@ type Rank struct {
 	Points, Games int // Rated
 }
 
+// top is the question that Leaders answers.
+type top struct {
+	ladder Ladder
+	limit  int
+}
+
 // Leaders returns the top of a ladder, best first, with one row for an account.
+// Everybody gets the same rows until the next write, and must not change them.
 func (s *Store) Leaders(l Ladder, limit int) ([]Rank, error) {
-	limit = max(limit, 0)
+	answers, question := s.tops.Load(), top{l, max(limit, 0)}
+	if ranks, known := answers.Load(question); known {
+		return ranks.([]Rank), nil
+	}
+	ranks, err := s.readLeaders(l, question.limit)
+	if err == nil {
+		answers.Store(question, ranks)
+	}
+	return ranks, err
+}
+
+func (s *Store) readLeaders(l Ladder, limit int) ([]Rank, error) {
 	switch l {
 	case Sprint:
 		return s.bestGames(engine.Sprint, limit)

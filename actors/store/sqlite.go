@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
+	"sync"
 	"time"
 
 	"github.com/pressly/goose/v3"
@@ -174,6 +175,7 @@ func (s *Store) write(change func(*transaction) error) error {
 	if err := tx.Commit(); err != nil {
 		return explain(err)
 	}
+	s.tops.Store(new(sync.Map))
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, update := range tx.mirrors {

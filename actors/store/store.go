@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -30,6 +31,7 @@ type Store struct {
 	readers, writer *sql.DB
 	turn            chan struct{} // full while a write runs
 	secret          []byte
+	tops            atomic.Pointer[sync.Map] // of Leaders; each write puts an empty one in its place
 
 	mu     sync.RWMutex         // guards the copies in memory, and is never held across I/O
 	owners map[string]AccountID // by proto.Name.Key
@@ -66,6 +68,7 @@ func open(path string) (*Store, error) {
 		return nil, errors.Join(err, readers.Close())
 	}
 	s := &Store{readers: readers, writer: writer, turn: make(chan struct{}, 1)}
+	s.tops.Store(new(sync.Map))
 	if err := s.load(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

@@ -104,10 +104,10 @@ func (s *session) appConfig(pass *pass, opening app.Opening) app.Config {
 	h := s.host
 	config := app.Config{
 		Profile: profile.InMemory(), Name: proto.Suggest(s.ctx.User()), Open: opening,
-		Visit: &app.Visit{Network: pass.berth, SSH: h.invite.SSH, Store: h.store, MaxBots: h.config.Limits.Bots},
+		Venue: &app.Venue{Network: pass.berth, SSH: h.invite.SSH, Store: h.store, MaxBots: h.config.Limits.Bots},
 	}
 	if pass.account != nil {
-		config.Profile, config.Visit.Account = watchedProfile{pass.account, h}, pass.account
+		config.Profile, config.Venue.Account = watchedProfile{pass.account, h}, pass.account
 	}
 	return config
 }

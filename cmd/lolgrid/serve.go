@@ -20,7 +20,7 @@ import (
 
 // gcPercent is below Go's 100 because a host's heap is large and its garbage is
 // little. It keeps a visitor who plays three bots under half a MiB.
-const gcPercent = 75
+const gcPercent = 60
 
 func defaultHost() host.Config {
 	return host.Config{

@@ -31,7 +31,7 @@ type Ring struct {
 	seats   []seat // the other players: starboard first, larboard last
 	began   time.Duration
 	outcome Outcome
-	board   proto.Board
+	board   proto.Message // the latest Board, ready to send again
 
 	starboard outbound
 	attack    int // lines that wait for starboard's greeting
@@ -51,7 +51,7 @@ type Neighbour struct {
 
 // New starts a game of two or more players, and dials starboard.
 func New(now time.Duration, fx *proto.Effects, self proto.Name, players proto.Roster, next proto.Neighbours) *Ring {
-	r := &Ring{fx: fx, self: self, seats: candidates(self, players, next), began: now}
+	r := &Ring{fx: fx, self: self, seats: candidates(self, players, next), began: now, board: proto.Board{}}
 	last := len(r.seats) - 1
 	r.larboard = link{Neighbour: Neighbour{Name: r.seats[last].Name}, seat: last}
 	r.dial(now, 0)

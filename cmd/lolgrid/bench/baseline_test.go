@@ -46,7 +46,7 @@ func echo(session ssh.Session) {
 }
 
 func stockProgram(session ssh.Session) *tea.Program {
-	model := app.New(app.Config{Profile: profile.InMemory(), Name: "cat", Visit: &app.Visit{}})
+	model := app.New(app.Config{Profile: profile.InMemory(), Name: "cat", Venue: &app.Venue{}})
 	program := tea.NewProgram(model, append(bubbletea.MakeOptions(session), tea.WithFPS(120), tea.WithoutSignalHandler())...)
 	model.Attach(program.Send)
 	return program
