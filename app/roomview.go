@@ -35,9 +35,8 @@ func (s *roomScreen) draw(f *draw.Frame) {
 
 	area := f.Body()
 	if _, smallest := draw.Half.Well(); room.Playing && area.Dy() >= smallest+minPanelRows+2 {
-		below := max(minPanelRows+2, min(area.Dy()-smallest, 10, area.Dy()/4+4))
-		s.drawBoards(f, draw.At(0, area.Min.Y, area.Dx(), area.Dy()-below))
-		area = draw.Centred(draw.At(0, area.Max.Y-below, area.Dx(), below), maxRoomWidth, below)
+		area.Min.Y = s.drawBoards(f, draw.At(0, area.Min.Y, area.Dx(), max(area.Dy()-minPanelRows-4, smallest)))
+		area = draw.Centred(area, maxRoomWidth, area.Dy())
 	} else {
 		area = draw.Centred(area, maxRoomWidth, maxRoomRows)
 		area.Min.Y = s.drawInvite(f, area)
@@ -124,19 +123,21 @@ func tally(n int) draw.Span {
 	return draw.Span{Text: strconv.Itoa(n), Style: theme.Strong}
 }
 
-// drawBoards shows the players of the running game, those still in first.
-func (s *roomScreen) drawBoards(f *draw.Frame, area draw.Rect) {
+// drawBoards shows the players of the running game, those still in first, and
+// returns the row below them.
+func (s *roomScreen) drawBoards(f *draw.Frame, area draw.Rect) (bottom int) {
 	seats := slices.DeleteFunc(slices.Clone(s.view.Room.Seats), func(seat proto.Seat) bool {
 		return seat.Status == proto.Waiting && seat.Place == 0
 	})
 	slices.SortStableFunc(seats, func(a, b proto.Seat) int { return cmp.Compare(a.Place, b.Place) })
-	s.pages = f.Gallery(area, len(seats), s.page, func(at int) draw.Rival {
+	bottom, s.pages = f.Gallery(area, len(seats), s.page, func(at int) draw.Rival {
 		seat, board := seats[at], s.view.Boards[seats[at].Name]
 		return draw.Rival{Name: playerName(s.view, seat.Name), Board: player.BoardOf(&board), Out: seat.Place > 1, Note: placeOf(seat)}
 	})
 	if s.pages > 1 {
 		f.Centre(area, 0, fmt.Sprintf("page %d of %d", s.page%s.pages+1, s.pages), theme.Quiet)
 	}
+	return bottom
 }
 
 func (s *roomScreen) drawActions(f *draw.Frame, line draw.Rect) {

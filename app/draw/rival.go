@@ -44,9 +44,9 @@ func (f *Frame) neighbour(area Rect, scale Scale, side string, r *Rival) {
 	}
 }
 
-// Gallery shows boards side by side, as large as lets them all fit. If even
-// the smallest do not, it shows one page, and returns how many there are.
-func (f *Frame) Gallery(area Rect, count, page int, rival func(int) Rival) (pages int) {
+// Gallery shows boards side by side, as large as lets them all fit. If even the
+// smallest do not, it shows one of several pages. It returns the row below them.
+func (f *Frame) Gallery(area Rect, count, page int, rival func(int) Rival) (bottom, pages int) {
 	var across, down, width, height int
 	scale := Double + 1
 	for scale > Half && across*down < count {
@@ -56,17 +56,18 @@ func (f *Frame) Gallery(area Rect, count, page int, rival func(int) Rival) (page
 		across, down = (area.Dx()+1)/width, area.Dy()/height
 	}
 	if across*down == 0 {
-		return 0
+		return area.Min.Y, 0
 	}
 	pages = (count + across*down - 1) / (across * down)
 	first := page % pages * across * down
 	shown := min(count-first, across*down)
 	down = (shown + across - 1) / across
 	across = (shown + down - 1) / down
+	area.Max.Y = min(area.Max.Y, area.Min.Y+down*height+2)
 	grid := Centred(area, across*width-1, down*height)
 	for at := range shown {
 		r := rival(first + at)
 		f.rival(grid.Min.X+at%across*width, grid.Min.Y+at/across*height, scale, &r)
 	}
-	return pages
+	return area.Max.Y, pages
 }
