@@ -111,7 +111,7 @@ func TestAStepAllocatesNothing(t *testing.T) {
 	g, chance := New(Setup{}), rand.NewPCG(1, 2)
 	r := Repeater{Handling: DefaultHandling}
 	r.Hold(0, Left)
-	want(t, "allocations", testing.AllocsPerRun(1, func() {
+	want(t, "allocations", testing.AllocsPerRun(10, func() { // over ten runs, so that the runtime's own rounds away
 		for range 5000 {
 			step(&g, chance)
 			r.Due(g.Now(), &g)

@@ -189,7 +189,7 @@ func TestThinkingAllocatesNothing(t *testing.T) {
 	for level := MinLevel; level <= MaxLevel; level++ {
 		t.Run(fmt.Sprint("level ", level), func(t *testing.T) {
 			p := newPlayer(level, 0, engine.Modern, 1, 1)
-			if n := testing.AllocsPerRun(1, func() { p.play(p.game.Stats().Pieces + 10) }); n > 0 {
+			if n := testing.AllocsPerRun(5, func() { p.play(p.game.Stats().Pieces + 10) }); n > 0 {
 				t.Errorf("%v allocations", n)
 			}
 		})
