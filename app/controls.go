@@ -49,9 +49,10 @@ func newKeyboard(keys profile.Keys) keyboard {
 	return k
 }
 
-// action looks a key up as it is, and then without a Shift or Alt that is merely still down.
+// action looks a key up as it is, and then by its place and without
+// a Shift or Alt that is merely still down.
 func (k keyboard) action(key tea.Key) (engine.Action, bool) {
-	action, ok := k.actions[nameOf(key)]
+	action, ok := k.actions[ownName(key)]
 	if !ok {
 		key.Mod &^= tea.ModShift | tea.ModAlt
 		action, ok = k.actions[nameOf(key)]

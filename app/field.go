@@ -1,8 +1,8 @@
 package app
 
 import (
-	"slices"
 	"strings"
+	"unicode"
 
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
@@ -38,10 +38,17 @@ func (f *field) empty() bool { return f.input.Value() == "" }
 // screen are not, and nor is a question mark with nothing before it.
 func (f *field) edit(msg tea.Msg) bool {
 	if press, ok := msg.(tea.KeyPressMsg); ok {
-		name, alt := strings.CutPrefix(string(nameOf(press.Key())), "alt+")
-		moves := slices.Contains([]string{"enter", "esc", "tab", "shift+tab", "up", "down", "pgup", "pgdown"}, name)
-		if moves || f.empty() && (alt || name == "?" || name == "left" || name == "right") {
+		switch nameOf(press.Key()) {
+		case "enter", "esc", "alt+esc", "tab", "shift+tab", "up", "down", "pgup", "pgdown":
 			return false
+		case "?", "left", "right":
+			if f.empty() {
+				return false
+			}
+		}
+		if press.Code <= unicode.MaxASCII { // or Ctrl+Z on AZERTY would be Ctrl+W
+			press.BaseCode = 0
+			msg = press
 		}
 	}
 	f.input, _ = f.input.Update(msg)

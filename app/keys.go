@@ -81,6 +81,11 @@ func nameOf(k tea.Key) keyName {
 		k.Code, k.Text = k.BaseCode, ""
 		k.Mod &^= tea.ModShift
 	}
+	return ownName(k)
+}
+
+// ownName is what is written on a key, which every terminal can tell.
+func ownName(k tea.Key) keyName {
 	if k.Text != "" && k.Code != tea.KeySpace {
 		return keyName(strings.ToLower(k.Text))
 	}

@@ -259,3 +259,22 @@ func TestALongLineScrollsWithItsCursor(t *testing.T) {
 		x.seeNo("final")
 	})
 }
+
+func TestEditingKeysStayInTheChat(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		x := start(t, visitor(newLobby(t), inMain))
+		x.press(escape+"\x7f", escape+enter, "\x1b[1;3D") // with Alt, on an empty line
+		x.press("h", "i", "\x1b[122::119;5u")             // Ctrl+Z on AZERTY
+		x.see("› hi", "1 player")
+	})
+}
+
+func TestChatStartsAfreshOnComingBackToARoom(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		x := start(t, visitor(newLobby(t), inMain))
+		x.write("hi")
+		x.act("rooms")
+		x.press(enter)
+		x.see("O hai! /help")
+	})
+}

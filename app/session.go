@@ -163,7 +163,8 @@ func (m *Model) showLobby(s *session) {
 		if s.room == nil {
 			s.room = newRoom(m, s)
 		}
-		if s.room.action = ""; m.banner.passing {
+		s.room.action, s.room.chat = "", chatLog{}
+		if m.banner.passing {
 			m.banner = banner{}
 		}
 		m.show(s.room)

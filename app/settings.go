@@ -127,7 +127,7 @@ func (s rebindScreen) listen(msg tea.Msg) bool {
 	if press.Code >= tea.KeyLeftShift && press.Code <= tea.KeyIsoLevel5Shift || press.Code == tea.KeyCapsLock {
 		return true
 	}
-	if keys, err := s.m.settings.Keys.Bind(s.control, string(nameOf(press.Key()))); err != nil {
+	if keys, err := s.m.settings.Keys.Bind(s.control, string(ownName(press.Key()))); err != nil {
 		s.m.notify(sentence(err))
 	} else {
 		s.m.useKeys(keys)

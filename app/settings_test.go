@@ -94,3 +94,21 @@ func TestEveryControlHasAName(t *testing.T) {
 		}
 	}
 }
+
+func TestALetterOfAnyAlphabetCanBeBound(t *testing.T) {
+	for _, key := range []string{"ö", "\x1b[246::59;;246u"} {
+		bubble(t, func(t *testing.T) {
+			saved, settings := profile.InMemory(), profile.Defaults()
+			settings.Keys[profile.Hold] = []string{"ö"}
+			if err := saved.SaveSettings(settings); err != nil {
+				t.Fatal(err)
+			}
+			x := start(t, Config{Profile: saved, Open: Opening{Screen: Sprint}})
+			x.pass(player.Countdown)
+			x.press(key)
+			if game := x.game(); game.Held() == engine.Empty {
+				t.Errorf("%q held nothing", key)
+			}
+		})
+	}
+}

@@ -133,7 +133,7 @@ func (a *Account) Settings() (profile.Settings, error) {
 // another session has made of the nickname.
 func (a *Account) SaveSettings(settings profile.Settings) error {
 	if a.standIn.Load() {
-		return errors.New("your stored settings could not be read, and are left as they are; connect again")
+		return errors.New("your stored settings could not be read, and are left as they are")
 	}
 	text, err := settings.Encode()
 	if err != nil {

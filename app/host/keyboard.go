@@ -16,7 +16,7 @@ const (
 	sequenceWait = time.Second            // for the rest of a sequence that the network split
 	pasteWait    = 10 * time.Second
 
-	maxSequence = 128
+	maxSequence = 1024 // an input method sends a whole phrase in one
 	maxPaste    = 4096 // the rest of a paste is dropped
 
 	escape       = "\x1b"

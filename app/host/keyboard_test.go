@@ -142,3 +142,10 @@ func TestAGameWaitsLongerForTheRestOfAnArrow(t *testing.T) {
 		}
 	}
 }
+
+func TestALongPhraseFromAnInputMethodIsOneKey(t *testing.T) {
+	msgs := new(keyboard).read(time.Time{}, "\x1b[0;;29483"+strings.Repeat(":29483", 24)+"u")
+	if len(msgs) != 1 || msgs[0].(tea.KeyPressMsg).Text != strings.Repeat("猫", 25) {
+		t.Errorf("got %q", describeAll(msgs))
+	}
+}

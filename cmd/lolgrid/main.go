@@ -25,6 +25,8 @@ func main() { os.Exit(run()) }
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), endings...)
 	defer stop()
+	// A second signal is not caught here, so that it ends whatever is stuck.
+	context.AfterFunc(ctx, stop)
 	if err := newRoot().ExecuteContext(ctx); err != nil {
 		fmt.Fprintln(os.Stderr, "lolgrid:", proto.Clean(err.Error()))
 		return 1
