@@ -75,10 +75,10 @@ func TestSetClipsAndHidesControls(t *testing.T) {
 
 func TestEveryInkSurvivesLipGloss(t *testing.T) {
 	for slot := range math.MaxUint8 + 1 {
-		want := Style{FG: Ink(slot), BG: Ink(math.MaxUint8 - slot), Attr: Attr(slot % 16)}
+		want := Style{FG: Ink(slot), BG: Ink(math.MaxUint8 - slot), Attr: Attr(slot % 4)}
 		c := sized(1, 1)
 		c.Styled(0, 0, lipgloss.NewStyle().Foreground(want.FG.Color()).Background(want.BG.Color()).
-			Bold(want.Attr&Bold != 0).Faint(want.Attr&Faint != 0).Reverse(want.Attr&Reverse != 0).Underline(want.Attr&Underline != 0).
+			Bold(want.Attr&Bold != 0).Reverse(want.Attr&Reverse != 0).
 			Render("x"))
 		if got := c.cells[0]; got != (cell{code: 'x', style: want}) {
 			t.Errorf("got %+v, want %+v", got, want)

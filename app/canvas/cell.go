@@ -43,12 +43,12 @@ func (c *Canvas) seen(x, y int, p *Palette) cell {
 }
 
 // blank reports whether a seen cell shows only its background.
-func (c cell) blank() bool { return c.code == 0 && c.shape == 0 && c.style.Attr&marksBlanks == 0 }
+func (c cell) blank() bool { return c.code == 0 && c.shape == 0 && c.style.Attr&Reverse == 0 }
 
 // pen is the style nearest to the current one that draws a seen cell.
 func (c cell) pen(current Style) Style {
 	if c.blank() {
-		return Style{FG: current.FG, BG: c.style.BG, Attr: current.Attr &^ marksBlanks}
+		return Style{FG: current.FG, BG: c.style.BG, Attr: current.Attr &^ Reverse}
 	}
 	return c.style
 }

@@ -37,7 +37,7 @@ func (s *scene) change(width, height int) {
 	for range r.IntN(6) {
 		at, style := cursor{r.IntN(width), r.IntN(height)}, Style{}
 		if r.IntN(4) > 0 {
-			style = Style{FG: Ink(r.IntN(9)), BG: Ink(r.IntN(9) * r.IntN(2)), Attr: Attr(r.IntN(16) * r.IntN(2))}
+			style = Style{FG: Ink(r.IntN(9)), BG: Ink(r.IntN(9) * r.IntN(2)), Attr: Attr(r.IntN(4) * r.IntN(2))}
 		}
 		for range 1 + r.IntN(8) {
 			glyph := glyphs[r.IntN(len(glyphs))]
@@ -87,8 +87,8 @@ func (s *scene) check(t *testing.T, term *vt.Emulator, want map[cursor]mark) {
 			}
 			got, glyph := term.CellAt(x, y), cmp.Or(m.glyph, " ")
 			attr := styleOf(got.Style).Attr
-			ok := got.Content == glyph && sameColour(got.Style.Bg, s.colour(m.style.BG)) && (attr^m.style.Attr)&marksBlanks == 0
-			if glyph != " " || attr&marksBlanks != 0 {
+			ok := got.Content == glyph && sameColour(got.Style.Bg, s.colour(m.style.BG)) && (attr^m.style.Attr)&Reverse == 0
+			if glyph != " " || attr&Reverse != 0 {
 				ok = ok && attr == m.style.Attr && sameColour(got.Style.Fg, s.colour(m.style.FG))
 			}
 			if !ok {

@@ -64,13 +64,9 @@ func (p *Palette) appendChange(dst []byte, from, to Style) []byte {
 var attrCodes = [...]struct {
 	attr    Attr
 	on, off string
-}{{Bold, "1;", ""}, {Faint, "2;", ""}, {Reverse, "7;", "27;"}, {Underline, "4;", "24;"}}
+}{{Bold, "1;", "22;"}, {Reverse, "7;", "27;"}}
 
 func (p *Palette) appendParams(dst []byte, from, to Style) []byte {
-	if from.Attr&^to.Attr&intensity != 0 {
-		dst = append(dst, "22;"...) // one code ends both bold and faint
-		from.Attr &^= intensity
-	}
 	if from.Attr != to.Attr {
 		for _, codes := range attrCodes {
 			switch {

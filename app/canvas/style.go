@@ -20,12 +20,7 @@ type Attr uint8
 // The attributes.
 const (
 	Bold Attr = 1 << iota
-	Faint
 	Reverse
-	Underline
-
-	marksBlanks = Reverse | Underline
-	intensity   = Bold | Faint
 )
 
 // Style is how a cell is drawn.
@@ -70,14 +65,8 @@ func styleOf(pen uv.Style) Style {
 	if pen.Attrs&uv.AttrBold != 0 {
 		style.Attr |= Bold
 	}
-	if pen.Attrs&uv.AttrFaint != 0 {
-		style.Attr |= Faint
-	}
 	if pen.Attrs&uv.AttrReverse != 0 {
 		style.Attr |= Reverse
-	}
-	if pen.Underline != uv.UnderlineNone {
-		style.Attr |= Underline
 	}
 	return style
 }

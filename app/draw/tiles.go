@@ -41,6 +41,9 @@ const (
 	brick // of a penalty
 )
 
+// dots mark empty cells. A large cell has its dot lower, in its corner.
+var dots = [...]rune{Full: '·', Double: '.'}
+
 // tile is how one cell looks.
 type tile struct {
 	texture texture
@@ -107,7 +110,7 @@ func (f *Frame) tile(x, y int, t tile, size int) {
 	case bare:
 		return
 	case dotted:
-		f.Canvas.Set(x+2*size-1, y+size-1, f.Look.Empty[1], style)
+		f.set(x+2*size-1, y+size-1, dots[size], style)
 		return
 	case ghost:
 		glyphs = f.Look.Ghost

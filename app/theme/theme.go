@@ -30,10 +30,10 @@ type Look struct {
 
 // Glyphs are the two columns of each kind of cell.
 type Glyphs struct {
-	Block, Penalty, Ghost, Empty [2]rune
-	Filled                       bool // blocks are blanks in reverse video, not glyphs
-	Colourless                   bool
-	ASCII                        bool
+	Block, Penalty, Ghost [2]rune
+	Filled                bool // blocks are blanks in reverse video, not glyphs
+	Colourless            bool
+	ASCII                 bool
 }
 
 // scheme is a theme's colours, in hex: i s z j l t o and penalty; then accent,
@@ -44,10 +44,10 @@ type scheme struct {
 }
 
 var (
-	filled   = Glyphs{Block: pair("  "), Penalty: pair("  "), Ghost: pair("░░"), Empty: pair(" ·"), Filled: true}
-	shaded   = Glyphs{Block: pair("██"), Penalty: pair("▒▒"), Ghost: pair("░░"), Empty: pair(" ·")}
-	brackets = Glyphs{Block: pair("[]"), Penalty: pair("▒▒"), Ghost: pair("::"), Empty: pair(" ·")}
-	ascii    = Glyphs{Block: pair("[]"), Penalty: pair("##"), Ghost: pair("::"), Empty: pair(" ."), ASCII: true}
+	filled   = Glyphs{Block: pair("  "), Penalty: pair("  "), Ghost: pair("░░"), Filled: true}
+	shaded   = Glyphs{Block: pair("██"), Penalty: pair("▒▒"), Ghost: pair("░░")}
+	brackets = Glyphs{Block: pair("[]"), Penalty: pair("▒▒"), Ghost: pair("::")}
+	ascii    = Glyphs{Block: pair("[]"), Penalty: pair("##"), Ghost: pair("::"), ASCII: true}
 )
 
 var schemes = map[profile.Theme]scheme{
