@@ -77,7 +77,7 @@ func (s *gameScreen) listen(msg tea.Msg) bool {
 func (s *gameScreen) retry() { s.m.playSolo(s.match.Game().Mode()) }
 
 func (s *gameScreen) giveUp() {
-	if s.session.view == nil || s.session.purpose == sparring {
+	if !s.session.withPeople() {
 		s.m.home()
 		return
 	}
@@ -120,7 +120,7 @@ func (s *gameScreen) draw(f *draw.Frame) {
 	f.Arena(&arena)
 
 	title := game.Mode().String()
-	if view := s.session.view; view != nil && s.session.purpose != sparring {
+	if view := s.session.view; s.session.withPeople() {
 		title = roomTitle(view.Room)
 	} else if view != nil {
 		title = ""

@@ -37,7 +37,7 @@ type resultScreen struct {
 func newResult(m *Model, session *session) *resultScreen {
 	s := &resultScreen{m: m, session: session, game: session.game, calmAt: m.now.Add(calm)}
 	match := s.game.match
-	if outcome := match.Outcome(); s.inRoom() && (outcome == ring.Won || outcome == ring.Lost) {
+	if outcome := match.Outcome(); s.session.withPeople() && (outcome == ring.Won || outcome == ring.Lost) {
 		s.leaveAt = m.now.Add(resultTime)
 	}
 	if match.Game().Stats().Pieces > 0 {
@@ -46,8 +46,6 @@ func newResult(m *Model, session *session) *resultScreen {
 	}
 	return s
 }
-
-func (s *resultScreen) inRoom() bool { return s.session.view != nil && s.session.purpose != sparring }
 
 func (s *resultScreen) recorded(entry profile.Entry, err error) {
 	switch venue := s.m.config.Venue; {
@@ -81,7 +79,7 @@ func (s *resultScreen) keys() []binding {
 	m := s.m
 	room := func() { m.showLobby(s.session) }
 	switch {
-	case s.inRoom():
+	case s.session.withPeople():
 		return m.exits([]binding{bind("enter", "enter", "back to the room", room)}, "leave", m.leave)
 	case s.session.view != nil:
 		rematch := func() { m.step(player.Start{}) }

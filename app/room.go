@@ -96,7 +96,7 @@ func (s *roomScreen) actions() []action {
 	if s.view.Room.Playing && s.pages > 1 {
 		actions = append(actions, action{"more boards", func() { s.page++ }})
 	}
-	if !s.view.More || s.session.purpose == sparring {
+	if !s.view.More || !s.session.withPeople() {
 		return actions
 	}
 	if _, seated := s.view.Seat(s.view.Name); !seated {

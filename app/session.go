@@ -57,6 +57,9 @@ type netEvent struct {
 
 func (s *session) playing() bool { return s != nil && s.game != nil && !s.game.match.Over() }
 
+// withPeople reports whether the session is in a lobby that other people can reach.
+func (s *session) withPeople() bool { return s.view != nil && s.purpose != sparring }
+
 func (m *Model) playerConfig(c client.Config) player.Config {
 	if c.Name == "" {
 		c.Name = m.name()
@@ -75,11 +78,11 @@ func (m *Model) playSolo(mode engine.Mode) {
 func (m *Model) enter(lobby Lobby, config client.Config, purpose purpose) *session {
 	m.endSession()
 	config.Lobby, config.Port, config.Relayed = lobby.Address, lobby.Port, !lobby.Direct
-	s := &session{player: player.Join(m.now, m.playerConfig(config)), lobby: lobby, purpose: purpose, phase: arriving}
+	s := &session{player: player.Join(m.now, m.playerConfig(config)), lobby: lobby, purpose: purpose}
 	s.hub = link.NewHub(lobby.Network, func(event proto.Event) { m.send(netEvent{s, event}) })
 	s.view = s.player.Lobby()
 	m.session = s
-	m.show(&waitScreen{m: m, text: "Knocking…"})
+	m.showLobby(s)
 	m.step(player.Tick{})
 	return s
 }
@@ -130,7 +133,7 @@ func (m *Model) followLobby(s *session) {
 	// The game and the list of rooms have no chat panel.
 	if s.heard != s.view.Heard && len(s.view.Chat) > 0 {
 		s.heard = s.view.Heard
-		if last := s.view.Chat[len(s.view.Chat)-1]; s.phase == browsing || s.phase == inGame && s.purpose != sparring {
+		if last := s.view.Chat[len(s.view.Chat)-1]; s.phase == browsing || s.phase == inGame && s.withPeople() {
 			m.notify(draw.Name(last.From) + ": " + last.Text)
 			m.banner.passing = true
 		}
