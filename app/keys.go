@@ -56,7 +56,7 @@ func (m *Model) press(msg tea.KeyPressMsg) {
 		return
 	}
 	for _, b := range m.top().keys() {
-		if b.do != nil && slices.Contains(strings.Fields(b.keys), string(name)) {
+		if b.do != nil && isOneOf(msg.Key(), strings.Fields(b.keys)) {
 			b.do()
 			return
 		}
@@ -91,6 +91,11 @@ func ownName(k tea.Key) keyName {
 	}
 	k.Code, k.BaseCode = unicode.ToLower(k.Code), 0
 	return keyName(k.Keystroke())
+}
+
+// isOneOf reports whether a key goes by any of the names, its own or its place's.
+func isOneOf(k tea.Key, names []string) bool {
+	return slices.Contains(names, string(ownName(k))) || slices.Contains(names, string(nameOf(k)))
 }
 
 var keySigns = strings.NewReplacer("left", "←", "right", "→", "up", "↑", "down", "↓")

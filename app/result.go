@@ -2,7 +2,6 @@ package app
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -66,7 +65,7 @@ func (s *resultScreen) listen(msg tea.Msg) bool {
 	if !ok || !s.m.now.Before(s.calmAt) {
 		return false
 	}
-	if s.session.view == nil && slices.Contains(s.m.settings.Keys[profile.Retry], string(nameOf(press.Key()))) {
+	if s.session.view == nil && isOneOf(press.Key(), s.m.settings.Keys[profile.Retry]) {
 		return false
 	}
 	if _, moves := s.game.keyboard.action(press.Key()); moves {

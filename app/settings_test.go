@@ -112,3 +112,22 @@ func TestALetterOfAnyAlphabetCanBeBound(t *testing.T) {
 		})
 	}
 }
+
+func TestPauseAndRetryTakeALetterOfAnyAlphabet(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		saved, settings := profile.InMemory(), profile.Defaults()
+		settings.Keys[profile.Pause], settings.Keys[profile.Retry] = []string{"ö"}, []string{"ä"}
+		if err := saved.SaveSettings(settings); err != nil {
+			t.Fatal(err)
+		}
+		const pause, retry = "\x1b[246::59;;246u", "\x1b[228::39;;228u"
+		x := start(t, Config{Profile: saved, Open: Opening{Screen: Sprint}})
+		x.pass(player.Countdown)
+		x.press(pause)
+		x.see("PAUSED")
+		x.press(pause)
+		x.topOut()
+		x.press(retry)
+		x.see("GET REDY")
+	})
+}
