@@ -88,6 +88,9 @@ func (s *Stack) Place(p Piece) (rows uint32) {
 	for _, column := range s {
 		full &= column
 	}
+	if full == 0 {
+		return 0
+	}
 	rows = bits.Reverse32(full) >> (32 - Height)
 	for full != 0 {
 		below := uint32(1)<<(bits.Len32(full)-1) - 1

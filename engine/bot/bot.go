@@ -17,9 +17,9 @@ const (
 	maxPeriod = 24 * time.Hour
 )
 
-// Bot plays one game. It takes each piece in two goes: soon after the spawn it
-// aims it, and on the beat of its pace it drops it. So a slow bot is not caught
-// out by gravity, which at worst makes the drop for it.
+// Bot plays one game. It aims each piece as it spawns, and drops it on the beat of
+// its pace. So a slow bot is not caught out by gravity, which at worst makes the
+// drop for it.
 type Bot struct {
 	planner  planner
 	period   time.Duration // from one drop to the next
@@ -40,7 +40,7 @@ func New(level Level, pps float64, seed uint64) *Bot {
 		planner: planner{skill: skill, chance: *rand.NewPCG(seed, 0)},
 		period:  period,
 		beat:    period,
-		keys:    make([]engine.Action, 0, 2+engine.Width),
+		keys:    make([]engine.Action, 0, 3+engine.Width),
 	}
 }
 
@@ -50,25 +50,23 @@ func (b *Bot) Deadline() time.Duration { return b.deadline }
 // Keys returns the keys to press, in order and at once; there may be none. Call it
 // at the deadline, with the game advanced. The slice is valid until the next call.
 func (b *Bot) Keys(g *engine.Game) []engine.Action {
-	b.keys = b.keys[:0]
-	switch piece := g.Stats().Pieces + 1; {
-	case g.State() != engine.Playing:
-		b.deadline = engine.Never
-	case piece == b.aimed:
-		b.drop(g)
-	default:
-		b.aimed = piece
-		b.aim(*g)
+	// It tries the keys on its own copy of the game, to see what they bring.
+	trial := *g
+	if b.keys = b.keys[:0]; trial.State() == engine.Playing && trial.Stats().Pieces+1 == b.aimed {
+		b.keys, b.beat = append(b.keys, engine.HardDrop), b.beat+b.period
+		trial.Press(engine.HardDrop)
+	}
+	if b.deadline = engine.Never; trial.State() == engine.Playing {
+		b.aim(&trial)
 	}
 	return b.keys
 }
 
-// aim steers the piece over its place. It tries the keys on its own copy of the
-// game, to learn whether the piece will lock by itself before the beat.
-func (b *Bot) aim(g engine.Game) {
-	now := g.Now()
-	b.keys = b.planner.choose(&g).appendKeys(b.keys)
-	for _, key := range b.keys {
+// aim steers the piece over its place, and learns whether it will lock by itself before the beat.
+func (b *Bot) aim(g *engine.Game) {
+	now, pressed := g.Now(), len(b.keys)
+	b.aimed, b.keys = g.Stats().Pieces+1, b.planner.choose(g).appendKeys(b.keys)
+	for _, key := range b.keys[pressed:] {
 		g.Press(key)
 	}
 	if b.beat < now-b.period {
@@ -79,12 +77,4 @@ func (b *Bot) aim(g engine.Game) {
 		b.beat, b.deadline = g.Now()+b.period, g.Now()
 	}
 	b.deadline = max(b.deadline, now+time.Millisecond).Truncate(time.Millisecond)
-}
-
-func (b *Bot) drop(g *engine.Game) {
-	b.keys = append(b.keys, engine.HardDrop)
-	b.beat += b.period
-	// It looks at the next piece for a while, but not for longer than that takes to fall a cell.
-	reaction := min(b.period/3, time.Duration(float64(time.Second)/g.Speed()))
-	b.deadline = (g.Now() + max(reaction, time.Millisecond)).Truncate(time.Millisecond)
 }

@@ -165,7 +165,7 @@ func TestANewcomerUsuallyBeatsThreeLevel1Bots(t *testing.T) {
 			players[i] = newPlayer(1, 0, engine.Classic, game+1, uint64(4*game+i))
 		}
 		newcomer := newPlayer(1, 0.5, engine.Classic, game+1, ^uint64(game))
-		newcomer.bot.planner.skill.blur = 2400
+		newcomer.bot.planner.skill.blur = 3100
 		players[0] = newcomer
 		if ring(players...) == newcomer {
 			wins++

@@ -13,16 +13,16 @@ const (
 type skill struct {
 	pps       float64
 	holds     bool
-	lookahead int // how many pieces it plans beyond the current one
+	lookahead int // how many pieces it plans beyond the current one, at most maxLookahead
 	breadth   int // how many plans it follows up at each piece, at most maxBreadth
 	blur      int // the most by which it misjudges a placement
 	ambition  int // 0 to 100: how far it builds for attacks, not just clearing what it can
 }
 
 var skills = [...]skill{
-	1: {pps: 0.4, breadth: 1, blur: 3600},
+	1: {pps: 0.4, breadth: 1, blur: 5000},
 	2: {pps: 0.7, breadth: 1, blur: 1500},
-	3: {pps: 1.1, breadth: 1, blur: 400, holds: true, ambition: 50},
-	4: {pps: 1.7, breadth: 3, blur: 60, holds: true, ambition: 70, lookahead: 1},
-	5: {pps: 3.0, breadth: 6, blur: 10, holds: true, ambition: 100, lookahead: 3},
+	3: {pps: 1.1, breadth: 1, blur: 700, holds: true, ambition: 50},
+	4: {pps: 1.7, breadth: 3, blur: 120, holds: true, ambition: 70, lookahead: 1},
+	5: {pps: 3.0, breadth: 4, blur: 20, holds: true, ambition: 100, lookahead: 2},
 }

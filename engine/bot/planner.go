@@ -7,153 +7,112 @@ import (
 	"github.com/lolgrid/lolgrid/engine"
 )
 
-const maxBreadth = 6
-
-// turns lists the ways to turn a new piece, starting with not at all.
-var turns = [...][]engine.Action{{}, {engine.TurnRight}, {engine.TurnLeft}, {engine.TurnHalf}}
-
-// move is the keys that aim one piece.
-type move struct {
-	hold  bool
-	turn  uint8 // an index into turns
-	side  engine.Action
-	steps uint8
-}
-
-func (m move) appendKeys(keys []engine.Action) []engine.Action {
-	if m.hold {
-		keys = append(keys, engine.Hold)
-	}
-	keys = append(keys, turns[m.turn]...)
-	for range m.steps {
-		keys = append(keys, m.side)
-	}
-	return keys
-}
-
-// plan is a run of moves, of which only the first is kept, and where it leads.
-type plan struct {
-	first  move
-	placed int // pieces
-	dealt  int // previews used up
-	stack  engine.Stack
-	held   engine.Cell
-	combo  int
-	earned int // the worth of its drops
-	score  int // that, and the worth of the stack they leave
-}
-
-// beam holds the best plans seen, best first.
-type beam struct {
-	plans [maxBreadth]plan
-	size  int
-}
-
-func (b *beam) offer(p *plan, breadth int) {
-	at := b.size
-	for at > 0 && b.plans[at-1].score < p.score {
-		at--
-	}
-	if at < breadth {
-		b.size = min(b.size+1, breadth)
-		copy(b.plans[at+1:b.size], b.plans[at:])
-		b.plans[at] = *p
-	}
-}
-
-// planner runs a beam search over the pieces in view.
+// planner runs a beam search over the pieces in view. It keeps its plans while the
+// game goes as foreseen, so most pieces cost it only one step of the search.
 type planner struct {
 	skill  skill
 	chance rand.PCG
 
-	rules engine.Rules
-	next  [engine.Previews]engine.Cell
-	taste taste
-	found beam
+	rules    engine.Rules
+	next     [engine.Previews]engine.Cell
+	taste    taste
+	plans    beam
+	foreseen engine.Stack // after the last move
 }
 
 // choose returns the move that starts the best plan.
 func (p *planner) choose(g *engine.Game) move {
-	start := plan{stack: g.Stack(), held: g.Held(), combo: g.Stats().Combo}
+	stack, piece := g.Stack(), g.Piece()
 	p.rules, p.next = g.Mode().Rules(), g.Next()
-	p.taste = tasteFor(p.skill.ambition, start.stack.Height()+g.Incoming())
-	p.found = beam{}
-	p.extend(start, g.Piece(), g.CanHold())
-
-	best := p.found.plans[0].first
-	for range p.skill.lookahead {
-		before := p.found
-		p.found.size = 0
-		for _, from := range before.plans[:before.size] {
-			piece := engine.Spawn(p.deal(&from))
-			p.extend(from, piece, true)
-		}
-		if p.found.size > 0 {
-			best = p.found.plans[0].first
-		}
+	p.taste = tasteFor(p.skill.ambition, stack.Height()+g.Incoming())
+	if p.plans.size == 0 || stack != p.foreseen || piece != engine.Spawn(piece.Kind) {
+		p.plans.size = 1
+		p.plans.all[0] = plan{stack: stack, held: g.Held(), combo: g.Stats().Combo, score: p.taste.judgeStack(&stack)}
 	}
+	for p.plans.all[0].placed <= p.skill.lookahead {
+		deeper := p.deepen(piece)
+		if deeper.size == 0 {
+			break
+		}
+		p.plans = deeper
+	}
+	if p.plans.all[0].placed == 0 { // every move loses
+		p.plans.size = 0
+		return move{}
+	}
+
+	best, dealt := p.plans.all[0].moves[0], 1
+	if best.hold && g.Held() == engine.Empty {
+		dealt++
+	}
+	p.plans.follow(best, dealt)
+	p.foreseen = stack
+	p.foreseen.Place(stack.Landing(best.piece))
 	return best
 }
 
-func (p *planner) deal(to *plan) engine.Cell {
-	to.dealt++
-	return p.next[to.dealt-1]
-}
-
-// extend tries every place for the piece, and for the one that hold would bring.
-func (p *planner) extend(from plan, piece engine.Piece, canHold bool) {
-	if !from.stack.Fits(piece) {
-		return
-	}
-	p.sweep(&from, piece, move{})
-	if !p.skill.holds || !canHold || from.held == piece.Kind {
-		return
-	}
-	other := from.held
-	if other == engine.Empty {
-		other = p.deal(&from)
-	}
-	from.held = piece.Kind
-	if piece = engine.Spawn(other); from.stack.Fits(piece) {
-		p.sweep(&from, piece, move{hold: true})
-	}
-}
-
-// sweep tries each place that a turn, steps to one side and a hard drop can reach.
-func (p *planner) sweep(from *plan, piece engine.Piece, m move) {
-	for turn, keys := range turns[:outlines(piece.Kind)] {
-		turned := piece
-		for _, key := range keys {
-			turned, _ = from.stack.Move(turned, key)
-		}
-		m.turn, m.steps = uint8(turn), 0
-		p.try(from, turned, m)
-		for _, m.side = range [...]engine.Action{engine.Left, engine.Right} {
-			at, moved := from.stack.Move(turned, m.side)
-			for m.steps = 1; moved; m.steps++ {
-				p.try(from, at, m)
-				at, moved = from.stack.Move(at, m.side)
+// deepen finds the best ways to add one move to the plans. Places that leave no
+// gap go first, and set a bar that few of the others need to be tried against.
+func (p *planner) deepen(falling engine.Piece) beam {
+	found := beam{breadth: p.skill.breadth}
+	for _, flush := range [...]bool{true, false} {
+		for i := range p.plans.size {
+			if from := &p.plans.all[i]; flush || found.wants(p.hope(from, 0, 1)) {
+				p.extend(&found, *from, falling, flush)
 			}
 		}
 	}
+	return found
 }
 
-// outlines returns how many different shapes the turns of a piece have.
-func outlines(kind engine.Cell) int {
-	switch kind {
-	case engine.O:
-		return 1
-	case engine.I, engine.S, engine.Z:
-		return 2
-	default:
-		return len(turns)
+// hope is about the best score that a plan can have after such a drop.
+func (p *planner) hope(from *plan, altitude, gaps int) int {
+	return from.score + p.skill.blur + p.taste.glance(altitude, gaps)
+}
+
+// extend tries the places for the plan's next piece, and for the one that hold would bring.
+func (p *planner) extend(found *beam, from plan, piece engine.Piece, flush bool) {
+	if from.placed > 0 {
+		piece = p.deal(&from)
+	}
+	if !from.stack.Fits(piece) {
+		return
+	}
+	var spare [len(turns) * engine.Width]aim
+	skyline := skylineOf(&from.stack)
+	sweep := func(piece engine.Piece, hold bool) {
+		aims := aimsFor(&from.stack, piece, spare[:0])
+		for i := range aims {
+			a := &aims[i]
+			if altitude, gaps := skyline.rest(a); flush == (gaps == 0) && found.wants(p.hope(&from, altitude, gaps)) {
+				m := a.move
+				m.hold = hold
+				p.try(found, &from, m)
+			}
+		}
+	}
+	sweep(piece, false)
+	if !p.skill.holds || from.held == piece.Kind {
+		return
+	}
+	other := engine.Spawn(from.held)
+	if from.held == engine.Empty {
+		other = p.deal(&from)
+	}
+	if from.held = piece.Kind; from.stack.Fits(other) {
+		sweep(other, true)
 	}
 }
 
+func (p *planner) deal(to *plan) engine.Piece {
+	to.dealt++
+	return engine.Spawn(p.next[to.dealt-1])
+}
+
 // try drops the piece and offers the outcome to the beam, unless it loses the game.
-func (p *planner) try(from *plan, piece engine.Piece, m move) {
+func (p *planner) try(found *beam, from *plan, m move) {
 	to := *from
-	piece = to.stack.Landing(piece)
+	piece := to.stack.Landing(m.piece)
 	drop := engine.Drop{Cleared: bits.OnesCount32(to.stack.Place(piece))}
 	if to.stack.Height() > engine.Height {
 		return
@@ -161,13 +120,11 @@ func (p *planner) try(from *plan, piece engine.Piece, m move) {
 	if drop.Cleared > 0 {
 		drop.Combo = from.combo + 1
 	}
-	if from.placed == 0 {
-		to.first = m
-		to.earned = int(p.chance.Uint64() % uint64(p.skill.blur))
-	}
+	to.moves[to.placed] = m
 	to.placed++
 	to.combo = drop.Combo
+	to.earned += int(p.chance.Uint64() % uint64(p.skill.blur))
 	to.earned += p.taste.judgeDrop(engine.Height-1-piece.Bottom(), drop.Cleared, p.rules.Attack(drop))
 	to.score = to.earned + p.taste.judgeStack(&to.stack)
-	p.found.offer(&to, p.skill.breadth)
+	found.offer(&to)
 }

@@ -2,40 +2,53 @@ package bot
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/lolgrid/lolgrid/engine"
 )
 
-// What a bot dislikes in any position, for each unit of it.
+// What a bot dislikes in any position, for each unit of it. These and the numbers
+// below were tuned by playing level 5 against itself.
 const (
-	altitudeCost = 70  // a row between the floor and where a piece lands
-	holeCost     = 650 // an empty cell under a filled one
-	holedRowCost = 650 // a row with such a cell
-	edgeCost     = 150 // a filled cell beside an empty one
-	bumpCost     = 40  // a step in height between two columns
-	pitCost      = 60  // the depth of a pit one column wide; deeper cells count more
-	dangerCost   = 60  // a row of a column above dangerHeight, squared
+	altitudeCost = 175 // a row between the floor and where a piece lands
+	holeCost     = 780 // an empty cell under a filled one
+	holedRowCost = 530 // a row with such a cell
+	coverCost    = 95  // a cell above the highest hole of its column
+	edgeCost     = 330 // a filled cell beside an empty one
+	bumpCost     = 55  // a step in height between two columns
+	pitCost      = 105 // the depth of a pit one column wide; deeper cells count more
+	dangerCost   = 65  // a row of a column above dangerHeight, squared
+	dangerHeight = 13
 )
 
 // What a bot of full ambition adds to that.
 const (
-	attackWorth = 600 // a line of attack
-	clearCost   = 350 // a line cleared, which is then not there for a larger attack
-	readyWorth  = 150 // a row that lacks only the lowest column, up to four
+	attackWorth = 1000 // a line of attack
+	clearCost   = 920  // a line cleared, which is then not there for a larger attack
+	readyWorth  = 35   // a row that lacks only the lowest column, up to four
 )
 
-// Ambition fades as the stack grows from safeHeight to dangerHeight.
-const (
-	safeHeight   = 7
-	dangerHeight = 13
-)
+// Ambition fades as the stack grows from safeHeight to waryHeight.
+const safeHeight, waryHeight = 9, 11
+
+// About the most that a piece gains by fitting well, and on a stack so high that
+// any place may be the one that saves it.
+const snugWorth, rescueWorth = 500, 4000
 
 // taste judges drops and stacks. Higher is better.
-type taste struct{ ambition int }
+type taste struct{ ambition, hope int }
 
 func tasteFor(ambition, height int) taste {
-	room := max(0, dangerHeight-max(height, safeHeight))
-	return taste{ambition * room / (dangerHeight - safeHeight)}
+	if height >= waryHeight {
+		return taste{hope: rescueWorth}
+	}
+	room := waryHeight - max(height, safeHeight)
+	return taste{ambition * room / (waryHeight - safeHeight), snugWorth}
+}
+
+// glance is a hopeful guess at what a drop adds, for a fraction of the cost of judging it.
+func (t taste) glance(altitude, gaps int) int {
+	return t.hope - altitude*altitudeCost - gaps*holeCost - min(gaps, 1)*holedRowCost
 }
 
 func (t taste) judgeDrop(altitude, cleared, attack int) int {
@@ -44,41 +57,44 @@ func (t taste) judgeDrop(altitude, cleared, attack int) int {
 
 func (t taste) judgeStack(s *engine.Stack) int {
 	const wall = 1<<engine.Height - 1
-	var heights [engine.Width + 2]int // with a wall at each end
-	heights[0], heights[engine.Width+1] = engine.Height, engine.Height
-
-	var holedRows uint32
-	cost, lowest, left := 0, 1, uint32(wall)
+	var (
+		heights                       [engine.Width]int
+		holes, cover, edges, excess   int
+		holedRows, lacksOne, lacksTwo uint32 // rows, by how many cells they lack at least
+	)
+	left, floor := uint32(wall), engine.Height
 	for x, column := range s {
 		height := bits.Len32(column)
-		holes := (1<<height - 1) &^ column
-		holedRows |= holes
-		excess := max(0, height-dangerHeight)
-		cost += bits.OnesCount32(holes)*holeCost + bits.OnesCount32(column^left)*edgeCost + excess*excess*dangerCost
-		heights[x+1], left = height, column
-		if height < heights[lowest] {
-			lowest = x + 1
-		}
+		covered, over := (1<<height-1)&^column, max(0, height-dangerHeight)
+		holes += bits.OnesCount32(covered)
+		cover += min(int(covered), 1) * (height - bits.Len32(covered))
+		edges += bits.OnesCount32(column ^ left)
+		excess += over * over
+		holedRows, lacksOne, lacksTwo = holedRows|covered, lacksOne|^column, lacksTwo|lacksOne&^column
+		heights[x], left, floor = height, column, min(floor, height)
 	}
-	cost += bits.OnesCount32(left^wall)*edgeCost + bits.OnesCount32(holedRows)*holedRowCost
+	edges += bits.OnesCount32(left ^ wall)
 
 	// An ambitious bot keeps its lowest column open on purpose, and does not count it as rough.
-	floor, ready := heights[lowest], uint32(wall)
-	for x, column := range s {
-		if x+1 != lowest {
-			ready &= column
-		}
+	readyRows := bits.TrailingZeros32(lacksTwo >> floor)
+	if t.ambition > 0 && readyRows > 0 {
+		heights[slices.Index(heights[:], floor)] += readyRows
 	}
-	readyRows := bits.TrailingZeros32(^(ready >> floor))
-	if t.ambition > 0 {
-		heights[lowest] += readyRows
+	cost := holes*holeCost + bits.OnesCount32(holedRows)*holedRowCost + cover*coverCost + edges*edgeCost + excess*dangerCost
+	return t.ambition*min(readyRows, 4)*readyWorth/100 - cost - roughness(&heights)
+}
+
+// roughness is the cost of a stack's pits and bumps.
+func roughness(heights *[engine.Width]int) int {
+	pit := func(left, here, right int) int {
+		depth := max(0, min(left, right)-here)
+		return depth * (depth + 1) / 2
 	}
-	for x := 1; x <= engine.Width; x++ {
-		pit := max(0, min(heights[x-1], heights[x+1])-heights[x])
-		cost += pit * (pit + 1) / 2 * pitCost
-		if x > 1 {
-			cost += max(heights[x]-heights[x-1], heights[x-1]-heights[x]) * bumpCost
-		}
+	pits, bumps, left, here := 0, 0, engine.Height, heights[0]
+	for _, right := range heights[1:] {
+		pits += pit(left, here, right)
+		bumps += max(here-right, right-here)
+		left, here = here, right
 	}
-	return t.ambition*min(readyRows, 4)*readyWorth/100 - cost
+	return (pits+pit(left, here, engine.Height))*pitCost + bumps*bumpCost
 }
