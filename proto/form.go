@@ -4,6 +4,7 @@
 package proto
 
 import (
+	"bytes"
 	"errors"
 	"net/netip"
 	"slices"
@@ -38,32 +39,34 @@ func (f form) append(b []byte, fields ...string) []byte {
 
 // fields hands out a line's values in order, and remembers a bad one.
 type fields struct {
-	values []string
+	values [][]byte // valid until the next line is read
 	next   int
 	err    error
 }
 
 // match splits line into the fields of a form. The last field is the greedy one.
-func (f *fields) match(shape form, line string) bool {
+func (f *fields) match(shape form, line []byte) bool {
 	*f = fields{values: f.values[:0]}
 	text, rest, open := strings.Cut(string(shape), slot)
-	line, ok := strings.CutPrefix(line, text)
+	line, ok := bytes.CutPrefix(line, []byte(text))
 	for open && ok {
-		var value string
+		var value []byte
 		if text, rest, open = strings.Cut(rest, slot); open {
-			value, line, ok = strings.Cut(line, text)
+			value, line, ok = bytes.Cut(line, []byte(text))
 		} else {
-			value, ok = strings.CutSuffix(line, text)
+			value, ok = bytes.CutSuffix(line, []byte(text))
 		}
 		f.values = append(f.values, value)
 	}
-	return ok && (len(f.values) > 0 || line == "")
+	return ok && (len(f.values) > 0 || len(line) == 0)
 }
 
-func (f *fields) text() string {
+func (f *fields) raw() []byte {
 	f.next++
 	return f.values[f.next-1]
 }
+
+func (f *fields) text() string { return string(f.raw()) }
 
 func (f *fields) require(ok bool) {
 	if !ok {
@@ -97,9 +100,10 @@ func (f *fields) address() netip.AddrPort {
 
 // word reads a field that must be one of the choices.
 func word[T ~string](f *fields, choices ...T) T {
-	value := T(f.text())
-	f.require(slices.Contains(choices, value))
-	return value
+	value := f.raw()
+	at := slices.IndexFunc(choices, func(choice T) bool { return string(choice) == string(value) })
+	f.require(at >= 0)
+	return choices[max(at, 0)]
 }
 
 func flag(on bool) string {

@@ -1,10 +1,10 @@
 package proto
 
 import (
+	"bytes"
 	"math/big"
 	"net/netip"
 	"strconv"
-	"strings"
 )
 
 // DefaultPort is where a lobby listens unless told otherwise.
@@ -110,8 +110,8 @@ func (r *Reader) roster(*fields) (Message, error) {
 
 // readPlayer splits a row at its last tab, since another lobby may allow tabs in a name.
 func readPlayer(f *fields) Player {
-	row := f.text()
-	tab := strings.LastIndexByte(row, '\t')
+	row := f.raw()
+	tab := bytes.LastIndexByte(row, '\t')
 	f.require(tab >= 0)
 	f.values = append(f.values, row[:max(tab, 0)], row[tab+1:])
 	return Player{f.name(), f.address()}

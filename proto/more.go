@@ -114,16 +114,18 @@ const (
 
 func (m Show) Append(b []byte) []byte { return m.appendAs(showForm, b) }
 
+// appendAs writes the cells, which end the line, without making a string of them.
 func (m *Show) appendAs(f form, b []byte) []byte {
-	cells := make([]byte, 0, BoardHeight*BoardWidth)
+	b = f.append(b, string(m.Name), "")
+	b = b[:len(b)-len("\n")]
 	for y := range m.Board {
-		cells = m.Board.appendRow(cells, y)
+		b = m.Board.appendRow(b, y)
 	}
-	return f.append(b, string(m.Name), string(cells))
+	return append(b, '\n')
 }
 
 func readShown(f *fields) Show {
-	show, cells := Show{Name: f.name()}, []byte(f.text())
+	show, cells := Show{Name: f.name()}, f.raw()
 	f.require(len(cells) == BoardHeight*BoardWidth)
 	for y := 0; y < BoardHeight && f.err == nil; y++ {
 		f.require(show.Board.setRow(y, cells[y*BoardWidth:][:BoardWidth]))

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"slices"
 )
 
 // What a Reader takes before it gives up on the connection.
@@ -25,8 +25,10 @@ var (
 
 // Reader reads one speaker's messages from a stream.
 type Reader struct {
-	lines   *bufio.Scanner
+	lines   *bufio.Scanner // nil in a Decoder
+	rest    []byte         // of a Decoder's input
 	grammar *grammar
+	rows    int    // of the latest list: the next will be about as long
 	fields  fields // of the latest line
 }
 
@@ -35,8 +37,7 @@ func NewReader(in io.Reader, from Speaker) *Reader {
 	const usual = 256 // holds a board; a host has tens of thousands of readers
 	lines := bufio.NewScanner(in)
 	lines.Buffer(make([]byte, usual), MaxLine+len("\r\n"))
-	// A line that the stream's end cuts short is no line.
-	lines.Split(func(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) })
+	lines.Split(splitLine)
 	return &Reader{lines: lines, grammar: &grammars[from]}
 }
 
@@ -52,21 +53,30 @@ func (r *Reader) Read() (Message, error) {
 			return phrase, nil
 		}
 	}
-	line := string(raw)
-	m, err := r.parse(line)
+	m, err := r.parse(raw)
 	if errors.Is(err, errField) {
-		return Unknown{line}, nil
+		return Unknown{string(raw)}, nil
 	}
 	return m, err
 }
 
-func (r *Reader) parse(line string) (Message, error) {
+// Decoder reads messages that are already in memory. The zero value is ready.
+type Decoder struct{ reader Reader }
+
+// Decode reads the first message of data, as a Reader would, and returns what follows it.
+func (d *Decoder) Decode(data []byte, from Speaker) (m Message, rest []byte, err error) {
+	d.reader.rest, d.reader.grammar = data, &grammars[from]
+	m, err = d.reader.Read()
+	return m, d.reader.rest, err
+}
+
+func (r *Reader) parse(line []byte) (Message, error) {
 	for _, rule := range r.grammar.verbatim {
 		if r.fields.match(rule.form, line) {
 			return rule.read(r, &r.fields)
 		}
 	}
-	line = strings.TrimSuffix(line, ".")
+	line = bytes.TrimSuffix(line, []byte("."))
 	for _, rule := range r.grammar.rules {
 		if r.fields.match(rule.form, line) {
 			return rule.read(r, &r.fields)
@@ -76,18 +86,29 @@ func (r *Reader) parse(line string) (Message, error) {
 }
 
 // line returns the next whole line, valid until the next call.
-func (r *Reader) line() ([]byte, error) {
-	if !r.lines.Scan() {
-		if errors.Is(r.lines.Err(), bufio.ErrTooLong) {
-			return nil, errLongLine
+func (r *Reader) line() (line []byte, err error) {
+	switch {
+	case r.lines == nil:
+		var size int
+		if size, line, _ = splitLine(r.rest, false); size == 0 {
+			return nil, io.EOF
 		}
+		r.rest = r.rest[size:]
+	case r.lines.Scan():
+		line = r.lines.Bytes()
+	case errors.Is(r.lines.Err(), bufio.ErrTooLong):
+		return nil, errLongLine
+	default:
 		return nil, cmp.Or(r.lines.Err(), io.EOF)
 	}
-	if len(r.lines.Bytes()) > MaxLine {
+	if len(line) > MaxLine {
 		return nil, errLongLine
 	}
-	return r.lines.Bytes(), nil
+	return line, nil
 }
+
+// splitLine takes a line that the stream's end cuts short for no line.
+func splitLine(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) }
 
 func endsRows(line []byte) bool { return len(line) == 0 || string(line) == "." }
 
@@ -96,14 +117,15 @@ func readRows[Row any](r *Reader, f form, read func(*fields) Row) ([]Row, error)
 	for {
 		line, err := r.line()
 		if err != nil || endsRows(line) {
+			r.rows = len(rows)
 			return rows, err
 		}
 		if len(rows) == MaxRows {
 			return nil, errLongList
 		}
-		ok := r.fields.match(f, string(line))
+		ok := r.fields.match(f, line)
 		if ok {
-			rows = append(rows, read(&r.fields))
+			rows = append(slices.Grow(rows, max(r.rows-len(rows), 0)), read(&r.fields))
 		}
 		if !ok || r.fields.err != nil {
 			return nil, errBadRow

@@ -39,6 +39,15 @@ type Board [BoardHeight][BoardWidth]uint8
 // Letters spells the cells: empty, the seven pieces, and a penalty brick.
 const Letters = ".iszjltop"
 
+const emptyRow = ".........."
+
+var cellOf = func() (cells [256]uint8) {
+	for cell := range len(Letters) {
+		cells[Letters[cell]] = uint8(cell)
+	}
+	return cells
+}()
+
 const boardForm form = "MAH BORD LOOKZ LIEK DIS"
 
 var errBoard = errors.New("a board must be 20 rows of 10 letters out of " + Letters)
@@ -52,22 +61,27 @@ func (m Board) Append(b []byte) []byte {
 }
 
 func (m *Board) appendRow(b []byte, y int) []byte {
+	if m[y] == [BoardWidth]uint8{} {
+		return append(b, emptyRow...)
+	}
 	for _, cell := range m[y] {
 		b = append(b, Letters[cell])
 	}
 	return b
 }
 
+// setRow fills an empty row, and reports whether the letters spell one.
 func (m *Board) setRow(y int, row []byte) bool {
 	if len(row) != BoardWidth {
 		return false
 	}
+	if string(row) == emptyRow {
+		return true
+	}
 	for x, letter := range row {
-		cell := strings.IndexByte(Letters, letter)
-		if cell < 0 {
+		if m[y][x] = cellOf[letter]; Letters[m[y][x]] != letter {
 			return false
 		}
-		m[y][x] = uint8(cell)
 	}
 	return true
 }
