@@ -74,8 +74,8 @@ func (d *door) admit(conn net.Conn) {
 		if d.room > 0 && d.ctx.Err() == nil {
 			d.room--
 			h.lastAccepted--
-			l = h.newLink(h.lastAccepted)
-			l.conn = conn
+			l = h.newLink(h.lastAccepted, d.speaker)
+			l.conn, l.door = conn, d
 		}
 	})
 	if l == nil {
@@ -86,8 +86,5 @@ func (d *door) admit(conn net.Conn) {
 		Door: d.id, Link: l.id,
 		Remote: network.AddrPort(conn.RemoteAddr()), Local: network.AddrPort(conn.LocalAddr()),
 	})
-	h.actors.Go(func() {
-		l.run(d.speaker)
-		h.locked(func() { d.room++ })
-	})
+	l.start()
 }

@@ -16,10 +16,11 @@ import (
 type Hub struct {
 	network network.Network
 	deliver func(proto.Event)
+	inbox   chan<- proto.Event // if that is where deliver puts them
 	actors  sync.WaitGroup
 	closed  atomic.Bool
 
-	// mu also guards the state of each link and door. It is never held across I/O.
+	// mu also guards the state of each link and door. It is never held while waiting for I/O.
 	mu           sync.Mutex
 	links        map[proto.Link]*link
 	doors        map[proto.Door]*door
@@ -54,15 +55,22 @@ func (h *Hub) Do(effects []proto.Effect) {
 				l.close()
 			}
 		case proto.Dial:
-			l := h.newLink(e.Link)
+			l := h.newLink(e.Link, e.Speaker)
 			var ctx context.Context
 			ctx, l.hangUp = context.WithCancel(context.Background())
-			h.actors.Go(func() { l.dial(ctx, e.Address, e.Speaker) })
+			h.actors.Go(func() { l.dial(ctx, e.Address) })
 		case proto.Listen:
 			h.listen(e)
 		case proto.Unlisten:
 			if d := h.doors[e.Door]; d != nil {
 				d.shut()
+			}
+		}
+	}
+	for _, effect := range effects {
+		if e, ok := effect.(proto.Send); ok {
+			if l := h.links[e.Link]; l != nil && l.outbox != nil {
+				l.flush()
 			}
 		}
 	}

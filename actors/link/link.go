@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -30,6 +31,9 @@ var errFlood = errors.New("the other end sent too much, too fast")
 type link struct {
 	hub     *Hub
 	id      proto.Link
+	speaker proto.Speaker
+	door    *door // nil if it was dialled
+	pace    rate.Limiter
 	closing atomic.Bool
 	writer  sync.WaitGroup
 
@@ -42,13 +46,13 @@ type link struct {
 	patience *time.Timer
 }
 
-func (h *Hub) newLink(id proto.Link) *link {
-	l := &link{hub: h, id: id}
+func (h *Hub) newLink(id proto.Link, speaker proto.Speaker) *link {
+	l := &link{hub: h, id: id, speaker: speaker, pace: *rate.NewLimiter(messageRate, messageBurst)}
 	h.links[id] = l
 	return l
 }
 
-func (l *link) dial(ctx context.Context, address string, speaker proto.Speaker) {
+func (l *link) dial(ctx context.Context, address string) {
 	conn, err := l.hub.network.Dial(ctx, address)
 	if err != nil {
 		l.end(err)
@@ -61,7 +65,7 @@ func (l *link) dial(ctx context.Context, address string, speaker proto.Speaker) 
 			l.flush()
 		}
 	})
-	l.run(speaker)
+	l.start()
 }
 
 // abort ends the link now, by closing its connection, because not every network has
@@ -74,24 +78,38 @@ func (l *link) abort(why error) {
 	}
 }
 
+// start begins to read.
+func (l *link) start() {
+	l.hub.actors.Add(1)
+	if direct, ok := network.DirectOf(l.conn); ok && l.hub.inbox != nil {
+		direct.Tap(l)
+	} else {
+		go l.run()
+	}
+}
+
 // run reads until the link ends.
-func (l *link) run(speaker proto.Speaker) {
-	l.end(l.read(speaker))
+func (l *link) run() {
+	defer l.hub.actors.Done()
+	l.end(l.read())
 	l.writer.Wait()
 	if l.patience != nil {
 		l.patience.Stop()
 	}
 	_ = l.conn.Close()
+	if l.door != nil {
+		l.hub.locked(func() { l.door.room++ })
+	}
 }
 
-func (l *link) read(speaker proto.Speaker) (err error) {
+func (l *link) read() (err error) {
 	// Whatever a stranger's bytes may do to the decoder, they cost only this link.
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("reading failed: %v", fault)
 		}
 	}()
-	reader, pace := proto.NewReader(l.conn, speaker), rate.NewLimiter(messageRate, messageBurst)
+	reader := proto.NewReader(l.conn, l.speaker)
 	for {
 		message, err := reader.Read()
 		switch {
@@ -102,7 +120,7 @@ func (l *link) read(speaker proto.Speaker) (err error) {
 			return net.ErrClosed
 		case err != nil:
 			return err
-		case !pace.Allow():
+		case !l.pace.Allow():
 			return errFlood
 		}
 		l.hub.report(proto.Heard{Link: l.id, Message: message})

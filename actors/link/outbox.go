@@ -16,6 +16,11 @@ var errOverflow = errors.New("the other end stopped reading")
 // Outboxes are shared, so a quiet link holds none.
 var outboxes = sync.Pool{New: func() any { return new([]byte) }}
 
+func recycle(outbox *[]byte) {
+	*outbox = (*outbox)[:0]
+	outboxes.Put(outbox)
+}
+
 // send queues a message. The caller holds the hub's lock.
 func (l *link) send(message proto.Message) {
 	if l.mute || l.closing.Load() {
@@ -29,16 +34,21 @@ func (l *link) send(message proto.Message) {
 		l.mute, l.outbox = true, nil
 		l.abort(errOverflow)
 	}
-	l.flush()
 }
 
-// flush starts a writer unless one is at work. The caller holds the hub's lock,
-// so the writer finds everything that the caller sends.
+// flush starts a writer, unless one is at work or the connection takes everything
+// at once. The caller holds the hub's lock.
 func (l *link) flush() {
-	if l.conn != nil && !l.writing && !l.mute {
-		l.writing = true
-		l.writer.Go(l.write)
+	if l.conn == nil || l.writing || l.mute {
+		return
 	}
+	if direct, ok := network.DirectOf(l.conn); ok && !l.closing.Load() && direct.TryWrite(*l.outbox) {
+		recycle(l.outbox)
+		l.outbox = nil
+		return
+	}
+	l.writing = true
+	l.writer.Go(l.write)
 }
 
 // write empties the outbox. After an error the link stays open for reading: a
@@ -55,8 +65,7 @@ func (l *link) write() {
 		if _, err := l.conn.Write(*batch); err != nil {
 			l.hub.locked(func() { l.mute, l.outbox = true, nil })
 		}
-		*batch = (*batch)[:0]
-		outboxes.Put(batch)
+		recycle(batch)
 	}
 }
 

@@ -106,8 +106,8 @@ func TestWriterWaitsForReader(t *testing.T) {
 			_ = a.Close()
 		}()
 		wantRest(t, b, string(text))
-		if kept := cap(b.(*conn).in.unread); kept > maxIdle {
-			t.Errorf("an empty buffer keeps %d bytes", kept)
+		if kept := b.(*conn).in.unread; kept != nil {
+			t.Errorf("an empty buffer keeps %d bytes", kept.Cap())
 		}
 		_, err = b.Write(text)
 		wantError(t, "writing to a closed end", err, syscall.EPIPE)

@@ -8,8 +8,8 @@ import (
 // The engine numbers its cells in the order of proto.Letters.
 
 func wireBoard(board engine.Board) (wire proto.Board) {
-	for y, row := range board {
-		for x, cell := range row {
+	for y := range board {
+		for x, cell := range &board[y] {
 			wire[y][x] = uint8(cell)
 		}
 	}
@@ -18,8 +18,8 @@ func wireBoard(board engine.Board) (wire proto.Board) {
 
 // BoardOf gives another player's board in the engine's terms.
 func BoardOf(wire *proto.Board) (board engine.Board) {
-	for y, row := range wire {
-		for x, cell := range row {
+	for y := range wire {
+		for x, cell := range &wire[y] {
 			board[y][x] = engine.Cell(cell)
 		}
 	}

@@ -2,12 +2,10 @@ package player
 
 import (
 	"context"
-	"runtime"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
@@ -38,18 +36,13 @@ type Result struct {
 	Outcome ring.Outcome `json:"-"`
 }
 
-// thinkers keeps a core free of bots, for people's keys.
-var thinkers = make(chan struct{}, max(runtime.GOMAXPROCS(0)-1, 1))
+// botInbox is more events than come at once at the start of a game.
+const botInbox = 32
 
 // RunBot plays until it has played its games, ctx ends, or the lobby turns it away.
 func RunBot(ctx context.Context, net network.Network, config BotConfig) error {
-	events, done := make(chan proto.Event), make(chan struct{})
-	hub := link.NewHub(net, func(event proto.Event) {
-		select {
-		case events <- event:
-		case <-done:
-		}
-	})
+	events, done := make(chan proto.Event, botInbox), make(chan struct{})
+	hub := link.NewInboxHub(net, events, done)
 	defer hub.Wait()
 	defer close(done)
 	defer hub.Close()
@@ -102,9 +95,7 @@ func (p *pilot) fly(msg Msg) {
 		p.match, p.brain = match, bot.New(p.config.Level, p.config.PPS, p.player.random.Uint64())
 	}
 	if wait, ok := p.nextKeys(); ok && wait <= 0 {
-		for _, key := range p.think() {
-			p.step(Tap(key))
-		}
+		p.step(taps(p.brain.Keys(&p.match.game)))
 	}
 	if p.brain != nil && p.match.Over() {
 		p.finish()
@@ -126,12 +117,6 @@ func (p *pilot) nextKeys() (time.Duration, bool) {
 		return 0, false
 	}
 	return p.brain.Deadline() - p.match.game.Now(), true
-}
-
-func (p *pilot) think() []engine.Action {
-	thinkers <- struct{}{}
-	defer func() { <-thinkers }()
-	return p.brain.Keys(&p.match.game)
 }
 
 func (p *pilot) finish() {

@@ -52,6 +52,15 @@ func (m Tap) apply(p *Player) {
 	}
 }
 
+// taps are keys that a bot presses at one moment.
+type taps []engine.Action
+
+func (m taps) apply(p *Player) {
+	for _, action := range m {
+		Tap(action).apply(p)
+	}
+}
+
 func (m Hold) apply(p *Player) {
 	if p.playing() && !p.match.paused {
 		Tap(m).apply(p)

@@ -170,6 +170,8 @@ type heldConn struct {
 
 func (c heldConn) Close() error { return c.berth.letGo(c.Conn) }
 
+func (c heldConn) NetConn() net.Conn { return c.Conn }
+
 func (c heldConn) CloseWrite() error {
 	network.CloseWrite(c.Conn)
 	return nil

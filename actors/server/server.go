@@ -26,6 +26,9 @@ import (
 // berthDoor is the lobby's door in memory. Those on TCP count up from it.
 const berthDoor proto.Door = 1
 
+// inbox is how many events may wait for the lobby, before links need goroutines to wait in.
+const inbox = 64
+
 // Config describes a lobby. The zero Config is the embedded one of quick play.
 type Config struct {
 	Limits     lobby.Limits // zero for lobby.DefaultLimits
@@ -73,7 +76,7 @@ func Start(config Config) *Server {
 		config:  config,
 		memory:  network.NewMemory(),
 		berths:  berths{byAddress: map[netip.Addr]*Berth{}},
-		events:  make(chan proto.Event),
+		events:  make(chan proto.Event, inbox),
 		calls:   make(chan func()),
 		drained: make(chan struct{}),
 		origin:  time.Now(),
@@ -84,7 +87,7 @@ func Start(config Config) *Server {
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.lobby = lobby.New(&s.fx, config.forLobby())
 	s.node = s.memory.Join()
-	s.hub = link.NewHub(s.node, func(event proto.Event) { send(s.ctx, s.events, event) })
+	s.hub = link.NewInboxHub(s.node, s.events, s.ctx.Done())
 	door, _ := s.node.Listen(s.ctx, proto.DefaultPort) // every port of a new node is free
 	s.Serve(door)
 	s.tasks.Go(s.run)

@@ -1,0 +1,136 @@
+package network
+
+import (
+	"bytes"
+	"io"
+	"net"
+	"os"
+	"sync"
+	"syscall"
+	"time"
+)
+
+const maxUnread = 32 << 10 // a writer waits when so many bytes are unread
+
+// Buffers are shared, so a quiet connection holds none.
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// stream is one direction of a connection.
+type stream struct {
+	mu             sync.Mutex
+	changed        sync.Cond
+	unread         *bytes.Buffer // nil when empty
+	reader, writer end
+	tap            Tap // takes the place of the reader while it is not nil
+}
+
+// end is the reading or the writing end of a stream.
+type end struct {
+	closed   bool
+	deadline time.Time
+	alarm    *time.Timer
+}
+
+func (e *end) err() error {
+	switch {
+	case e.closed:
+		return net.ErrClosed
+	case !e.deadline.IsZero() && !time.Now().Before(e.deadline):
+		return os.ErrDeadlineExceeded
+	}
+	return nil
+}
+
+func newStream() *stream {
+	s := new(stream)
+	s.changed.L = &s.mu
+	return s
+}
+
+func (s *stream) change(do func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	do()
+	s.changed.Broadcast()
+}
+
+func (s *stream) setDeadline(e *end, t time.Time) {
+	s.change(func() {
+		if e.alarm != nil {
+			e.alarm.Stop()
+		}
+		if e.deadline, e.alarm = t, nil; !t.IsZero() {
+			e.alarm = time.AfterFunc(time.Until(t), func() { s.change(func() {}) })
+		}
+	})
+}
+
+func (s *stream) read(p []byte) (int, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for {
+		switch err := s.reader.err(); {
+		case err != nil:
+			return 0, err
+		case s.unread != nil:
+			return s.take(p), nil
+		case s.writer.closed:
+			return 0, io.EOF
+		}
+		s.changed.Wait()
+	}
+}
+
+func (s *stream) take(p []byte) int {
+	n, _ := s.unread.Read(p)
+	if s.unread.Len() == 0 {
+		s.unread.Reset()
+		buffers.Put(s.unread)
+		s.unread = nil
+	}
+	s.changed.Broadcast()
+	return n
+}
+
+func (s *stream) room() int {
+	if s.unread == nil {
+		return maxUnread
+	}
+	return maxUnread - s.unread.Len()
+}
+
+func (s *stream) put(p []byte) {
+	if s.tap != nil && len(p) > 0 {
+		p = p[s.tap.Take(p):]
+	}
+	if len(p) == 0 {
+		return
+	}
+	s.untap()
+	if s.unread == nil {
+		s.unread = buffers.Get().(*bytes.Buffer)
+	}
+	s.unread.Write(p)
+	s.changed.Broadcast()
+}
+
+func (s *stream) write(p []byte) (written int, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for {
+		if err := s.writer.err(); err != nil {
+			return written, err
+		}
+		if s.reader.closed {
+			return written, syscall.EPIPE
+		}
+		part := p[written:min(len(p), written+s.room())]
+		s.put(part)
+		if written += len(part); written == len(p) {
+			return written, nil
+		}
+		if s.room() == 0 {
+			s.changed.Wait()
+		}
+	}
+}
