@@ -83,20 +83,20 @@ func (c *Client) Tick(now time.Duration) {
 		c.ring().Tick(now)
 		c.confirmWin(now)
 	}
-	if c.game != nil && now >= c.game.nextShow() {
-		c.game.showAt = now + proto.ShowEvery
+	if now >= c.nextShow() {
+		c.game.shownAt = now
 		c.showBoards()
 	}
 }
 
 // Deadline is when Tick is next due.
 func (c *Client) Deadline() time.Duration {
-	deadline := c.lobby.deadline()
+	deadline := min(c.lobby.deadline(), c.nextShow())
 	for _, caller := range c.callers {
 		deadline = min(deadline, caller.patience)
 	}
-	if c.game != nil {
-		deadline = min(deadline, c.game.deadline())
+	if c.ring() != nil {
+		deadline = min(deadline, c.ring().Deadline())
 	}
 	return deadline
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
+// showUnwatched is the time between Shows that only the next watcher to arrive may see.
+const showUnwatched = 5 * time.Second
+
 // Game is one game as the wire sees it.
 type Game struct {
 	Seed  proto.Seed
@@ -26,9 +29,10 @@ type Game struct {
 	proof    int // that pong's number
 
 	// What watchers have yet to get.
-	own       *proto.Board
+	own       proto.Board
+	dropped   bool // since own was last shown
 	starboard *proto.Show
-	showAt    time.Duration
+	shownAt   time.Duration
 }
 
 // Hit is a penalty received.
@@ -97,7 +101,7 @@ func (c *Client) Drop(now time.Duration, board proto.Board, attack int) {
 		}
 		ring.Show(now, board)
 	}
-	c.game.own = &board
+	c.game.own, c.game.dropped = board, true
 }
 
 func (c *Client) begin(now time.Duration, next proto.Neighbours) {
@@ -133,20 +137,24 @@ func (c *Client) Report(report proto.Report) {
 // showBoards feeds the watchers. A 2011 client cannot, so its larboard does it.
 func (c *Client) showBoards() {
 	g := c.game
-	if g.own != nil {
-		c.tellMore(proto.Show{Name: c.view.Name, Board: *g.own})
+	if g.dropped {
+		c.tellMore(proto.Show{Name: c.view.Name, Board: g.own})
 	}
 	if g.starboard != nil {
 		c.tellMore(*g.starboard)
 	}
-	g.own, g.starboard = nil, nil
+	g.dropped, g.starboard = false, nil
 }
 
-func (g *Game) nextShow() time.Duration {
-	if g.reported || g.own == nil && g.starboard == nil {
+func (c *Client) nextShow() time.Duration {
+	switch g := c.game; {
+	case g == nil || g.reported || !g.dropped && g.starboard == nil:
 		return proto.Never
+	case c.view.watched:
+		return g.shownAt + proto.ShowEvery
+	default:
+		return g.shownAt + showUnwatched
 	}
-	return g.showAt
 }
 
 func (c *Client) hearPeer(now time.Duration, e proto.Heard) {
@@ -163,11 +171,4 @@ func (c *Client) hearPeer(now time.Duration, e proto.Heard) {
 			g.starboard = &proto.Show{Name: side.Name, Board: side.Board}
 		}
 	}
-}
-
-func (g *Game) deadline() time.Duration {
-	if g.ring == nil {
-		return g.nextShow()
-	}
-	return min(g.ring.Deadline(), g.nextShow())
 }

@@ -179,6 +179,7 @@ func TestWatchersGetFiveBoardsASecondAnd2011StarboardsToo(t *testing.T) {
 	const own = "lobby: LOOK AT TEH BORD OF a"
 	r := seated(t, client.Config{}, proto.Level)
 	r.hear("lobby", room("main", waiting("a"), proto.Seat{Name: "b", Kind: proto.Veteran}))
+	r.wait(time.Second)
 	r.start()
 	r.forget()
 	for range 90 {
@@ -189,6 +190,28 @@ func TestWatchersGetFiveBoardsASecondAnd2011StarboardsToo(t *testing.T) {
 	r.hear("b", proto.Greeting{Name: "b"}, proto.Board{19: {1}})
 	r.wait(100 * time.Millisecond)
 	r.wantOf("lobby", ping, own, "lobby: LOOK AT TEH BORD OF b")
+}
+
+func TestBoardsGoToTheLobbyRarelyUntilSomebodyLooks(t *testing.T) {
+	const own = "lobby: LOOK AT TEH BORD OF a"
+	playing := proto.Seat{Name: "a", Kind: proto.Person, Status: proto.Playing}
+	watched := room("main", playing)
+	watched.Watchers = 1
+	for _, onlooker := range []proto.Room{watched, room("main", playing, waiting("d"))} {
+		r := seated(t, client.Config{}, proto.Level)
+		r.hear("lobby", room("main", playing, proto.Seat{Name: "e", Kind: proto.Bot, Status: proto.Waiting}))
+		r.start()
+		for range 70 {
+			r.Drop(r.now, proto.Board{}, 0)
+			r.wait(100 * time.Millisecond)
+			r.hear("lobby", proto.Pong)
+		}
+		if shown := slices.DeleteFunc(r.forget(), func(deed string) bool { return deed != own }); len(shown) != 1 {
+			t.Errorf("%d boards went to nobody in 7 s, want 1", len(shown))
+		}
+		r.hear("lobby", onlooker)
+		r.wantOf("lobby", own)
+	}
 }
 
 func TestTheViewIsBounded(t *testing.T) {

@@ -22,16 +22,22 @@ type View struct {
 	Boards   map[proto.Name]proto.Board
 	Chat     []proto.Chat // the latest lines
 	Heard    int          // chat lines so far
+
+	watched bool // somebody in the room gets the boards
 }
 
 // IsMaster reports whether this player may start the game.
 func (v *View) IsMaster() bool { return v.Room.Master == v.Name }
 
 // Waiting counts the players who would be in a game that started now.
-func (v *View) Waiting() int {
-	count := 0
-	for _, seat := range v.Room.Seats {
-		if seat.Status == proto.Waiting {
+func (v *View) Waiting() int { return v.count(proto.Waiting) }
+
+// Present counts the players who are in the room.
+func (v *View) Present() int { return len(v.Room.Seats) - v.count(proto.Gone) }
+
+func (v *View) count(status proto.Status) (count int) {
+	for at := range v.Room.Seats {
+		if v.Room.Seats[at].Status == status {
 			count++
 		}
 	}
@@ -55,6 +61,9 @@ func (v *View) enter(room proto.Room) {
 		v.Chat = nil
 	}
 	v.Room, v.Browsing = room, room.Name == ""
+	v.watched = room.Watchers > 0 || slices.ContainsFunc(room.Seats, func(seat proto.Seat) bool {
+		return seat.Kind == proto.Person && seat.Status == proto.Waiting
+	})
 	v.Revision++
 }
 
