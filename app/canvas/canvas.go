@@ -20,7 +20,7 @@ type Canvas struct {
 	Widths ansi.Method
 
 	width, height int
-	cells         []cell
+	cells         []Cell
 	clusters      []byte // the graphemes of several runes, each after its length
 }
 
@@ -39,7 +39,14 @@ func (c *Canvas) Size() (width, height int) { return c.width, c.height }
 // Set draws a rune that is one column wide.
 func (c *Canvas) Set(x, y int, r rune, s Style) {
 	if c.holds(x, y) {
-		c.cells[y*c.width+x] = cell{code: r, style: s}
+		c.cells[y*c.width+x] = Cell{code: r, style: s}
+	}
+}
+
+// Put draws cells from x on.
+func (c *Canvas) Put(x, y int, cells []Cell) {
+	if skip := max(-x, 0); c.holds(x+skip, y) && skip < len(cells) {
+		copy(c.row(y)[x+skip:], cells[skip:])
 	}
 }
 
@@ -47,6 +54,9 @@ func (c *Canvas) Set(x, y int, r rune, s Style) {
 // column after it.
 func (c *Canvas) Text(x, y int, text string, s Style) int {
 	for text != "" {
+		for ; len(text) > 1 && ascii(text[0]) && ascii(text[1]); x, text = x+1, text[1:] {
+			c.Set(x, y, rune(text[0]), s)
+		}
 		r, size := utf8.DecodeRuneInString(text)
 		if next, _ := utf8.DecodeRuneInString(text[size:]); plain(r) && (size == len(text) || plain(next)) {
 			c.Set(x, y, r, s)
@@ -82,6 +92,8 @@ func plain(r rune) bool {
 	return ' ' <= r && r <= '~' || '°' <= r && r <= 'ÿ' || '←' <= r && r <= '↓' || '─' <= r && r <= '▸'
 }
 
+func ascii(b byte) bool { return ' ' <= b && b <= '~' }
+
 // setGrapheme returns how many columns the grapheme took.
 func (c *Canvas) setGrapheme(x, y int, grapheme string, width int, s Style) int {
 	first, size := utf8.DecodeRuneInString(grapheme)
@@ -93,7 +105,7 @@ func (c *Canvas) setGrapheme(x, y int, grapheme string, width int, s Style) int 
 		c.Set(end, y, ' ', s)
 		return width
 	}
-	head := cell{code: first, style: s}
+	head := Cell{code: first, style: s}
 	if size < len(grapheme) && len(grapheme) <= maxClusterBytes && utf8.ValidString(grapheme) {
 		head.code, head.shape = int32(len(c.clusters)), clustered
 		c.clusters = append(append(c.clusters, byte(len(grapheme))), grapheme...)
@@ -101,7 +113,7 @@ func (c *Canvas) setGrapheme(x, y int, grapheme string, width int, s Style) int 
 	row := c.row(y)
 	if width == 2 {
 		head.shape |= leftHalf
-		row[x+1] = cell{style: s, shape: rightHalf}
+		row[x+1] = Cell{style: s, shape: rightHalf}
 	}
 	row[x] = head
 	return width
@@ -128,12 +140,12 @@ func (c *Canvas) String(p *Palette) string {
 
 func (c *Canvas) holds(x, y int) bool { return uint(x) < uint(c.width) && uint(y) < uint(c.height) }
 
-func (c *Canvas) row(y int) []cell { return c.cells[y*c.width:][:c.width] }
+func (c *Canvas) row(y int) []Cell { return c.cells[y*c.width:][:c.width] }
 
 // textEnd is the column from which a part of a row shows nothing.
 func (c *Canvas) textEnd(y, from, to int, p *Palette) int {
 	row, x := c.row(y), to
-	for x > from && (row[x-1] == cell{} || c.seen(x-1, y, p) == cell{}) {
+	for x > from && (row[x-1] == Cell{} || c.seen(x-1, y, p) == Cell{}) {
 		x--
 	}
 	return x

@@ -27,7 +27,7 @@ func sized(width, height int) *Canvas {
 }
 
 func TestCellIsEightBytes(t *testing.T) {
-	if size := unsafe.Sizeof(cell{}); size != 8 {
+	if size := unsafe.Sizeof(Cell{}); size != 8 {
 		t.Errorf("a cell is %d bytes", size)
 	}
 }
@@ -73,6 +73,18 @@ func TestSetClipsAndHidesControls(t *testing.T) {
 	}
 }
 
+func TestPutClips(t *testing.T) {
+	cells := []Cell{Narrow('a', Style{}), Narrow('b', Style{}), Narrow('c', Style{})}
+	for at, want := range map[cursor]string{
+		{-3, 0}: "\n", {-1, 0}: "bc\n", {2, 0}: "  ab\n", {4, 0}: "\n", {0, -1}: "\n", {1, 1}: "\n abc", {0, 2}: "\n",
+	} {
+		c := sized(4, 2)
+		if c.Put(at.x, at.y, cells); c.String(colourless) != want {
+			t.Errorf("at %v: got %q, want %q", at, c.String(colourless), want)
+		}
+	}
+}
+
 func TestEveryInkSurvivesLipGloss(t *testing.T) {
 	for slot := range math.MaxUint8 + 1 {
 		want := Style{FG: Ink(slot), BG: Ink(math.MaxUint8 - slot), Attr: Attr(slot % 4)}
@@ -80,7 +92,7 @@ func TestEveryInkSurvivesLipGloss(t *testing.T) {
 		c.Styled(0, 0, lipgloss.NewStyle().Foreground(want.FG.Color()).Background(want.BG.Color()).
 			Bold(want.Attr&Bold != 0).Reverse(want.Attr&Reverse != 0).
 			Render("x"))
-		if got := c.cells[0]; got != (cell{code: 'x', style: want}) {
+		if got := c.cells[0]; got != (Cell{code: 'x', style: want}) {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
 	}

@@ -6,13 +6,16 @@ import (
 	"unicode/utf8"
 )
 
-// cell is eight bytes with no pointer, so a frame is quick to clear, compare
-// and copy. The zero cell is blank.
-type cell struct {
+// Cell is one column of one row. It is eight bytes with no pointer, so a frame
+// is quick to clear, compare and copy. The zero Cell is blank.
+type Cell struct {
 	code  int32 // a rune, or if clustered an offset into Canvas.clusters
 	style Style
 	shape shape
 }
+
+// Narrow is the cell of a rune that is one column wide.
+func Narrow(r rune, s Style) Cell { return Cell{code: r, style: s} }
 
 // shape is zero for one narrow rune, the only thing whose width all terminals
 // agree on.
@@ -26,7 +29,7 @@ const (
 
 // seen is a cell as a terminal shows it, so that cells which look alike are
 // equal. Lone halves are blanked here, which leaves Set a plain store.
-func (c *Canvas) seen(x, y int, p *Palette) cell {
+func (c *Canvas) seen(x, y int, p *Palette) Cell {
 	row := c.row(y)
 	at := row[x]
 	switch {
@@ -43,19 +46,19 @@ func (c *Canvas) seen(x, y int, p *Palette) cell {
 }
 
 // blank reports whether a seen cell shows only its background.
-func (c cell) blank() bool { return c.code == 0 && c.shape == 0 && c.style.Attr&Reverse == 0 }
+func (c Cell) blank() bool { return c.code == 0 && c.shape == 0 && c.style.Attr&Reverse == 0 }
 
 // pen is the style nearest to the current one that draws a seen cell.
-func (c cell) pen(current Style) Style {
+func (c Cell) pen(current Style) Style {
 	if c.blank() {
 		return Style{FG: current.FG, BG: c.style.BG, Attr: current.Attr &^ Reverse}
 	}
 	return c.style
 }
 
-func (c *Canvas) cluster(of cell) []byte { return c.clusters[of.code+1:][:c.clusters[of.code]] }
+func (c *Canvas) cluster(of Cell) []byte { return c.clusters[of.code+1:][:c.clusters[of.code]] }
 
-func (c *Canvas) appendGlyph(dst []byte, seen cell) []byte {
+func (c *Canvas) appendGlyph(dst []byte, seen Cell) []byte {
 	switch {
 	case seen.shape&clustered != 0:
 		return append(dst, c.cluster(seen)...)
@@ -68,7 +71,7 @@ func (c *Canvas) appendGlyph(dst []byte, seen cell) []byte {
 }
 
 // looksLike compares a seen cell with one of another canvas.
-func (c *Canvas) looksLike(ours cell, other *Canvas, theirs cell) bool {
+func (c *Canvas) looksLike(ours Cell, other *Canvas, theirs Cell) bool {
 	if ours.shape&theirs.shape&clustered == 0 {
 		return ours == theirs
 	}

@@ -50,6 +50,17 @@ func (from cursor) appendMove(dst []byte, to cursor) []byte {
 	return keepShorter(append(dst, 'H'), start, rival)
 }
 
+// moveCost is about the length of appendMove's escapes.
+func (from cursor) moveCost(to cursor) int {
+	steps := func(n int) int { // line feeds go down, and backspaces left
+		if n < 0 {
+			return len(csi + "4A")
+		}
+		return min(n, len(csi+"4B"))
+	}
+	return steps(to.y-from.y) + steps(from.x-to.x)
+}
+
 func appendCSI(dst []byte, n int, command byte) []byte {
 	dst = append(dst, csi...)
 	if n != 1 {

@@ -44,10 +44,10 @@ func (p *Painter) Paint(dst []byte, frame *Canvas, palette *Palette) []byte {
 }
 
 // sameCells is slices.Equal, several times as fast: arrays compare as memory.
-func sameCells(a, b []cell) bool {
+func sameCells(a, b []Cell) bool {
 	const chunk = 40
 	for ; len(a) >= chunk; a, b = a[chunk:], b[chunk:] {
-		if *(*[chunk]cell)(a) != *(*[chunk]cell)(b) {
+		if *(*[chunk]Cell)(a) != *(*[chunk]Cell)(b) {
 			return false
 		}
 	}
@@ -84,7 +84,7 @@ func (p *Painter) paintRow(dst []byte, frame *Canvas, y int) []byte {
 
 // paintDoubtful draws a cell that a terminal may make narrower or wider than
 // it is on the canvas.
-func (p *Painter) paintDoubtful(dst []byte, frame *Canvas, at cursor, seen cell) []byte {
+func (p *Painter) paintDoubtful(dst []byte, frame *Canvas, at cursor, seen Cell) []byte {
 	dst = p.prepare(p.stopWrapping(dst), at, seen)
 	if seen.shape&leftHalf != 0 {
 		dst = appendCSI(dst, 2, 'X') // erases both columns, for a terminal that fills only one
@@ -94,7 +94,7 @@ func (p *Painter) paintDoubtful(dst []byte, frame *Canvas, at cursor, seen cell)
 }
 
 // prepare brings the cursor and the pen to where a seen cell can be drawn.
-func (p *Painter) prepare(dst []byte, at cursor, seen cell) []byte {
+func (p *Painter) prepare(dst []byte, at cursor, seen Cell) []byte {
 	pen := seen.pen(p.pen)
 	dst = p.palette.appendChange(p.cursor.appendMove(dst, at), p.pen, pen)
 	p.cursor, p.pen = at, pen

@@ -61,6 +61,24 @@ func (p *Palette) appendChange(dst []byte, from, to Style) []byte {
 	return dst
 }
 
+// changeCost is about the length of appendChange's escape.
+func (p *Palette) changeCost(from, to Style) int {
+	if from == to {
+		return 0
+	}
+	cost := len(csi)
+	if from.Attr != to.Attr {
+		cost += len("7;")
+	}
+	if from.FG != to.FG {
+		cost += len(p.codes[to.FG].fg)
+	}
+	if from.BG != to.BG {
+		cost += len(p.codes[to.BG].bg)
+	}
+	return cost
+}
+
 var attrCodes = [...]struct {
 	attr    Attr
 	on, off string

@@ -10,7 +10,7 @@ import (
 type stroke struct {
 	cursor
 	end, rows int
-	sample    cell // a cell of the block: one that is not blank, if it has any
+	sample    Cell // a cell of the block: one that is not blank, if it has any
 }
 
 // maxStrokes is how many strokes are put in order together. A piece and its
@@ -18,7 +18,7 @@ type stroke struct {
 const maxStrokes = 16
 
 // queue adds a narrow cell to the last stroke, or starts another.
-func (p *Painter) queue(dst []byte, frame *Canvas, at cursor, seen cell) []byte {
+func (p *Painter) queue(dst []byte, frame *Canvas, at cursor, seen Cell) []byte {
 	if n := len(p.strokes); n > 0 && p.strokes[n-1].extend(frame, p.palette, at, seen) {
 		return dst
 	}
@@ -31,7 +31,7 @@ func (p *Painter) queue(dst []byte, frame *Canvas, at cursor, seen cell) []byte 
 
 // extend takes in a cell if the stroke's pen can draw it, along with the few
 // cells before it that are shorter to draw again than to jump.
-func (s *stroke) extend(frame *Canvas, palette *Palette, at cursor, seen cell) bool {
+func (s *stroke) extend(frame *Canvas, palette *Palette, at cursor, seen Cell) bool {
 	if at.y != s.y || s.rows > 1 || at.x-s.end > len(csi+"C") {
 		return false
 	}
@@ -49,7 +49,7 @@ func (s *stroke) extend(frame *Canvas, palette *Palette, at cursor, seen cell) b
 }
 
 // admit reports whether one pen can draw both the stroke and a cell, and takes that pen.
-func (s *stroke) admit(seen cell) bool {
+func (s *stroke) admit(seen Cell) bool {
 	sample := s.sample
 	if sample.blank() {
 		sample, seen = seen, sample
@@ -73,20 +73,16 @@ func (p *Painter) stack() {
 	}
 }
 
-// flush draws the waiting strokes, always taking the one that costs the fewest
-// bytes to begin. A colour costs more than a jump, so like colours go together.
+// flush draws the waiting strokes, always taking the one that seems to cost the
+// fewest bytes to begin. A colour costs more than a jump, so like colours go together.
 func (p *Painter) flush(dst []byte, frame *Canvas) []byte {
 	for p.stack(); len(p.strokes) > 0; {
-		start, cheapest, least := len(dst), 0, math.MaxInt
-		for i, s := range p.strokes {
-			dst = p.palette.appendChange(dst, p.pen, s.sample.pen(p.pen))
-			if len(dst)-start <= least {
-				dst = p.cursor.appendMove(dst, s.cursor)
-			}
-			if cost := len(dst) - start; cost <= least {
+		cheapest, least := 0, math.MaxInt
+		for i := range p.strokes {
+			s := &p.strokes[i]
+			if cost := p.palette.changeCost(p.pen, s.sample.pen(p.pen)) + p.cursor.moveCost(s.cursor); cost <= least {
 				cheapest, least = i, cost
 			}
-			dst = dst[:start]
 		}
 		for s := p.strokes[cheapest]; s.rows > 0; s.y, s.rows = s.y+1, s.rows-1 {
 			dst = p.paintTopRow(dst, frame, s)

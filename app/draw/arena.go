@@ -57,18 +57,19 @@ func (f *Frame) well(l layout, a *Arena) {
 	if a.Covered {
 		board = engine.Board{}
 	}
-	picture := tilesOf(&board, dotted)
+	picture := tiles(board)
+	picture.dot()
 	f.wipe(&picture, a)
 	if a.Count > 0 {
-		picture.stamp(3, 10, digits[a.Count], tileOf(engine.O))
+		picture.stamp(3, 10, digits[a.Count], engine.O)
 	}
 	border, title := theme.Border, ""
 	switch piece := game.Piece(); {
 	case game.State() == engine.ToppedOut:
 		picture.grey()
 	case game.State() == engine.Playing && a.Count == 0 && !a.Over && !a.Covered:
-		picture.put(game.Ghost().Cells(), tile{ghost, theme.Of(piece.Kind)})
-		picture.put(piece.Cells(), tileOf(piece.Kind))
+		picture.put(game.Ghost().Cells(), theme.Ghost(piece.Kind))
+		picture.put(piece.Cells(), piece.Kind)
 		if headroom(&board)-game.Incoming() <= dangerRows {
 			border, title = theme.Alarm, "DANGER"
 		}
@@ -99,8 +100,8 @@ func (f *Frame) wipe(picture *tiles, a *Arena) {
 			continue
 		}
 		for x := range engine.Width/2 - 2*step {
-			picture[y][x] = tile{texture: glowing}
-			picture[y][engine.Width-1-x] = tile{texture: glowing}
+			picture[y][x] = theme.Glowing
+			picture[y][engine.Width-1-x] = theme.Glowing
 		}
 	}
 }
@@ -120,9 +121,9 @@ func (f *Frame) hold(l layout, a *Arena) {
 	margin, spacing := min(int(l.panels), 1), int(l.panels)/2
 	inside := f.Box(At(l.hold.Min.X, l.hold.Min.Y, l.hold.Dx(), height+2+2*margin), theme.Border, "hold", theme.Quiet)
 	if held := a.Game.Held(); held != engine.Empty && !a.Covered {
-		look := tileOf(held)
+		look := held
 		if !a.Game.CanHold() {
-			look = tileOf(engine.Penalty)
+			look = engine.Penalty
 		}
 		f.piece(inside.Inset(margin), held, look, l.panels)
 	}
@@ -158,6 +159,6 @@ func (f *Frame) next(l layout, a *Arena) {
 		queue[0] = a.Game.Piece().Kind
 	}
 	for at, kind := range queue {
-		f.piece(At(inside.Min.X, inside.Min.Y+margin+at*step, inside.Dx(), height), kind, tileOf(kind), l.panels)
+		f.piece(At(inside.Min.X, inside.Min.Y+margin+at*step, inside.Dx(), height), kind, kind, l.panels)
 	}
 }

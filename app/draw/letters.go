@@ -1,11 +1,14 @@
 package draw
 
-import "github.com/lolgrid/lolgrid/engine"
+import (
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/engine"
+)
 
 // glyph is a letter or a digit, five cells high.
 type glyph [logoDown]string
 
-func (t *tiles) stamp(x, y int, g glyph, look tile) {
+func (t *tiles) stamp(x, y int, g glyph, look theme.Tile) {
 	for row, marks := range g {
 		for column, mark := range marks {
 			if mark == '#' {
@@ -44,7 +47,7 @@ func LogoSize(scale Scale) (width, height int) { return scale.Size(logoAcross, l
 func (f *Frame) Logo(x, y int, scale Scale) {
 	for _, letter := range logo {
 		var picture tiles
-		picture.stamp(0, 0, letter.rows, tileOf(letter.ink))
+		picture.stamp(0, 0, letter.rows, letter.ink)
 		across := len(letter.rows[0])
 		f.tiles(x, y, &picture, across, logoDown, scale)
 		width, _ := scale.Size(across+1, 0)

@@ -18,7 +18,7 @@ type Rival struct {
 func (f *Frame) rival(x, y int, scale Scale, r *Rival) {
 	width, height := scale.Well()
 	area, border, name := At(x, y, width, height), theme.Border, theme.Strong
-	picture := tilesOf(&r.Board, bare)
+	picture := tiles(r.Board)
 	if r.Flash != 0 {
 		border = canvas.Style{FG: r.Flash, Attr: canvas.Bold}
 	}

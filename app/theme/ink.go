@@ -7,7 +7,7 @@ import (
 	"github.com/lolgrid/lolgrid/engine"
 )
 
-// The inks. Those below Dim are the cells' own: see Of.
+// The inks. Those below Dim are the cells' own, in the engine's order.
 const (
 	Dim    canvas.Ink = iota + canvas.Ink(engine.Penalty) + 1 // labels and hints
 	Line                                                      // frames
@@ -19,8 +19,7 @@ const (
 	inks
 )
 
-// Of is the ink of a cell.
-func Of(cell engine.Cell) canvas.Ink { return canvas.Ink(cell) }
+func inkOf(cell engine.Cell) canvas.Ink { return canvas.Ink(cell) }
 
 // Styles of text.
 var (

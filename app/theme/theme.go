@@ -26,6 +26,7 @@ const (
 type Look struct {
 	Palette *canvas.Palette
 	Glyphs
+	Sprites Sprites
 }
 
 // Glyphs are the two columns of each kind of cell.
@@ -115,6 +116,7 @@ func newLook(name profile.Theme, colours colorprofile.Profile, background Backgr
 	if look.Filled && background != Dark {
 		look.Ghost = pair("▒▒")
 	}
+	look.Sprites = look.sprites()
 	return look
 }
 
