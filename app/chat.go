@@ -17,9 +17,15 @@ const maxChatLines = 150
 type chatLog struct {
 	room         string
 	width, heard int
-	lines        []string
+	lines        []chatLine
 	rows         int // of the window
 	back         int // lines below it
+}
+
+// chatLine is one row of the chat: its start in a style, and the rest plain.
+type chatLine struct {
+	start draw.Span
+	rest  string
 }
 
 func (c *chatLog) keys() (keys []binding) {
@@ -49,24 +55,33 @@ func (c *chatLog) draw(f *draw.Frame, area draw.Rect, view *client.View) {
 	c.heard, c.rows = view.Heard, area.Dy()
 	c.back = max(min(c.back, len(c.lines)-c.rows), 0)
 	for at, line := range last(c.lines[:len(c.lines)-c.back], c.rows) {
-		f.Styled(area.Min.X+1, area.Min.Y+at, line)
+		y := area.Min.Y + at
+		f.Text(f.Text(area.Min.X+1, y, line.start.Text, line.start.Style), y, line.rest, theme.Plain)
 	}
 }
 
 // last is the end of a list, at most so long.
 func last[T any](list []T, count int) []T { return list[max(len(list)-count, 0):] }
 
-func wrapChat(view *client.View, chat proto.Chat, width int) []string {
-	text, style := proto.Clean(chat.Text), theme.Title
+func wrapChat(view *client.View, chat proto.Chat, width int) (lines []chatLine) {
+	text := proto.Clean(chat.Text)
+	if chat.From == proto.HostName {
+		for row := range strings.SplitSeq(ansi.WrapWc(text, width, ""), "\n") {
+			lines = append(lines, chatLine{start: draw.Span{Text: row, Style: theme.Quiet}})
+		}
+		return lines
+	}
+	name := draw.Span{Text: playerName(view, chat.From) + ":", Style: theme.Title}
 	if chat.From == view.Name {
-		style = theme.Bright
+		name.Style = theme.Bright
 	}
-	if chat.From != proto.HostName {
-		return strings.Split(ansi.WrapWc(draw.Paint(style, playerName(view, chat.From)+":")+" "+text, width, ""), "\n")
+	for row := range strings.SplitSeq(ansi.WrapWc(name.Text+" "+text, width, ""), "\n") {
+		lines = append(lines, chatLine{rest: row})
 	}
-	lines := strings.Split(ansi.WrapWc(text, width, ""), "\n")
-	for at, line := range lines {
-		lines[at] = draw.Paint(theme.Quiet, line)
+	rest, whole := strings.CutPrefix(lines[0].rest, name.Text)
+	if !whole { // the name alone is too wide for the panel
+		name.Text, rest = rest, ""
 	}
+	lines[0] = chatLine{name, rest}
 	return lines
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/profile"
@@ -17,6 +18,11 @@ type Config struct {
 	Profile profile.Profile
 	Name    proto.Name // used while the settings hold no name
 	Open    Opening
+
+	// Lull is how long a game's clock and the neighbours' boards may wait for a
+	// frame. Each frame costs a host a write, and the next key brings one anyway.
+	Lull time.Duration
+
 	Machine *Machine
 	Venue   *Venue
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/proto/ring"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 // gameScreen is a match: its countdown, its play and its pause.
@@ -30,13 +30,14 @@ type gameScreen struct {
 	doubtUntil time.Time // a second Esc gives up until then
 }
 
-// sight is enough of a match to tell whether it looks any different. Most steps,
-// such as a pong or a neighbour's thanks for a board, change none of it.
+// sight is enough of a match to tell whether it looks any different, but for the
+// neighbours' boards. Most steps, such as a pong, change none of it.
 type sight struct {
 	piece               engine.Piece
 	stats               engine.Stats
 	running, stranded   bool
-	larboard, starboard ring.Neighbour
+	larboard, starboard proto.Name
+	linked              [2]bool
 	out                 int
 }
 
@@ -91,15 +92,23 @@ func (s *gameScreen) giveUp() {
 	s.m.showLobby(s.session)
 }
 
-// observe starts the effects for what the last step did, and reports whether it shows.
-func (s *gameScreen) observe() bool {
-	now, game, before := s.m.now, s.match.Game(), s.seen
-	s.effects.observe(now, game, s.match.LastDrop())
-	if name, ok := s.ring.update(); ok {
-		s.effects.knockedOut, s.effects.knockedOutAt = name, now
+// observe starts the effects for what the last step did, and asks for a frame if that shows.
+func (s *gameScreen) observe() {
+	m, game, ring := s.m, s.match.Game(), &s.ring
+	s.effects.observe(m.now, game, s.match.LastDrop())
+	if ring.followNeighbours() {
+		m.redrawSoon()
 	}
-	s.seen = sight{game.Piece(), game.Stats(), s.match.Running(), s.match.Stranded(), s.ring.larboard, s.ring.starboard, len(s.ring.out)}
-	return s.seen != before
+	if name, ok := ring.markOut(); ok {
+		s.effects.knockedOut, s.effects.knockedOutAt = name, m.now
+	}
+	seen := sight{
+		game.Piece(), game.Stats(), s.match.Running(), s.match.Stranded(),
+		ring.larboard.Name, ring.starboard.Name, [2]bool{ring.larboard.Linked, ring.starboard.Linked}, len(ring.out),
+	}
+	if seen != s.seen {
+		s.seen, m.stale = seen, true
+	}
 }
 
 func (s *gameScreen) draw(f *draw.Frame) {
@@ -128,7 +137,7 @@ func (s *gameScreen) draw(f *draw.Frame) {
 	left := f.Header(title)
 	right := f.Right(f.Window().Dx()-1, 0, clock(game.Now()), theme.Strong)
 	if match.Running() && !match.Stranded() {
-		f.Before(f.Now.Add(time.Second - game.Now()%time.Second))
+		f.Before(f.Now.Add(time.Second - game.Now()%time.Second + s.m.config.Lull))
 	}
 	margin := max(left, f.Window().Dx()-right) + 1
 	if line := draw.At(margin, 0, f.Window().Dx()-2*margin, 1); s.effects.showsKnockOut(f) {

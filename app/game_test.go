@@ -1,6 +1,7 @@
 package app
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -229,6 +230,37 @@ func TestATerminalThatIsBehindCostsNoTicks(t *testing.T) {
 				t.Errorf("with no Draw, the timer is set for %v", x.m.wakeAt)
 			}
 		}))
+	})
+}
+
+func TestANeighboursBoardAndTheClockWaitForAKeyOrALull(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		const lull = 200 * time.Millisecond
+		lobby := newLobby(t)
+		config := visitor(lobby, inMain)
+		config.Lull = lull
+		x, neighbour := start(t, config), start(t, visitor(lobby, inMain))
+		x.act("start")
+		x.pass(player.Countdown + lull)
+		blocks := func() int {
+			return strings.Count(x.screen(), "▀") + strings.Count(x.screen(), "▄") + strings.Count(x.screen(), "█")
+		}
+		for _, then := range []func(){func() { x.press(left) }, func() { x.pass(time.Millisecond) }} {
+			before := blocks()
+			neighbour.press(" ")
+			if x.pass(lull - time.Millisecond); blocks() != before {
+				t.Fatal("the neighbour's drop got a frame of its own at once")
+			}
+			if then(); blocks() == before {
+				t.Fatalf("the neighbour's drop is not on\n%s", x.screen())
+			}
+		}
+
+		x.press(" ") // takes gravity out of step with the clock
+		x.pass(time.Second + lull - time.Millisecond - (3*lull - time.Millisecond))
+		x.see("0:00")
+		x.pass(time.Millisecond)
+		x.see("0:01")
 	})
 }
 

@@ -82,7 +82,7 @@ func (x *tester) loop() {
 // checkFresh fails if the model saw no need to draw, though its screen has changed.
 func (x *tester) checkFresh() {
 	m := x.m
-	skipped := !m.Stale() && (m.redrawAt.IsZero() || m.now.Before(m.redrawAt))
+	skipped := !m.Stale() && (m.redrawAt.IsZero() || m.now.Add(m.config.Lull).Before(m.redrawAt))
 	shown := m.View().Content
 	if m.stale = skipped || m.stale; skipped && m.View().Content != shown {
 		x.t.Errorf("the screen still shows\n%s\nand not\n%s", ansi.Strip(shown), ansi.Strip(m.view))

@@ -169,10 +169,19 @@ func (m *Model) arm() {
 	if s := m.session; s != nil && !s.deadline.IsZero() && (wake.IsZero() || s.deadline.Before(wake)) {
 		wake = s.deadline
 	}
-	// Waking early does no harm, so the timer is only ever brought forward.
-	if !wake.IsZero() && (m.wakeAt.IsZero() || wake.Before(m.wakeAt)) {
+	// The same moment comes out a little differently each time, which is not worth a Reset.
+	if !wake.IsZero() && wake.Sub(m.wakeAt).Abs() >= time.Millisecond {
 		m.wakeAt = wake
 		m.timer.Reset(time.Until(wake))
+	}
+}
+
+// redrawSoon asks for a frame that is not urgent.
+func (m *Model) redrawSoon() {
+	if by := m.now.Add(m.config.Lull); m.config.Lull == 0 {
+		m.stale = true
+	} else if m.redrawAt.IsZero() || by.Before(m.redrawAt) {
+		m.redrawAt = by
 	}
 }
 

@@ -25,13 +25,27 @@ type ringView struct {
 	drawn               [2]draw.Rival // reused by every frame
 }
 
-// update takes in what has been learnt, and names the latest player to go.
-func (v *ringView) update() (latest string, found bool) {
+// followNeighbours reports whether either of their boards has changed.
+func (v *ringView) followNeighbours() bool {
+	if v.ring == nil {
+		return false
+	}
+	larboard := follow(&v.larboard, v.ring.Larboard())
+	return follow(&v.starboard, v.ring.Starboard()) || larboard
+}
+
+func follow(shown, now *ring.Neighbour) (redrawn bool) {
+	if shown.Linked = now.Linked; now.Linked || shown.Name == "" {
+		redrawn, *shown = shown.Board != now.Board, *now
+	}
+	return redrawn
+}
+
+// markOut takes in who has gone, and names the latest.
+func (v *ringView) markOut() (latest string, found bool) {
 	if v.ring == nil {
 		return "", false
 	}
-	follow(&v.larboard, v.ring.Larboard())
-	follow(&v.starboard, v.ring.Starboard())
 	mark := func(name proto.Name) {
 		if name != v.lobby.Name && !slices.Contains(v.out, name) {
 			v.out, latest, found = append(v.out, name), playerName(v.lobby, name), true
@@ -48,12 +62,6 @@ func (v *ringView) update() (latest string, found bool) {
 		}
 	}
 	return latest, found
-}
-
-func follow(shown, now *ring.Neighbour) {
-	if shown.Linked = now.Linked; now.Linked || shown.Name == "" {
-		*shown = *now
-	}
 }
 
 func (v *ringView) neighbours(match *player.Match) (larboard, starboard *draw.Rival) {
@@ -80,19 +88,23 @@ func (v *ringView) draw(f *draw.Frame, line draw.Rect) {
 	}
 	const arrow = " ▸ "
 	spans := make([]draw.Span, 0, 8)
-	width := -draw.Width(arrow)
+	players, width := 0, -draw.Width(arrow)
 	for name := range v.ring.Players() {
-		span := draw.Span{Text: playerName(v.lobby, name)}
-		if len(spans) == 0 {
-			span = draw.Span{Text: "YOU", Style: theme.Bright}
-		} else if slices.Contains(v.out, name) {
+		if players++; width > line.Dx() {
+			continue
+		}
+		span := draw.Span{Text: "YOU", Style: theme.Bright}
+		if players > 1 {
+			span = draw.Span{Text: playerName(v.lobby, name)}
+		}
+		if slices.Contains(v.out, name) {
 			span = draw.Span{Text: "✗ " + span.Text, Style: theme.Quiet}
 		}
 		spans = append(spans, span)
 		width += draw.Width(span.Text) + draw.Width(arrow)
 	}
 	if width > line.Dx() {
-		f.Centre(line, line.Min.Y, fmt.Sprintf("%d of %d still in", len(spans)-len(v.out), len(spans)), theme.Plain)
+		f.Centre(line, line.Min.Y, fmt.Sprintf("%d of %d still in", players-len(v.out), players), theme.Plain)
 		return
 	}
 	x := line.Min.X + (line.Dx()-width)/2

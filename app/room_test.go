@@ -226,6 +226,17 @@ func TestEscWithAKeyCloseBehindIsBoth(t *testing.T) {
 	})
 }
 
+func TestChatWrapsANameThatIsWiderThanItsPanel(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		config := visitor(newLobby(t), inMain)
+		config.Name = "ceiling kitteh"
+		x := start(t, config)
+		x.write("o hai")
+		x.resize(14, 24)
+		x.see("│ ceiling    │\n│ kitteh: o  │\n│ hai ")
+	})
+}
+
 func TestChatScrollsAndStaysInItsRoom(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		x := start(t, visitor(newLobby(t), inMain))

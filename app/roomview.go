@@ -51,8 +51,7 @@ func (s *roomScreen) draw(f *draw.Frame) {
 		players.Max.Y = panels.Min.Y + min(len(room.Seats)+3, panels.Dy()/2)
 		chat.Min.Y = players.Max.Y
 	}
-	present := slices.DeleteFunc(slices.Clone(room.Seats), func(seat proto.Seat) bool { return seat.Status == proto.Gone })
-	s.drawPlayers(f, f.Box(players, theme.Border, count(len(present), "player"), theme.Title))
+	s.drawPlayers(f, f.Box(players, theme.Border, count(s.view.Present(), "player"), theme.Title))
 	s.chat.draw(f, f.Box(chat, theme.Border, "chat", theme.Title), s.view)
 	s.drawActions(f, draw.At(area.Min.X+1, area.Max.Y-2, area.Dx()-2, 1))
 	s.field.draw(f, draw.At(area.Min.X+1, area.Max.Y-1, area.Dx()-2, 1))
@@ -126,12 +125,15 @@ func tally(n int) draw.Span {
 // drawBoards shows the players of the running game, those still in first, and
 // returns the row below them.
 func (s *roomScreen) drawBoards(f *draw.Frame, area draw.Rect) (bottom int) {
-	seats := slices.DeleteFunc(slices.Clone(s.view.Room.Seats), func(seat proto.Seat) bool {
-		return seat.Status == proto.Waiting && seat.Place == 0
-	})
-	slices.SortStableFunc(seats, func(a, b proto.Seat) int { return cmp.Compare(a.Place, b.Place) })
+	seats := make([]*proto.Seat, 0, proto.MaxSeats)
+	for at := range s.view.Room.Seats {
+		if seat := &s.view.Room.Seats[at]; seat.Status != proto.Waiting || seat.Place > 0 {
+			seats = append(seats, seat)
+		}
+	}
+	slices.SortStableFunc(seats, func(a, b *proto.Seat) int { return cmp.Compare(a.Place, b.Place) })
 	bottom, s.pages = f.Gallery(area, len(seats), s.page, func(at int) draw.Rival {
-		seat, board := seats[at], s.view.Boards[seats[at].Name]
+		seat, board := *seats[at], s.view.Boards[seats[at].Name]
 		return draw.Rival{Name: playerName(s.view, seat.Name), Board: player.BoardOf(&board), Out: seat.Place > 1, Note: placeOf(seat)}
 	})
 	if s.pages > 1 {

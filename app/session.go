@@ -116,9 +116,7 @@ func (m *Model) followMatch(s *session) {
 	if s.game.ended {
 		return
 	}
-	if changed := s.game.observe(); changed {
-		m.stale = true
-	}
+	s.game.observe()
 	if match.Over() {
 		s.game.ended = true
 		m.show(newResult(m, s))

@@ -20,7 +20,8 @@ const (
 	closingNotice app.Notice = "This host is shutting down. A running game may finish first."
 	guestNotice   app.Notice = "This host cannot open your account just now, so you are a guest and nothing will be saved."
 
-	resizeCost = 64 // a resize counts as so many bytes of input
+	lull       = 200 * time.Millisecond // about the time from one key to the next
+	resizeCost = 64                     // a resize counts as so many bytes of input
 )
 
 // model is *app.Model, or in tests one that shows what it is told, or panics.
@@ -73,11 +74,11 @@ func (s *session) visit(pass *pass, opening app.Opening) error {
 
 	ctx, cancel := context.WithCancel(s.hungUp)
 	defer cancel()
-	// Bubble Tea ticks after each message even with no renderer, so its rate is the lowest.
+	// Bubble Tea ticks after each Update even with no renderer, so its rate is the lowest.
 	program := tea.NewProgram(v,
 		tea.WithContext(ctx), tea.WithoutSignalHandler(),
 		tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutRenderer(), tea.WithFPS(1),
-		tea.WithEnvironment([]string{}), tea.WithColorProfile(colours),
+		tea.WithFilter(v.filter), tea.WithEnvironment([]string{}), tea.WithColorProfile(colours),
 	)
 	sends := func(msg tea.Msg) func() { return func() { program.Send(msg) } }
 	v.model.Attach(program.Send)
@@ -92,7 +93,7 @@ func (s *session) visit(pass *pass, opening app.Opening) error {
 	go s.readInput(program) // ends with the channel
 
 	switch _, err := program.Run(); {
-	case errors.Is(err, tea.ErrProgramPanic): // outside Update
+	case errors.Is(err, tea.ErrProgramPanic): // outside update
 		return s.panicked(err)
 	case v.farewell == nil && h.closing.begun():
 		return errClosing
@@ -103,7 +104,7 @@ func (s *session) visit(pass *pass, opening app.Opening) error {
 func (s *session) appConfig(pass *pass, opening app.Opening) app.Config {
 	h := s.host
 	config := app.Config{
-		Profile: profile.InMemory(), Name: proto.Suggest(s.ctx.User()), Open: opening,
+		Profile: profile.InMemory(), Name: proto.Suggest(s.ctx.User()), Open: opening, Lull: lull,
 		Venue: &app.Venue{Network: pass.berth, SSH: h.invite.SSH, Store: h.store, MaxBots: h.config.Limits.Bots},
 	}
 	if pass.account != nil {
@@ -141,13 +142,31 @@ func (v *visitor) Init() tea.Cmd {
 	return cmd
 }
 
-func (v *visitor) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
+// filter does the work of Update. After each real one Bubble Tea wakes two more
+// goroutines, so it hears only of the few messages that lead to a command.
+func (v *visitor) filter(_ tea.Model, msg tea.Msg) tea.Msg {
+	switch msg.(type) {
+	case tea.QuitMsg, tea.BatchMsg:
+		return msg
+	}
+	if cmd := v.update(msg); cmd != nil {
+		return tea.BatchMsg{cmd}
+	}
+	return nil
+}
+
+func (v *visitor) Update(tea.Msg) (tea.Model, tea.Cmd) { return v, nil }
+
+// View is empty: the terminal is painted from update.
+func (*visitor) View() tea.View { return tea.View{} }
+
+func (v *visitor) update(msg tea.Msg) (cmd tea.Cmd) {
 	if v.farewell != nil {
-		return v, nil
+		return nil
 	}
 	defer func() { // Bubble Tea would recover too, but print the stack past the log
 		if problem := recover(); problem != nil {
-			v.farewell, self, cmd = v.session.panicked(problem), v, tea.Quit
+			v.farewell, cmd = v.session.panicked(problem), tea.Quit
 		}
 	}()
 	cmd = v.handle(msg)
@@ -157,11 +176,8 @@ func (v *visitor) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 	if v.model.Stale() {
 		v.terminal.paint(v.model)
 	}
-	return v, cmd
+	return cmd
 }
-
-// View is empty: the terminal is painted from Update.
-func (*visitor) View() tea.View { return tea.View{} }
 
 func (v *visitor) handle(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
