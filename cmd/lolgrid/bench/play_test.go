@@ -102,6 +102,7 @@ func BenchmarkRings(b *testing.B) { sceneOf(33, master("/bot 5"+enter), member, 
 func BenchmarkBots(b *testing.B) {
 	b.Run("level1", sceneOf(100, novice).measure)
 	b.Run("level5", sceneOf(100, expert).measure)
+	b.Run("level1-200x60-truecolor", scene{100, []role{novice}, window{200, 60, true}, playTime}.measure)
 }
 
 func BenchmarkFullRoom(b *testing.B) {
