@@ -60,6 +60,16 @@ func (s *session) playing() bool { return s != nil && s.game != nil && !s.game.m
 // withPeople reports whether the session is in a lobby that other people can reach.
 func (s *session) withPeople() bool { return s.view != nil && s.purpose != sparring }
 
+// overheard reports whether the only news from the lobby is another player's line of chat.
+func (s *session) overheard() bool {
+	v := s.view
+	if v.Revision != s.revision+1 || v.Heard != s.heard+1 || len(v.Chat) == 0 {
+		return false
+	}
+	from := v.Chat[len(v.Chat)-1].From
+	return from != v.Name && from != proto.HostName
+}
+
 func (m *Model) playerConfig(c client.Config) player.Config {
 	if c.Name == "" {
 		c.Name = m.name()
@@ -99,7 +109,12 @@ func (m *Model) step(msg player.Msg) {
 	}
 	m.followMatch(s)
 	if s.view != nil && s.view.Revision != s.revision {
-		s.revision, m.stale = s.view.Revision, true
+		if s.overheard() {
+			m.redrawSoon()
+		} else {
+			m.stale = true
+		}
+		s.revision = s.view.Revision
 		m.followLobby(s)
 	}
 }

@@ -53,10 +53,16 @@ func (c *Canvas) Put(x, y int, cells []Cell) {
 // Text draws one line of text without its control characters, and returns the
 // column after it.
 func (c *Canvas) Text(x, y int, text string, s Style) int {
-	for text != "" {
-		for ; len(text) > 1 && ascii(text[0]) && ascii(text[1]); x, text = x+1, text[1:] {
-			c.Set(x, y, rune(text[0]), s)
+	// The common case, less the last byte, which a combining mark may follow.
+	if c.holds(x, y) {
+		row, cell, n := c.row(y)[x:], Cell{style: s}, 0
+		for ; n < len(row) && n+1 < len(text) && ascii(text[n]) && ascii(text[n+1]); n++ {
+			cell.code = rune(text[n])
+			row[n] = cell
 		}
+		x, text = x+n, text[n:]
+	}
+	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		if next, _ := utf8.DecodeRuneInString(text[size:]); plain(r) && (size == len(text) || plain(next)) {
 			c.Set(x, y, r, s)
