@@ -69,7 +69,7 @@ func (v *ringView) neighbours(match *player.Match) (larboard, starboard *draw.Ri
 		return nil, nil
 	}
 	rival := func(r *draw.Rival, side *ring.Neighbour) *draw.Rival {
-		*r = draw.Rival{Name: playerName(v.lobby, side.Name), Board: player.BoardOf(&side.Board), Out: slices.Contains(v.out, side.Name)}
+		*r = draw.Rival{Name: playerName(v.lobby, side.Name), Board: player.BoardOf(side.Board), Out: slices.Contains(v.out, side.Name)}
 		if !side.Linked && !match.Over() {
 			r.Note = draw.Span{Text: "replacing…", Style: theme.Bright}
 			if match.Countdown() > 0 {

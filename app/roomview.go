@@ -133,8 +133,8 @@ func (s *roomScreen) drawBoards(f *draw.Frame, area draw.Rect) (bottom int) {
 	}
 	slices.SortStableFunc(seats, func(a, b *proto.Seat) int { return cmp.Compare(a.Place, b.Place) })
 	bottom, s.pages = f.Gallery(area, len(seats), s.page, func(at int) draw.Rival {
-		seat, board := *seats[at], s.view.Boards[seats[at].Name]
-		return draw.Rival{Name: playerName(s.view, seat.Name), Board: player.BoardOf(&board), Out: seat.Place > 1, Note: placeOf(seat)}
+		seat := *seats[at]
+		return draw.Rival{Name: playerName(s.view, seat.Name), Board: player.BoardOf(s.view.Boards[seat.Name]), Out: seat.Place > 1, Note: placeOf(seat)}
 	})
 	if s.pages > 1 {
 		f.Centre(area, 0, fmt.Sprintf("page %d of %d", s.page%s.pages+1, s.pages), theme.Quiet)

@@ -32,7 +32,7 @@ var (
 	v4 = netip.MustParseAddrPort("1.2.3.4:5")
 	v6 = netip.MustParseAddrPort("[::1]:5")
 
-	board      = proto.Board{0: {1}, 19: {1, 2, 3, 4, 5, 6, 7, 8}}
+	board      = proto.Board(boardCells)
 	boardRows  = "i.........\n" + strings.Repeat(emptyRow, 18) + "iszjltop..\n"
 	boardCells = strings.ReplaceAll(boardRows, "\n", "")
 )

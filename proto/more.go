@@ -115,22 +115,15 @@ const (
 func (m Show) Append(b []byte) []byte { return m.appendAs(showForm, b) }
 
 // appendAs writes the cells, which end the line, without making a string of them.
-func (m *Show) appendAs(f form, b []byte) []byte {
+func (m Show) appendAs(f form, b []byte) []byte {
 	b = f.append(b, string(m.Name), "")
-	b = b[:len(b)-len("\n")]
-	for y := range m.Board {
-		b = m.Board.appendRow(b, y)
-	}
-	return append(b, '\n')
+	return append(m.Board.appendRows(b[:len(b)-len("\n")], ""), '\n')
 }
 
 func readShown(f *fields) Show {
-	show, cells := Show{Name: f.name()}, f.raw()
-	f.require(len(cells) == BoardHeight*BoardWidth)
-	for y := 0; y < BoardHeight && f.err == nil; y++ {
-		f.require(show.Board.setRow(y, cells[y*BoardWidth:][:BoardWidth]))
-	}
-	return show
+	name, cells := f.name(), f.raw()
+	f.require(len(cells) == boardCells && inLetters(cells))
+	return Show{name, BoardOf(cells)}
 }
 
 func readShow(f *fields) Message { return readShown(f) }

@@ -45,13 +45,6 @@ func (d dice) address() netip.AddrPort {
 	return netip.AddrPortFrom(ip.Unmap(), d.port())
 }
 
-func (d dice) board() (b proto.Board) {
-	for range d.number(0, 10) {
-		b[d.number(0, proto.BoardHeight-1)][d.number(0, proto.BoardWidth-1)] = uint8(d.number(0, len(proto.Letters)-1))
-	}
-	return b
-}
-
 func (d dice) messages(from proto.Speaker) []proto.Message {
 	switch from {
 	case peer:
@@ -111,4 +104,12 @@ func TestAnyTextCanBeMadeSafe(t *testing.T) {
 			}
 		}
 	})
+}
+
+func (d dice) board() proto.Board {
+	cells := bytes.Repeat([]byte("."), proto.BoardHeight*proto.BoardWidth)
+	for range d.number(0, 10) {
+		cells[d.number(0, len(cells)-1)] = proto.Letters[d.number(0, len(proto.Letters)-1)]
+	}
+	return proto.BoardOf(cells)
 }

@@ -6,21 +6,28 @@ import (
 )
 
 // The engine numbers its cells in the order of proto.Letters.
+var cellOf = func() (cells [256]engine.Cell) {
+	for cell := range engine.Penalty + 1 {
+		cells[proto.Letters[cell]] = cell
+	}
+	return cells
+}()
 
-func wireBoard(board engine.Board) (wire proto.Board) {
+func wireBoard(board engine.Board) proto.Board {
+	var letters [engine.Height * engine.Width]byte
 	for y := range board {
 		for x, cell := range &board[y] {
-			wire[y][x] = uint8(cell)
+			letters[y*engine.Width+x] = proto.Letters[cell]
 		}
 	}
-	return wire
+	return proto.BoardOf(letters[:])
 }
 
 // BoardOf gives another player's board in the engine's terms.
-func BoardOf(wire *proto.Board) (board engine.Board) {
-	for y := range wire {
-		for x, cell := range &wire[y] {
-			board[y][x] = engine.Cell(cell)
+func BoardOf(wire proto.Board) (board engine.Board) {
+	for y := engine.Height - len(wire)/engine.Width; y < engine.Height; y, wire = y+1, wire[engine.Width:] {
+		for x := range engine.Width {
+			board[y][x] = cellOf[wire[x]]
 		}
 	}
 	return board

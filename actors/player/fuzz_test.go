@@ -43,7 +43,7 @@ func phrasebook() []proto.Message {
 		proto.Room{Name: "main", Master: "a", Rules: proto.Modern, Hosted: true}, proto.Room{Rules: proto.Classic},
 		proto.Rooms{}, proto.Boards{{Name: "b"}},
 		proto.Hello{Name: "b"}, proto.Hello{Name: "a"}, proto.Hello{}, proto.Greeting{Name: "b"}, proto.Greeting{Name: "z"},
-		proto.Board{19: {8}}, proto.Penalty(0), proto.Penalty(4), proto.Penalty(999), proto.Penalty(1000),
+		proto.Board("p........."), proto.Penalty(0), proto.Penalty(4), proto.Penalty(999), proto.Penalty(1000),
 		proto.Lost{Side: proto.Starboard, Heir: there}, proto.Lost{Side: proto.Larboard, Heir: here},
 	}
 }

@@ -51,7 +51,7 @@ func TestA2011LobbyGetsNoExtension(t *testing.T) {
 		t.Errorf("the list gave the room %+v", view.Room)
 	}
 	r.start()
-	r.Drop(r.now, proto.Board{}, 1)
+	r.Drop(r.now, proto.Board(""), 1)
 	r.wait(time.Second)
 	r.Game().Lose()
 	r.Report(proto.Report{})
@@ -183,11 +183,11 @@ func TestWatchersGetFiveBoardsASecondAnd2011StarboardsToo(t *testing.T) {
 	r.start()
 	r.forget()
 	for range 90 {
-		r.Drop(r.now, proto.Board{}, 0)
+		r.Drop(r.now, proto.Board(""), 0)
 		r.wait(10 * time.Millisecond)
 	}
 	r.want(own, own, own, own, own)
-	r.hear("b", proto.Greeting{Name: "b"}, proto.Board{19: {1}})
+	r.hear("b", proto.Greeting{Name: "b"}, proto.Board("i........."))
 	r.wait(100 * time.Millisecond)
 	r.wantOf("lobby", ping, own, "lobby: LOOK AT TEH BORD OF b")
 }
@@ -202,7 +202,7 @@ func TestBoardsGoToTheLobbyRarelyUntilSomebodyLooks(t *testing.T) {
 		r.hear("lobby", room("main", playing, proto.Seat{Name: "e", Kind: proto.Bot, Status: proto.Waiting}))
 		r.start()
 		for range 70 {
-			r.Drop(r.now, proto.Board{}, 0)
+			r.Drop(r.now, proto.Board(""), 0)
 			r.wait(100 * time.Millisecond)
 			r.hear("lobby", proto.Pong)
 		}

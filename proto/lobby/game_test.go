@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -100,7 +101,7 @@ func TestWatching(t *testing.T) {
 
 	fan.hears()
 	show := func(name proto.Name, cell uint8) proto.Show {
-		return proto.Show{Name: name, Board: proto.Board{{cell}}}
+		return proto.Show{Name: name, Board: proto.Board(strings.Repeat(proto.Letters[cell:][:1], proto.BoardWidth))}
 	}
 	a.send(show("a", 1), show("a", 2), show("b", 3), show("old", 4))
 	w.pass(time.Second)

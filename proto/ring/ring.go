@@ -51,7 +51,7 @@ type Neighbour struct {
 
 // New starts a game of two or more players, and dials starboard.
 func New(now time.Duration, fx *proto.Effects, self proto.Name, players proto.Roster, next proto.Neighbours) *Ring {
-	r := &Ring{fx: fx, self: self, seats: candidates(self, players, next), began: now, board: proto.Board{}}
+	r := &Ring{fx: fx, self: self, seats: candidates(self, players, next), began: now, board: proto.Board("")}
 	last := len(r.seats) - 1
 	r.larboard = link{Neighbour: Neighbour{Name: r.seats[last].Name}, seat: last}
 	r.dial(now, 0)

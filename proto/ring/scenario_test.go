@@ -177,7 +177,7 @@ func (s *stage) view() {
 		if !side.Linked {
 			return fmt.Sprintf("%q, not linked", side.Name)
 		}
-		return fmt.Sprintf("%q with board %d", side.Name, side.Board[0][0])
+		return fmt.Sprintf("%q with board %d", side.Name, len(side.Board)/proto.BoardWidth)
 	}
 	var players []string
 	for name, out := range s.ring.Players() {
@@ -214,7 +214,7 @@ func (s *stage) sent(id proto.Link, m proto.Message) {
 	case slices.Contains(s.answered, id):
 		s.ring.Hear(s.now, id, proto.Bye)
 	default:
-		s.log("%s: board %d", s.labels[id], board[0][0])
+		s.log("%s: board %d", s.labels[id], len(board)/proto.BoardWidth)
 	}
 }
 
@@ -249,7 +249,10 @@ func (s *stage) message(text string) proto.Message {
 	return must(proto.NewReader(strings.NewReader(text+"\n"), proto.FromPeer).Read())
 }
 
-func board(number string) proto.Board { return proto.Board{{number[0] - '0'}} }
+// board is told from others by its height.
+func board(number string) proto.Board {
+	return proto.Board(strings.Repeat("p", proto.BoardWidth*int(number[0]-'0')))
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {
