@@ -43,15 +43,11 @@ func sceneOf(groups int, cast ...role) scene { return scene{groups, cast, small,
 
 func times(count int, r role) []role { return slices.Repeat([]role{r}, count) }
 
-// floors are by their number of players. Each is measured once in a run.
-var floors = map[int]figures{}
-
-// compare reports a scene, and its ratios to the floor with as many players.
+// compare reports a scene, and its ratios to the floor with as many players. A shared
+// machine drifts, so each scene has a floor of its own, just before it.
 func (s scene) compare(b *testing.B, start func() *server) {
-	if _, known := floors[s.players()]; !known {
-		floors[s.players()] = sceneOf(s.players(), echoed).run(b, baseline(b, floor))
-	}
-	ours, least := s.run(b, start()), floors[s.players()]
+	least := sceneOf(s.players(), echoed).run(b, baseline(b, floor))
+	ours := s.run(b, start())
 	ours.report(b)
 	report(b, metrics{"x-p50": ours.delay(0.5) / least.delay(0.5), "x-p99": ours.delay(0.99) / least.delay(0.99), "x-cpu": ours.cpu / least.cpu})
 }
@@ -70,8 +66,7 @@ func (s scene) measureAt(b *testing.B, groups ...int) {
 func BenchmarkFloor(b *testing.B) {
 	for _, players := range []int{1, 100, 1000, 2000} {
 		b.Run(fmt.Sprint(players), func(b *testing.B) {
-			floors[players] = sceneOf(players, echoed).run(b, baseline(b, floor))
-			floors[players].report(b)
+			sceneOf(players, echoed).run(b, baseline(b, floor)).report(b)
 		})
 	}
 }
