@@ -39,7 +39,8 @@ func (b *beam) offer(p *plan) {
 	if at < b.size && b.all[at].score >= p.score {
 		return
 	}
-	for b.size = max(b.size, at+1); at > 0 && b.all[at-1].score < p.score; at-- {
+	b.size = max(b.size, at+1)
+	for ; at > 0 && b.all[at-1].score < p.score; at-- {
 		b.all[at] = b.all[at-1]
 	}
 	b.all[at] = *p

@@ -52,11 +52,12 @@ func (b *Bot) Deadline() time.Duration { return b.deadline }
 func (b *Bot) Keys(g *engine.Game) []engine.Action {
 	// It tries the keys on its own copy of the game, to see what they bring.
 	trial := *g
-	if b.keys = b.keys[:0]; trial.State() == engine.Playing && trial.Stats().Pieces+1 == b.aimed {
+	b.keys, b.deadline = b.keys[:0], engine.Never
+	if trial.State() == engine.Playing && trial.Stats().Pieces+1 == b.aimed {
 		b.keys, b.beat = append(b.keys, engine.HardDrop), b.beat+b.period
 		trial.Press(engine.HardDrop)
 	}
-	if b.deadline = engine.Never; trial.State() == engine.Playing {
+	if trial.State() == engine.Playing {
 		b.aim(&trial)
 	}
 	return b.keys

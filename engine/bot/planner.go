@@ -14,6 +14,7 @@ type planner struct {
 	chance rand.PCG
 
 	rules    engine.Rules
+	canHold  bool // the falling piece
 	next     [engine.Previews]engine.Cell
 	taste    taste
 	plans    beam
@@ -23,9 +24,9 @@ type planner struct {
 // choose returns the move that starts the best plan.
 func (p *planner) choose(g *engine.Game) move {
 	stack, piece := g.Stack(), g.Piece()
-	p.rules, p.next = g.Mode().Rules(), g.Next()
+	p.rules, p.next, p.canHold = g.Mode().Rules(), g.Next(), g.CanHold()
 	p.taste = tasteFor(p.skill.ambition, stack.Height()+g.Incoming())
-	if p.plans.size == 0 || stack != p.foreseen || piece != engine.Spawn(piece.Kind) {
+	if p.plans.size == 0 || stack != p.foreseen || piece != engine.Spawn(piece.Kind) || !p.canHold {
 		p.plans.size = 1
 		p.plans.all[0] = plan{stack: stack, held: g.Held(), combo: g.Stats().Combo, score: p.taste.judgeStack(&stack)}
 	}
@@ -92,14 +93,15 @@ func (p *planner) extend(found *beam, from plan, piece engine.Piece, flush bool)
 		}
 	}
 	sweep(piece, false)
-	if !p.skill.holds || from.held == piece.Kind {
+	if !p.skill.holds || from.placed == 0 && !p.canHold || from.held == piece.Kind {
 		return
 	}
 	other := engine.Spawn(from.held)
 	if from.held == engine.Empty {
 		other = p.deal(&from)
 	}
-	if from.held = piece.Kind; from.stack.Fits(other) {
+	from.held = piece.Kind
+	if from.stack.Fits(other) {
 		sweep(other, true)
 	}
 }

@@ -48,35 +48,52 @@ func TestTheShortcutsAgreeWithTheRules(t *testing.T) {
 	}
 }
 
-// A plan that was kept with the wrong previews, or across a penalty, would end elsewhere.
+// A plan would end elsewhere if it were kept with the wrong previews, across a
+// penalty, or for a piece that is not as it spawned.
 func TestKeptPlansComeTrue(t *testing.T) {
-	p := newPlayer(MaxLevel, 0, engine.Classic, 7, 1)
 	checked := 0
-	for piece := range 500 {
-		if piece%25 == 0 {
-			p.game.Receive(2)
-		}
-		p.press()
-		plans := p.bot.planner.plans
-		for _, plan := range plans.all[:plans.size] {
-			game := p.game
-			game.Press(engine.HardDrop)
-			for _, m := range plan.moves[:plan.placed] {
-				for _, key := range append(m.appendKeys(nil), engine.HardDrop) {
-					game.Press(key)
+	for seed := range 30 {
+		p := newPlayer(MaxLevel, 0, engine.Classic, seed+1, uint64(seed))
+		for piece := range 50 {
+			if p.bot.aimed > 0 {
+				p.game.Press(engine.HardDrop)
+			}
+			switch piece % 10 {
+			case 4:
+				p.game.Receive(1)
+			case 6:
+				p.game.Press(engine.WallLeft)
+			case 8:
+				p.game.Press(engine.Hold)
+			}
+			p.press()
+			plans := p.bot.planner.plans
+			for _, plan := range plans.all[:plans.size] {
+				game := afterPlan(p.game, plan)
+				if game.Stats().Landed > p.game.Stats().Landed {
+					continue
+				}
+				checked++
+				if game.Stack() != plan.stack || game.Held() != plan.held {
+					t.Fatalf("seed %d, piece %d: %+v leads to %v", seed, piece, plan, game.Stack())
 				}
 			}
-			if game.Stats().Landed > p.game.Stats().Landed {
-				continue
-			}
-			if checked++; game.Stack() != plan.stack || game.Held() != plan.held {
-				t.Fatalf("piece %d: %+v leads to %v", piece, plan, game.Stack())
-			}
 		}
 	}
-	if checked < 500 {
+	if checked < 1500 {
 		t.Errorf("only %d plans were kept", checked)
 	}
+}
+
+// afterPlan drops the aimed piece, and plays a plan from there.
+func afterPlan(game engine.Game, p plan) engine.Game {
+	game.Press(engine.HardDrop)
+	for _, m := range p.moves[:p.placed] {
+		for _, key := range append(m.appendKeys(nil), engine.HardDrop) {
+			game.Press(key)
+		}
+	}
+	return game
 }
 
 func TestTheBeamKeepsTheBestOfEachPosition(t *testing.T) {
