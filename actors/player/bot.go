@@ -55,15 +55,15 @@ func RunBot(ctx context.Context, net network.Network, config BotConfig) error {
 		Seed:  NewSeed(),
 		Games: config.Games,
 	})}
-	pilot.step(StartAt(config.StartAt))
+	pilot.step(time.Now(), StartAt(config.StartAt))
 	for !pilot.player.Left() {
 		select {
 		case event := <-events:
-			pilot.fly(Net{event})
+			pilot.fly(time.Now(), Net{event})
 		case <-pilot.timer.C:
-			pilot.fly(Tick{})
+			pilot.fly(time.Now(), Tick{})
 		case <-ctx.Done():
-			pilot.step(Quit{})
+			pilot.step(time.Now(), Quit{})
 		}
 		if trouble := pilot.player.Lobby().Trouble; trouble != nil && !pilot.player.playing() {
 			return trouble
@@ -83,27 +83,29 @@ type pilot struct {
 	match    *Match
 }
 
-func (p *pilot) step(msg Msg) {
+func (p *pilot) step(now time.Time, msg Msg) {
 	var effects []proto.Effect
-	effects, p.deadline = p.player.Step(time.Now(), msg)
+	effects, p.deadline = p.player.Step(now, msg)
 	p.hub.Do(effects)
 }
 
-func (p *pilot) fly(msg Msg) {
-	p.step(msg)
+// fly takes one moment for all its steps, or gravity could lock a piece between a
+// thought and its keys.
+func (p *pilot) fly(now time.Time, msg Msg) {
+	p.step(now, msg)
 	if match := p.player.Match(); match != p.match {
 		p.match, p.brain = match, bot.New(p.config.Level, p.config.PPS, p.player.random.Uint64())
 	}
 	if wait, ok := p.nextKeys(); ok && wait <= 0 {
-		p.step(taps(p.brain.Keys(&p.match.game)))
+		p.step(now, taps(p.brain.Keys(&p.match.game)))
 	}
 	if p.brain != nil && p.match.Over() {
-		p.finish()
+		p.finish(now)
 	}
 
 	sleep := proto.Never
 	if !p.deadline.IsZero() {
-		sleep = time.Until(p.deadline)
+		sleep = p.deadline.Sub(now)
 	}
 	if wait, ok := p.nextKeys(); ok {
 		sleep = min(sleep, max(wait, time.Millisecond))
@@ -119,10 +121,10 @@ func (p *pilot) nextKeys() (time.Duration, bool) {
 	return p.brain.Deadline() - p.match.game.Now(), true
 }
 
-func (p *pilot) finish() {
+func (p *pilot) finish(now time.Time) {
 	p.brain = nil
 	if stats, outcome := p.match.game.Stats(), p.match.outcome; p.config.Done != nil {
 		p.config.Done(Result{p.player.Lobby().Name, outcome == ring.Won, stats.Pieces, stats.Lines, stats.Sent, outcome})
 	}
-	p.step(StartAt(p.config.StartAt))
+	p.step(now, StartAt(p.config.StartAt))
 }
