@@ -19,8 +19,8 @@ type Config struct {
 	Name    proto.Name // used while the settings hold no name
 	Open    Opening
 
-	// Lull is how long a game's clock, the neighbours' boards and others' chat may wait
-	// for a frame. Each frame costs a host a write, and the next key brings one anyway.
+	// Lull is how long a game's clock, the neighbours' boards and others' lines in a
+	// room's chat may wait for a frame. Each costs a host a write, and the next key brings one.
 	Lull time.Duration
 
 	Machine *Machine

@@ -90,7 +90,8 @@ func (v *ringView) draw(f *draw.Frame, line draw.Rect) {
 	spans := make([]draw.Span, 0, 8)
 	players, width := 0, -draw.Width(arrow)
 	for name := range v.ring.Players() {
-		if players++; width > line.Dx() {
+		players++
+		if width > line.Dx() {
 			continue
 		}
 		span := draw.Span{Text: "YOU", Style: theme.Bright}

@@ -226,6 +226,21 @@ func TestEscWithAKeyCloseBehindIsBoth(t *testing.T) {
 	})
 }
 
+func TestOnlyOthersChatWaitsForALull(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		lobby := newLobby(t)
+		config := visitor(lobby, inMain)
+		config.Lull = 200 * time.Millisecond
+		x, other := start(t, config), start(t, visitor(lobby, inMain))
+		x.write("o hai")
+		x.see("mia: o hai")
+		other.write("o rly")
+		x.seeNo("o rly")
+		x.pass(config.Lull)
+		x.see("mia2: o rly")
+	})
+}
+
 func TestChatWrapsANameThatIsWiderThanItsPanel(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		config := visitor(newLobby(t), inMain)

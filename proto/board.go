@@ -3,6 +3,7 @@ package proto
 import (
 	"bytes"
 	"errors"
+	"strings"
 )
 
 // The size of a board.
@@ -19,8 +20,8 @@ const Letters = ".iszjltop"
 // row that has any. So the zero Board is empty, and most are short.
 type Board string
 
-// BoardOf makes a Board of the letters of all its cells.
-func BoardOf(cells []byte) Board {
+// NewBoard makes a Board of the letters of all its cells.
+func NewBoard(cells []byte) Board {
 	for bytes.HasPrefix(cells, []byte(emptyRow)) {
 		cells = cells[BoardWidth:]
 	}
@@ -34,19 +35,24 @@ const (
 
 var errBoard = errors.New("a board must be 20 rows of 10 letters out of " + Letters)
 
-func (m Board) Append(b []byte) []byte { return append(m.appendRows(boardForm.append(b), "\n"), '\n') }
+var emptyCells = strings.Repeat(emptyRow, BoardHeight)
 
-func (m Board) appendRows(b []byte, end string) []byte {
-	for range BoardHeight - len(m)/BoardWidth {
-		b = append(append(b, emptyRow...), end...)
+// sky is the letters that a Board leaves out.
+func (m Board) sky() string { return emptyCells[len(m):] }
+
+func (m Board) Append(b []byte) []byte {
+	b = boardForm.append(b)
+	for _, rows := range [...]string{m.sky(), string(m)} {
+		for ; rows != ""; rows = rows[BoardWidth:] {
+			b = append(append(b, rows[:BoardWidth]...), '\n')
+		}
 	}
-	for ; len(m) >= BoardWidth; m = m[BoardWidth:] {
-		b = append(append(b, m[:BoardWidth]...), end...)
-	}
-	return b
+	return append(b, '\n')
 }
 
-func inLetters(cells []byte) bool { return len(bytes.TrimLeft(cells, Letters)) == 0 }
+func inLetters(cells []byte) bool {
+	return string(cells) == emptyRow || len(bytes.TrimLeft(cells, Letters)) == 0
+}
 
 func (r *Reader) board(*fields) (Message, error) {
 	for cells := make([]byte, 0, boardCells); ; {
@@ -54,9 +60,9 @@ func (r *Reader) board(*fields) (Message, error) {
 		switch full := len(cells) == boardCells; {
 		case err != nil:
 			return nil, err
-		case full && endsRows(row) && inLetters(cells):
-			return BoardOf(cells), nil
-		case full || len(row) != BoardWidth:
+		case full && endsRows(row):
+			return NewBoard(cells), nil
+		case full || len(row) != BoardWidth || !inLetters(row):
 			return nil, errBoard
 		}
 		cells = append(cells, row...)

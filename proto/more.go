@@ -112,18 +112,17 @@ const (
 	boardsForm form = "BORDZ R:"
 )
 
-func (m Show) Append(b []byte) []byte { return m.appendAs(showForm, b) }
+func (m Show) Append(b []byte) []byte { return m.appendAs(showForm+slot, b) }
 
-// appendAs writes the cells, which end the line, without making a string of them.
+// appendAs takes a form with one more slot, to write the cells in two parts.
 func (m Show) appendAs(f form, b []byte) []byte {
-	b = f.append(b, string(m.Name), "")
-	return append(m.Board.appendRows(b[:len(b)-len("\n")], ""), '\n')
+	return f.append(b, string(m.Name), m.Board.sky(), string(m.Board))
 }
 
 func readShown(f *fields) Show {
 	name, cells := f.name(), f.raw()
 	f.require(len(cells) == boardCells && inLetters(cells))
-	return Show{name, BoardOf(cells)}
+	return Show{name, NewBoard(cells)}
 }
 
 func readShow(f *fields) Message { return readShown(f) }
@@ -131,7 +130,7 @@ func readShow(f *fields) Message { return readShown(f) }
 func (m Boards) Append(b []byte) []byte {
 	b = boardsForm.append(b)
 	for i := range m {
-		b = m[i].appendAs(shownForm, b)
+		b = m[i].appendAs(shownForm+slot, b)
 	}
 	return append(b, '\n')
 }

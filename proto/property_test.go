@@ -111,5 +111,5 @@ func (d dice) board() proto.Board {
 	for range d.number(0, 10) {
 		cells[d.number(0, len(cells)-1)] = proto.Letters[d.number(0, len(proto.Letters)-1)]
 	}
-	return proto.BoardOf(cells)
+	return proto.NewBoard(cells)
 }

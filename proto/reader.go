@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 )
 
 // What a Reader takes before it gives up on the connection.
@@ -28,7 +27,6 @@ type Reader struct {
 	lines   *bufio.Scanner // nil in a Decoder
 	rest    []byte         // of a Decoder's input
 	grammar *grammar
-	rows    int    // of the latest list: the next will be about as long
 	fields  fields // of the latest line
 }
 
@@ -117,7 +115,6 @@ func readRows[Row any](r *Reader, f form, read func(*fields) Row) ([]Row, error)
 	for {
 		line, err := r.line()
 		if err != nil || endsRows(line) {
-			r.rows = len(rows)
 			return rows, err
 		}
 		if len(rows) == MaxRows {
@@ -125,7 +122,7 @@ func readRows[Row any](r *Reader, f form, read func(*fields) Row) ([]Row, error)
 		}
 		ok := r.fields.match(f, line)
 		if ok {
-			rows = append(slices.Grow(rows, max(r.rows-len(rows), 0)), read(&r.fields))
+			rows = append(rows, read(&r.fields))
 		}
 		if !ok || r.fields.err != nil {
 			return nil, errBadRow

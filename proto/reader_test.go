@@ -68,6 +68,7 @@ func TestBadInputEndsTheStream(t *testing.T) {
 		"narrow board":     {peer, boardHead + ".........\n" + rest, badBoard},
 		"wide board":       {peer, boardHead + "...........\n" + rest, badBoard},
 		"wrong letter":     {peer, boardHead + "....x.....\n" + rest, badBoard},
+		"wrong first row":  {peer, boardHead + "XXXXXXXXXX\n", badBoard},
 		"capital letter":   {peer, boardHead + "....I.....\n" + rest, badBoard},
 		"no NAO":           {peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO 1.2.3.4:5\nLATER\n", "must end in NAO"},
 	} {

@@ -1,5 +1,6 @@
-// Package link runs one actor goroutine for each connection. A Hub carries out
-// a state machine's effects, and its actors turn what they hear into events.
+// Package link runs one actor for each connection: a goroutine, unless the hub has
+// an inbox. A Hub carries out a state machine's effects, and its actors turn what
+// they hear into events.
 package link
 
 import (
@@ -33,8 +34,8 @@ func NewHub(net network.Network, deliver func(proto.Event)) *Hub {
 	return &Hub{network: net, deliver: deliver, links: map[proto.Link]*link{}, doors: map[proto.Door]*door{}}
 }
 
-// Do carries out effects in order. It never blocks and never calls deliver.
-// What one call sends on a link goes out in one write.
+// Do carries out effects in order. It never blocks and never calls deliver, though
+// it may fill another hub's inbox. What one call sends on a link goes out in one write.
 func (h *Hub) Do(effects []proto.Effect) {
 	if len(effects) == 0 {
 		return

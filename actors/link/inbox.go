@@ -26,7 +26,7 @@ var decoders = sync.Pool{New: func() any { return new(proto.Decoder) }}
 // Take passes on whole, good messages. Anything else it leaves to the link's
 // goroutine, which meets the same trouble and deals with it.
 func (l *link) Take(data []byte) (used int) {
-	defer func() { _ = recover() }()
+	defer func() { _ = recover() }() // a stranger's bytes must not cost the writer its goroutine
 	decoder := decoders.Get().(*proto.Decoder)
 	defer decoders.Put(decoder)
 	for used < len(data) && !l.closing.Load() {
@@ -44,5 +44,5 @@ func (l *link) Take(data []byte) (used int) {
 	return used
 }
 
-// Untapped starts the link's goroutine.
+// Untapped starts the link's goroutine, which start has already counted.
 func (l *link) Untapped() { go l.run() }

@@ -42,7 +42,8 @@ func (d Direct) Tap(tap Tap) {
 	s := d.conn.in
 	s.change(func() {
 		early := s.unread
-		if s.tap, s.unread = tap, nil; early != nil {
+		s.tap, s.unread = tap, nil
+		if early != nil {
 			s.put(early.Bytes())
 		}
 		if s.reader.closed || s.writer.closed {

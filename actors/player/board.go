@@ -20,7 +20,7 @@ func wireBoard(board engine.Board) proto.Board {
 			letters[y*engine.Width+x] = proto.Letters[cell]
 		}
 	}
-	return proto.BoardOf(letters[:])
+	return proto.NewBoard(letters[:])
 }
 
 // BoardOf gives another player's board in the engine's terms.

@@ -70,6 +70,8 @@ type countedConn struct {
 
 func (c countedConn) Close() error { return c.close() }
 
+func (c countedConn) NetConn() net.Conn { return c.Conn }
+
 func (c countedConn) CloseWrite() error {
 	network.CloseWrite(c.Conn)
 	return nil

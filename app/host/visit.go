@@ -143,7 +143,8 @@ func (v *visitor) Init() tea.Cmd {
 }
 
 // filter does the work of Update. After each real one Bubble Tea wakes two more
-// goroutines, so it hears only of the few messages that lead to a command.
+// goroutines, which adds a seventh to the cost of a sprint. So it gets only commands,
+// and the one message that they bring it: Quit.
 func (v *visitor) filter(_ tea.Model, msg tea.Msg) tea.Msg {
 	switch msg.(type) {
 	case tea.QuitMsg, tea.BatchMsg:
