@@ -16,6 +16,10 @@ const (
 // Letters spells the cells: empty, the seven pieces, and a penalty brick.
 const Letters = ".iszjltop"
 
+const emptyRow = ".........."
+
+var emptyCells = strings.Repeat(emptyRow, BoardHeight)
+
 // Board is a player's locked cells in Letters, row after row, down from the highest
 // row that has any. So the zero Board is empty, and most are short.
 type Board string
@@ -28,14 +32,9 @@ func NewBoard(cells []byte) Board {
 	return Board(cells)
 }
 
-const (
-	boardForm form = "MAH BORD LOOKZ LIEK DIS"
-	emptyRow       = ".........."
-)
+const boardForm form = "MAH BORD LOOKZ LIEK DIS"
 
 var errBoard = errors.New("a board must be 20 rows of 10 letters out of " + Letters)
-
-var emptyCells = strings.Repeat(emptyRow, BoardHeight)
 
 // sky is the letters that a Board leaves out.
 func (m Board) sky() string { return emptyCells[len(m):] }
