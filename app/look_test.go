@@ -130,6 +130,16 @@ func TestPiecesShowInEveryThemeWithNoColour(t *testing.T) {
 	}
 }
 
+func TestALargeWellShowsItsGhost(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		x := sprinter(t)
+		x.resize(200, 60)
+		if screen := x.screen(); strings.Count(screen, "▄▄") != 4 || strings.Count(screen, "▀▀.") != 4 {
+			t.Errorf("want four squares among the dots on\n%s", screen)
+		}
+	})
+}
+
 func TestNamesInAnyScriptKeepTheLayoutStraight(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		lobby := newLobby(t)

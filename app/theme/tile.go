@@ -43,6 +43,14 @@ func (g *Glyphs) sprites() (s Sprites) {
 	// A large tile has its dot lower, in its corner.
 	s.Full[Dotted][1] = canvas.Narrow(g.Sign('·'), canvas.Style{FG: Grid})
 	s.Double[1][Dotted][3] = canvas.Narrow('.', canvas.Style{FG: Grid})
+	// A large ghost is small squares among the dots: shading adds a fifth to the bytes of a move.
+	for kind := engine.I; kind <= engine.O && g.Filled; kind++ {
+		for row, half := range [...]rune{'▄', '▀'} {
+			cells, square := s.Double[row][Dotted], canvas.Narrow(half, canvas.Style{FG: inkOf(kind)})
+			cells[1], cells[2] = square, square
+			s.Double[row][Ghost(kind)] = cells
+		}
+	}
 	return s
 }
 

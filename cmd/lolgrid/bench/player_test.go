@@ -25,7 +25,8 @@ type cue = string
 const (
 	anyScreen   cue = "help"
 	roomScreen  cue = "chat"
-	ghost       cue = "▒" // a piece is in play
+	ghost       cue = "▒"  // a piece is in play
+	largeGhost  cue = "▄▄" // the same, at double size
 	penalty     cue = "incoming"
 	leaderboard cue = "played"
 	danger      cue = "DANGER" // the stack may be in the piece's way
@@ -33,7 +34,7 @@ const (
 	lost        cue = "LOST"
 )
 
-var cues = []cue{anyScreen, roomScreen, ghost, penalty, leaderboard, danger, won, lost}
+var cues = []cue{anyScreen, roomScreen, ghost, largeGhost, penalty, leaderboard, danger, won, lost}
 
 // window is a kind of terminal.
 type window struct {

@@ -130,6 +130,9 @@ func (s scene) begin(b *testing.B, players []*player) {
 	var starting errgroup.Group
 	for i, p := range players {
 		role := s.cast[i%len(s.cast)]
+		if role.ready == ghost && s.window.height > small.height {
+			role.ready = largeGhost
+		}
 		starting.Go(func() error {
 			time.Sleep(rand.N(time.Second))
 			p.send(role.start)
