@@ -88,7 +88,8 @@ func wander(ctx context.Context, address string) (stay, error) {
 	roomPlayer := master("/bot 1" + enter) // only a master is obeyed, so every game has a bot
 	roles := []role{sprinter, novice, expert, roomPlayer, roomPlayer, roomPlayer, watcher, browser}
 	r, key := roles[rand.N(len(roles))], newKey()
-	v, err := visit(ctx, address, key, window{80 + rand.N(120), 24 + rand.N(36), rand.N(2) == 0}, r.command(rand.N(soakRooms)))
+	// In a taller window a ghost cannot be told from the small boards that a watcher sees.
+	v, err := visit(ctx, address, key, window{80 + rand.N(120), 24 + rand.N(20), rand.N(2) == 0}, r.command(rand.N(soakRooms)))
 	if err != nil {
 		return stay{}, err
 	}
