@@ -2,6 +2,7 @@ package host
 
 import (
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -30,6 +31,9 @@ var (
 	buffers  = sync.Pool{New: func() any { return new([]byte) }}
 )
 
+// maxWrite is small because the ssh library keeps two buffers of the largest write.
+const maxWrite = 2 << 10
+
 // What a terminal's writer is doing.
 const (
 	ready int32 = iota
@@ -56,7 +60,9 @@ func openTerminal(out io.Writer, caughtUp, stalled func()) *terminal {
 		defer stall.Stop()
 		for frame := range t.frames {
 			stall.Reset(patience)
-			_, _ = out.Write(*frame) // if this fails the channel has closed, which ends the visit
+			for part := range slices.Chunk(*frame, maxWrite) {
+				_, _ = out.Write(part) // if this fails the channel has closed, which ends the visit
+			}
 			stall.Stop()
 			buffers.Put(frame)
 			if t.state.Swap(ready) == behind {

@@ -68,21 +68,23 @@ func newPlayer(terminal io.ReadWriter) *player {
 }
 
 func (p *player) watch(screen io.Reader) {
+	const overlap = 16 // a cue may straddle two reads
 	buffer, unseen := make([]byte, 32<<10), slices.Clone(cues)
 	for {
-		n, err := screen.Read(buffer)
+		n, err := screen.Read(buffer[overlap:])
 		if err != nil {
 			return
 		}
 		read := output{time.Now(), n}
 		p.received.Add(int64(n))
 		unseen = slices.DeleteFunc(unseen, func(c cue) bool {
-			found := bytes.Contains(buffer[:n], []byte(c))
+			found := bytes.Contains(buffer[:overlap+n], []byte(c))
 			if found {
 				close(p.seen[c])
 			}
 			return found
 		})
+		copy(buffer[:overlap], buffer[n:])
 		select {
 		case p.output <- read:
 		default:
