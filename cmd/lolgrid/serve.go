@@ -19,7 +19,7 @@ import (
 )
 
 // gcPercent is below Go's 100 because a host's heap is large and its garbage is
-// little. It keeps a visitor who plays three bots under half a MiB.
+// little. It keeps a visitor who plays three bots in a large window to half a MiB.
 const gcPercent = 60
 
 func defaultHost() host.Config {
