@@ -257,7 +257,8 @@ func TestANeighboursBoardAndTheClockWaitForAKeyOrALull(t *testing.T) {
 		}
 
 		x.press(" ") // takes gravity out of step with the clock
-		x.pass(time.Second + lull - time.Millisecond - (3*lull - time.Millisecond))
+		played := x.game()
+		x.pass(time.Second + lull - time.Millisecond - played.Now())
 		x.see("0:00")
 		x.pass(time.Millisecond)
 		x.see("0:01")

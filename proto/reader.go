@@ -46,12 +46,13 @@ func (r *Reader) Read() (Message, error) {
 	if err != nil {
 		return nil, err
 	}
+	trimmed := bytes.TrimSuffix(raw, []byte("."))
 	for _, phrase := range r.grammar.phrases {
-		if phrase.(Phrase) == Phrase(bytes.TrimSuffix(raw, []byte("."))) {
+		if phrase.(Phrase) == Phrase(trimmed) {
 			return phrase, nil
 		}
 	}
-	m, err := r.parse(raw)
+	m, err := r.parse(raw, trimmed)
 	if errors.Is(err, errField) {
 		return Unknown{string(raw)}, nil
 	}
@@ -68,15 +69,14 @@ func (d *Decoder) Decode(data []byte, from Speaker) (m Message, rest []byte, err
 	return m, d.reader.rest, err
 }
 
-func (r *Reader) parse(line []byte) (Message, error) {
+func (r *Reader) parse(line, trimmed []byte) (Message, error) {
 	for _, rule := range r.grammar.verbatim {
 		if r.fields.match(rule.form, line) {
 			return rule.read(r, &r.fields)
 		}
 	}
-	line = bytes.TrimSuffix(line, []byte("."))
 	for _, rule := range r.grammar.rules {
-		if r.fields.match(rule.form, line) {
+		if r.fields.match(rule.form, trimmed) {
 			return rule.read(r, &r.fields)
 		}
 	}

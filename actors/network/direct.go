@@ -20,7 +20,7 @@ func (d Direct) TryWrite(p []byte) bool {
 	s := d.conn.out
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	fits := s.writer.err() == nil && !s.reader.closed && len(p) <= s.room()
+	fits := s.writeErr() == nil && len(p) <= s.room()
 	if fits {
 		s.put(p)
 	}

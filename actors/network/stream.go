@@ -114,15 +114,19 @@ func (s *stream) put(p []byte) {
 	s.changed.Broadcast()
 }
 
+func (s *stream) writeErr() error {
+	if err := s.writer.err(); err != nil || !s.reader.closed {
+		return err
+	}
+	return syscall.EPIPE
+}
+
 func (s *stream) write(p []byte) (written int, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for {
-		if err := s.writer.err(); err != nil {
+		if err := s.writeErr(); err != nil {
 			return written, err
-		}
-		if s.reader.closed {
-			return written, syscall.EPIPE
 		}
 		part := p[written:min(len(p), written+s.room())]
 		s.put(part)

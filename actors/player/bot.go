@@ -59,9 +59,9 @@ func RunBot(ctx context.Context, net network.Network, config BotConfig) error {
 	for !pilot.player.Left() {
 		select {
 		case event := <-events:
-			pilot.fly(time.Now(), Net{event})
+			pilot.fly(Net{event})
 		case <-pilot.timer.C:
-			pilot.fly(time.Now(), Tick{})
+			pilot.fly(Tick{})
 		case <-ctx.Done():
 			pilot.step(time.Now(), Quit{})
 		}
@@ -91,7 +91,8 @@ func (p *pilot) step(now time.Time, msg Msg) {
 
 // fly takes one moment for all its steps, or gravity could lock a piece between a
 // thought and its keys.
-func (p *pilot) fly(now time.Time, msg Msg) {
+func (p *pilot) fly(msg Msg) {
+	now := time.Now()
 	p.step(now, msg)
 	if match := p.player.Match(); match != p.match {
 		p.match, p.brain = match, bot.New(p.config.Level, p.config.PPS, p.player.random.Uint64())

@@ -95,10 +95,10 @@ func Width(text string) (width int) {
 // plain runes are one column wide and never join each other, so they need no
 // search for graphemes. They are nearly all that the screens draw.
 func plain(r rune) bool {
-	return ' ' <= r && r <= '~' || '°' <= r && r <= 'ÿ' || '←' <= r && r <= '↓' || '─' <= r && r <= '▸'
+	return ascii(r) || '°' <= r && r <= 'ÿ' || '←' <= r && r <= '↓' || '─' <= r && r <= '▸'
 }
 
-func ascii(b byte) bool { return ' ' <= b && b <= '~' }
+func ascii[Char byte | rune](c Char) bool { return ' ' <= c && c <= '~' }
 
 // setGrapheme returns how many columns the grapheme took.
 func (c *Canvas) setGrapheme(x, y int, grapheme string, width int, s Style) int {

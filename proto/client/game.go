@@ -29,8 +29,7 @@ type Game struct {
 	proof    int // that pong's number
 
 	// What watchers have yet to get.
-	own       proto.Board
-	dropped   bool // since own was last shown
+	own       *proto.Board
 	starboard *proto.Show
 	shownAt   time.Duration
 }
@@ -101,7 +100,7 @@ func (c *Client) Drop(now time.Duration, board proto.Board, attack int) {
 		}
 		ring.Show(now, board)
 	}
-	c.game.own, c.game.dropped = board, true
+	c.game.own = &board
 }
 
 func (c *Client) begin(now time.Duration, next proto.Neighbours) {
@@ -137,18 +136,18 @@ func (c *Client) Report(report proto.Report) {
 // showBoards feeds the watchers. A 2011 client cannot, so its larboard does it.
 func (c *Client) showBoards() {
 	g := c.game
-	if g.dropped {
-		c.tellMore(proto.Show{Name: c.view.Name, Board: g.own})
+	if g.own != nil {
+		c.tellMore(proto.Show{Name: c.view.Name, Board: *g.own})
 	}
 	if g.starboard != nil {
 		c.tellMore(*g.starboard)
 	}
-	g.dropped, g.starboard = false, nil
+	g.own, g.starboard = nil, nil
 }
 
 func (c *Client) nextShow() time.Duration {
 	switch g := c.game; {
-	case g == nil || g.reported || !g.dropped && g.starboard == nil:
+	case g == nil || g.reported || g.own == nil && g.starboard == nil:
 		return proto.Never
 	case c.view.watched:
 		return g.shownAt + proto.ShowEvery
