@@ -41,6 +41,11 @@ func master(commands string) role {
 // sceneOf is a cast in the usual window, for the usual time.
 func sceneOf(groups int, cast ...role) scene { return scene{groups, cast, small, playTime} }
 
+func (s scene) in(w window) scene {
+	s.window = w
+	return s
+}
+
 func times(count int, r role) []role { return slices.Repeat([]role{r}, count) }
 
 // compare reports a scene, and its ratios to the floor with as many players. A shared
@@ -85,19 +90,24 @@ func BenchmarkStockRenderer(b *testing.B) {
 }
 
 func BenchmarkWindow(b *testing.B) {
-	in := func(w window) scene { return scene{100, []role{sprinter}, w, playTime} }
+	in := sceneOf(100, sprinter).in
 	b.Run("80x24-truecolor", func(b *testing.B) { in(window{80, 24, true}).measureAt(b, 100) })
 	b.Run("200x60", func(b *testing.B) { in(window{200, 60, false}).measureAt(b, 100) })
-	b.Run("200x60-truecolor", in(window{200, 60, true}).measure)
+	b.Run("200x60-truecolor", in(large).measure)
 }
 
 // The fourth of each ring is a bot, because a script clears no lines and so sends none.
-func BenchmarkRings(b *testing.B) { sceneOf(33, master("/bot 5"+enter), member, member).measure(b) }
+func BenchmarkRings(b *testing.B) {
+	rings := sceneOf(33, master("/bot 5"+enter), member, member)
+	b.Run("80x24", rings.measure)
+	b.Run("200x60-truecolor", rings.in(large).measure)
+}
 
 func BenchmarkBots(b *testing.B) {
 	b.Run("level1", sceneOf(100, novice).measure)
 	b.Run("level5", sceneOf(100, expert).measure)
-	b.Run("level1-200x60-truecolor", scene{100, []role{novice}, window{200, 60, true}, playTime}.measure)
+	b.Run("level1-200x60-truecolor", sceneOf(100, novice).in(large).measure)
+	b.Run("level5-200x60-truecolor", sceneOf(100, expert).in(large).measure)
 }
 
 func BenchmarkFullRoom(b *testing.B) {

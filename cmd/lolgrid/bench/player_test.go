@@ -42,7 +42,7 @@ type window struct {
 	truecolor     bool
 }
 
-var small = window{80, 24, false}
+var small, large = window{80, 24, false}, window{200, 60, true}
 
 // player sits at a terminal that answers no query.
 type player struct {
