@@ -1,12 +1,13 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
 
-	"github.com/lolgrid/lolgrid/actors/store"
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/app/theme"
 )
 
@@ -18,7 +19,7 @@ type accountScreen struct {
 }
 
 func (m *Model) showAccount() {
-	account := m.config.Venue.Account
+	account := m.config.Host.Account
 	if account == nil {
 		m.push(&cardScreen{m: m, title: "Guest", text: "You came without an ssh key, so your settings and games last until you leave.\n\n" +
 			"Make a key with ssh-keygen and connect again: the key is your account."})
@@ -48,7 +49,7 @@ func (s *accountScreen) showCode() {
 
 func (s *accountScreen) askCode() {
 	s.m.ask("Enter a code", "Type the code that your other machine shows. This key then joins that account, and brings its games along.", "", func(code string) error {
-		s.change("Not linked", func() error { return s.account.Link(code) }, "This key is linked. Connect again to play under that account.")
+		s.change("Not linked", func(ctx context.Context) error { return s.account.Link(ctx, code) }, "This key is linked. Connect again to play under that account.")
 		return nil
 	})
 }
@@ -64,7 +65,7 @@ func (s *accountScreen) askDelete() {
 }
 
 // change ends the visit once it succeeds, for the visitor is then someone else.
-func (s *accountScreen) change(failure string, work func() error, farewell string) {
+func (s *accountScreen) change(failure string, work func(context.Context) error, farewell string) {
 	m := s.m
 	m.pop()
 	attempt(m, failure, work, func() {

@@ -4,10 +4,11 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/actors/profile"
-	"github.com/lolgrid/lolgrid/actors/server"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto/client"
 )
@@ -33,8 +34,8 @@ func newBotsForm(m *Model) *formScreen {
 // playBots starts a lobby of the player's own, in memory, and fills it.
 func (m *Model) playBots(count int, level bot.Level) {
 	own := server.Start(server.Config{})
-	lobby := Lobby{Network: own.Admit(server.Guest{}), Address: network.Lobby, Close: own.Close}
-	s := m.enter(lobby, client.Config{Renumber: true}, sparring)
+	way := Lobby{Network: own.Admit(lobby.Visitor{}), Address: network.Lobby, Close: own.Close}
+	s := m.enter(way, client.Config{Renumber: true}, sparring)
 	s.welcomed = func() { m.startWithBots(count, level) }
 }
 
@@ -45,7 +46,7 @@ func (m *Model) startWithBots(count int, level bot.Level) {
 }
 
 func (m *Model) maxBots() int {
-	if venue := m.config.Venue; venue != nil {
+	if venue := m.config.Host; venue != nil {
 		return min(venue.MaxBots, profile.MaxBots)
 	}
 	return profile.MaxBots

@@ -7,24 +7,25 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/actors/profile"
-	"github.com/lolgrid/lolgrid/actors/store"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// Config is everything that a Model may touch. It has a Machine or a Venue.
+// Config is everything that a Model may touch. It has a Machine or a HostServices.
 type Config struct {
 	Profile profile.Profile
 	Name    proto.Name // used while the settings hold no name
 	Open    Opening
+	ASCII   bool // the terminal cannot show UTF-8, so the ascii theme is used whatever the settings say
 
-	// Lull is how long a game's clock, the neighbours' boards and others' lines in a
+	// MaxFrameDelay is how long a game's clock, the neighbours' boards and others' lines in a
 	// room's chat may wait for a frame. Each costs a host a write, and the next key brings one.
-	Lull time.Duration
+	MaxFrameDelay time.Duration
 
 	Machine *Machine
-	Venue   *Venue
+	Host    *HostServices
 }
 
 // Machine is the network of a player's own computer.
@@ -46,8 +47,8 @@ type Lobby struct {
 	Close   func()                     // may be nil
 }
 
-// Venue is what a host lends to an ssh visitor.
-type Venue struct {
+// HostServices is what a host lends to an ssh visitor.
+type HostServices struct {
 	Network network.Network
 	SSH     string // the command that reaches the host
 	Store   Leaders
@@ -57,16 +58,16 @@ type Venue struct {
 
 // Leaders is the public part of a host's store.
 type Leaders interface {
-	Leaders(ladder store.Ladder, limit int) ([]store.Rank, error)
-	Replay(id string) (*replay.Replay, error)
+	Leaders(ctx context.Context, ladder store.Ladder, limit int) ([]store.Rank, error)
+	Replay(ctx context.Context, id string) (*replay.Replay, error)
 }
 
 // Account is what a visitor with an ssh key may do to their account.
 type Account interface {
-	Career() (store.Career, error)
-	LinkCode() (string, error)
-	Link(code string) error
-	Delete() error
+	Career(ctx context.Context) (store.Career, error)
+	LinkCode(ctx context.Context) (string, error)
+	Link(ctx context.Context, code string) error
+	Delete(ctx context.Context) error
 }
 
 // Screen is a screen that the program can open on.

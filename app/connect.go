@@ -9,9 +9,9 @@ import (
 )
 
 // visit takes an ssh visitor to the host's lobby.
-func (m *Model) visit(where proto.Visit) {
-	host, purpose := m.config.Venue, joining
-	if where.Errand == proto.Mingle {
+func (m *Model) visit(where proto.Join) {
+	host, purpose := m.config.Host, joining
+	if where.Intent == proto.QuickMatch {
 		purpose = mingling
 	}
 	invite := func(room string) []string { return []string{host.SSH + " join " + room} }

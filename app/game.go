@@ -7,8 +7,8 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
@@ -137,7 +137,7 @@ func (s *gameScreen) draw(f *draw.Frame) {
 	left := f.Header(title)
 	right := f.Right(f.Window().Dx()-1, 0, clock(game.Now()), theme.Strong)
 	if match.Running() && !match.Stranded() {
-		f.Before(f.Now.Add(time.Second - game.Now()%time.Second + s.m.config.Lull))
+		f.Before(f.Now.Add(time.Second - game.Now()%time.Second + s.m.config.MaxFrameDelay))
 	}
 	margin := max(left, f.Window().Dx()-right) + 1
 	if line := draw.At(margin, 0, f.Window().Dx()-2*margin, 1); s.effects.showsKnockOut(f) {

@@ -1,16 +1,17 @@
 package app
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/actors/profile"
-	"github.com/lolgrid/lolgrid/actors/server"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -114,7 +115,7 @@ func TestQuittingInMidGameSavesIt(t *testing.T) {
 		x.pass(player.Countdown)
 		x.press(" ", " ", "\x03")
 		x.stop()
-		if games, _ := saved.History(); !x.quit || len(games) != 1 || games[0].Stats.Pieces != 2 {
+		if games, _ := saved.History(context.Background()); !x.quit || len(games) != 1 || games[0].Stats.Pieces != 2 {
 			t.Errorf("quit %v, saved %+v", x.quit, games)
 		}
 	})
@@ -238,7 +239,7 @@ func TestANeighboursBoardAndTheClockWaitForAKeyOrALull(t *testing.T) {
 		const lull = 200 * time.Millisecond
 		lobby := newLobby(t)
 		config := visitor(lobby, inMain)
-		config.Lull = lull
+		config.MaxFrameDelay = lull
 		x, neighbour := start(t, config), start(t, visitor(lobby, inMain))
 		x.act("start")
 		x.pass(player.Countdown + lull)
@@ -283,7 +284,7 @@ func TestKeysCannotPileUpJobs(t *testing.T) {
 		x.press(down, right, escape)
 		x.send(inspect(func() { close(disk.ready) }))
 		x.stop()
-		if saved, _ := disk.Settings(); saved.Theme != profile.Pastel {
+		if saved, _ := disk.Settings(context.Background()); saved.Theme != profile.Pastel {
 			t.Error("the settings were lost meanwhile")
 		}
 	})
@@ -294,16 +295,16 @@ type slowDisk struct {
 	ready chan struct{}
 }
 
-func (d slowDisk) History() ([]profile.Entry, error) {
+func (d slowDisk) History(context.Context) ([]profile.Entry, error) {
 	<-d.ready
-	return d.Profile.History()
+	return d.Profile.History(context.Background())
 }
 
 func TestASilentNeighbourIsShownAsBeingReplaced(t *testing.T) {
 	bubble(t, func(t *testing.T) {
-		lobby := newLobby(t)
-		x := start(t, visitor(lobby, inMain))
-		berth := lobby.Admit(server.Guest{})
+		hall := newLobby(t)
+		x := start(t, visitor(hall, inMain))
+		berth := hall.Admit(lobby.Visitor{})
 		door, _ := berth.Listen(t.Context(), 5000)
 		conn, _ := berth.Dial(t.Context(), network.Lobby)
 		defer berth.Close()

@@ -12,10 +12,11 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/actors/profile"
-	"github.com/lolgrid/lolgrid/actors/server"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/bot"
 )
@@ -82,7 +83,7 @@ func (x *tester) loop() {
 // checkFresh fails if the model saw no need to draw, though its screen has changed.
 func (x *tester) checkFresh() {
 	m := x.m
-	skipped := !m.Stale() && (m.redrawAt.IsZero() || m.now.Add(m.config.Lull).Before(m.redrawAt))
+	skipped := !m.Stale() && (m.redrawAt.IsZero() || m.now.Add(m.config.MaxFrameDelay).Before(m.redrawAt))
 	shown := m.View().Content
 	if m.stale = skipped || m.stale; skipped && m.View().Content != shown {
 		x.t.Errorf("the screen still shows\n%s\nand not\n%s", ansi.Strip(shown), ansi.Strip(m.view))
@@ -226,14 +227,14 @@ func newLobby(t *testing.T) *server.Server {
 	return lobby
 }
 
-func visitor(lobby *server.Server, open Opening) Config {
-	return Config{Open: open, Venue: &Venue{Network: lobby.Admit(server.Guest{}), SSH: "ssh -t host", MaxBots: 7}}
+func visitor(hall *server.Server, open Opening) Config {
+	return Config{Open: open, Host: &HostServices{Network: hall.Admit(lobby.Visitor{}), SSH: "ssh -t host", MaxBots: 7}}
 }
 
 // machineTo reaches the lobby whatever address is typed.
-func machineTo(lobby *server.Server) *Machine {
+func machineTo(hall *server.Server) *Machine {
 	join := func(ctx context.Context, _ string, _ Trust) (Lobby, error) {
-		return Lobby{Network: lobby.Admit(server.Guest{}), Address: network.Lobby}, ctx.Err()
+		return Lobby{Network: hall.Admit(lobby.Visitor{}), Address: network.Lobby}, ctx.Err()
 	}
 	return &Machine{Join: join, Host: func() (Lobby, error) { return join(context.Background(), "", nil) }}
 }

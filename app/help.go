@@ -1,8 +1,8 @@
 package app
 
 import (
-	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/theme"
 )
 

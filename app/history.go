@@ -1,8 +1,10 @@
 package app
 
 import (
-	"github.com/lolgrid/lolgrid/actors/profile"
+	"context"
+
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
@@ -10,7 +12,7 @@ import (
 
 // record saves a game that has ended.
 func (m *Model) record(game *replay.Replay, done func(profile.Entry, error)) {
-	queue(m, func() (profile.Entry, error) { return m.config.Profile.Record(game) }, func(entry profile.Entry, err error) {
+	queue(m, func(ctx context.Context) (profile.Entry, error) { return m.config.Profile.Record(ctx, game) }, func(entry profile.Entry, err error) {
 		if err != nil {
 			m.warn("Game not saved", err)
 		} else if m.bests != nil {
@@ -39,9 +41,9 @@ func (m *Model) noteBest(game replay.Summary) {
 }
 
 // watchReplay loads a replay, and shows it if the player has not moved on.
-func (m *Model) watchReplay(load func(id string) (*replay.Replay, error), id string) {
+func (m *Model) watchReplay(load func(context.Context, string) (*replay.Replay, error), id string) {
 	from := m.top()
-	fetch(m, "Cannot open the replay", func() (*replay.Replay, error) { return load(id) }, func(game *replay.Replay) {
+	fetch(m, "Cannot open the replay", func(ctx context.Context) (*replay.Replay, error) { return load(ctx, id) }, func(game *replay.Replay) {
 		if m.top() == from {
 			m.push(newViewer(m, game))
 		}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -41,7 +42,7 @@ func (m *Model) spawn(work func()) {
 
 // queue runs work after all that was queued before it, then hands its result
 // to done. It never refuses, so it is only for work that keys cannot multiply.
-func queue[T any](m *Model, work func() (T, error), done func(T, error)) {
+func queue[T any](m *Model, work func(context.Context) (T, error), done func(T, error)) {
 	before, over := m.jobs.last, make(chan struct{})
 	m.jobs.last = over
 	m.jobs.pending++
@@ -50,7 +51,7 @@ func queue[T any](m *Model, work func() (T, error), done func(T, error)) {
 		if before != nil {
 			<-before
 		}
-		result, err := work()
+		result, err := work(context.Background())
 		m.send(finished(func() {
 			m.jobs.pending--
 			done(result, err)
@@ -59,7 +60,7 @@ func queue[T any](m *Model, work func() (T, error), done func(T, error)) {
 }
 
 // fetch queues work whose failure only needs telling.
-func fetch[T any](m *Model, failure string, work func() (T, error), done func(T)) {
+func fetch[T any](m *Model, failure string, work func(context.Context) (T, error), done func(T)) {
 	if m.jobs.busy() {
 		m.warn(failure, errBusy)
 		return
@@ -74,6 +75,6 @@ func fetch[T any](m *Model, failure string, work func() (T, error), done func(T)
 }
 
 // attempt is fetch for work with no result.
-func attempt(m *Model, failure string, work func() error, done func()) {
-	fetch(m, failure, func() (struct{}, error) { return struct{}{}, work() }, func(struct{}) { done() })
+func attempt(m *Model, failure string, work func(context.Context) error, done func()) {
+	fetch(m, failure, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) }, func(struct{}) { done() })
 }

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/lolgrid/lolgrid/actors/profile"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
 )
@@ -41,7 +41,7 @@ func (m *Model) join(o Opening) {
 	m.connect("Calling "+o.Address+"…",
 		func(ctx context.Context) (Lobby, error) { return m.config.Machine.Join(ctx, o.Address, m.trust(ctx)) },
 		func(lobby Lobby) {
-			s := m.enter(lobby, client.Config{Name: o.Name, Renumber: o.Name == "" && !lobby.Direct, Visit: proto.Visit{Room: o.Room}}, joining)
+			s := m.enter(lobby, client.Config{Name: o.Name, Renumber: o.Name == "" && !lobby.Direct, Visit: proto.Join{Room: o.Room}}, joining)
 			s.welcomed = func() { m.remember(o.Address) }
 		})
 }

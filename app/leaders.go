@@ -1,10 +1,11 @@
 package app
 
 import (
+	"context"
 	"strconv"
 
-	"github.com/lolgrid/lolgrid/actors/store"
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -34,7 +35,9 @@ func newLeaders(m *Model) *leadersScreen {
 func (s *leadersScreen) turn(by int) {
 	tab := cycle(s.tab, by, len(ladders))
 	*s = leadersScreen{m: s.m, tab: tab}
-	load := func() ([]store.Rank, error) { return s.m.config.Venue.Store.Leaders(ladders[tab].ladder, leadersShown) }
+	load := func(ctx context.Context) ([]store.Rank, error) {
+		return s.m.config.Host.Store.Leaders(ctx, ladders[tab].ladder, leadersShown)
+	}
 	fetch(s.m, "Cannot read the leaderboard", load, func(ranks []store.Rank) {
 		if s.tab == tab {
 			s.ranks, s.loaded = ranks, true
@@ -49,7 +52,7 @@ func (s *leadersScreen) keys() []binding {
 		bind("left h shift+tab", "←→", "board", func() { s.turn(-1) }), bind("right l tab", "", "", func() { s.turn(1) }))
 	if len(s.ranks) > 0 && !s.rated() {
 		keys = append(keys, bind("enter", "enter", "watch", func() {
-			s.m.watchReplay(s.m.config.Venue.Store.Replay, s.ranks[s.cursor.in(len(s.ranks))].ReplayID)
+			s.m.watchReplay(s.m.config.Host.Store.Replay, s.ranks[s.cursor.in(len(s.ranks))].ReplayID)
 		}))
 	}
 	return s.m.exits(keys, "back", s.m.pop)

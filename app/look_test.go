@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"strings"
 	"testing"
 	"time"
@@ -11,8 +12,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/actors/profile"
-	"github.com/lolgrid/lolgrid/actors/store"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -25,14 +26,14 @@ func tour(t *testing.T, theme profile.Theme, look func(x *tester)) {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { db.Close() })
-		account, _ := db.Login("key")
+		account, _ := db.Login(context.Background(), "key")
 		settings := profile.Defaults()
 		settings.Theme = theme
-		if err := account.SaveSettings(settings); err != nil {
+		if err := account.SaveSettings(context.Background(), settings); err != nil {
 			t.Fatal(err)
 		}
 		config := visitor(newLobby(t), Opening{})
-		config.Profile, config.Venue.Account, config.Venue.Store = account, account, db
+		config.Profile, config.Host.Account, config.Host.Store = account, account, db
 		x := start(t, config)
 		stop := func(wanted string, keys ...string) {
 			t.Helper()

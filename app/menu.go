@@ -31,15 +31,15 @@ func newMenu(m *Model) *menuScreen {
 		entry("Settings", "name, keys, handling, theme", func() { m.push(newSettingsForm(m)) }),
 	}
 	var together []item
-	if m.config.Venue == nil {
+	if m.config.Host == nil {
 		together = []item{
 			entry("Join", "a friend's game, or a public host", m.chooseHost),
 			entry("Host a game", "friends need nothing but ssh", m.host),
 		}
 	} else {
 		quick = append(quick,
-			entry("Play online", "with whoever is waiting", func() { m.visit(proto.Visit{Errand: proto.Mingle}) }),
-			entry("Rooms", "join, watch, or open your own", func() { m.visit(proto.Visit{Errand: proto.Browse}) }))
+			entry("Play online", "with whoever is waiting", func() { m.visit(proto.Join{Intent: proto.QuickMatch}) }),
+			entry("Rooms", "join, watch, or open your own", func() { m.visit(proto.Join{Intent: proto.Browse}) }))
 		together = []item{entry("Leaderboards", "teh very best", func() { m.push(newLeaders(m)) })}
 		own = append(own, entry("Account", "your rating and your ssh keys", m.showAccount))
 	}

@@ -3,6 +3,7 @@
 package app
 
 import (
+	"context"
 	"time"
 
 	"charm.land/bubbles/v2/key"
@@ -11,9 +12,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
@@ -73,7 +74,7 @@ type terminal struct {
 func New(config Config) *Model {
 	m := &Model{config: config, terminal: terminal{colours: colorprofile.ANSI256}, now: time.Now()}
 	var err error
-	if m.settings, err = config.Profile.Settings(); err != nil {
+	if m.settings, err = config.Profile.Settings(context.Background()); err != nil {
 		m.warn("Using the default settings", err)
 	}
 	m.restyle()
@@ -160,7 +161,11 @@ func (m *Model) handle(msg tea.Msg) {
 }
 
 func (m *Model) restyle() {
-	m.look = theme.For(m.settings.Theme, m.terminal.colours, m.terminal.background)
+	name := m.settings.Theme
+	if m.config.ASCII {
+		name = profile.ASCII
+	}
+	m.look = theme.For(name, m.terminal.colours, m.terminal.background)
 }
 
 // arm sets the timer for the player's deadline or the next frame of an effect.
@@ -178,7 +183,7 @@ func (m *Model) arm() {
 
 // redrawSoon asks for a frame that is not urgent.
 func (m *Model) redrawSoon() {
-	if by := m.now.Add(m.config.Lull); m.config.Lull == 0 {
+	if by := m.now.Add(m.config.MaxFrameDelay); m.config.MaxFrameDelay == 0 {
 		m.stale = true
 	} else if m.redrawAt.IsZero() || by.Before(m.redrawAt) {
 		m.redrawAt = by
@@ -206,13 +211,18 @@ func (m *Model) View() tea.View {
 		m.view = m.canvas.String(m.Draw(&m.canvas))
 	}
 	return tea.View{
-		Content:     m.view,
-		AltScreen:   true,
-		ReportFocus: true,
-		WindowTitle: "lolgrid",
-		KeyboardEnhancements: tea.KeyboardEnhancements{
-			ReportEventTypes: true, ReportAlternateKeys: true, ReportAllKeysAsEscapeCodes: true, ReportAssociatedText: true,
-		},
+		Content:              m.view,
+		AltScreen:            true,
+		ReportFocus:          true,
+		WindowTitle:          "lolgrid",
+		KeyboardEnhancements: m.KeyboardEnhancements(),
+	}
+}
+
+// KeyboardEnhancements returns what the screen in view needs of the kitty keyboard protocol.
+func (m *Model) KeyboardEnhancements() tea.KeyboardEnhancements {
+	return tea.KeyboardEnhancements{
+		ReportEventTypes: true, ReportAlternateKeys: true, ReportAllKeysAsEscapeCodes: true, ReportAssociatedText: true,
 	}
 }
 

@@ -8,9 +8,9 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto/ring"
@@ -47,7 +47,7 @@ func newResult(m *Model, session *session) *resultScreen {
 }
 
 func (s *resultScreen) recorded(entry profile.Entry, err error) {
-	switch venue := s.m.config.Venue; {
+	switch venue := s.m.config.Host; {
 	case err != nil:
 		s.saved = draw.Span{Text: "not saved", Style: theme.Alarm}
 	case entry.Best:

@@ -100,12 +100,12 @@ func (s *roomScreen) actions() []action {
 		return actions
 	}
 	if _, seated := s.view.Seat(s.view.Name); !seated {
-		actions = append(actions, s.command("take a seat", player.Visit{Errand: proto.Play, Room: s.view.Room.Name}))
+		actions = append(actions, s.command("take a seat", player.JoinRoom{Intent: proto.Play, Room: s.view.Room.Name}))
 	}
 	if other, ok := s.otherSeat(); ok && other.Kind != proto.Bot {
 		actions = append(actions, s.command("mute "+playerName(s.view, other.Name), player.Mute(other.Name)))
 	}
-	return append(actions, s.command("rooms", player.Visit{Errand: proto.Browse}))
+	return append(actions, s.command("rooms", player.JoinRoom{Intent: proto.Browse}))
 }
 
 func (s *roomScreen) masterActions() []action {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/actors/profile"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -134,7 +134,7 @@ func TestATakenNameCanBeChangedAndTheHostIsRemembered(t *testing.T) {
 		x.press(escape)
 		x.choose("Join")
 		x.see("▸ example.org")
-		if settings, _ := saved.Settings(); len(settings.Recent) != 1 {
+		if settings, _ := saved.Settings(context.Background()); len(settings.Recent) != 1 {
 			t.Errorf("saved the hosts %q", settings.Recent)
 		}
 	})
@@ -156,7 +156,7 @@ func TestALobbyThatIsNotThereCanBeTriedAgain(t *testing.T) {
 		defer conn.Close()
 		// A foreign lobby may send anything.
 		evil := proto.Name("e\x1b[2J\u202evil")
-		for _, m := range []proto.Message{proto.Dunno, proto.Welcome{Name: "mia"}, proto.Chat{From: evil, Text: "\x1b]0;x\a\x1b[31mhi"}} {
+		for _, m := range []proto.Message{proto.NotIntroduced, proto.Welcome{Name: "mia"}, proto.Chat{From: evil, Text: "\x1b]0;x\a\x1b[31mhi"}} {
 			_, _ = conn.Write(m.Append(nil))
 		}
 		_, _ = conn.Write([]byte("PLAYERZ LIST R:\n" + evil + "\t10.0.0.1:1\n\n"))
@@ -230,13 +230,13 @@ func TestOnlyOthersChatWaitsForALull(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		lobby := newLobby(t)
 		config := visitor(lobby, inMain)
-		config.Lull = 200 * time.Millisecond
+		config.MaxFrameDelay = 200 * time.Millisecond
 		x, other := start(t, config), start(t, visitor(lobby, inMain))
 		x.write("o hai")
 		x.see("mia: o hai")
 		other.write("o rly")
 		x.seeNo("o rly")
-		x.pass(config.Lull)
+		x.pass(config.MaxFrameDelay)
 		x.see("mia2: o rly")
 	})
 }

@@ -20,8 +20,8 @@ type roomsScreen struct {
 }
 
 func (s *roomsScreen) keys() []binding {
-	visit := func(errand proto.Errand, room string) func() {
-		return func() { s.m.step(player.Visit{Errand: errand, Room: room}) }
+	visit := func(errand proto.Intent, room string) func() {
+		return func() { s.m.step(player.JoinRoom{Intent: errand, Room: room}) }
 	}
 	keys := []binding{bind("enter", "enter", "open main", visit(proto.Play, proto.MainRoom))}
 	if rooms := s.view.Rooms; len(rooms) > 0 {
@@ -29,7 +29,7 @@ func (s *roomsScreen) keys() []binding {
 		keys = append(s.cursor.keys(len(rooms)),
 			bind("enter", "enter", "join", visit(proto.Play, name)), bind("w", "w", "watch", visit(proto.Watch, name)))
 	}
-	keys = append(keys, bind("n", "n", "name or code", s.askRoom), bind("p", "p", "private", visit(proto.Hide, "")))
+	keys = append(keys, bind("n", "n", "name or code", s.askRoom), bind("p", "p", "private", visit(proto.CreatePrivate, "")))
 	return s.m.exits(keys, "menu", s.m.leave)
 }
 
@@ -39,7 +39,7 @@ func (s *roomsScreen) askRoom() {
 			return errors.New("type a name or a code")
 		}
 		s.m.pop()
-		s.m.step(player.Visit{Errand: proto.Play, Room: name})
+		s.m.step(player.JoinRoom{Intent: proto.Play, Room: name})
 		return nil
 	})
 }

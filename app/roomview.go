@@ -97,7 +97,7 @@ func (s *roomScreen) role(seat proto.Seat) draw.Span {
 		return draw.Span{Text: "master", Style: theme.Bright}
 	case seat.Name == s.view.Name:
 		return draw.Span{Text: "you", Style: theme.Bright}
-	case seat.Status == proto.Playing, seat.Status == proto.Gone && (seat.Kind != proto.Veteran || !s.view.Room.Playing):
+	case seat.Status == proto.Playing, seat.Status == proto.Gone && (seat.Kind != proto.Classic2011 || !s.view.Room.Playing):
 		return draw.Span{Text: string(seat.Status), Style: theme.Quiet}
 	case seat.Kind != proto.Person:
 		return draw.Span{Text: string(seat.Kind), Style: theme.Quiet}

@@ -71,10 +71,10 @@ func (m *Model) open(o Opening) {
 	case Replay:
 		m.push(newViewer(m, o.Replay))
 	case Watch:
-		m.visit(proto.Visit{Errand: proto.Watch, Room: o.Room})
+		m.visit(proto.Join{Intent: proto.Watch, Room: o.Room})
 	case Join:
-		if m.config.Venue != nil {
-			m.visit(proto.Visit{Errand: proto.Play, Room: o.Room})
+		if m.config.Host != nil {
+			m.visit(proto.Join{Intent: proto.Play, Room: o.Room})
 		} else {
 			m.join(o)
 		}

@@ -1,14 +1,15 @@
 package app
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -29,7 +30,7 @@ func newSettingsForm(m *Model) *formScreen {
 
 func (m *Model) nameItem() item {
 	about := "What other players call you."
-	if venue := m.config.Venue; venue != nil && venue.Account != nil {
+	if venue := m.config.Host; venue != nil && venue.Account != nil {
 		about = "A name that you set here is claimed for your ssh key: nobody else on this host can take it."
 	} else if venue != nil {
 		about += " Connect with an ssh key to keep your settings and claim a name."
@@ -41,7 +42,7 @@ func (m *Model) nameItem() item {
 func (m *Model) claim(name proto.Name) {
 	settings := m.settings
 	settings.Name = name
-	attempt(m, "Name not saved", func() error { return m.config.Profile.SaveSettings(settings) }, func() {
+	attempt(m, "Name not saved", func(ctx context.Context) error { return m.config.Profile.SaveSettings(ctx, settings) }, func() {
 		// A save queued meanwhile still holds the old name.
 		m.settings.Name, m.unsaved = name, true
 	})
@@ -51,7 +52,7 @@ func (m *Model) claim(name proto.Name) {
 func (m *Model) saveSettings() {
 	if settings := m.settings; m.unsaved && !m.jobs.busy() {
 		m.unsaved = false
-		attempt(m, "Settings not saved", func() error { return m.config.Profile.SaveSettings(settings) }, func() {})
+		attempt(m, "Settings not saved", func(ctx context.Context) error { return m.config.Profile.SaveSettings(ctx, settings) }, func() {})
 	}
 }
 

@@ -2,6 +2,7 @@ package app
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,7 +12,7 @@ import (
 	uv "github.com/charmbracelet/ultraviolet"
 
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/actors/profile"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/engine"
 )
 
@@ -34,7 +35,7 @@ func TestSettingsAreEditedSavedAndUsed(t *testing.T) {
 		x.press("\x1b[57441;2u", "V") // Shift on its way down, then the key
 		x.stop()
 
-		got, _ := saved.Settings()
+		got, _ := saved.Settings(context.Background())
 		if got.Name != "miau" || got.Theme != profile.Pastel || got.Handling.Delay != 158*time.Millisecond || got.Handling.Repeat != 0 {
 			t.Errorf("saved %+v", got)
 		}
@@ -100,7 +101,7 @@ func TestALetterOfAnyAlphabetCanBeBound(t *testing.T) {
 		bubble(t, func(t *testing.T) {
 			saved, settings := profile.InMemory(), profile.Defaults()
 			settings.Keys[profile.Hold] = []string{"ö"}
-			if err := saved.SaveSettings(settings); err != nil {
+			if err := saved.SaveSettings(context.Background(), settings); err != nil {
 				t.Fatal(err)
 			}
 			x := start(t, Config{Profile: saved, Open: Opening{Screen: Sprint}})
@@ -117,7 +118,7 @@ func TestPauseAndRetryTakeALetterOfAnyAlphabet(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		saved, settings := profile.InMemory(), profile.Defaults()
 		settings.Keys[profile.Pause], settings.Keys[profile.Retry] = []string{"ö"}, []string{"ä"}
-		if err := saved.SaveSettings(settings); err != nil {
+		if err := saved.SaveSettings(context.Background(), settings); err != nil {
 			t.Fatal(err)
 		}
 		const pause, retry = "\x1b[246::59;;246u", "\x1b[228::39;;228u"

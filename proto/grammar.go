@@ -33,7 +33,7 @@ func oneLine(f form, read func(*fields) Message) rule {
 
 var grammars = [...]grammar{
 	FromPeer: {
-		phrases: []Message{Bye},
+		phrases: []Message{Ack},
 		rules: []rule{
 			{boardForm, (*Reader).board},
 			{penaltyForm, (*Reader).penalty},
@@ -45,7 +45,7 @@ var grammars = [...]grammar{
 		},
 	},
 	FromClient: {
-		phrases:  []Message{Ping, Start, RedPill, Bye, AskMore, IAmBot, AskRooms},
+		phrases:  []Message{Ping, Start, Leave, Ack, AskMore, IAmBot, AskRooms},
 		verbatim: []rule{oneLine(showForm, readShow), oneLine(sayForm, readSay)},
 		rules: []rule{
 			oneLine(introForm, readIntro),
@@ -56,7 +56,7 @@ var grammars = [...]grammar{
 		},
 	},
 	FromLobby: {
-		phrases:  []Message{Pong, Dunno, Taken, Soon, Huh, GiveUp},
+		phrases:  []Message{Pong, NotIntroduced, NameTaken, StartSoon, NotUnderstood, GiveUp},
 		verbatim: []rule{oneLine(chatForm, readChat), oneLine(refusalForm, readRefusal)},
 		rules: []rule{
 			{boardsForm, (*Reader).boards},

@@ -15,16 +15,16 @@ type Phrase string
 
 // The phrases of the 2011 text.
 const (
-	Ping    Phrase = "I CAN HAZ A PONG?"
-	Start   Phrase = "I CAN HAZ A TETRIS!!!"
-	RedPill Phrase = "ME CHOOSE TEH RED PILL, KTHXBYE"
-	Bye     Phrase = "KTHXBYE" // acknowledges Neighbours, or a Board
+	Ping  Phrase = "I CAN HAZ A PONG?"
+	Start Phrase = "I CAN HAZ A TETRIS!!!"
+	Leave Phrase = "ME CHOOSE TEH RED PILL, KTHXBYE"
+	Ack   Phrase = "KTHXBYE" // acknowledges Neighbours, or a Board
 
-	Dunno Phrase = "DUNNO WHO JOO IZ, WHO R U?"
-	Taken Phrase = "ALL UR NAMZ R BELONG TO SUMONE ELSE!!!"
-	Pong  Phrase = "LOLYES"
-	Soon  Phrase = "TEH TETRIS WILL START SOON"
-	Huh   Phrase = "DOES NOT COMPUTE. WUT DYA MEEN?"
+	NotIntroduced Phrase = "DUNNO WHO JOO IZ, WHO R U?"
+	NameTaken     Phrase = "ALL UR NAMZ R BELONG TO SUMONE ELSE!!!"
+	Pong          Phrase = "LOLYES"
+	StartSoon     Phrase = "TEH TETRIS WILL START SOON"
+	NotUnderstood Phrase = "DOES NOT COMPUTE. WUT DYA MEEN?"
 )
 
 func (m Phrase) Append(b []byte) []byte { return form(m).append(b) }

@@ -9,12 +9,12 @@ import (
 // Never is the deadline of a state machine that waits for nothing.
 const Never time.Duration = math.MaxInt64
 
-// Link names one connection. Dialled links count up from 1, accepted ones down
+// LinkID names one connection. Dialled links count up from 1, accepted ones down
 // from -1, and none is used twice.
-type Link int64
+type LinkID int64
 
-// Door names one listening port. Zero is no door.
-type Door int64
+// ListenerID names one listening port. Zero is none.
+type ListenerID int64
 
 // MaxCallers is the most links that are open through one player's door.
 const MaxCallers = 4 * MaxSeats
@@ -25,24 +25,24 @@ type Event interface{ event() }
 type (
 	// Listening answers Listen with the port, or with why there is none.
 	Listening struct {
-		Door Door
-		Port uint16
-		Err  error
+		Listener ListenerID
+		Port     uint16
+		Err      error
 	}
 	// Accepted is a new connection, before anything is heard on it.
 	Accepted struct {
-		Door          Door
-		Link          Link
+		Listener      ListenerID
+		Link          LinkID
 		Remote, Local netip.AddrPort
 	}
 	// Heard is a message from the other end of a link.
 	Heard struct {
-		Link    Link
+		Link    LinkID
 		Message Message
 	}
 	// Closed is a link's last event: its dial failed, or it has ended.
 	Closed struct {
-		Link Link
+		Link LinkID
 		Err  error
 	}
 )
@@ -58,25 +58,25 @@ type Effect interface{ effect() }
 type (
 	// Listen opens a door for peers, on any free port if Port is 0.
 	Listen struct {
-		Door Door
-		Port uint16
+		Listener ListenerID
+		Port     uint16
 	}
 	// Unlisten closes a door, but not the links that came through it.
-	Unlisten struct{ Door Door }
+	Unlisten struct{ Listener ListenerID }
 	// Dial opens a link. What is sent before it connects waits in order.
 	Dial struct {
-		Link    Link
+		Link    LinkID
 		Address string
 		Speaker Speaker
 	}
 	// Send says a message on a link.
 	Send struct {
-		Link    Link
+		Link    LinkID
 		Message Message
 	}
 	// Close ends a link once what was sent has gone out. Events that were
 	// already on their way may still arrive, and are to be ignored.
-	Close struct{ Link Link }
+	Close struct{ Link LinkID }
 )
 
 func (Listen) effect()   {}
@@ -92,31 +92,31 @@ type Effects struct {
 }
 
 // Listen asks for a door.
-func (e *Effects) Listen(port uint16) Door {
+func (e *Effects) Listen(port uint16) ListenerID {
 	e.last++
-	e.list = append(e.list, Listen{Door(e.last), port})
-	return Door(e.last)
+	e.list = append(e.list, Listen{ListenerID(e.last), port})
+	return ListenerID(e.last)
 }
 
 // Unlisten asks to close a door.
-func (e *Effects) Unlisten(door Door) { e.list = append(e.list, Unlisten{door}) }
+func (e *Effects) Unlisten(door ListenerID) { e.list = append(e.list, Unlisten{door}) }
 
 // Dial asks for a link to someone who talks as speaker.
-func (e *Effects) Dial(address string, speaker Speaker) Link {
+func (e *Effects) Dial(address string, speaker Speaker) LinkID {
 	e.last++
-	e.list = append(e.list, Dial{Link(e.last), address, speaker})
-	return Link(e.last)
+	e.list = append(e.list, Dial{LinkID(e.last), address, speaker})
+	return LinkID(e.last)
 }
 
 // Send asks to say the messages on a link.
-func (e *Effects) Send(link Link, messages ...Message) {
+func (e *Effects) Send(link LinkID, messages ...Message) {
 	for _, m := range messages {
 		e.list = append(e.list, Send{link, m})
 	}
 }
 
 // Close asks to end a link.
-func (e *Effects) Close(link Link) { e.list = append(e.list, Close{link}) }
+func (e *Effects) Close(link LinkID) { e.list = append(e.list, Close{link}) }
 
 // Take returns what was asked since the last call, valid until more is asked.
 func (e *Effects) Take() []Effect {

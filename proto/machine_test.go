@@ -15,12 +15,12 @@ func TestEffectsComeOutInOrderAndOnce(t *testing.T) {
 	fx.Close(link)
 	fx.Unlisten(door)
 	want := []proto.Effect{
-		proto.Listen{Door: door, Port: 4242},
+		proto.Listen{Listener: door, Port: 4242},
 		proto.Dial{Link: link, Address: "1.2.3.4:5", Speaker: lobby},
 		proto.Send{Link: link, Message: proto.Ping},
 		proto.Send{Link: link, Message: proto.Start},
 		proto.Close{Link: link},
-		proto.Unlisten{Door: door},
+		proto.Unlisten{Listener: door},
 	}
 	if got := fx.Take(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

@@ -35,30 +35,30 @@ func (m Nickname) Append(b []byte) []byte { return nicknameForm.append(b, string
 
 func readNickname(f *fields) Message { return Nickname(f.name()) }
 
-// Errand is what a client came for.
-type Errand string
+// Intent is what a client came for.
+type Intent string
 
 // Only Play and Watch name a room; with none, it is the main one.
 const (
-	Play   Errand = "PLAY"
-	Watch  Errand = "WATCH"
-	Mingle Errand = "MINGLE" // play with whoever is waiting
-	Hide   Errand = "HIDE"   // open a private room
-	Browse Errand = "BROWSE" // stay out of every room
+	Play          Intent = "PLAY"
+	Watch         Intent = "WATCH"
+	QuickMatch    Intent = "MINGLE" // play with whoever is waiting
+	CreatePrivate Intent = "HIDE"   // open a private room
+	Browse        Intent = "BROWSE" // stay out of every room
 )
 
-// Visit says where a client wants to be, before its Intro or any time after.
-type Visit struct {
-	Errand Errand
+// Join says where a client wants to be, before its Intro or any time after.
+type Join struct {
+	Intent Intent
 	Room   string
 }
 
 const visitForm form = "I WANTZ 2 {} @{}"
 
-func (m Visit) Append(b []byte) []byte { return visitForm.append(b, string(m.Errand), m.Room) }
+func (m Join) Append(b []byte) []byte { return visitForm.append(b, string(m.Intent), m.Room) }
 
 func readVisit(f *fields) Message {
-	return Visit{word(f, Play, Watch, Mingle, Hide, Browse), f.text()}
+	return Join{word(f, Play, Watch, QuickMatch, CreatePrivate, Browse), f.text()}
 }
 
 // Refusal is the lobby's last word, in plain English.
@@ -85,26 +85,26 @@ func (m Report) Append(b []byte) []byte {
 
 func readReport(f *fields) Message { return Report{f.flag(), f.count(), f.name()} }
 
-// Back says that a player is ready for the next game, and on which port.
-type Back struct{ Port uint16 }
+// Return says that a player is ready for the next game, and on which port.
+type Return struct{ Port uint16 }
 
 const backForm form = "I IZ BAK, LISTENIN ON {}"
 
-func (m Back) Append(b []byte) []byte { return backForm.append(b, strconv.Itoa(int(m.Port))) }
+func (m Return) Append(b []byte) []byte { return backForm.append(b, strconv.Itoa(int(m.Port))) }
 
-func readBack(f *fields) Message { return Back{f.port()} }
+func readBack(f *fields) Message { return Return{f.port()} }
 
-// Show gives the lobby a board for those who watch.
-type Show struct {
+// PlayerBoard gives the lobby a board for those who watch.
+type PlayerBoard struct {
 	Name  Name
 	Board Board
 }
 
-// ShowEvery is the least time between two Shows of one board, and between two Boards.
-const ShowEvery = 200 * time.Millisecond
+// BoardInterval is the least time between two Shows of one board, and between two Boards.
+const BoardInterval = 200 * time.Millisecond
 
 // Boards gives a watcher the boards that changed.
-type Boards []Show
+type Boards []PlayerBoard
 
 const (
 	shownForm  form = "{}\t{}"
@@ -112,17 +112,17 @@ const (
 	boardsForm form = "BORDZ R:"
 )
 
-func (m Show) Append(b []byte) []byte { return m.appendAs(showForm+slot, b) }
+func (m PlayerBoard) Append(b []byte) []byte { return m.appendAs(showForm+slot, b) }
 
 // appendAs takes a form with one more slot, to write the cells in two parts.
-func (m Show) appendAs(f form, b []byte) []byte {
+func (m PlayerBoard) appendAs(f form, b []byte) []byte {
 	return f.append(b, string(m.Name), m.Board.sky(), string(m.Board))
 }
 
-func readShown(f *fields) Show {
+func readShown(f *fields) PlayerBoard {
 	name, cells := f.name(), f.raw()
 	f.require(len(cells) == boardCells && inLetters(cells))
-	return Show{name, NewBoard(cells)}
+	return PlayerBoard{name, NewBoard(cells)}
 }
 
 func readShow(f *fields) Message { return readShown(f) }

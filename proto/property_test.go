@@ -49,13 +49,13 @@ func (d dice) messages(from proto.Speaker) []proto.Message {
 	switch from {
 	case peer:
 		return []proto.Message{
-			proto.Hello{Name: d.name()}, proto.Greeting{Name: d.name()}, d.board(), proto.Bye,
+			proto.Hello{Name: d.name()}, proto.Greeting{Name: d.name()}, d.board(), proto.Ack,
 			proto.Penalty(d.number(0, proto.MaxPenalty)), proto.Lost{Side: proto.Larboard, Heir: d.address()},
 		}
 	case client:
 		return []proto.Message{
-			proto.Intro{Port: d.port(), Name: d.name()}, proto.Say{Text: d.text()}, proto.Back{Port: d.port()},
-			proto.Report{Won: d.flag(), Sent: d.number(0, 1e9), By: d.name()}, proto.Show{Name: d.name(), Board: d.board()},
+			proto.Intro{Port: d.port(), Name: d.name()}, proto.Say{Text: d.text()}, proto.Return{Port: d.port()},
+			proto.Report{Won: d.flag(), Sent: d.number(0, 1e9), By: d.name()}, proto.PlayerBoard{Name: d.name(), Board: d.board()},
 		}
 	default:
 		return []proto.Message{

@@ -45,9 +45,9 @@ type Kind string
 
 // The kinds of player.
 const (
-	Person  Kind = "person"
-	Bot     Kind = "bot"
-	Veteran Kind = "2011" // a client without the extensions
+	Person      Kind = "person"
+	Bot         Kind = "bot"
+	Classic2011 Kind = "2011" // a client without the extensions
 )
 
 // Status is what the player in a Seat is doing.
@@ -83,7 +83,7 @@ func (r *Reader) room(f *fields) (Message, error) {
 	var err error
 	room.Seats, err = readRows(r, seatForm, func(f *fields) Seat {
 		return Seat{
-			f.name(), word(f, Person, Bot, Veteran), word(f, Waiting, Playing, Gone),
+			f.name(), word(f, Person, Bot, Classic2011), word(f, Waiting, Playing, Gone),
 			f.count(), f.count(), f.count(), f.count(),
 		}
 	})

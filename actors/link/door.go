@@ -14,7 +14,7 @@ const unlimited = math.MaxInt
 // door is the actor of one listening port.
 type door struct {
 	hub     *Hub
-	id      proto.Door
+	id      proto.ListenerID
 	speaker proto.Speaker
 	ctx     context.Context
 	shut    context.CancelFunc
@@ -22,7 +22,7 @@ type door struct {
 	room    int           // for more links
 }
 
-func (h *Hub) open(id proto.Door, speaker proto.Speaker, room int, run func(*door)) {
+func (h *Hub) open(id proto.ListenerID, speaker proto.Speaker, room int, run func(*door)) {
 	d := &door{hub: h, id: id, speaker: speaker, room: room, gone: make(chan struct{})}
 	d.ctx, d.shut = context.WithCancel(context.Background())
 	h.doors[id] = d
@@ -42,16 +42,16 @@ func (h *Hub) listen(e proto.Listen) {
 			closing = append(closing, d)
 		}
 	}
-	h.open(e.Door, proto.FromPeer, proto.MaxCallers, func(d *door) {
+	h.open(e.Listener, proto.FromPeer, proto.MaxCallers, func(d *door) {
 		for _, old := range closing {
 			<-old.gone
 		}
 		listener, err := h.network.Listen(d.ctx, e.Port)
 		if err != nil {
-			h.report(proto.Listening{Door: d.id, Err: err})
+			h.report(proto.Listening{Listener: d.id, Err: err})
 			return
 		}
-		h.report(proto.Listening{Door: d.id, Port: network.AddrPort(listener.Addr()).Port()})
+		h.report(proto.Listening{Listener: d.id, Port: network.AddrPort(listener.Addr()).Port()})
 		d.serve(listener)
 	})
 }
@@ -83,7 +83,7 @@ func (d *door) admit(conn net.Conn) {
 		return
 	}
 	h.report(proto.Accepted{
-		Door: d.id, Link: l.id,
+		Listener: d.id, Link: l.id,
 		Remote: network.AddrPort(conn.RemoteAddr()), Local: network.AddrPort(conn.LocalAddr()),
 	})
 	l.start()

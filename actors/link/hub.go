@@ -23,15 +23,15 @@ type Hub struct {
 
 	// mu also guards the state of each link and door. It is never held while waiting for I/O.
 	mu           sync.Mutex
-	links        map[proto.Link]*link
-	doors        map[proto.Door]*door
-	lastAccepted proto.Link
+	links        map[proto.LinkID]*link
+	doors        map[proto.ListenerID]*door
+	lastAccepted proto.LinkID
 }
 
 // NewHub returns a hub on a network. The actors call deliver from their own
 // goroutines; while it blocks, that actor reads no further.
 func NewHub(net network.Network, deliver func(proto.Event)) *Hub {
-	return &Hub{network: net, deliver: deliver, links: map[proto.Link]*link{}, doors: map[proto.Door]*door{}}
+	return &Hub{network: net, deliver: deliver, links: map[proto.LinkID]*link{}, doors: map[proto.ListenerID]*door{}}
 }
 
 // Do carries out effects in order. It never blocks and never calls deliver, though
@@ -63,7 +63,7 @@ func (h *Hub) Do(effects []proto.Effect) {
 		case proto.Listen:
 			h.listen(e)
 		case proto.Unlisten:
-			if d := h.doors[e.Door]; d != nil {
+			if d := h.doors[e.Listener]; d != nil {
 				d.shut()
 			}
 		}
@@ -78,7 +78,7 @@ func (h *Hub) Do(effects []proto.Effect) {
 }
 
 // Serve accepts links on a listener, which the hub now owns.
-func (h *Hub) Serve(id proto.Door, listener net.Listener, speaker proto.Speaker) {
+func (h *Hub) Serve(id proto.ListenerID, listener net.Listener, speaker proto.Speaker) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed.Load() {

@@ -84,7 +84,7 @@ func TestLinkTalksInOrder(t *testing.T) {
 		synctest.Wait()
 		must(io.WriteString(far, "BYE\r\nwut\n"))
 		_ = far.Close()
-		r.want(proto.Heard{Link: 1, Message: proto.Bye})
+		r.want(proto.Heard{Link: 1, Message: proto.Ack})
 		r.want(proto.Heard{Link: 1, Message: proto.Unknown{Line: "wut"}})
 		r.want(proto.Closed{Link: 1, Err: io.EOF})
 	})
@@ -95,7 +95,7 @@ func TestCloseFlushesThenDrains(t *testing.T) {
 		far := r.dial()
 		synctest.Wait()
 		began := time.Now()
-		r.do(say(proto.Bye), proto.Close{Link: 1}, say(proto.Ping))
+		r.do(say(proto.Ack), proto.Close{Link: 1}, say(proto.Ping))
 		if got := string(must(io.ReadAll(far))); got != "KTHXBYE\n" {
 			r.Errorf("the last words were %q", got)
 		}
@@ -134,7 +134,7 @@ func TestFloodEndsTheLink(t *testing.T) {
 	withRig(t, func(r *rig) {
 		must(io.WriteString(r.dial(), strings.Repeat("KTHXBYE\n", messageBurst+1)))
 		for range messageBurst {
-			r.want(proto.Heard{Link: 1, Message: proto.Bye})
+			r.want(proto.Heard{Link: 1, Message: proto.Ack})
 		}
 		r.want(proto.Closed{Link: 1, Err: errFlood})
 	})
@@ -150,7 +150,7 @@ func TestWriteErrorKeepsWhatCanBeRead(t *testing.T) {
 		_ = far.Close()
 		r.do(say(proto.Ping))
 		time.Sleep(2 * linger)
-		r.want(proto.Heard{Link: 1, Message: proto.Bye})
+		r.want(proto.Heard{Link: 1, Message: proto.Ack})
 		r.want(proto.Heard{Link: 1, Message: proto.Unknown{Line: "last words"}})
 		r.want(proto.Closed{Link: 1, Err: io.EOF})
 	})
@@ -158,14 +158,14 @@ func TestWriteErrorKeepsWhatCanBeRead(t *testing.T) {
 
 func TestDoorHasBoundedRoom(t *testing.T) {
 	withRig(t, func(r *rig) {
-		r.do(proto.Listen{Door: 1, Port: 9})
-		r.want(proto.Listening{Door: 1, Port: 9})
+		r.do(proto.Listen{Listener: 1, Port: 9})
+		r.want(proto.Listening{Listener: 1, Port: 9})
 		var last net.Conn
-		enter := func(link proto.Link) {
+		enter := func(link proto.LinkID) {
 			last = r.call(9)
-			r.want(proto.Accepted{Door: 1, Link: link, Remote: network.AddrPort(last.LocalAddr()), Local: network.AddrPort(last.RemoteAddr())})
+			r.want(proto.Accepted{Listener: 1, Link: link, Remote: network.AddrPort(last.LocalAddr()), Local: network.AddrPort(last.RemoteAddr())})
 		}
-		for link := range proto.Link(proto.MaxCallers) {
+		for link := range proto.LinkID(proto.MaxCallers) {
 			enter(-1 - link)
 		}
 		must(io.ReadAll(r.call(9))) // turned away
@@ -178,11 +178,11 @@ func TestDoorHasBoundedRoom(t *testing.T) {
 
 func TestPortIsFreeAfterUnlisten(t *testing.T) {
 	withRig(t, func(r *rig) {
-		for door := range proto.Door(100) {
-			r.do(proto.Unlisten{Door: door}, proto.Listen{Door: door + 1, Port: 9})
-			r.want(proto.Listening{Door: door + 1, Port: 9})
+		for door := range proto.ListenerID(100) {
+			r.do(proto.Unlisten{Listener: door}, proto.Listen{Listener: door + 1, Port: 9})
+			r.want(proto.Listening{Listener: door + 1, Port: 9})
 		}
-		r.do(proto.Listen{Door: 200, Port: 9})
+		r.do(proto.Listen{Listener: 200, Port: 9})
 		if e := (<-r.events).(proto.Listening); !errors.Is(e.Err, syscall.EADDRINUSE) {
 			r.Errorf("a port in use gave %v", e.Err)
 		}
@@ -225,7 +225,7 @@ func TestAPanicWhileReadingCostsOneLink(t *testing.T) {
 		defer hub.Close()
 		listener := must(node.Listen(t.Context(), 0))
 		hub.Do([]proto.Effect{proto.Dial{Link: 1, Address: listener.Addr().String()}})
-		must(must(listener.Accept()).Write(proto.Bye.Append(nil)))
+		must(must(listener.Accept()).Write(proto.Ack.Append(nil)))
 		if closed := (<-events).(proto.Closed); !strings.Contains(closed.Err.Error(), "oops") {
 			t.Errorf("closed with %v", closed.Err)
 		}

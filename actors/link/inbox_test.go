@@ -38,13 +38,13 @@ func (r *rig) wantHeard(messages ...proto.Message) {
 
 func TestALinkInMemoryTalksWithNoGoroutine(t *testing.T) {
 	withInbox(t, 2, func(r *rig, far net.Conn) {
-		must(far.Write(proto.Bye.Append(proto.Board("i.........").Append(nil))))
+		must(far.Write(proto.Ack.Append(proto.Board("i.........").Append(nil))))
 		r.do(say(proto.Ping))
 		stacks := make([]byte, 1<<20)
 		if stacks := string(stacks[:runtime.Stack(stacks, true)]); len(r.events) != 2 || strings.Contains(stacks, "link.(*link)") {
 			r.Fatalf("%d events have come, and these run:\n%s", len(r.events), stacks)
 		}
-		r.wantHeard(proto.Board("i........."), proto.Bye)
+		r.wantHeard(proto.Board("i........."), proto.Ack)
 		network.CloseWrite(far)
 		r.want(proto.Closed{Link: 1, Err: io.EOF})
 		if got := string(must(io.ReadAll(far))); got != "I CAN HAZ A PONG?\n" {
@@ -54,7 +54,7 @@ func TestALinkInMemoryTalksWithNoGoroutine(t *testing.T) {
 }
 
 func TestAnInboxGetsEverythingInOrderHoweverItIsCut(t *testing.T) {
-	messages := []proto.Message{proto.Penalty(1), proto.Board("i........."), proto.Bye, proto.Penalty(2)}
+	messages := []proto.Message{proto.Penalty(1), proto.Board("i........."), proto.Ack, proto.Penalty(2)}
 	var wire []byte
 	for _, message := range messages {
 		wire = message.Append(wire)
@@ -95,7 +95,7 @@ func TestAnInboxHearsWhyALinkEnded(t *testing.T) {
 	} {
 		withInbox(t, 2*messageBurst, func(r *rig, far net.Conn) {
 			must(io.WriteString(far, "KTHXBYE\n"+text))
-			r.wantHeard(proto.Bye)
+			r.wantHeard(proto.Ack)
 			for event := range r.events {
 				if closed, ok := event.(proto.Closed); ok {
 					if !strings.Contains(closed.Err.Error(), why) {

@@ -30,7 +30,7 @@ var errFlood = errors.New("the other end sent too much, too fast")
 // link is the actor of one connection.
 type link struct {
 	hub     *Hub
-	id      proto.Link
+	id      proto.LinkID
 	speaker proto.Speaker
 	door    *door // nil if it was dialled
 	pace    rate.Limiter
@@ -46,7 +46,7 @@ type link struct {
 	patience *time.Timer
 }
 
-func (h *Hub) newLink(id proto.Link, speaker proto.Speaker) *link {
+func (h *Hub) newLink(id proto.LinkID, speaker proto.Speaker) *link {
 	l := &link{hub: h, id: id, speaker: speaker, pace: *rate.NewLimiter(messageRate, messageBurst)}
 	h.links[id] = l
 	return l

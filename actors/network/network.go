@@ -20,7 +20,13 @@ type Network interface {
 	Dial(ctx context.Context, address string) (net.Conn, error)
 }
 
-// Lobby is the lobby's address on a berth or a tunnel.
+// Closer is a Network that its user must close.
+type Closer interface {
+	Network
+	Close()
+}
+
+// Lobby is the lobby's address for a player who is on its host or in a tunnel to it.
 const Lobby = "lobby:4241"
 
 // TCP is this machine's own network.

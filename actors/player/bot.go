@@ -50,7 +50,7 @@ func RunBot(ctx context.Context, net network.Network, config BotConfig) error {
 	pilot := pilot{config: config, hub: hub, timer: time.NewTimer(0), player: Join(time.Now(), Config{
 		Config: client.Config{
 			Lobby: config.Lobby, Name: config.Name, Renumber: config.Renumber, Port: config.Port,
-			Visit: proto.Visit{Room: config.Room}, Bot: true,
+			Visit: proto.Join{Room: config.Room}, Bot: true,
 		},
 		Seed:  NewSeed(),
 		Games: config.Games,

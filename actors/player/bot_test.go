@@ -12,9 +12,10 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/actors/server"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
 )
@@ -84,8 +85,8 @@ func TestRematchesLeaveNothingBehind(t *testing.T) {
 	const players = 3
 	rematches := cmp.Or(*rematchCount, scaled(300))
 	synctest.Test(t, func(t *testing.T) {
-		lobby := server.Start(server.Config{})
-		defer lobby.Close()
+		host := server.Start(server.Config{})
+		defer host.Close()
 		var open, wins atomic.Int64
 		most := runtime.NumGoroutine() + 20*players
 		done := func(result player.Result) {
@@ -99,7 +100,7 @@ func TestRematchesLeaveNothingBehind(t *testing.T) {
 		var bots sync.WaitGroup
 		for number := range players {
 			bots.Go(func() {
-				berth := lobby.Admit(server.Guest{})
+				berth := host.Admit(lobby.Visitor{})
 				defer berth.Close()
 				config := player.BotConfig{
 					Lobby: network.Lobby, Name: proto.Name("bot").Numbered(number),
@@ -112,7 +113,7 @@ func TestRematchesLeaveNothingBehind(t *testing.T) {
 		}
 		bots.Wait()
 		synctest.Wait()
-		census := lobby.Census()
+		census := host.Census()
 		if open.Load() != 0 || census.Bots != 0 || census.Finished != rematches || wins.Load() == 0 || int(wins.Load()) > rematches {
 			t.Errorf("%d ports and links are open, %d games were won, and the lobby counts %+v", open.Load(), wins.Load(), census)
 		}

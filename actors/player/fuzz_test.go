@@ -35,7 +35,7 @@ const (
 func phrasebook() []proto.Message {
 	here, there := pair[0].Address, pair[1].Address
 	return []proto.Message{
-		proto.Pong, proto.Dunno, proto.Taken, proto.Soon, proto.Huh, proto.GiveUp, proto.Bye, proto.Level,
+		proto.Pong, proto.NotIntroduced, proto.NameTaken, proto.StartSoon, proto.NotUnderstood, proto.GiveUp, proto.Ack, proto.Level,
 		proto.Welcome{Name: "a"}, proto.Chat{From: "b", Text: "hi"}, proto.Refusal{Reason: "no"}, proto.Seed(0),
 		pair, pair[:1], pair[1:], proto.Roster{}, append(proto.Roster{{Name: "", Address: there}, pair[0]}, pair...),
 		proto.Neighbours{Starboard: there, Larboard: there}, proto.Neighbours{Starboard: here, Larboard: here},
@@ -96,12 +96,12 @@ func endure(t *testing.T, script []byte) {
 			d.read(d.starboard, proto.FromPeer, text)
 		case newCallerSays:
 			newest--
-			d.step(player.Net{Event: proto.Accepted{Door: d.door, Link: newest}})
+			d.step(player.Net{Event: proto.Accepted{Listener: d.door, Link: newest}})
 			fallthrough
 		case callerSays:
 			d.read(newest, proto.FromPeer, text)
 		case lobbyCloses, starboardCloses, callerCloses:
-			link := []proto.Link{d.lobby, d.starboard, newest}[kind-lobbyCloses]
+			link := []proto.LinkID{d.lobby, d.starboard, newest}[kind-lobbyCloses]
 			d.step(player.Net{Event: proto.Closed{Link: link}})
 		case timePasses:
 			d.wait(time.Duration(len(text)%64) * 20 * time.Millisecond)
@@ -131,7 +131,7 @@ func endure(t *testing.T, script []byte) {
 }
 
 // read passes on the messages in the text. Bytes that make no sense end the link.
-func (d *desk) read(link proto.Link, speaker proto.Speaker, text []byte) {
+func (d *desk) read(link proto.LinkID, speaker proto.Speaker, text []byte) {
 	for reader := proto.NewReader(bytes.NewReader(text), speaker); ; {
 		message, err := reader.Read()
 		if err != nil {

@@ -34,8 +34,8 @@ type (
 	Net struct{ proto.Event }
 	// Say is a line of chat, or a chat command.
 	Say string
-	// Visit moves to another room.
-	Visit proto.Visit
+	// JoinRoom moves to another room.
+	JoinRoom proto.Join
 	// Start asks for a game.
 	Start struct{}
 	// StartAt asks for a game once the player is the master of so many.
@@ -83,6 +83,7 @@ func (ReleaseAll) apply(p *Player) {
 func (m Pause) apply(p *Player) {
 	if p.playing() && p.client == nil {
 		p.match.paused = bool(m)
+		p.match.record.Paused = p.match.record.Paused || bool(m) && p.match.countdown == 0
 		p.match.held.ReleaseAll()
 	}
 }
@@ -101,9 +102,9 @@ func (Quit) apply(p *Player) {
 	}
 }
 
-func (m Net) apply(p *Player)     { p.client.Handle(p.clock.now(), m.Event) }
-func (m Say) apply(p *Player)     { p.client.Say(string(m)) }
-func (m Visit) apply(p *Player)   { p.client.Visit(proto.Visit(m)) }
-func (Start) apply(p *Player)     { p.client.Start() }
-func (m StartAt) apply(p *Player) { p.client.StartAt(int(m)) }
-func (m Retry) apply(p *Player)   { p.client.Retry(p.clock.now(), proto.Name(m)) }
+func (m Net) apply(p *Player)      { p.client.Handle(p.clock.now(), m.Event) }
+func (m Say) apply(p *Player)      { p.client.Say(string(m)) }
+func (m JoinRoom) apply(p *Player) { p.client.Visit(proto.Join(m)) }
+func (Start) apply(p *Player)      { p.client.Start() }
+func (m StartAt) apply(p *Player)  { p.client.StartAt(int(m)) }
+func (m Retry) apply(p *Player)    { p.client.Retry(p.clock.now(), proto.Name(m)) }

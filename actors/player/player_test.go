@@ -13,7 +13,7 @@ import (
 	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
-const caller proto.Link = -1
+const caller proto.LinkID = -1
 
 var pair = proto.Roster{
 	{Name: "a", Address: netip.MustParseAddrPort("10.0.0.1:4242")},
@@ -25,8 +25,8 @@ type desk struct {
 	*player.Player
 	now, deadline    time.Time
 	effects          []proto.Effect
-	door             proto.Door
-	lobby, starboard proto.Link
+	door             proto.ListenerID
+	lobby, starboard proto.LinkID
 }
 
 func solo(handling engine.Handling) *desk {
@@ -58,12 +58,12 @@ func duel(room proto.Room) *desk {
 
 func (d *desk) start(room proto.Room) {
 	room.Name = proto.MainRoom
-	d.hear(d.lobby, room, pair, proto.Soon, proto.Seed(42), proto.Neighbours{Starboard: pair[1].Address, Larboard: pair[1].Address})
+	d.hear(d.lobby, room, pair, proto.StartSoon, proto.Seed(42), proto.Neighbours{Starboard: pair[1].Address, Larboard: pair[1].Address})
 }
 
 func (d *desk) link() {
 	d.hear(d.starboard, proto.Greeting{Name: "b"})
-	d.step(player.Net{Event: proto.Accepted{Door: d.door, Link: caller}})
+	d.step(player.Net{Event: proto.Accepted{Listener: d.door, Link: caller}})
 	d.hear(caller, proto.Hello{Name: "b"})
 }
 
@@ -74,8 +74,8 @@ func (d *desk) step(msg player.Msg) {
 		d.effects = append(d.effects, effect)
 		switch e := effect.(type) {
 		case proto.Listen:
-			d.door = e.Door
-			d.step(player.Net{Event: proto.Listening{Door: e.Door, Port: 4242}})
+			d.door = e.Listener
+			d.step(player.Net{Event: proto.Listening{Listener: e.Listener, Port: 4242}})
 		case proto.Dial:
 			if e.Speaker == proto.FromLobby {
 				d.lobby = e.Link
@@ -86,7 +86,7 @@ func (d *desk) step(msg player.Msg) {
 	}
 }
 
-func (d *desk) hear(link proto.Link, messages ...proto.Message) {
+func (d *desk) hear(link proto.LinkID, messages ...proto.Message) {
 	for _, message := range messages {
 		d.step(player.Net{Event: proto.Heard{Link: link, Message: message}})
 	}
@@ -103,7 +103,7 @@ func (d *desk) wait(length time.Duration) {
 	d.step(player.Tick{})
 }
 
-func (d *desk) said(link proto.Link) (messages []proto.Message) {
+func (d *desk) said(link proto.LinkID) (messages []proto.Message) {
 	for _, effect := range d.effects {
 		if send, ok := effect.(proto.Send); ok && send.Link == link {
 			messages = append(messages, send.Message)
@@ -225,7 +225,7 @@ func TestQuitLeavesTheRingAndTheLobby(t *testing.T) {
 	d := duel(proto.Room{})
 	d.step(player.Quit{})
 	lost := proto.Lost{Side: proto.Starboard, Heir: pair[1].Address}
-	if !d.Left() || !d.deadline.IsZero() || !slices.Contains(d.said(caller), proto.Message(lost)) || !slices.Contains(d.said(d.lobby), proto.Message(proto.RedPill)) {
+	if !d.Left() || !d.deadline.IsZero() || !slices.Contains(d.said(caller), proto.Message(lost)) || !slices.Contains(d.said(d.lobby), proto.Message(proto.Leave)) {
 		t.Errorf("the player did %v", d.effects)
 	}
 }

@@ -98,28 +98,28 @@ type host struct {
 	handle  func(proto.Event)
 	tick    func()
 
-	doors        map[uint16]proto.Door
-	links        map[proto.Link]*socket
+	doors        map[uint16]proto.ListenerID
+	links        map[proto.LinkID]*socket
 	lastPort     uint16
-	lastAccepted proto.Link
+	lastAccepted proto.LinkID
 	alarm        time.Duration
 
 	dead    bool
 	asleep  bool
-	backlog map[proto.Link][]func() // what waits for a frozen process; link 0 is its timer
+	backlog map[proto.LinkID][]func() // what waits for a frozen process; link 0 is its timer
 }
 
 func (n *simNet) newHost(name proto.Name) *host {
 	h := &host{
 		net: n, name: name, addr: netip.AddrFrom4([4]byte{10, 0, 0, byte(1 + len(n.hosts))}), lastPort: 5000,
-		doors: map[uint16]proto.Door{}, links: map[proto.Link]*socket{}, backlog: map[proto.Link][]func(){},
+		doors: map[uint16]proto.ListenerID{}, links: map[proto.LinkID]*socket{}, backlog: map[proto.LinkID][]func(){},
 	}
 	n.hosts[h.addr] = h
 	return h
 }
 
 // run gives the process work, which waits while it is frozen.
-func (h *host) run(link proto.Link, work func()) {
+func (h *host) run(link proto.LinkID, work func()) {
 	switch {
 	case h.dead:
 	case h.asleep:
@@ -172,10 +172,10 @@ func (h *host) do(effects []proto.Effect) {
 		case proto.Listen:
 			h.lastPort++
 			port := cmp.Or(e.Port, h.lastPort)
-			h.doors[port] = e.Door
-			h.net.after(0, func() { h.run(0, func() { h.handle(proto.Listening{Door: e.Door, Port: port}) }) })
+			h.doors[port] = e.Listener
+			h.net.after(0, func() { h.run(0, func() { h.handle(proto.Listening{Listener: e.Listener, Port: port}) }) })
 		case proto.Unlisten:
-			maps.DeleteFunc(h.doors, func(_ uint16, door proto.Door) bool { return door == e.Door })
+			maps.DeleteFunc(h.doors, func(_ uint16, door proto.ListenerID) bool { return door == e.Listener })
 		case proto.Dial:
 			h.dial(e)
 		case proto.Send:
@@ -208,7 +208,7 @@ func (h *host) dial(e proto.Dial) {
 		accepted := far.newSocket(far.lastAccepted, far.callers)
 		near.peer, accepted.peer, accepted.connected = accepted, near, true
 		far.run(accepted.link, func() {
-			far.handle(proto.Accepted{Door: door, Link: accepted.link, Remote: netip.AddrPortFrom(h.addr, 1), Local: to})
+			far.handle(proto.Accepted{Listener: door, Link: accepted.link, Remote: netip.AddrPortFrom(h.addr, 1), Local: to})
 		})
 		accepted.transmit(func() {
 			h.run(near.link, func() {
@@ -222,7 +222,7 @@ func (h *host) dial(e proto.Dial) {
 // A socket is one end of a connection.
 type socket struct {
 	host              *host
-	link              proto.Link
+	link              proto.LinkID
 	peer              *socket
 	connected, closed bool
 	cut               bool // by a reset: what is in flight is lost
@@ -238,7 +238,7 @@ type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
-func (h *host) newSocket(link proto.Link, speaker proto.Speaker) *socket {
+func (h *host) newSocket(link proto.LinkID, speaker proto.Speaker) *socket {
 	s := &socket{host: h, link: link}
 	s.read, s.stop = iter.Pull(func(yield func(proto.Event) bool) {
 		reader := proto.NewReader(readerFunc(func(p []byte) (int, error) {

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
-	"github.com/lolgrid/lolgrid/proto/lobby"
 )
 
 const longestEvening = time.Hour
@@ -114,7 +114,7 @@ func (e *evening) in2011(message proto.Message) proto.Message {
 	if message == proto.AskMore {
 		return proto.Unknown{}
 	}
-	if !slices.Contains([]proto.Message{proto.Ping, proto.Start, proto.Bye, proto.RedPill}, message) {
+	if !slices.Contains([]proto.Message{proto.Ping, proto.Start, proto.Ack, proto.Leave}, message) {
 		e.failf("a 2011 lobby hears %q", message.Append(nil))
 	}
 	return message

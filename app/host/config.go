@@ -8,8 +8,8 @@ import (
 
 	gossh "golang.org/x/crypto/ssh"
 
-	"github.com/lolgrid/lolgrid/actors/server"
-	"github.com/lolgrid/lolgrid/proto/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/relay"
 )
 
 // Config describes a host.
@@ -17,7 +17,7 @@ type Config struct {
 	Lobby, SSH, Metrics string // addresses to listen on; an empty one is off
 	Data                string // the folder of the database and the host key
 	PublicHost          string // the name or address that players use; may be empty
-	RingPorts           server.PortRange
+	RingPorts           relay.PortRange
 	Admins              []gossh.PublicKey
 	Limits              Limits
 	Grace               time.Duration // how long Shutdown lets running games go on

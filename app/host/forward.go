@@ -13,7 +13,6 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
-	"github.com/lolgrid/lolgrid/actors/server"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -27,7 +26,7 @@ type forwards struct {
 	listeners map[uint32]net.Listener
 }
 
-func (c *connection) berth() (*server.Berth, error) {
+func (c *connection) berth() (network.Closer, error) {
 	f := &c.forwards
 	f.mu.Lock()
 	defer f.mu.Unlock()

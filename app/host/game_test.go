@@ -127,7 +127,7 @@ func TestTunnelReconnects(t *testing.T) {
 	for range 2 {
 		door, lobby := must(through.Listen(t.Context(), 0)), must(through.Dial(t.Context(), network.Lobby))
 		must(lobby.Write(proto.Ping.Append(nil)))
-		if got := must(proto.NewReader(lobby, proto.FromLobby).Read()); got != proto.Dunno {
+		if got := must(proto.NewReader(lobby, proto.FromLobby).Read()); got != proto.NotIntroduced {
 			t.Errorf("the lobby said %v", got)
 		}
 		_ = (<-wires).Close()

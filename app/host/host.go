@@ -16,10 +16,11 @@ import (
 
 	"charm.land/ssh"
 
+	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/actors/server"
-	"github.com/lolgrid/lolgrid/actors/store"
 	"github.com/lolgrid/lolgrid/app"
+	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -139,7 +140,7 @@ func (h *Host) Addresses() Addresses {
 func (h *Host) Invite() Invite { return h.invite }
 
 // Admit lets in the person at this machine, who runs the host and so is an admin.
-func (h *Host) Admit() *server.Berth { return h.server.Admit(server.Guest{Admin: true}) }
+func (h *Host) Admit() network.Closer { return h.server.Admit(lobby.Visitor{Admin: true}) }
 
 func closeAll(listeners ...net.Listener) {
 	for _, l := range listeners {

@@ -14,7 +14,7 @@ import (
 
 	gossh "golang.org/x/crypto/ssh"
 
-	"github.com/lolgrid/lolgrid/actors/store"
+	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
@@ -128,9 +128,9 @@ func TestInvite(t *testing.T) {
 
 func TestAReplayThatIsNotSavedIsCounted(t *testing.T) {
 	r := onLoopback(t, testConfig(t))
-	account := must(r.store.Login("key"))
-	must(0, account.Delete())
-	if _, err := (watchedProfile{account, r.Host}).Record(&replay.Replay{}); err == nil {
+	account := must(r.store.Login(context.Background(), "key"))
+	must(0, account.Delete(context.Background()))
+	if _, err := (watchedProfile{account, r.Host}).Record(context.Background(), &replay.Replay{}); err == nil {
 		t.Error("saved for an account that is gone")
 	}
 	r.wantPage("/metrics", http.StatusOK, "lolgrid_failed_replays_total 1")

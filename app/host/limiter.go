@@ -54,7 +54,7 @@ func (l *limiter) admit(address netip.Addr) (release func(), why refusal) {
 	if !l.open.take() {
 		return nil, errFull
 	}
-	household := proto.Household(address)
+	household := proto.SubscriberPrefix(address)
 	if !household.IsValid() {
 		return l.open.release, refusal{}
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/lolgrid/lolgrid/actors/profile"
-	"github.com/lolgrid/lolgrid/actors/server"
+	"github.com/lolgrid/lolgrid/actors/lobby/server"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
@@ -73,8 +73,8 @@ type watchedProfile struct {
 	host *Host
 }
 
-func (p watchedProfile) Record(game *replay.Replay) (profile.Entry, error) {
-	entry, err := p.Profile.Record(game)
+func (p watchedProfile) Record(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
+	entry, err := p.Profile.Record(ctx, game)
 	if err != nil {
 		p.host.metrics.unsaved.Inc()
 		p.host.log.Error("replay not saved", "error", err)

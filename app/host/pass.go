@@ -1,19 +1,21 @@
 package host
 
 import (
+	"context"
 	"slices"
 	"time"
 
 	"charm.land/ssh"
 	gossh "golang.org/x/crypto/ssh"
 
-	"github.com/lolgrid/lolgrid/actors/server"
-	"github.com/lolgrid/lolgrid/actors/store"
+	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/app/store"
 )
 
 // pass is one visitor's admission to the host, for a session or a tunnel.
 type pass struct {
-	berth    *server.Berth
+	berth    network.Closer
 	account  *store.Account // nil for a guest
 	unlogged bool           // a guest only because the store failed
 	leave    func()
@@ -27,13 +29,13 @@ func (c *connection) takePass(tunnel bool) (*pass, error) {
 	case !h.passes.take():
 		return nil, c.refuse(errFull)
 	}
-	p, guest := new(pass), server.Guest{Address: c.address, Tunnel: tunnel}
+	p, guest := new(pass), lobby.Visitor{Address: c.address, Tunnel: tunnel}
 	if key := c.key(); key != nil {
 		guest.Admin = slices.ContainsFunc(h.config.Admins, func(admin gossh.PublicKey) bool { return ssh.KeysEqual(admin, key) })
-		if account, err := h.store.Login(gossh.FingerprintSHA256(key)); err == nil {
+		if account, err := h.store.Login(context.Background(), gossh.FingerprintSHA256(key)); err == nil {
 			p.account, guest.Account = account, account.ID()
 			if tunnel { // its game has settings of its own, which know of no claim
-				settings, _ := account.Settings() // the defaults have no name
+				settings, _ := account.Settings(context.Background()) // the defaults have no name
 				guest.Nickname = settings.Name
 			}
 		} else {

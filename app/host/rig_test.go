@@ -230,7 +230,7 @@ var plain = canvas.NewPalette(colorprofile.ASCII, []color.Color{nil})
 
 func newParrot(config app.Config) model {
 	who := "a guest"
-	if config.Venue.Account != nil {
+	if config.Host.Account != nil {
 		who = "an account"
 	}
 	return &parrot{heard: []string{string(config.Name) + " is " + who}}

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"io"
 	"math"
 	"strconv"
@@ -13,8 +14,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	gossh "golang.org/x/crypto/ssh"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/actors/store"
 )
 
 func TestVisitorIsHeardAndTheTerminalRestored(t *testing.T) {
@@ -109,8 +110,8 @@ func TestIdentity(t *testing.T) {
 		r.visit("", owner).see("is an account")
 		r.visit("", forger{victim: owner.PublicKey()}).see("is a guest")
 
-		account := must(r.store.Login(gossh.FingerprintSHA256(owner.PublicKey())))
-		must(0, r.store.Ban(store.Ban{Name: "troll", Account: account.ID()}))
+		account := must(r.store.Login(context.Background(), gossh.FingerprintSHA256(owner.PublicKey())))
+		must(0, r.store.Ban(context.Background(), record.Ban{Name: "troll", Account: account.ID()}))
 		r.visit("", owner).ends(1, errBanned.text)
 		_, err := r.login(owner).Dial("tcp", "lobby:4241")
 		r.wantError(err, errBanned.text)

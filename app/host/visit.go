@@ -10,9 +10,9 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"golang.org/x/time/rate"
 
-	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -104,11 +104,11 @@ func (s *session) visit(pass *pass, opening app.Opening) error {
 func (s *session) appConfig(pass *pass, opening app.Opening) app.Config {
 	h := s.host
 	config := app.Config{
-		Profile: profile.InMemory(), Name: proto.Suggest(s.ctx.User()), Open: opening, Lull: lull,
-		Venue: &app.Venue{Network: pass.berth, SSH: h.invite.SSH, Store: h.store, MaxBots: h.config.Limits.Bots},
+		Profile: profile.InMemory(), Name: proto.Suggest(s.ctx.User()), Open: opening, MaxFrameDelay: lull,
+		Host: &app.HostServices{Network: pass.berth, SSH: h.invite.SSH, Store: h.store, MaxBots: h.config.Limits.Bots},
 	}
 	if pass.account != nil {
-		config.Profile, config.Venue.Account = watchedProfile{pass.account, h}, pass.account
+		config.Profile, config.Host.Account = watchedProfile{pass.account, h}, pass.account
 	}
 	return config
 }

@@ -8,7 +8,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
-	"github.com/lolgrid/lolgrid/actors/store"
+	"github.com/lolgrid/lolgrid/app/store"
 )
 
 const sshVersion = "lolgrid"

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/lolgrid/lolgrid/actors/store"
+	"github.com/lolgrid/lolgrid/app/store"
 )
 
 func newBackup() *cobra.Command {

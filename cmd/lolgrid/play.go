@@ -3,9 +3,9 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/lolgrid/lolgrid/actors/profile"
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/local"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/proto"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/crypto/ssh"
 
-	"github.com/lolgrid/lolgrid/actors/server"
+	"github.com/lolgrid/lolgrid/actors/relay"
 	"github.com/lolgrid/lolgrid/app/host"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -25,7 +25,7 @@ const gcPercent = 60
 func defaultHost() host.Config {
 	return host.Config{
 		Lobby: fmt.Sprint(":", proto.DefaultPort), SSH: ":2222", Data: dataDir,
-		RingPorts: server.DefaultRingPorts, Limits: host.DefaultLimits, Grace: 2 * time.Minute,
+		RingPorts: relay.DefaultRingPorts, Limits: host.DefaultLimits, Grace: 2 * time.Minute,
 	}
 }
 

@@ -20,6 +20,7 @@ type Replay struct {
 	Name   string // the player's own text: clean it before it is drawn
 	Played time.Time
 	Won    bool
+	Paused bool          // the player stopped the clock at some point
 	Length time.Duration // game time at the end
 	Inputs []Input       // oldest first
 }
@@ -30,6 +31,7 @@ type Summary struct {
 	Name     string
 	Played   time.Time
 	Won      bool
+	Paused   bool
 	Finished bool // the goal of the mode was reached
 	Length   time.Duration
 	Stats    engine.Stats
@@ -45,6 +47,7 @@ func (r *Replay) Summary() Summary {
 		Name:     r.Name,
 		Played:   r.Played,
 		Won:      r.Won,
+		Paused:   r.Paused,
 		Finished: game.State() == engine.Finished,
 		Length:   game.Now(),
 		Stats:    game.Stats(),

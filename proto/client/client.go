@@ -15,8 +15,8 @@ import (
 type Config struct {
 	Lobby    string // an address to dial
 	Name     proto.Name
-	Visit    proto.Visit // the zero Visit plays in the main room
-	Port     uint16      // pins the door; 0 takes a fresh port for each game
+	Visit    proto.Join // the zero Visit plays in the main room
+	Port     uint16     // pins the door; 0 takes a fresh port for each game
 	Bot      bool
 	Renumber bool // the name is a suggestion: a claimed one goes first, and a taken one gets a number
 	Relayed  bool // the ring runs through the lobby's host, as in a tunnel
@@ -31,17 +31,17 @@ type Client struct {
 
 	lobby   session
 	door    door
-	callers map[proto.Link]*caller
+	callers map[proto.LinkID]*caller
 	game    *Game // the running game, or the last one
 	startAt int   // as master, start once so many players wait; 0 for never
 }
 
 // New opens a door and then joins the lobby.
 func New(fx *proto.Effects, config Config) *Client {
-	if config.Visit.Errand == "" {
-		config.Visit.Errand = proto.Play
+	if config.Visit.Intent == "" {
+		config.Visit.Intent = proto.Play
 	}
-	c := &Client{config: config, fx: fx, callers: map[proto.Link]*caller{}}
+	c := &Client{config: config, fx: fx, callers: map[proto.LinkID]*caller{}}
 	c.view.Name = config.Name
 	c.openDoor()
 	return c
@@ -122,7 +122,7 @@ func (c *Client) Return(now time.Duration) {
 
 // Leave takes the red pill. The caller then closes every link and door.
 func (c *Client) Leave() {
-	c.tell(proto.RedPill)
+	c.tell(proto.Leave)
 	c.hangUp()
 }
 
@@ -144,10 +144,10 @@ func (c *Client) Retry(now time.Duration, name proto.Name) {
 func (c *Client) Say(text string) { c.tell(proto.Say{Text: text}) }
 
 // Visit moves to another room of a lolgrid lobby.
-func (c *Client) Visit(visit proto.Visit) {
+func (c *Client) Visit(visit proto.Join) {
 	c.config.Visit = visit
 	c.tellMore(visit)
-	if visit.Errand == proto.Browse && c.view.More {
+	if visit.Intent == proto.Browse && c.view.More {
 		c.lobby.leaving = true
 		c.view.enter(proto.Room{})
 		c.tellMore(proto.AskRooms)

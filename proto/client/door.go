@@ -17,13 +17,13 @@ const (
 
 // door is where the next game's larboard will call.
 type door struct {
-	id   proto.Door
+	id   proto.ListenerID
 	port uint16 // 0 until it is open
 }
 
 // caller is an accepted link that no ring has yet.
 type caller struct {
-	door     proto.Door
+	door     proto.ListenerID
 	patience time.Duration
 
 	// A parked caller has said HOHAI, and waits to learn for which game (rule 10).
@@ -36,7 +36,7 @@ func (c *Client) openDoor() { c.door = door{id: c.fx.Listen(c.config.Port)} }
 
 func (c *Client) doorOpened(now time.Duration, e proto.Listening) {
 	switch {
-	case e.Door != c.door.id:
+	case e.Listener != c.door.id:
 	case e.Err != nil:
 		c.fail(now, c.doorTrouble(e.Err))
 	default:
@@ -46,12 +46,12 @@ func (c *Client) doorOpened(now time.Duration, e proto.Listening) {
 }
 
 func (c *Client) accept(now time.Duration, e proto.Accepted) {
-	current := e.Door == c.door.id || c.game != nil && e.Door == c.game.door
+	current := e.Listener == c.door.id || c.game != nil && e.Listener == c.game.door
 	if !current || len(c.callers) == proto.MaxCallers {
 		c.fx.Close(e.Link)
 		return
 	}
-	c.callers[e.Link] = &caller{door: e.Door, patience: now + helloTimeout}
+	c.callers[e.Link] = &caller{door: e.Listener, patience: now + helloTimeout}
 }
 
 // hearCaller reports whether the message came from a caller.
@@ -99,7 +99,7 @@ func (c *Client) unpark(now time.Duration, pong int) {
 // admit hands a caller to the latest ring, which greets, forwards or refuses it.
 // A caller from a game that this player missed must not get the last game's hint:
 // with pinned ports it would be followed, past players who are still in.
-func (c *Client) admit(now time.Duration, link proto.Link) {
+func (c *Client) admit(now time.Duration, link proto.LinkID) {
 	caller := c.callers[link]
 	if c.ring() == nil || c.game.outdated && caller.door == c.door.id {
 		c.turnAway(link)
@@ -112,7 +112,7 @@ func (c *Client) admit(now time.Duration, link proto.Link) {
 	}
 }
 
-func (c *Client) turnAway(link proto.Link) {
+func (c *Client) turnAway(link proto.LinkID) {
 	delete(c.callers, link)
 	c.fx.Close(link)
 }
@@ -139,7 +139,7 @@ func (c *Client) dropSilentCallers(now time.Duration) {
 }
 
 // callersInOrder lists the oldest first. Accepted links count down.
-func (c *Client) callersInOrder() []proto.Link {
+func (c *Client) callersInOrder() []proto.LinkID {
 	if len(c.callers) == 0 {
 		return nil
 	}

@@ -17,7 +17,7 @@ type Game struct {
 
 	ring     *ring.Ring   // nil when playing alone, or when out from the start
 	outcome  ring.Outcome // if the ring did not decide it
-	door     proto.Door
+	door     proto.ListenerID
 	hosted   bool
 	reported bool
 	outdated bool // the lobby was lost after it, and with it perhaps the start of another
@@ -30,7 +30,7 @@ type Game struct {
 
 	// What watchers have yet to get.
 	own       *proto.Board
-	starboard *proto.Show
+	starboard *proto.PlayerBoard
 	shownAt   time.Duration
 }
 
@@ -119,7 +119,7 @@ func (c *Client) begin(now time.Duration, next proto.Neighbours) {
 	}
 	c.game, c.startAt = game, 0
 	c.lobby.stage, c.lobby.staleUntil = seated, 0
-	c.tell(proto.Bye)
+	c.tell(proto.Ack)
 	if !c.view.More {
 		c.hangUp()
 	}
@@ -137,7 +137,7 @@ func (c *Client) Report(report proto.Report) {
 func (c *Client) showBoards() {
 	g := c.game
 	if g.own != nil {
-		c.tellMore(proto.Show{Name: c.view.Name, Board: *g.own})
+		c.tellMore(proto.PlayerBoard{Name: c.view.Name, Board: *g.own})
 	}
 	if g.starboard != nil {
 		c.tellMore(*g.starboard)
@@ -150,7 +150,7 @@ func (c *Client) nextShow() time.Duration {
 	case g == nil || g.reported || g.own == nil && g.starboard == nil:
 		return proto.Never
 	case c.view.watched:
-		return g.shownAt + proto.ShowEvery
+		return g.shownAt + proto.BoardInterval
 	default:
 		return g.shownAt + showUnwatched
 	}
@@ -166,8 +166,8 @@ func (c *Client) hearPeer(now time.Duration, e proto.Heard) {
 		g.hits = append(g.hits, Hit{lines, from})
 	}
 	if side := g.ring.Starboard(); side.Linked && side.Board != before {
-		if seat, _ := c.view.Seat(side.Name); seat.Kind == proto.Veteran {
-			g.starboard = &proto.Show{Name: side.Name, Board: side.Board}
+		if seat, _ := c.view.Seat(side.Name); seat.Kind == proto.Classic2011 {
+			g.starboard = &proto.PlayerBoard{Name: side.Name, Board: side.Board}
 		}
 	}
 }

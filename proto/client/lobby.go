@@ -27,7 +27,7 @@ const (
 
 // session is one connection to the lobby.
 type session struct {
-	link     proto.Link
+	link     proto.LinkID
 	stage    stage
 	since    time.Duration
 	heardAt  time.Duration
@@ -62,7 +62,7 @@ func (c *Client) enterLobby(now time.Duration) {
 	switch {
 	case c.view.Trouble != nil:
 	case c.lobby.link != 0:
-		c.tellMore(proto.Back{Port: c.door.port})
+		c.tellMore(proto.Return{Port: c.door.port})
 	default:
 		link := c.fx.Dial(c.config.Lobby, proto.FromLobby)
 		c.lobby = session{link: link, stage: asking, since: now, heardAt: now}
@@ -112,15 +112,15 @@ func (c *Client) hearPhrase(now time.Duration, phrase proto.Phrase) {
 	switch stage := c.lobby.stage; {
 	case phrase == proto.Pong:
 		c.pong(now)
-	case phrase == proto.Soon && stage == seated:
+	case phrase == proto.StartSoon && stage == seated:
 		c.lobby.stage = starting
 	case phrase == proto.GiveUp && c.playing():
 		c.game.Lose()
-	case (phrase == proto.Dunno || phrase == proto.Huh) && stage == asking:
+	case (phrase == proto.NotIntroduced || phrase == proto.NotUnderstood) && stage == asking:
 		c.introduce(now, false)
-	case phrase == proto.Dunno && stage == introducing:
+	case phrase == proto.NotIntroduced && stage == introducing:
 		c.fail(now, Trouble{Reason: fmt.Sprintf("The lobby does not accept the name %q.", c.view.Name), Rename: true})
-	case phrase == proto.Taken && stage == introducing:
+	case phrase == proto.NameTaken && stage == introducing:
 		c.rename(now)
 	}
 }
@@ -135,7 +135,7 @@ func (c *Client) introduce(now time.Duration, more bool) {
 		c.fx.Send(c.lobby.link, proto.IAmBot, visit)
 	case more:
 		c.fx.Send(c.lobby.link, visit)
-	case visit.Errand == proto.Watch || visit.Errand == proto.Hide || visit.Room != "" && visit.Room != proto.MainRoom:
+	case visit.Intent == proto.Watch || visit.Intent == proto.CreatePrivate || visit.Room != "" && visit.Room != proto.MainRoom:
 		c.fail(now, Trouble{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."})
 		return
 	}
@@ -161,7 +161,7 @@ func (c *Client) rename(now time.Duration) {
 func (c *Client) welcome(now time.Duration) {
 	if c.lobby.stage == introducing {
 		c.lobby.stage, c.view.Joined = seated, true
-		c.view.Browsing = c.config.Visit.Errand == proto.Browse
+		c.view.Browsing = c.config.Visit.Intent == proto.Browse
 		c.view.Revision++
 		c.ping(now)
 	}
@@ -170,9 +170,9 @@ func (c *Client) welcome(now time.Duration) {
 // enterRoom also remembers the room, to come back to it after a lost link.
 func (c *Client) enterRoom(room proto.Room) {
 	c.view.enter(room)
-	c.config.Visit = proto.Visit{Errand: proto.Watch, Room: room.Name}
+	c.config.Visit = proto.Join{Intent: proto.Watch, Room: room.Name}
 	if seat, ok := c.view.Seat(c.view.Name); ok && seat.Status != proto.Gone || !c.view.More {
-		c.config.Visit.Errand = proto.Play
+		c.config.Visit.Intent = proto.Play
 	}
 	c.startIfDue()
 }

@@ -28,7 +28,7 @@ func waiting(name proto.Name) proto.Seat {
 }
 
 func TestAGameInALolgridLobby(t *testing.T) {
-	r := newRig(t, client.Config{Bot: true, Visit: proto.Visit{Room: "attic"}})
+	r := newRig(t, client.Config{Bot: true, Visit: proto.Join{Room: "attic"}})
 	r.want("open door 1", "dial lobby", askMore)
 	r.hear("lobby", proto.Level, proto.Welcome{Name: "a"})
 	r.want("lobby: I IZ A BOT", "lobby: I WANTZ 2 PLAY @attic", intro+"5001, MAH NAYMZ a", ping)
@@ -39,13 +39,13 @@ func TestAGameInALolgridLobby(t *testing.T) {
 	r.Return(r.now)
 	r.wantOf("lobby", "lobby: MAH GAME IZ OVAR, WON 0 SENT 3 PWND BY c", "lobby: I IZ BAK, LISTENIN ON 5002")
 	r.Leave()
-	r.want("lobby: "+string(proto.RedPill), "close lobby")
+	r.want("lobby: "+string(proto.Leave), "close lobby")
 }
 
 func TestA2011LobbyGetsNoExtension(t *testing.T) {
 	r := newRig(t, client.Config{Bot: true})
-	r.hear("lobby", proto.Dunno, proto.Welcome{Name: "a"}, roster)
-	r.Visit(proto.Visit{Errand: proto.Browse})
+	r.hear("lobby", proto.NotIntroduced, proto.Welcome{Name: "a"}, roster)
+	r.Visit(proto.Join{Intent: proto.Browse})
 	r.wait(2 * time.Second)
 	if view := r.View(); !view.IsMaster() || view.Waiting() != 3 {
 		t.Errorf("the list gave the room %+v", view.Room)
@@ -56,7 +56,7 @@ func TestA2011LobbyGetsNoExtension(t *testing.T) {
 	r.Game().Lose()
 	r.Report(proto.Report{})
 	r.Return(r.now)
-	r.hear("lobby", proto.Dunno)
+	r.hear("lobby", proto.NotIntroduced)
 	r.wantOf("lobby", askMore, intro+"5001, MAH NAYMZ a", ping, ping, ping, "lobby: KTHXBYE", "close lobby", askMore, intro+"5002, MAH NAYMZ a")
 }
 
@@ -77,12 +77,12 @@ func TestTroubleIsPlainAndCanBeRetried(t *testing.T) {
 		{func(r *rig) { r.wait(6 * time.Second) }, client.Trouble{Reason: "Cannot reach the lobby: it does not answer."}},
 		{func(r *rig) { r.join(proto.Level); r.cut("lobby") }, client.Trouble{Reason: "Lost the lobby: it closed the connection."}},
 		{answer(proto.Level, proto.Refusal{Reason: "It is full."}), client.Trouble{Reason: "It is full."}},
-		{answer(proto.Level, proto.Taken), client.Trouble{Reason: `The name "a" is taken in this lobby.`, Rename: true}},
-		{answer(proto.Level, proto.Dunno), client.Trouble{Reason: `The lobby does not accept the name "a".`, Rename: true}},
-		{answer(proto.Dunno), client.Trouble{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."}},
+		{answer(proto.Level, proto.NameTaken), client.Trouble{Reason: `The name "a" is taken in this lobby.`, Rename: true}},
+		{answer(proto.Level, proto.NotIntroduced), client.Trouble{Reason: `The lobby does not accept the name "a".`, Rename: true}},
+		{answer(proto.NotIntroduced), client.Trouble{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."}},
 	} {
 		t.Run(test.want.Reason, func(t *testing.T) {
-			r := newRig(t, client.Config{Visit: proto.Visit{Room: "attic"}})
+			r := newRig(t, client.Config{Visit: proto.Join{Room: "attic"}})
 			r.collect()
 			test.cause(r)
 			r.wantTrouble(test.want)
@@ -110,9 +110,9 @@ func TestATakenNameGetsANumberButNotForEver(t *testing.T) {
 	r := newRig(t, client.Config{Renumber: true})
 	r.hear("lobby", proto.Level)
 	r.forget()
-	r.hear("lobby", proto.Taken)
+	r.hear("lobby", proto.NameTaken)
 	r.want(intro + "5001, MAH NAYMZ a2")
-	r.hear("lobby", slices.Repeat([]proto.Message{proto.Taken}, 100)...)
+	r.hear("lobby", slices.Repeat([]proto.Message{proto.NameTaken}, 100)...)
 	if trouble := r.View().Trouble; trouble == nil || !trouble.Rename {
 		t.Errorf("after 100 taken names the trouble is %v", trouble)
 	}
@@ -154,22 +154,22 @@ func TestStartAtAsksOnceEnoughWait(t *testing.T) {
 }
 
 func TestStartAtWaitsForTheNextVisitToA2011Lobby(t *testing.T) {
-	r := seated(t, client.Config{Port: pinned}, proto.Dunno)
+	r := seated(t, client.Config{Port: pinned}, proto.NotIntroduced)
 	r.playAndLose()
 	r.StartAt(len(roster))
-	r.join(proto.Dunno)
+	r.join(proto.NotIntroduced)
 	r.hear("lobby", roster)
 	r.want(start)
 }
 
 func TestBrowsingIgnoresLateNewsOfTheRoom(t *testing.T) {
 	r := seated(t, client.Config{}, proto.Level)
-	r.Visit(proto.Visit{Errand: proto.Browse})
+	r.Visit(proto.Join{Intent: proto.Browse})
 	r.hear("lobby", room("main", waiting("a")), proto.Rooms{{Name: "attic"}})
 	if view := r.View(); !view.Browsing || len(view.Rooms) != 1 {
 		t.Fatalf("the view is %+v", view)
 	}
-	r.Visit(proto.Visit{Errand: proto.Play, Room: "attic"})
+	r.Visit(proto.Join{Intent: proto.Play, Room: "attic"})
 	if r.hear("lobby", room("attic", waiting("a"))); r.View().Browsing {
 		t.Error("the client still browses")
 	}
@@ -178,7 +178,7 @@ func TestBrowsingIgnoresLateNewsOfTheRoom(t *testing.T) {
 func TestWatchersGetFiveBoardsASecondAnd2011StarboardsToo(t *testing.T) {
 	const own = "lobby: LOOK AT TEH BORD OF a"
 	r := seated(t, client.Config{}, proto.Level)
-	r.hear("lobby", room("main", waiting("a"), proto.Seat{Name: "b", Kind: proto.Veteran}))
+	r.hear("lobby", room("main", waiting("a"), proto.Seat{Name: "b", Kind: proto.Classic2011}))
 	r.wait(time.Second)
 	r.start()
 	r.forget()

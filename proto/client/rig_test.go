@@ -34,17 +34,17 @@ type rig struct {
 	t     *testing.T
 	fx    proto.Effects
 	now   time.Duration
-	links map[string]proto.Link // the latest by each label
-	label map[proto.Link]string
-	doors []proto.Door
-	calls proto.Link
+	links map[string]proto.LinkID // the latest by each label
+	label map[proto.LinkID]string
+	doors []proto.ListenerID
+	calls proto.LinkID
 	done  []string
 
 	doorErr error
 }
 
 func newRig(t *testing.T, config client.Config) *rig {
-	r := &rig{t: t, links: map[string]proto.Link{}, label: map[proto.Link]string{}}
+	r := &rig{t: t, links: map[string]proto.LinkID{}, label: map[proto.LinkID]string{}}
 	config.Lobby, config.Name = "lobby", "a"
 	r.Client = client.New(&r.fx, config)
 	return r
@@ -63,7 +63,7 @@ func (r *rig) join(answer proto.Message) {
 }
 
 func (r *rig) start() {
-	r.hear("lobby", roster, proto.Soon, proto.Seed(42), proto.Neighbours{Starboard: roster[1].Address, Larboard: roster[2].Address})
+	r.hear("lobby", roster, proto.StartSoon, proto.Seed(42), proto.Neighbours{Starboard: roster[1].Address, Larboard: roster[2].Address})
 }
 
 // playAndLose leaves the client on its way back to the lobby.
@@ -93,10 +93,10 @@ func (r *rig) cut(label string) {
 	r.handle(proto.Closed{Link: r.links[label], Err: io.EOF})
 }
 
-func (r *rig) connect(label string, door proto.Door) {
+func (r *rig) connect(label string, door proto.ListenerID) {
 	r.calls--
 	r.links[label], r.label[r.calls] = r.calls, label
-	r.handle(proto.Accepted{Door: door, Link: r.calls})
+	r.handle(proto.Accepted{Listener: door, Link: r.calls})
 }
 
 // call has c say HOHAI at the newest door.
@@ -120,11 +120,11 @@ func (r *rig) collect() {
 	for _, effect := range slices.Clone(r.fx.Take()) {
 		switch e := effect.(type) {
 		case proto.Listen:
-			r.doors = append(r.doors, e.Door)
+			r.doors = append(r.doors, e.Listener)
 			r.done = append(r.done, fmt.Sprint("open door ", len(r.doors)))
-			r.handle(proto.Listening{Door: e.Door, Port: cmp.Or(e.Port, uint16(5000+len(r.doors))), Err: r.doorErr})
+			r.handle(proto.Listening{Listener: e.Listener, Port: cmp.Or(e.Port, uint16(5000+len(r.doors))), Err: r.doorErr})
 		case proto.Unlisten:
-			r.done = append(r.done, fmt.Sprint("shut door ", 1+slices.Index(r.doors, e.Door)))
+			r.done = append(r.done, fmt.Sprint("shut door ", 1+slices.Index(r.doors, e.Listener)))
 		case proto.Dial:
 			label := e.Address
 			if at := slices.IndexFunc(roster, func(p proto.Player) bool { return p.Address.String() == label }); at >= 0 {

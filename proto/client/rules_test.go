@@ -35,7 +35,7 @@ func TestRule8AFreezeInTheLobby(t *testing.T) {
 		"counts":                          {want: ring.Frozen},
 		"is cleared by a pong":            {after: []proto.Message{proto.Pong}, want: ring.Playing},
 		"is not cleared by an older pong": {unanswered: true, after: []proto.Message{proto.Pong}, want: ring.Frozen},
-		"is not cleared after START SOON": {after: []proto.Message{proto.Soon, proto.Pong}, want: ring.Frozen},
+		"is not cleared after START SOON": {after: []proto.Message{proto.StartSoon, proto.Pong}, want: ring.Frozen},
 		"is nothing to a hosted game":     {after: []proto.Message{proto.Room{Name: "main", Hosted: true}}, want: ring.Playing},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -95,7 +95,7 @@ func TestRule10AnEarlyCallerIsParked(t *testing.T) {
 	r.call()
 	r.hear("c", proto.Penalty(2))
 	r.want(ping)
-	r.hear("lobby", proto.Soon, proto.Pong)
+	r.hear("lobby", proto.StartSoon, proto.Pong)
 	r.want()
 	r.start()
 	r.wantOf("c", "c: "+greeting, "c: "+board)

@@ -14,7 +14,7 @@ const linksPerCaller = 4
 
 // Call takes an accepted link that said HOHAI. A player of this game is greeted
 // (rule 6) or forwarded (rule 9); anybody else is closed without a word.
-func (r *Ring) Call(now time.Duration, id proto.Link, name proto.Name) {
+func (r *Ring) Call(now time.Duration, id proto.LinkID, name proto.Name) {
 	seat := r.callerSeat(name)
 	if seat < 0 || r.linksFrom(seat) == linksPerCaller || r.outcome == Won || r.outcome == Frozen {
 		r.fx.Close(id)

@@ -21,7 +21,7 @@ const (
 // A link is a connection to the player of a seat. It is Linked from the greeting on.
 type link struct {
 	Neighbour
-	id     proto.Link // 0 once closed
+	id     proto.LinkID // 0 once closed
 	seat   int
 	heard  time.Duration // the last message; before the greeting, the dial
 	shown  time.Duration // the last board sent
@@ -56,7 +56,7 @@ func (r *Ring) links(yield func(*link) bool) {
 	}
 }
 
-func (r *Ring) find(id proto.Link) *link {
+func (r *Ring) find(id proto.LinkID) *link {
 	for l := range r.links {
 		if l.id == id {
 			return l

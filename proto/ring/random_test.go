@@ -30,10 +30,10 @@ func TestAnyEvents(t *testing.T) {
 		}
 
 		var fx proto.Effects
-		var open []proto.Link
+		var open []proto.LinkID
 		var now time.Duration
 		r := New(now, &fx, name(0), roster, next)
-		for step := range proto.Link(100) {
+		for step := range proto.LinkID(100) {
 			for _, effect := range fx.Take() {
 				switch e := effect.(type) {
 				case proto.Dial:
@@ -44,7 +44,7 @@ func TestAnyEvents(t *testing.T) {
 					require(slices.Contains(open, e.Link), "only open links are sent on")
 				case proto.Close:
 					require(slices.Contains(open, e.Link), "a link is closed once")
-					open = slices.DeleteFunc(open, func(id proto.Link) bool { return id == e.Link })
+					open = slices.DeleteFunc(open, func(id proto.LinkID) bool { return id == e.Link })
 				}
 			}
 			require(len(open) <= 1+linksPerCaller*len(r.seats), "the links are bounded")

@@ -59,7 +59,7 @@ func New(now time.Duration, fx *proto.Effects, self proto.Name, players proto.Ro
 }
 
 // Hear takes a message from a link, and returns the penalty that it brings, if any.
-func (r *Ring) Hear(now time.Duration, id proto.Link, m proto.Message) (penalty int, from proto.Name) {
+func (r *Ring) Hear(now time.Duration, id proto.LinkID, m proto.Message) (penalty int, from proto.Name) {
 	l := r.find(id)
 	if _, unknown := m.(proto.Unknown); unknown || l == nil {
 		return 0, ""
@@ -69,7 +69,7 @@ func (r *Ring) Hear(now time.Duration, id proto.Link, m proto.Message) (penalty 
 	}
 	if board, ok := m.(proto.Board); ok {
 		l.Board = board
-		r.fx.Send(id, proto.Bye)
+		r.fx.Send(id, proto.Ack)
 	}
 	if id == r.starboard.id {
 		r.hearStarboard(now, m)
@@ -81,7 +81,7 @@ func (r *Ring) Hear(now time.Duration, id proto.Link, m proto.Message) (penalty 
 }
 
 // Closed takes the news that a link has ended, or that its dial has failed.
-func (r *Ring) Closed(now time.Duration, id proto.Link) {
+func (r *Ring) Closed(now time.Duration, id proto.LinkID) {
 	if l := r.find(id); l != nil {
 		r.broke(now, l, now)
 		r.judge()

@@ -66,9 +66,9 @@ type stage struct {
 	ring     *ring.Ring
 	now      time.Duration
 	outcome  ring.Outcome
-	links    map[string]proto.Link
-	labels   map[proto.Link]string
-	answered []proto.Link
+	links    map[string]proto.LinkID
+	labels   map[proto.LinkID]string
+	answered []proto.LinkID
 }
 
 func play(t *testing.T, script string) string {
@@ -84,7 +84,7 @@ func play(t *testing.T, script string) string {
 		case "", "#":
 			continue
 		case "start":
-			s = &stage{t: t, out: &out, links: map[string]proto.Link{}, labels: map[proto.Link]string{}}
+			s = &stage{t: t, out: &out, links: map[string]proto.LinkID{}, labels: map[proto.LinkID]string{}}
 			s.start(rest)
 		default:
 			s.do(verb, rest)
@@ -124,7 +124,7 @@ func (s *stage) start(args string) {
 func (s *stage) do(verb, args string) {
 	switch verb {
 	case "call":
-		id := proto.Link(-1 - len(s.links))
+		id := proto.LinkID(-1 - len(s.links))
 		s.label(id, "from-"+args)
 		s.ring.Call(s.now, id, proto.Name(args))
 	case "hear":
@@ -206,13 +206,13 @@ func (s *stage) report() {
 	}
 }
 
-func (s *stage) sent(id proto.Link, m proto.Message) {
+func (s *stage) sent(id proto.LinkID, m proto.Message) {
 	switch board, ok := m.(proto.Board); {
 	case !ok:
 		text := strings.TrimSpace(string(m.Append(nil)))
 		s.log("%s: %s", s.labels[id], address.ReplaceAllStringFunc(text, func(a string) string { return "@" + letterOf(a) }))
 	case slices.Contains(s.answered, id):
-		s.ring.Hear(s.now, id, proto.Bye)
+		s.ring.Hear(s.now, id, proto.Ack)
 	default:
 		s.log("%s: board %d", s.labels[id], len(board)/proto.BoardWidth)
 	}
@@ -223,7 +223,7 @@ func (s *stage) log(format string, args ...any) {
 }
 
 // label names a link. The second to b is to-b2.
-func (s *stage) label(id proto.Link, base string) string {
+func (s *stage) label(id proto.LinkID, base string) string {
 	label := base
 	for n := 2; s.links[label] != 0; n++ {
 		label = base + strconv.Itoa(n)
@@ -232,7 +232,7 @@ func (s *stage) label(id proto.Link, base string) string {
 	return label
 }
 
-func (s *stage) link(label string) proto.Link {
+func (s *stage) link(label string) proto.LinkID {
 	if s.links[label] == 0 {
 		s.t.Fatalf("there is no link %s, after:\n%s", label, s.out)
 	}

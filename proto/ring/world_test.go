@@ -22,7 +22,7 @@ type world struct {
 
 // A wire is a connection. Its dialler knows it by id, and the other end by -id.
 type wire struct {
-	id       proto.Link
+	id       proto.LinkID
 	ends     [2]end // the dialler's, then the other
 	accepted bool   // the HOHAI has arrived
 }
@@ -140,7 +140,7 @@ func (w *world) after(m move) *world {
 
 func (w *world) moveWire(m move, r *Ring) {
 	wire := &w.wires[m.wire]
-	near, id := &wire.ends[m.side], [2]proto.Link{wire.id, -wire.id}[m.side]
+	near, id := &wire.ends[m.side], [2]proto.LinkID{wire.id, -wire.id}[m.side]
 	switch m.kind {
 	case hears:
 		message := near.inbox[0]
@@ -193,7 +193,7 @@ func (w *world) carryOut(player int) {
 	w.wires = slices.DeleteFunc(w.wires, func(x wire) bool { return x.ends[0].closed && w.doomed(&x.ends[1]) })
 }
 
-func (w *world) ends(id proto.Link) (near, far *end) {
+func (w *world) ends(id proto.LinkID) (near, far *end) {
 	ends := &w.wires[slices.IndexFunc(w.wires, func(x wire) bool { return x.id == max(id, -id) })].ends
 	if id > 0 {
 		return &ends[0], &ends[1]

@@ -1,0 +1,179 @@
+package lobby
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+func tight(c *Config) {
+	c.Limits.Players, c.Limits.Rooms, c.Limits.Watchers = 40, 2, 2
+	c.Records = ledger{}
+}
+
+func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
+
+func (w *world) anyConnection(kind int) *client {
+	switch kind % 6 {
+	case 0:
+		return w.dial()
+	case 1:
+		return w.dialFrom("198.51.100.7", "192.0.2.1")
+	default:
+		return w.berth(Visitor{Account: record.AccountID(kind % 6), Admin: kind%6 == 2, Tunnel: kind%6 == 3})
+	}
+}
+
+// answer gives the lobby what its host owes it, well or badly.
+func (w *world) answer(well bool) {
+	for _, o := range take[Probe](w) {
+		w.learn(Probed{o.Link, well})
+	}
+	for _, o := range take[OpenGates](w) {
+		news := GatesOpened{Game: o.Game}
+		for port := uint16(4242); well && len(news.Ports) < len(o.Doors); port++ {
+			news.Ports = append(news.Ports, port)
+		}
+		w.learn(news)
+	}
+	for _, o := range take[Save](w) {
+		w.learn(Saved{Room: o.Room, Failed: !well})
+	}
+	if well {
+		w.arrive()
+	}
+	for _, o := range take[RunBot](w) {
+		w.learn(BotEnded{o.Bot})
+	}
+}
+
+func anyMessage(random *rand.Rand) proto.Message {
+	name := pick[proto.Name](random, "a", "A", "b", "c", "d", "e", "f", "owned", "bot:rex", "", "x\x1b")
+	room := pick(random, "", "", "attic", "main-2", "abc.de.fgh", "no way")
+	command := pick(random, commands()...).name
+	return pick[proto.Message](random,
+		proto.Start, proto.Start, proto.Ack, proto.AskMore, proto.IAmBot, proto.AskRooms, proto.Unknown{Line: "?"},
+		proto.Intro{Port: 1, Name: name}, proto.Return{Port: 2}, proto.Return{Port: 3}, proto.PlayerBoard{Name: name},
+		proto.Report{Won: random.IntN(3) == 0, Sent: 3, By: name},
+		proto.Join{Intent: pick(random, proto.Play, proto.Play, proto.Watch, proto.QuickMatch, proto.CreatePrivate, proto.Browse), Room: room},
+		proto.Say{Text: "/" + command + " " + pick(random, "", "", string(name), room, "modern", "1 15")},
+		proto.Say{Text: pick(random, "/bot", "hi", "/rules modern", "/play", strings.Repeat("猫", 339))},
+	)
+}
+
+func TestAnyHistoryKeepsTheInvariants(t *testing.T) {
+	finished := 0
+	for seed := range uint64(100) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			w, random := newWorld(t, tight), rand.New(rand.NewPCG(seed, 0))
+			for step := range 400 {
+				w.anyStep(random)
+				if step == 350 && seed%4 == 0 {
+					w.Drain(w.clock)
+					w.collect()
+				}
+			}
+			w.empty()
+			finished += w.census.Finished
+		})
+	}
+	if finished < 300 {
+		t.Errorf("the histories hold only %d games, too few to prove much", finished)
+	}
+}
+
+func (w *world) anyStep(random *rand.Rand) {
+	var open []*client
+	for _, c := range w.clients {
+		if !c.closed {
+			open = append(open, c)
+		}
+	}
+	switch dice := random.IntN(100); {
+	case dice < 5 || len(open) < 2:
+		c := w.anyConnection(random.IntN(6))
+		if random.IntN(4) > 0 {
+			c.send(proto.AskMore)
+		}
+		c.intro(pick[proto.Name](random, "a", "b", "c", "d", "e", "f"))
+	case dice < 7:
+		pick(random, open...).hangUp()
+	case dice < 8:
+		pick(random, open...).quiet = true
+	case dice < 11:
+		w.pass(time.Duration(random.IntN(4000)) * time.Millisecond)
+	case dice < 20:
+		w.answer(random.IntN(5) > 0)
+	default:
+		pick(random, open...).send(anyMessage(random))
+	}
+}
+
+// Each line of the input is a digit that picks the speaker, then what it says.
+// A line of the digit alone lets a second pass, in which the host answers.
+func FuzzLobby(f *testing.F) {
+	const hello = "HOHAI!! I IZ IN UR GAME, LISTENIN ON 9, MAH NAYMZ "
+	f.Add([]byte("0" + hello + "a\n0I SAYZ /bot 1 2\n0\n0I CAN HAZ A TETRIS!!!\n0\n0KTHXBYE\n"))
+	f.Add([]byte("2I CAN HAZ MOAR?\n2" + hello + "b\n1" + hello + "c\n2I SAYZ /who\n2I SAYZ /ban c\n2I SAYZ /private\n"))
+	f.Add([]byte("4I CAN HAZ MOAR?\n4I WANTZ 2 PLAY @x\n4" + hello + "d\n4I CAN HAZ A TETRIS!!!\n" +
+		"4MAH GAME IZ OVAR, WON 1 SENT 2 PWND BY d\n4I IZ BAK, LISTENIN ON 7\n4I SAYZ /watch\n"))
+	f.Fuzz(func(t *testing.T, input []byte) {
+		w := newWorld(t, tight)
+		var speakers [8]*client
+		for line := range bytes.Lines(input) {
+			at := int(line[0]) % len(speakers)
+			if speakers[at] == nil || speakers[at].closed {
+				speakers[at] = w.anyConnection(at)
+			}
+			if len(line) <= len("0\n") {
+				w.pass(time.Second)
+				w.answer(at < 6)
+			} else {
+				speakers[at].send(read(line[1:], proto.FromClient)...)
+			}
+		}
+		w.empty()
+	})
+}
+
+// The cost of an event must be the same in a small lobby and in a large one.
+func BenchmarkCrowd(b *testing.B) {
+	for _, size := range []int{1_000, 10_000} {
+		w := newWorld(b)
+		w.sloppy = true
+		for i := range size {
+			w.person(proto.Name(fmt.Sprint("p", i)), play(fmt.Sprint("r", i/4))).heard = nil
+		}
+		b.Run(fmt.Sprint("ping/", size), func(b *testing.B) {
+			var ping proto.Event = proto.Heard{Link: -1, Message: proto.Ping}
+			for b.Loop() {
+				w.Handle(0, ping)
+				w.Deadline()
+				w.fx.Take()
+			}
+		})
+		b.Run(fmt.Sprint("mingle/", size), func(b *testing.B) {
+			_, accepted := w.accept("127.0.0.1", "127.0.0.1")
+			for b.Loop() {
+				w.Handle(0, accepted)
+				for _, m := range []proto.Message{proto.AskMore, proto.Join{Intent: proto.QuickMatch}, proto.Intro{Port: 1, Name: "x"}, proto.Leave} {
+					w.Handle(0, proto.Heard{Link: accepted.Link, Message: m})
+				}
+				w.Orders()
+				w.fx.Take()
+			}
+		})
+		b.Run(fmt.Sprint("sweep/", size), func(b *testing.B) {
+			for b.Loop() {
+				w.sweep()
+				w.settle()
+			}
+		})
+	}
+}

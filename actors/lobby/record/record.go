@@ -1,0 +1,65 @@
+// Package record holds the data that a lobby and its host's database exchange.
+package record
+
+import (
+	"context"
+	"net/netip"
+	"time"
+
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// AccountID identifies an account for good. Zero is none: a guest or a bot.
+type AccountID int64
+
+// GameID identifies one game, on any host and across restarts.
+type GameID string
+
+// Game is the result of a game in a room.
+type Game struct {
+	ID       GameID
+	Played   time.Time
+	Mode     engine.Mode
+	Rated    bool // the lobby found nothing that makes the game unrated
+	Placings []Placing
+}
+
+// Placing is how one player did in a Game.
+type Placing struct {
+	Account          AccountID
+	Name             proto.Name
+	Place, KOs, Sent int
+	Pieces           int           // that the player dropped
+	Lasted           time.Duration // from the first piece until the player was out or had won
+}
+
+// RatingChange is what a Game did to one account's rating.
+type RatingChange struct {
+	Account       AccountID
+	Before, After int
+	Provisional   bool   // the rating is not on the leaderboard yet
+	Note          string // a sentence that says why the game counted less than usual, if it did
+}
+
+// Ban keeps out an account, a network or both.
+type Ban struct {
+	Name    proto.Name // by which it is lifted
+	Account AccountID
+	Network netip.Prefix // invalid for none
+}
+
+// Directory answers from memory, so the lobby never waits for it.
+type Directory interface {
+	// Owner returns the account that has claimed a name, or 0.
+	Owner(name proto.Name) AccountID
+	Banned(account AccountID, address netip.Addr) bool
+}
+
+// Store is the database as a lobby needs it.
+type Store interface {
+	Directory
+	SaveGame(ctx context.Context, game Game) ([]RatingChange, error)
+	Ban(ctx context.Context, ban Ban) error
+	Unban(ctx context.Context, name proto.Name) error
+}

@@ -1,0 +1,164 @@
+package server
+
+import (
+	"bytes"
+	"context"
+	"log/slog"
+	"net/netip"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/store"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+func TestRealBotsPlayToAWinnerAndLeaveWithTheirMaster(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := start(t, Config{})
+		a := hosted(t, s, lobby.Visitor{}, "a")
+		a.send(proto.Say{Text: "/bot 5 1"}, proto.Say{Text: "/bot 1 1"}, proto.Start)
+		next[proto.Neighbours](a.line)
+		_ = a.door.Close()
+		a.send(proto.Ack, proto.Report{}, proto.Return{Port: 1})
+		var room proto.Room
+		for room.Playing = true; room.Playing; {
+			time.Sleep(time.Second)
+			a.send(proto.Ping)
+			until(a.line, func(m proto.Message) bool {
+				if latest, ok := m.(proto.Room); ok {
+					room = latest
+				}
+				return m == proto.Pong
+			})
+		}
+		if s := room.Seats; s[0].Place != 3 || s[1].Place+s[2].Place != 3 || s[1].Wins+s[2].Wins != 1 {
+			t.Errorf("the game ended as %+v", s)
+		}
+
+		a.send(proto.Leave)
+		synctest.Wait()
+		if got := s.Census(); got != (Census{Finished: 1}) || len(s.bots)+len(s.rings) != 0 {
+			t.Errorf("left behind: %+v, %d bots, %d rings", got, len(s.bots), len(s.rings))
+		}
+	})
+}
+
+func TestTheSilentAreDropped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began, a := time.Now(), hosted(t, start(t, Config{}), lobby.Visitor{}, "a")
+		next[proto.Roster](a.line)
+		a.ends()
+		if waited := time.Since(began); waited != 6*time.Second {
+			t.Errorf("dropped after %v", waited)
+		}
+	})
+}
+
+func TestABotsPanicEndsOnlyThatBot(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log bytes.Buffer
+		s := start(t, Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
+		s.runBot = func(context.Context, network.Network, player.BotConfig) error { panic("hairball") }
+		a := hosted(t, s, lobby.Visitor{}, "a", proto.Join{Intent: proto.CreatePrivate})
+		code := next[proto.Room](a.line).Name
+		a.send(proto.Say{Text: "whisper"}, proto.Say{Text: "/bot"}, proto.Start)
+		next[proto.Neighbours](a.line)
+		s.Close()
+		if text := log.String(); !strings.Contains(text, "hairball") || strings.Contains(text, code) || strings.Contains(text, "whisper") {
+			t.Errorf("the log should hold the panic, and no code or chat:\n%s", text)
+		}
+	})
+}
+
+func TestDrainThenClose(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := start(t, Config{})
+		a := hosted(t, s, lobby.Visitor{}, "a")
+		a.send(proto.Start)
+		next[proto.Neighbours](a.line)
+
+		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+		defer cancel()
+		if s.Drain(ctx); ctx.Err() == nil {
+			t.Error("Drain did not wait for the game")
+		}
+		a.isTold("shutting down")
+		a.send(proto.Report{})
+		s.Drain(t.Context())
+		s.Close()
+		a.isRefused("shutting down")
+		if _, err := admit(t, s, lobby.Visitor{}).Dial(t.Context(), network.Lobby); err == nil {
+			t.Error("a closed lobby answered")
+		}
+	})
+}
+
+func TestABlockedPortIsPointedToSSH(t *testing.T) {
+	lobby := serve(t, start(t, Config{SSHPort: 2222}))
+	door, _ := listen(t)
+	_ = door.Close()
+	join(t, network.TCP{}, door, lobby, "a", proto.AskMore).isTold("lolgrid join ssh://127.0.0.1:2222")
+}
+
+func openStore(t *testing.T) *store.Store {
+	db := must(store.Open(t.TempDir()))
+	t.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+func TestHostedGamesAreSaved(t *testing.T) {
+	db := openStore(t)
+	s, winner := start(t, Config{Store: db}), must(db.Login(context.Background(), "key a"))
+	a := hosted(t, s, lobby.Visitor{Account: winner.ID()}, "a").welcomed()
+	b := hosted(t, s, lobby.Visitor{Account: must(db.Login(context.Background(), "key b")).ID()}, "b").welcomed()
+	play := func() {
+		a.send(proto.Start)
+		for _, p := range []scripted{b, a} {
+			next[proto.Neighbours](p.line)
+			p.send(proto.Report{Won: p == a}, proto.Return{Port: 1})
+		}
+	}
+	play()
+	b.isTold("You are now rated")
+	if career := must(winner.Career(context.Background())); career.Games != 1 || career.Wins != 1 {
+		t.Errorf("the winner's career is %+v", career)
+	}
+
+	_ = db.Close()
+	play()
+	b.isTold("could not save")
+	if failed := s.Census().FailedSaves; failed != 1 {
+		t.Errorf("%d failed saves, want 1", failed)
+	}
+}
+
+func TestBansOutliveTheServer(t *testing.T) {
+	db, troll := openStore(t), lobby.Visitor{Address: netip.MustParseAddr("2001:db8::7")}
+	s := start(t, Config{Store: db})
+	target, boss := hosted(t, s, troll, "troll").welcomed(), hosted(t, s, lobby.Visitor{Admin: true}, "boss")
+	boss.send(proto.Say{Text: "/ban troll"})
+	target.isRefused("banned")
+	boss.isTold("is banned.")
+	_, _ = target.Close(), boss.Close()
+	s.Close()
+
+	s, troll.Address = start(t, Config{Store: db}), troll.Address.Next()
+	hosted(t, s, troll, "saint").isRefused("banned")
+	boss = hosted(t, s, lobby.Visitor{Admin: true}, "boss")
+	boss.send(proto.Say{Text: "/unban troll"})
+	boss.isTold("is banned no more.")
+	hosted(t, s, troll, "saint").welcomed()
+}
+
+// Quick play starts a server for each visitor, so an idle one must be light.
+func BenchmarkEmbeddedServer(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		Start(Config{}).Close()
+	}
+}

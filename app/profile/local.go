@@ -1,0 +1,93 @@
+package profile
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/natefinch/atomic"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const maxSettingsBytes = 64 << 10
+
+// Local is the profile of whoever runs lolgrid, in settings.toml of configDir
+// and the replays folder of dataDir. It makes them when it first has to save.
+func Local(configDir, dataDir string) Profile {
+	return struct {
+		*settingsFile
+		replayFolder
+	}{&settingsFile{path: filepath.Join(configDir, "settings.toml")}, replayFolder(filepath.Join(dataDir, "replays"))}
+}
+
+type settingsFile struct {
+	path string
+
+	mu      sync.Mutex
+	standIn bool // the caller was last given defaults in place of a file with a mistake
+}
+
+func (f *settingsFile) Settings(ctx context.Context) (Settings, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	s, err := f.read()
+	f.standIn = err != nil
+	return s, err
+}
+
+// SaveSettings reads the file first: someone may be halfway through editing it.
+func (f *settingsFile) SaveSettings(ctx context.Context, s Settings) error {
+	text, err := s.Encode()
+	if err != nil {
+		return err
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if _, err := f.read(); err != nil {
+		return err
+	}
+	path, err := filepath.EvalSymlinks(f.path) // a link into a folder of dotfiles stays a link
+	if err != nil {
+		path = f.path
+	} else if f.standIn {
+		return fmt.Errorf("%s has been mended, so restart lolgrid to use it", f.path)
+	}
+	f.standIn = false
+	return writeFile(path, text)
+}
+
+func (f *settingsFile) read() (Settings, error) {
+	file, err := os.Open(f.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Defaults(), nil
+	} else if err != nil {
+		return Defaults(), err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxSettingsBytes+1))
+	if err != nil {
+		return Defaults(), err
+	}
+	if len(text) > maxSettingsBytes {
+		return Defaults(), fmt.Errorf("%s is over %d KiB, too large for a settings file", f.path, maxSettingsBytes>>10)
+	}
+	s, err := DecodeSettings(text)
+	if err != nil {
+		return s, fmt.Errorf("%s, %w", f.path, err)
+	}
+	return s, nil
+}
+
+func writeFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(data))
+}

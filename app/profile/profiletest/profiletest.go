@@ -1,0 +1,109 @@
+package profiletest
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/replay"
+)
+
+// Run tests one kind of profile, of which fresh makes an empty one.
+func Run(t *testing.T, fresh func(*testing.T) profile.Profile) {
+	t.Helper()
+	t.Run("keeps settings", func(t *testing.T) { keepsSettings(t, fresh(t)) })
+	t.Run("tells bests", func(t *testing.T) { tellsBests(t, fresh(t)) })
+	t.Run("keeps the newest and the bests", func(t *testing.T) { keepsNewestAndBests(t, fresh(t)) })
+}
+
+// Custom is settings that differ from the defaults in every way.
+func Custom() profile.Settings {
+	keys := profile.Vim.Keys()
+	keys[profile.Hold] = []string{"ctrl+shift+é", `"`}
+	return profile.Settings{
+		Name: `Mr "猫" \o/`, Theme: profile.Pastel, Keys: keys, Bots: 7, BotLevel: 4,
+		Handling: engine.Handling{Delay: 90 * time.Millisecond, SoftDrop: 5 * time.Millisecond},
+		Recent:   []string{"ssh://example.org", "[::1]:4241"},
+	}
+}
+
+// Record records a game, or ends the test.
+func Record(tb testing.TB, p profile.Profile, game *replay.Replay) profile.Entry {
+	tb.Helper()
+	entry, err := p.Record(context.Background(), game)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return entry
+}
+
+// WantSettings checks a profile's settings.
+func WantSettings(t *testing.T, p profile.Profile, want profile.Settings) {
+	t.Helper()
+	if got, err := p.Settings(context.Background()); err != nil || !reflect.DeepEqual(got, want) {
+		t.Fatalf("Settings() = %+v, %v; want %+v", got, err, want)
+	}
+}
+
+// WantHistory checks a profile's history, and that each game in it plays.
+func WantHistory(t *testing.T, p profile.Profile, want ...profile.Entry) {
+	t.Helper()
+	got, err := p.History(context.Background())
+	if err != nil || !slices.EqualFunc(got, want, func(a, b profile.Entry) bool { return a.ID == b.ID && a.Best == b.Best }) {
+		t.Fatalf("History() = %+v, %v; want %+v", got, err, want)
+	}
+	for _, entry := range got {
+		game, err := p.Replay(context.Background(), entry.ID)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if played := game.Summary(); played.Stats != entry.Stats || played.Length != entry.Length || !played.Played.Equal(entry.Played) {
+			t.Fatalf("%+v plays as %+v", entry, played)
+		}
+	}
+}
+
+func keepsSettings(t *testing.T, p profile.Profile) {
+	WantSettings(t, p, profile.Defaults())
+	saved := Custom()
+	if err := p.SaveSettings(context.Background(), saved); err != nil {
+		t.Fatal(err)
+	}
+	saved.Keys[profile.Left][0] = "esc"
+	if p.SaveSettings(context.Background(), saved) == nil {
+		t.Error("saved a reserved key")
+	}
+	WantSettings(t, p, Custom())
+}
+
+func tellsBests(t *testing.T, p profile.Profile) {
+	var got []bool
+	for _, game := range []*replay.Replay{
+		Idle(0), Sprint(1, 500), Sprint(2, 500), Sprint(3, 600), Sprint(4, 499),
+		Stroll(5, 100), Marathon(6, 700), Stroll(7, 50), Marathon(8, 600),
+	} {
+		got = append(got, Record(t, p, game).Best)
+	}
+	if want := []bool{false, true, false, false, true, true, true, false, true}; !slices.Equal(got, want) {
+		t.Errorf("bests = %v, want %v", got, want)
+	}
+}
+
+func keepsNewestAndBests(t *testing.T, p profile.Profile) {
+	beaten, best, slow := Record(t, p, Sprint(0, 500)), Record(t, p, Sprint(1, 400)), Record(t, p, Sprint(2, 450))
+	want := []profile.Entry{best, beaten}
+	for minute := range 100 {
+		want = slices.Insert(want, 0, Record(t, p, Idle(3+minute)))
+	}
+	WantHistory(t, p, want...)
+	for _, id := range []string{slow.ID, "", "../" + best.ID} {
+		if _, err := p.Replay(context.Background(), id); !errors.Is(err, profile.ErrNoReplay) {
+			t.Errorf("Replay(%q): %v", id, err)
+		}
+	}
+}
