@@ -43,7 +43,7 @@ func TestEveryBagHoldsEachPieceOnce(t *testing.T) {
 
 func TestPenaltiesNeverShiftTheOrder(t *testing.T) {
 	for _, mode := range []Mode{Classic, Modern} {
-		calm, attacked := New(Setup{mode, 42, 1}), New(Setup{mode, 42, 2})
+		calm, attacked := New(Setup{Mode: mode, PieceSeed: 42, HoleSeed: 1}), New(Setup{Mode: mode, PieceSeed: 42, HoleSeed: 2})
 		for range 4 {
 			attacked.Receive(1)
 			attacked.wait(500 * ms)

@@ -172,3 +172,13 @@ func TestAnEndedGameStandsStill(t *testing.T) {
 	want(t, "unchanged", g == ended, true)
 	want(t, "deadline", g.Deadline(), Never)
 }
+
+func TestAHandicapSparesItsShareOfSmallAttacksToo(t *testing.T) {
+	g := New(Setup{Mode: Modern, Handicap: 30})
+	for range 10 {
+		g.Receive(1)
+	}
+	want(t, "of ten single lines", g.Incoming(), 7)
+	g.Receive(10)
+	want(t, "and of ten at once", g.Incoming(), 14)
+}

@@ -5,13 +5,6 @@ import (
 	"time"
 )
 
-// Setup is all that a game starts from.
-type Setup struct {
-	Mode      Mode
-	PieceSeed int    // the lobby's seed, taken modulo 32003 with 0 as 1
-	HoleSeed  uint64 // for the holes of penalty lines, which so never shift the pieces
-}
-
 // State says whether a game goes on.
 type State uint8
 
@@ -27,6 +20,7 @@ const (
 type Stats struct {
 	Pieces, Lines, Sent, Combo  int
 	Received, Cancelled, Landed int
+	Score                       int
 }
 
 // Game is one player's game. It holds no pointer, so a copy is a snapshot.
@@ -49,13 +43,14 @@ type Game struct {
 	justTurned bool // the piece's last movement was a turn
 	streak     bool // the last clear was a quad or a spin
 
-	queue queue
-	holes rand.PCG
+	queue    queue
+	holes    rand.PCG
+	handicap handicap
 }
 
 // New starts a game at time zero, with its first piece at the top.
 func New(setup Setup) Game {
-	g := Game{mode: setup.Mode, rules: setup.Mode.Rules()}
+	g := Game{mode: setup.Mode, rules: setup.Mode.Rules(), handicap: handicap{percent: int(setup.Handicap)}}
 	g.dealer = newDealer(setup.PieceSeed, g.rules.Bag)
 	g.holes.Seed(setup.HoleSeed, 0)
 	g.spawn(g.dealer.deal())
@@ -65,6 +60,7 @@ func New(setup Setup) Game {
 // Press carries out an action at the game's current time.
 // If that locks the piece, it returns the drop and true.
 func (g *Game) Press(a Action) (Drop, bool) {
+	a = a.Base()
 	if a == Hold {
 		g.hold()
 		return Drop{}, false

@@ -15,7 +15,11 @@ func init() { _ = flag.Set("rapid.seed", "2011") }
 
 // anyGame draws a game at any speed, on a ragged board.
 func anyGame(t *rapid.T) Game {
-	g := New(Setup{Mode(rapid.IntRange(0, len(modes)-1).Draw(t, "mode")), rapid.Int().Draw(t, "pieces"), rapid.Uint64().Draw(t, "holes")})
+	g := New(Setup{
+		Mode:      rapid.SampledFrom(Modes()).Draw(t, "mode"),
+		PieceSeed: rapid.Int().Draw(t, "pieces"),
+		HoleSeed:  rapid.Uint64().Draw(t, "holes"),
+	})
 	g.stats.Lines = rapid.SampledFrom([]int{0, 30, 300, 700, 5000}).Draw(t, "lines")
 	for y := Height - rapid.IntRange(0, Height-2).Draw(t, "height"); y < Height; y++ {
 		gaps := rapid.IntRange(1, 1<<Width-1).Draw(t, "gaps")
@@ -98,7 +102,7 @@ func TestNoPatternOfKeysKeepsAPieceAliveForEver(t *testing.T) {
 // step is one random moment of play, in a game that starts again when it ends.
 func step(g *Game, chance *rand.PCG) {
 	if g.State() != Playing {
-		*g = New(Setup{Modern, pick(chance, modulus), 1})
+		*g = New(Setup{Mode: Modern, PieceSeed: pick(chance, modulus)})
 	}
 	g.Advance(g.Now() + 200*ms)
 	g.Press(Action(pick(chance, int(Hold)+1)))

@@ -36,8 +36,22 @@ func (q *queue) take(limit int) int {
 	return lines
 }
 
-// Receive queues a penalty from larboard.
+// handicap spares a player a share of all the penalty lines sent to them.
+type handicap struct {
+	percent int
+	credit  int // hundredths of a line, carried over so that small attacks shrink too
+}
+
+func (h *handicap) reduce(lines int) int {
+	h.credit += lines * h.percent
+	spared := h.credit / 100
+	h.credit %= 100
+	return lines - spared
+}
+
+// Receive queues a penalty from larboard, less the player's handicap.
 func (g *Game) Receive(lines int) {
+	lines = g.handicap.reduce(max(lines, 0))
 	if lines > 0 {
 		g.queue.push(penalty{lines, g.now + g.rules.PenaltyDelay})
 		g.stats.Received += lines

@@ -7,6 +7,7 @@ type Handling struct {
 	Delay    time.Duration // from a sideways press to its first repeat
 	Repeat   time.Duration // between sideways repeats; 0 goes straight to the wall
 	SoftDrop time.Duration // between soft drops; 0 goes straight to the floor
+	DASCut   time.Duration // how long the sideways repeat pauses after a turn or a spawn
 }
 
 // DefaultHandling is what most players are used to.
@@ -22,14 +23,23 @@ type Repeater struct {
 	Handling Handling
 
 	side, drop heldKey
-	bothSides  bool // the key opposite to side is down too
+	bothSides  bool     // the key opposite to side is down too
+	seen       progress // at the last call of Due
+}
+
+// progress changes whenever a piece turns or a new one spawns.
+type progress struct {
+	known    bool
+	pieces   int
+	holdUsed bool
+	facing   uint8
 }
 
 type heldKey struct {
 	down    bool
 	action  Action
 	next    time.Duration
-	charged bool // it repeats instantly and its delay has passed, so it needs no timer
+	instant bool // it repeats instantly and its delay has passed, so it needs no timer
 }
 
 // Hold notes that Left, Right or SoftDrop went down; the caller makes that first
@@ -65,6 +75,14 @@ func (r *Repeater) Release(now time.Duration, a Action) {
 // ReleaseAll lets go of every key.
 func (r *Repeater) ReleaseAll() { *r = Repeater{Handling: r.Handling} }
 
+// Charge makes the held keys repeat from now on, with no delay. Call it when a
+// countdown ends; now may be on the clock of a new game.
+func (r *Repeater) Charge(now time.Duration) {
+	r.side.restart(now)
+	r.drop.restart(now)
+	r.seen = progress{}
+}
+
 // Deadline returns the time of the next timed repeat, if there is one.
 func (r *Repeater) Deadline() (time.Duration, bool) {
 	next := min(r.side.deadline(), r.drop.deadline())
@@ -74,10 +92,19 @@ func (r *Repeater) Deadline() (time.Duration, bool) {
 // Due returns a repeat to press now. Call it until false after anything happens,
 // since an instant repeat is due whenever it would move the piece.
 func (r *Repeater) Due(now time.Duration, g *Game) (Action, bool) {
+	r.cutAfterTurnOrSpawn(now, g)
 	if a, ok := r.side.due(now, r.Handling.Repeat, g); ok {
 		return a, true
 	}
 	return r.drop.due(now, r.Handling.SoftDrop, g)
+}
+
+func (r *Repeater) cutAfterTurnOrSpawn(now time.Duration, g *Game) {
+	current := progress{true, g.stats.Pieces, g.holdUsed, g.piece.facing}
+	if r.Handling.DASCut > 0 && r.seen.known && current != r.seen {
+		r.side.restart(max(r.side.next, now+r.Handling.DASCut))
+	}
+	r.seen = current
 }
 
 func (r *Repeater) startSide(now time.Duration, a Action) {
@@ -93,8 +120,10 @@ func opposite(side Action) Action {
 
 func (k *heldKey) holds(a Action) bool { return k.down && k.action == a }
 
+func (k *heldKey) restart(next time.Duration) { k.next, k.instant = next, false }
+
 func (k *heldKey) deadline() time.Duration {
-	if !k.down || k.charged {
+	if !k.down || k.instant {
 		return Never
 	}
 	return k.next
@@ -109,9 +138,9 @@ func (k *heldKey) due(now, period time.Duration, g *Game) (Action, bool) {
 	}
 	_, moves := g.stack.Move(g.piece, k.action)
 	moves = moves && g.state == Playing
-	k.charged = period <= 0
+	k.instant = period <= 0
 	switch {
-	case k.charged:
+	case k.instant:
 		return allTheWay[k.action], moves
 	case moves:
 		k.next += period

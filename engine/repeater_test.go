@@ -75,3 +75,28 @@ func TestNothingRepeatsInAnEndedGame(t *testing.T) {
 	_, due := r.Due(time.Second, g)
 	want(t, "due", due, false)
 }
+
+func TestDASCutPausesTheRepeatAfterATurnOrASpawn(t *testing.T) {
+	for _, key := range []Action{TurnRight, HardDrop, Hold} {
+		g, r := gameWith(Classic, T), &Repeater{Handling: Handling{Delay: 100 * ms, Repeat: 10 * ms, DASCut: 50 * ms}}
+		r.Hold(0, Left)
+		want(t, "before", repeatsUntil(r, g, 105*ms), "left@100 ")
+		g.Press(key)
+		want(t, "after", repeatsUntil(r, g, 170*ms), "left@155 left@165 ")
+	}
+
+	g, r := gameWith(Classic, T), &Repeater{Handling: Handling{Delay: 100 * ms, DASCut: 50 * ms}}
+	r.Hold(0, Left)
+	want(t, "instant", repeatsUntil(r, g, 200*ms), "wall-left@100 ")
+	g.Press(HardDrop)
+	want(t, "instant, after a spawn", repeatsUntil(r, g, 300*ms), "wall-left@250 ")
+}
+
+func TestAChargedDirectionRepeatsAtOnceInANewGame(t *testing.T) {
+	old, r := gameWith(Classic, T), &Repeater{Handling: Handling{Delay: 100 * ms, Repeat: 10 * ms, DASCut: 50 * ms}}
+	old.Press(HardDrop)
+	r.Hold(time.Minute, Right)
+	r.Due(time.Minute, old)
+	r.Charge(0)
+	want(t, "repeats", repeatsUntil(r, gameWith(Classic, T), 15*ms), "right@0 right@10 ")
+}

@@ -1,20 +1,6 @@
 package engine
 
-import (
-	"strconv"
-	"time"
-)
-
-// Mode names a set of rules. Replays store these numbers.
-type Mode uint8
-
-// The modes.
-const (
-	Classic Mode = iota
-	Modern
-	Sprint
-	Marathon
-)
+import "time"
 
 // Rules is everything that differs between modes.
 type Rules struct {
@@ -29,35 +15,14 @@ type Rules struct {
 
 var attack2011 = [5]int{0, 0, 1, 2, 3}
 
-var modes = [...]struct {
-	name  string
-	rules Rules
-}{
-	Classic: {"classic", Rules{Clear: attack2011}},
-	Modern: {"modern", Rules{
-		Bag:          true,
-		Clear:        [5]int{0, 0, 1, 2, 4},
-		Spin:         [5]int{0, 2, 4, 6},
-		BackToBack:   1,
-		Perfect:      10,
-		PenaltyDelay: 500 * time.Millisecond,
-	}},
-	Sprint:   {"sprint", Rules{Bag: true, Goal: 40, Clear: attack2011}},
-	Marathon: {"marathon", Rules{Clear: attack2011}},
+var firstModernRules = Rules{
+	Bag:          true,
+	Clear:        [5]int{0, 0, 1, 2, 4},
+	Spin:         [5]int{0, 2, 4, 6},
+	BackToBack:   1,
+	Perfect:      10,
+	PenaltyDelay: 500 * time.Millisecond,
 }
-
-// Valid reports whether m is one of the modes.
-func (m Mode) Valid() bool { return int(m) < len(modes) }
-
-func (m Mode) String() string {
-	if !m.Valid() {
-		return "mode " + strconv.Itoa(int(m))
-	}
-	return modes[m].name
-}
-
-// Rules returns the rules of a valid mode.
-func (m Mode) Rules() Rules { return modes[m].rules }
 
 // Attack returns the lines that a drop is worth, before any go to defence.
 func (r *Rules) Attack(d Drop) int {
