@@ -37,7 +37,7 @@ func TestAGateAdmitsOnlyItsCallers(t *testing.T) {
 func TestRunningOutOfRingPorts(t *testing.T) {
 	busy := must(network.TCP{}.Listen(t.Context(), 0))
 	port := network.AddrPort(busy.Addr()).Port()
-	s := start(t, Config{RingPorts: relay.PortRange{port, port}})
+	s := start(t, Config{RingPorts: relay.PortRange{First: port, Last: port}})
 	guest := hosted(t, s, lobby.Visitor{}, "guest").welcomed()
 	old := overTCP(t, serve(t, s), "old").welcomed()
 	guest.send(proto.Start)
