@@ -18,6 +18,11 @@ const maxClusterBytes = 48
 type Canvas struct {
 	// Widths is how the terminal measures text: most add up its runes.
 	Widths ansi.Method
+	// WideAmbiguous is set if the terminal draws characters of ambiguous width, such
+	// as Greek letters, in two columns.
+	WideAmbiguous bool
+	// ASCII is set if the terminal can show nothing else. See ToASCII.
+	ASCII bool
 
 	width, height int
 	cells         []Cell
@@ -64,7 +69,9 @@ func (c *Canvas) Text(x, y int, text string, s Style) int {
 	}
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
-		if next, _ := utf8.DecodeRuneInString(text[size:]); plain(r) && (size == len(text) || plain(next)) {
+		next, _ := utf8.DecodeRuneInString(text[size:])
+		doubled := c.WideAmbiguous && ambiguous(r)
+		if !doubled && plain(r) && (size == len(text) || plain(next)) {
 			c.Set(x, y, r, s)
 			x, text = x+1, text[size:]
 			continue
@@ -73,6 +80,9 @@ func (c *Canvas) Text(x, y int, text string, s Style) int {
 		for width > 2 { // more than a cell holds, as in an Indic syllable: it takes several
 			_, size := utf8.DecodeLastRuneInString(grapheme)
 			grapheme, width = ansi.FirstGraphemeCluster(grapheme[:len(grapheme)-size], c.Widths)
+		}
+		if doubled && width == 1 {
+			width = 2
 		}
 		x += c.setGrapheme(x, y, grapheme, width, s)
 		text = text[len(grapheme):]
@@ -97,8 +107,6 @@ func Width(text string) (width int) {
 func plain(r rune) bool {
 	return ascii(r) || '°' <= r && r <= 'ÿ' || '←' <= r && r <= '↓' || '─' <= r && r <= '▸'
 }
-
-func ascii[Char byte | rune](c Char) bool { return ' ' <= c && c <= '~' }
 
 // setGrapheme returns how many columns the grapheme took.
 func (c *Canvas) setGrapheme(x, y int, grapheme string, width int, s Style) int {
@@ -134,9 +142,9 @@ func (c *Canvas) String(p *Palette) string {
 		}
 		var pen Style
 		for x := range c.textEnd(y, 0, c.width, p) {
-			seen := c.seen(x, y, p)
-			want := seen.pen(pen)
-			out = c.appendGlyph(p.appendChange(out, pen, want), seen)
+			visible := c.visible(x, y, p)
+			want := visible.pen(pen)
+			out = c.appendGlyph(p.appendChange(out, pen, want), visible)
 			pen = want
 		}
 		out = p.appendChange(out, pen, Style{})
@@ -151,7 +159,7 @@ func (c *Canvas) row(y int) []Cell { return c.cells[y*c.width:][:c.width] }
 // textEnd is the column from which a part of a row shows nothing.
 func (c *Canvas) textEnd(y, from, to int, p *Palette) int {
 	row, x := c.row(y), to
-	for x > from && (row[x-1] == Cell{} || c.seen(x-1, y, p) == Cell{}) {
+	for x > from && (row[x-1] == Cell{} || c.visible(x-1, y, p) == Cell{}) {
 		x--
 	}
 	return x

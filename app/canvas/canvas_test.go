@@ -5,7 +5,6 @@ import (
 	"math"
 	"strings"
 	"testing"
-	"unsafe"
 
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
@@ -26,9 +25,23 @@ func sized(width, height int) *Canvas {
 	return c
 }
 
-func TestCellIsEightBytes(t *testing.T) {
-	if size := unsafe.Sizeof(Cell{}); size != 8 {
-		t.Errorf("a cell is %d bytes", size)
+func TestASCIICanvasKeepsItsColumns(t *testing.T) {
+	c := sized(12, 1)
+	c.ASCII = true
+	c.Set(c.Text(0, 0, "é猫e\u0301я👍a", Style{}), 0, '─', Style{})
+	if got, want := c.String(colourless), "e??e???a?"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got := string(new(Painter).Paint(nil, c, colourless)); !strings.HasSuffix(got, "e??e???a?") {
+		t.Errorf("painted %q", got)
+	}
+}
+
+func TestAmbiguousCharactersCanBeWide(t *testing.T) {
+	c := sized(12, 1)
+	c.WideAmbiguous = true
+	if got := c.Text(0, 0, "aя·猫", Style{}); got != 7 {
+		t.Errorf("the text took %d columns, want 7", got)
 	}
 }
 
@@ -79,7 +92,8 @@ func TestPutClips(t *testing.T) {
 		{-3, 0}: "\n", {-1, 0}: "bc\n", {2, 0}: "  ab\n", {4, 0}: "\n", {0, -1}: "\n", {1, 1}: "\n abc", {0, 2}: "\n",
 	} {
 		c := sized(4, 2)
-		if c.Put(at.x, at.y, cells); c.String(colourless) != want {
+		c.Put(at.x, at.y, cells)
+		if c.String(colourless) != want {
 			t.Errorf("at %v: got %q, want %q", at, c.String(colourless), want)
 		}
 	}

@@ -27,9 +27,9 @@ const (
 	rightHalf
 )
 
-// seen is a cell as a terminal shows it, so that cells which look alike are
+// visible is a cell as a terminal shows it, so that cells which look alike are
 // equal. Lone halves are blanked here, which leaves Set a plain store.
-func (c *Canvas) seen(x, y int, p *Palette) Cell {
+func (c *Canvas) visible(x, y int, p *Palette) Cell {
 	row := c.row(y)
 	at := row[x]
 	switch {
@@ -38,6 +38,9 @@ func (c *Canvas) seen(x, y int, p *Palette) Cell {
 		at.shape == 0 && (at.code == ' ' || unicode.IsControl(at.code)):
 		at.code, at.shape = 0, 0
 	}
+	if c.ASCII {
+		at = c.asciiCell(at)
+	}
 	at.style.FG, at.style.BG = p.alike[at.style.FG], p.alike[at.style.BG]
 	if at.blank() {
 		at.style = Style{BG: at.style.BG}
@@ -45,10 +48,10 @@ func (c *Canvas) seen(x, y int, p *Palette) Cell {
 	return at
 }
 
-// blank reports whether a seen cell shows only its background.
+// blank reports whether a visible cell shows only its background.
 func (c Cell) blank() bool { return c.code == 0 && c.shape == 0 && c.style.Attr&Reverse == 0 }
 
-// pen is the style nearest to the current one that draws a seen cell.
+// pen is the style nearest to the current one that draws a visible cell.
 func (c Cell) pen(current Style) Style {
 	if c.blank() {
 		return Style{FG: current.FG, BG: c.style.BG, Attr: current.Attr &^ Reverse}
@@ -58,19 +61,19 @@ func (c Cell) pen(current Style) Style {
 
 func (c *Canvas) cluster(of Cell) []byte { return c.clusters[of.code+1:][:c.clusters[of.code]] }
 
-func (c *Canvas) appendGlyph(dst []byte, seen Cell) []byte {
+func (c *Canvas) appendGlyph(dst []byte, visible Cell) []byte {
 	switch {
-	case seen.shape&clustered != 0:
-		return append(dst, c.cluster(seen)...)
-	case seen.shape == rightHalf:
+	case visible.shape&clustered != 0:
+		return append(dst, c.cluster(visible)...)
+	case visible.shape == rightHalf:
 		return dst
-	case seen.code == 0:
+	case visible.code == 0:
 		return append(dst, ' ')
 	}
-	return utf8.AppendRune(dst, seen.code)
+	return utf8.AppendRune(dst, visible.code)
 }
 
-// looksLike compares a seen cell with one of another canvas.
+// looksLike compares a visible cell with one of another canvas.
 func (c *Canvas) looksLike(ours Cell, other *Canvas, theirs Cell) bool {
 	if ours.shape&theirs.shape&clustered == 0 {
 		return ours == theirs

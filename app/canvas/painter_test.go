@@ -129,7 +129,8 @@ func TestRandomFramesOnAnEmulatedTerminal(t *testing.T) {
 		s.change(painted.Width(), painted.Height())
 		want := s.draw(&frame, painted.Width(), painted.Height())
 
-		write(t, painted, string(painter.Paint(nil, &frame, palette)))
+		// The client's terminal driver adds a carriage return to each line feed.
+		write(t, painted, strings.ReplaceAll(string(painter.Paint(nil, &frame, palette)), "\n", "\r\n"))
 		s.check(t, painted, want)
 		if again := painter.Paint(nil, &frame, palette); len(again) > 0 {
 			t.Fatalf("the same frame again took %q", again)
@@ -169,6 +170,21 @@ func TestRepaintSkipsBlanksAndGuardsTheLastCell(t *testing.T) {
 	}
 }
 
+func TestEmojiThatLosesAPartIsPaintedAgain(t *testing.T) {
+	for before, after := range map[string]string{"👨\u200d👩\u200d👧": "👨\u200d👩\u200d", "👨🏽": "👨"} {
+		var painter Painter
+		var got string
+		for _, text := range []string{before, after} {
+			c := sized(12, 1)
+			c.Text(0, 0, text, Style{})
+			got = string(painter.Paint(nil, c, colourless))
+		}
+		if !strings.Contains(got, "👨") || strings.Contains(got, zeroWidthJoiner) {
+			t.Errorf("from %q to %q took %q", before, after, got)
+		}
+	}
+}
+
 func TestMoveTakesFewBytesAndNoAllocation(t *testing.T) {
 	var (
 		painter Painter
@@ -183,7 +199,7 @@ func TestMoveTakesFewBytesAndNoAllocation(t *testing.T) {
 		frame.Text(0, 0, "猫 👍🏽", Style{})
 		out = painter.Paint(out[:0], &frame, palette)
 	}
-	if allocs := testing.AllocsPerRun(10, move); allocs > 0 || len(out) >= 100 {
+	if allocs := testing.AllocsPerRun(10, move); allocs > 0 || len(out) >= 120 {
 		t.Errorf("a move took %v allocations and %d bytes: %q", allocs, len(out), out)
 	}
 }

@@ -41,7 +41,7 @@ func codesOf(c color.Color) colourCodes {
 	return colourCodes{fg: params[0] + ";", bg: params[1] + ";"}
 }
 
-// appendChange appends the shortest escape between two styles of seen cells:
+// appendChange appends the shortest escape between two styles of visible cells:
 // either the parts that differ, or a reset and the parts that are set.
 func (p *Palette) appendChange(dst []byte, from, to Style) []byte {
 	switch to {
@@ -54,8 +54,8 @@ func (p *Palette) appendChange(dst []byte, from, to Style) []byte {
 	start := len(dst)
 	dst = p.appendParams(dst, from, to)
 	if from.Attr&^to.Attr != 0 || to.FG == 0 || to.BG == 0 {
-		rival := len(dst)
-		dst = keepShorter(p.appendParams(append(dst, "0;"...), Style{}, to), start, rival)
+		second := len(dst)
+		dst = keepShorter(p.appendParams(append(dst, "0;"...), Style{}, to), start, second)
 	}
 	dst[len(dst)-1] = 'm'
 	return dst

@@ -18,55 +18,55 @@ type stroke struct {
 const maxStrokes = 16
 
 // queue adds a narrow cell to the last stroke, or starts another.
-func (p *Painter) queue(dst []byte, frame *Canvas, at cursor, seen Cell) []byte {
-	if n := len(p.strokes); n > 0 && p.strokes[n-1].extend(frame, p.palette, at, seen) {
+func (p *Painter) queue(dst []byte, frame *Canvas, at cursor, visible Cell) []byte {
+	if n := len(p.strokes); n > 0 && p.strokes[n-1].extend(frame, p.palette, at, visible) {
 		return dst
 	}
 	if p.stack(); len(p.strokes) == maxStrokes {
 		dst = p.flush(dst, frame)
 	}
-	p.strokes = append(p.strokes, stroke{cursor: at, end: at.x + 1, rows: 1, sample: seen})
+	p.strokes = append(p.strokes, stroke{cursor: at, end: at.x + 1, rows: 1, sample: visible})
 	return dst
 }
 
 // extend takes in a cell if the stroke's pen can draw it, along with the few
 // cells before it that are shorter to draw again than to jump.
-func (s *stroke) extend(frame *Canvas, palette *Palette, at cursor, seen Cell) bool {
+func (s *stroke) extend(frame *Canvas, palette *Palette, at cursor, visible Cell) bool {
 	if at.y != s.y || s.rows > 1 || at.x-s.end > len(csi+"C") {
 		return false
 	}
 	longer := *s
 	for x := s.end; x < at.x; x++ {
-		if gap := frame.seen(x, at.y, palette); gap.shape != 0 || gap.code >= utf8.RuneSelf || !longer.admit(gap) {
+		if gap := frame.visible(x, at.y, palette); gap.shape != 0 || gap.code >= utf8.RuneSelf || !longer.include(gap) {
 			return false
 		}
 	}
-	if !longer.admit(seen) {
+	if !longer.include(visible) {
 		return false
 	}
 	s.end, s.sample = at.x+1, longer.sample
 	return true
 }
 
-// admit reports whether one pen can draw both the stroke and a cell, and takes that pen.
-func (s *stroke) admit(seen Cell) bool {
+// include reports whether one pen can draw both the stroke and a cell, and takes that pen.
+func (s *stroke) include(visible Cell) bool {
 	sample := s.sample
 	if sample.blank() {
-		sample, seen = seen, sample
+		sample, visible = visible, sample
 	}
-	if seen.pen(sample.style) != sample.style {
+	if visible.pen(sample.style) != sample.style {
 		return false
 	}
 	s.sample = sample
 	return true
 }
 
-// stack joins the last stroke to one just above it, for down is the shortest jump.
+// stack joins the last stroke to one just above it, so that a block is drawn with one pen.
 func (p *Painter) stack() {
 	last := len(p.strokes) - 1
 	for i := range last {
 		above, s := &p.strokes[i], p.strokes[last]
-		if above.x == s.x && above.end == s.end && above.y+above.rows == s.y && above.admit(s.sample) {
+		if above.x == s.x && above.end == s.end && above.y+above.rows == s.y && above.include(s.sample) {
 			above.rows, p.strokes = above.rows+s.rows, p.strokes[:last]
 			return
 		}
@@ -99,13 +99,13 @@ func (p *Painter) paintTopRow(dst []byte, frame *Canvas, s stroke) []byte {
 	}
 	p.cursor.x = s.end
 	if s.end == frame.width {
-		p.cursor.x = lost
+		p.cursor.x = unknownColumn
 		if s.y == frame.height-1 {
 			dst = p.stopWrapping(dst) // some terminals scroll as soon as the last cell is filled
 		}
 	}
 	for x := s.x; x < s.end; x++ {
-		dst = frame.appendGlyph(dst, frame.seen(x, s.y, p.palette))
+		dst = frame.appendGlyph(dst, frame.visible(x, s.y, p.palette))
 	}
 	return dst
 }
