@@ -1,5 +1,5 @@
-// Package theme decides how lolgrid looks: the inks that screens draw in, and
-// the colours and glyphs that each theme gives them on each kind of terminal.
+// Package theme decides how lolgrid looks: the inks (palette slots) that screens draw in,
+// and the colours and glyphs that each theme gives them on each kind of terminal.
 package theme
 
 import (
@@ -16,7 +16,6 @@ const (
 	Gold                                                      // you, and your attacks
 	Danger
 	Good
-	inks
 )
 
 func inkOf(cell engine.Cell) canvas.Ink { return canvas.Ink(cell) }

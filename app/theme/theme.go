@@ -1,11 +1,8 @@
 package theme
 
 import (
-	"image/color"
-	"strings"
 	"sync"
 
-	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/lolgrid/lolgrid/app/canvas"
@@ -32,16 +29,10 @@ type Look struct {
 // Glyphs are the two columns of each kind of cell.
 type Glyphs struct {
 	Block, Penalty, Ghost [2]rune
-	Filled                bool // blocks are blanks in reverse video, not glyphs
+	Filled                bool // blocks are drawn in reverse video
 	Colourless            bool
 	ASCII                 bool
-}
-
-// scheme is a theme's colours, in hex: i s z j l t o and penalty; then accent,
-// gold, danger and good, in tones that read on black and on white.
-type scheme struct {
-	cells, text string
-	glyphs      Glyphs
+	plainGhost            bool // the ghost has the terminal's own colour, not its piece's
 }
 
 var (
@@ -51,91 +42,61 @@ var (
 	ascii    = Glyphs{Block: pair("[]"), Penalty: pair("##"), Ghost: pair("::"), ASCII: true}
 )
 
+func pair(columns string) [2]rune { return [2]rune([]rune(columns)) }
+
+// scheme defines a theme. Its colours are in hex, and are adjusted for each terminal.
+type scheme struct {
+	cells  string // I, S, Z, J, L, T, O and Penalty
+	text   string // Accent, Gold, Danger and Good
+	glyphs Glyphs
+}
+
 var schemes = map[profile.Theme]scheme{
-	profile.Neon:   {"22c7e6 4fd16b f5506b 4d7dfb fb8a14 b565f5 f5cd2f 74748a", "a55cf0 c98a00 e5484d 2c9e5b", filled},
-	profile.Pastel: {"7fd4dc 9bd494 ee97a5 8fa8f0 f5b183 c6a0ec ebd47c 9696a8", "b866c0 b08430 d9607a 4a9a74", filled},
-	profile.Retro:  {"20a848 20a848 20a848 20a848 20a848 20a848 20a848 5c8c68", "1f9d45 a88400 d9582b 1f9d45", brackets},
+	profile.Neon:   {"22c7e6 4fd16b f5506b 4d7dfb fb8a14 b565f5 f5cd2f 74748a", "bc69ff e5a000 ff5258 32b468", filled},
+	profile.Pastel: {"7fd4dc 9bd494 ee8fa5 87b0f0 f5b183 dca0ec ebdc7c 868690", "d274db c99637 f76d8b 54b084", filled},
+	profile.Retro:  {"20a848 20a848 20a848 20a848 20a848 20a848 20a848 7c8c80", "23b34f c09600 f76431 23b34f", brackets},
 	// Okabe and Ito's colours, which differ in lightness as well as in hue.
-	profile.Colorblind: {"56b4e9 009e73 d55e00 0072b2 e69f00 cc79a7 e8dc34 7c7c7c", "2f8fd0 b58000 d55e00 009e73", filled},
-	profile.ASCII:      {"0f9cb8 2c9e5b e5484d 4d7dfb d9731a a55cf0 b08c00 80808c", "a55cf0 c98a00 e5484d 2c9e5b", ascii},
+	profile.Colorblind: {"56b4e9 009e73 d55e00 0072b2 e69f00 cc79a7 e8dc34 7c7c7c", "36a3ed ce9c00 f35b00 00b483", filled},
+	profile.ASCII:      {"0fa0a8 2c9e4b e5484d 4d7dfb d9731a c055e0 a89c00 808080", "bc69ff e5a000 ff5258 32b468", ascii},
 }
 
-// greys are Dim, Line and Grid.
-var greys = map[Background]string{
-	Unknown: "80808c 767684 74747e",
-	Dark:    "8e8e9e 5a5a6c 3c3c48",
-	Light:   "686874 9c9ca8 c8c8d0",
-}
-
-// sixteen is every theme on a terminal of 16 colours, where the nearest
-// colours would make two pieces alike. Dim keeps the terminal's own colour.
-var sixteen = []color.Color{
-	nil, lipgloss.Cyan, lipgloss.Green, lipgloss.Red, lipgloss.Blue, lipgloss.Yellow, lipgloss.Magenta, lipgloss.BrightYellow,
-	lipgloss.White, nil, nil, lipgloss.BrightBlack, lipgloss.Magenta, lipgloss.Yellow, lipgloss.Red, lipgloss.Green,
-}
-
-type terminal struct {
+type lookKey struct {
 	theme      profile.Theme
-	colours    colorprofile.Profile
+	depth      colorprofile.Profile
 	background Background
 }
 
 // looks are few and never change, so all of a host's visitors share them.
 var looks = struct {
 	sync.Mutex
-	made map[terminal]*Look
-}{made: map[terminal]*Look{}}
+	cache map[lookKey]*Look
+}{cache: map[lookKey]*Look{}}
 
 // For gives the look of a theme on a terminal.
-func For(name profile.Theme, colours colorprofile.Profile, background Background) *Look {
+func For(name profile.Theme, depth colorprofile.Profile, background Background) *Look {
 	looks.Lock()
 	defer looks.Unlock()
-	key := terminal{name, colours, background}
-	if looks.made[key] == nil {
-		looks.made[key] = newLook(name, colours, background)
+	key := lookKey{name, depth, background}
+	if looks.cache[key] == nil {
+		looks.cache[key] = schemes[name].look(depth, background)
 	}
-	return looks.made[key]
+	return looks.cache[key]
 }
 
-func newLook(name profile.Theme, colours colorprofile.Profile, background Background) *Look {
-	scheme := schemes[name]
-	look := &Look{Glyphs: scheme.glyphs}
+func (s scheme) look(depth colorprofile.Profile, background Background) *Look {
+	look := &Look{Glyphs: s.glyphs, Palette: canvas.NewPalette(depth, s.colours(depth, background))}
 	switch {
-	case colours == colorprofile.ANSI:
-		look.Palette = canvas.NewPalette(colours, sixteen)
-	case colours < colorprofile.ANSI:
-		look.Palette = canvas.NewPalette(colours, nil)
+	case depth < colorprofile.ANSI:
 		if look.Filled {
 			look.Glyphs = shaded
 		}
 		look.Colourless = true
-	default:
-		look.Palette = canvas.NewPalette(colours, scheme.colours(background))
-	}
-	// A quarter of yellow is lost on white.
-	if look.Filled && background != Dark {
-		look.Ghost = pair("▒▒")
+	case depth == colorprofile.ANSI && background != Dark:
+		// On white, the basic yellow, cyan and green show only as solid blocks.
+		look.Filled, look.plainGhost = true, true
+	case look.Filled && background != Dark:
+		look.Ghost = pair("▒▒") // a lighter shade of yellow is lost on white
 	}
 	look.Sprites = look.sprites()
 	return look
 }
-
-func (s scheme) colours(background Background) []color.Color {
-	colours := make([]color.Color, 1, inks)
-	for hex := range strings.FieldsSeq(s.cells + " " + greys[background] + " " + s.text) {
-		colours = append(colours, lipgloss.Color("#"+hex))
-	}
-	// The dots are too small to show a tint, and every move sends their colour.
-	colours[Grid] = colorprofile.ANSI256.Convert(colours[Grid])
-	for ink := Accent; ink < inks; ink++ {
-		switch background {
-		case Dark:
-			colours[ink] = lipgloss.Lighten(colours[ink], 0.14)
-		case Light:
-			colours[ink] = lipgloss.Darken(colours[ink], 0.14)
-		}
-	}
-	return colours
-}
-
-func pair(columns string) [2]rune { return [2]rune([]rune(columns)) }

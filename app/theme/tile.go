@@ -10,10 +10,10 @@ type Tile = engine.Cell
 
 // The tiles that are no part of a board.
 const (
-	Dotted Tile = engine.Penalty + 1 + iota // empty, in the player's own well
-	Glowing
-	ghosts // one for each piece
-	tiles  = ghosts + engine.O
+	Dotted  Tile = engine.Penalty + 1 + iota // empty, in the player's own well
+	Glowing                                  // in a line that is being cleared
+	ghosts                                   // one for each piece
+	tiles   = ghosts + engine.O
 )
 
 // Ghost is the tile that shows where a piece will land.
@@ -43,14 +43,6 @@ func (g *Glyphs) sprites() (s Sprites) {
 	// A large tile has its dot lower, in its corner.
 	s.Full[Dotted][1] = canvas.Narrow(g.Sign('·'), canvas.Style{FG: Grid})
 	s.Double[1][Dotted][3] = canvas.Narrow('.', canvas.Style{FG: Grid})
-	// A large ghost is small squares among the dots: shading adds a fifth to the bytes of a move.
-	for kind := engine.I; kind <= engine.O && g.Filled; kind++ {
-		for row, half := range [...]rune{'▄', '▀'} {
-			cells, square := s.Double[row][Dotted], canvas.Narrow(half, canvas.Style{FG: inkOf(kind)})
-			cells[1], cells[2] = square, square
-			s.Double[row][Ghost(kind)] = cells
-		}
-	}
 	return s
 }
 
@@ -63,11 +55,13 @@ func (g *Glyphs) columns(t Tile) [2]canvas.Cell {
 		glyphs = g.Penalty
 	case t == Glowing:
 		glyphs, style = [2]rune{g.Sign('▓'), g.Sign('▓')}, Plain
+	case t >= ghosts && g.plainGhost:
+		glyphs, style = g.Ghost, Plain
 	case t >= ghosts:
 		glyphs, style.FG = g.Ghost, inkOf(t-ghosts+engine.I)
 	}
 	if Solid(t) && g.Filled {
-		style.Attr = canvas.Reverse // shares its colour with the ghost, which saves sending it twice
+		style.Attr = canvas.Reverse
 	}
 	return [2]canvas.Cell{canvas.Narrow(glyphs[0], style), canvas.Narrow(glyphs[1], style)}
 }
@@ -77,6 +71,9 @@ func (g *Glyphs) halves(top, bottom Tile) canvas.Cell {
 	switch above, below := Solid(top), Solid(bottom); {
 	case above && below && (top == bottom || g.Colourless || g.ASCII):
 		return sign('█', canvas.Style{FG: inkOf(top)})
+	case above && below && bottom == engine.O:
+		// O may have the terminal's own text colour, which cannot be used as a background.
+		return sign('▄', canvas.Style{FG: inkOf(bottom), BG: inkOf(top)})
 	case above && below:
 		return sign('▀', canvas.Style{FG: inkOf(top), BG: inkOf(bottom)})
 	case above:
