@@ -36,12 +36,12 @@ const boardForm form = "MAH BORD LOOKZ LIEK DIS"
 
 var errBoard = errors.New("a board must be 20 rows of 10 letters out of " + Letters)
 
-// sky is the letters that a Board leaves out.
-func (m Board) sky() string { return emptyCells[len(m):] }
+// emptyTop returns the empty rows that a Board leaves out.
+func (m Board) emptyTop() string { return emptyCells[len(m):] }
 
 func (m Board) Append(b []byte) []byte {
 	b = boardForm.append(b)
-	for _, rows := range [...]string{m.sky(), string(m)} {
+	for _, rows := range [...]string{m.emptyTop(), string(m)} {
 		for ; rows != ""; rows = rows[BoardWidth:] {
 			b = append(append(b, rows[:BoardWidth]...), '\n')
 		}

@@ -1,6 +1,6 @@
 // Package proto is lolspeak: every lobby and ring message as a typed value,
-// its framing, and the events and effects that the state machines below this
-// package exchange with whoever owns the sockets.
+// its framing, and the events and effects that a protocol state machine exchanges
+// with whoever owns the sockets.
 package proto
 
 import (
@@ -40,6 +40,7 @@ func (f form) append(b []byte, fields ...string) []byte {
 // fields hands out a line's values in order, and remembers a bad one.
 type fields struct {
 	values [][]byte // valid until the next line is read
+	extra  []byte   // the columns after those of the form, each with its leading tab
 	next   int
 	err    error
 }
@@ -59,6 +60,39 @@ func (f *fields) match(shape form, line []byte) bool {
 		f.values = append(f.values, value)
 	}
 	return ok && (len(f.values) > 0 || len(line) == 0)
+}
+
+// matchExtensible is match for the extensions, whose lines may end in further columns.
+func (f *fields) matchExtensible(shape form, line []byte) bool {
+	end := 0
+	for column := range bytes.SplitSeq(line, []byte("\t")) {
+		end += len(column)
+		if f.match(shape, line[:end]) {
+			f.extra = line[end:]
+			return true
+		}
+		end++
+	}
+	return false
+}
+
+// more reports whether a further column follows, and makes it the next field.
+func (f *fields) more() bool {
+	rest, ok := bytes.CutPrefix(f.extra, []byte("\t"))
+	if ok {
+		column, _, _ := bytes.Cut(rest, []byte("\t"))
+		f.values, f.extra = append(f.values, column), rest[len(column):]
+	}
+	return ok
+}
+
+// appendColumns adds further columns to the line that b ends in.
+func appendColumns(b []byte, columns ...string) []byte {
+	b = b[:len(b)-1]
+	for _, column := range columns {
+		b = append(append(b, '\t'), column...)
+	}
+	return append(b, '\n')
 }
 
 func (f *fields) raw() []byte {
@@ -105,6 +139,9 @@ func word[T ~string](f *fields, choices ...T) T {
 	f.require(at >= 0)
 	return choices[max(at, 0)]
 }
+
+// anyWord reads a field to which a later level may add words.
+func anyWord[T ~string](f *fields) T { return T(Clean(f.text())) }
 
 func flag(on bool) string {
 	if on {

@@ -13,9 +13,10 @@ const (
 
 // grammar is everything that one speaker may say.
 type grammar struct {
-	phrases  []Message // each a Phrase, ready to return
-	verbatim []rule    // the messages whose final period is part of their last field
-	rules    []rule
+	phrases    []Message // each a Phrase, ready to return
+	verbatim   []rule    // the messages whose final period is part of their last field
+	rules      []rule
+	extensions []rule // the messages that a later level may give further columns
 }
 
 // A rule turns a line of its form into a message, reading on if rows follow.
@@ -46,28 +47,40 @@ var grammars = [...]grammar{
 	},
 	FromClient: {
 		phrases:  []Message{Ping, Start, Leave, Ack, AskMore, IAmBot, AskRooms},
-		verbatim: []rule{oneLine(showForm, readShow), oneLine(sayForm, readSay)},
+		verbatim: []rule{oneLine(boardOfForm, readBoardOf), oneLine(sayForm, readSay)},
 		rules: []rule{
 			oneLine(introForm, readIntro),
 			oneLine("HOHAI!!! I IZ IN UR GAME, LISTENIN ON {}, MAH NAYMZ {}", readIntro),
-			oneLine(visitForm, readVisit),
+		},
+		extensions: []rule{
+			oneLine(clientLevelForm, readClientLevel),
+			oneLine(joinForm, readJoin),
 			oneLine(reportForm, readReport),
-			oneLine(backForm, readBack),
+			oneLine(returnForm, readReturn),
+			oneLine(addBotsForm, readAddBots),
+			oneLine(removeBotForm, readRemoveBot),
+			oneLine(setRulesForm, readSetRules),
+			oneLine(kickForm, readKick),
+			oneLine(muteForm, readMute),
+			oneLine(pauseForm, readPause),
 		},
 	},
 	FromLobby: {
-		phrases:  []Message{Pong, NotIntroduced, NameTaken, StartSoon, NotUnderstood, GiveUp},
+		phrases:  []Message{Pong, NotIntroduced, NameTaken, StartSoon, NotUnderstood, GiveUp, Stop},
 		verbatim: []rule{oneLine(chatForm, readChat), oneLine(refusalForm, readRefusal)},
 		rules: []rule{
-			{boardsForm, (*Reader).boards},
 			{rosterForm, (*Reader).roster},
-			{roomForm, (*Reader).room},
-			{roomsForm, (*Reader).rooms},
 			oneLine(welcomeForm, readWelcome),
 			oneLine(seedForm, readSeed),
 			oneLine(neighboursForm, readNeighbours),
+		},
+		extensions: []rule{
+			{boardsForm, (*Reader).boards},
+			{roomForm, (*Reader).room},
+			{roomsForm, (*Reader).rooms},
 			oneLine(nicknameForm, readNickname),
 			oneLine(offerForm, readOffer),
+			oneLine(pauseForm, readPause),
 		},
 	},
 }

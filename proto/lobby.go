@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/big"
 	"net/netip"
+	"slices"
 	"strconv"
 )
 
@@ -110,7 +111,7 @@ func (r *Reader) roster(*fields) (Message, error) {
 
 // readPlayer splits a row at its last tab, since another lobby may allow tabs in a name.
 func readPlayer(f *fields) Player {
-	row := f.raw()
+	row := slices.Concat(f.raw(), f.extra)
 	tab := bytes.LastIndexByte(row, '\t')
 	f.require(tab >= 0)
 	f.values = append(f.values, row[:max(tab, 0)], row[tab+1:])

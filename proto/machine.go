@@ -16,10 +16,10 @@ type LinkID int64
 // ListenerID names one listening port. Zero is none.
 type ListenerID int64
 
-// MaxCallers is the most links that are open through one player's door.
+// MaxCallers is the most links that are open through one player's listener.
 const MaxCallers = 4 * MaxSeats
 
-// Event is news from the network for a state machine.
+// Event is something that happened on the network.
 type Event interface{ event() }
 
 type (
@@ -56,12 +56,12 @@ func (Closed) event()    {}
 type Effect interface{ effect() }
 
 type (
-	// Listen opens a door for peers, on any free port if Port is 0.
+	// Listen opens a listener for peers, on any free port if Port is 0.
 	Listen struct {
 		Listener ListenerID
 		Port     uint16
 	}
-	// Unlisten closes a door, but not the links that came through it.
+	// Unlisten closes a listener, but not the links that came through it.
 	Unlisten struct{ Listener ListenerID }
 	// Dial opens a link. What is sent before it connects waits in order.
 	Dial struct {
@@ -91,15 +91,15 @@ type Effects struct {
 	last int64
 }
 
-// Listen asks for a door.
+// Listen asks for a listener.
 func (e *Effects) Listen(port uint16) ListenerID {
 	e.last++
 	e.list = append(e.list, Listen{ListenerID(e.last), port})
 	return ListenerID(e.last)
 }
 
-// Unlisten asks to close a door.
-func (e *Effects) Unlisten(door ListenerID) { e.list = append(e.list, Unlisten{door}) }
+// Unlisten asks to close a listener.
+func (e *Effects) Unlisten(id ListenerID) { e.list = append(e.list, Unlisten{id}) }
 
 // Dial asks for a link to someone who talks as speaker.
 func (e *Effects) Dial(address string, speaker Speaker) LinkID {

@@ -77,7 +77,19 @@ var written = []example{
 	{client, "I IZ BAK, LISTENIN ON 65535\n", proto.Return{Port: 65535}},
 	{client, "LOOK AT TEH BORD OF a\t" + boardCells + "\n", proto.PlayerBoard{Name: "a", Board: board}},
 
-	{lobby, "U CAN HAZ MOAR, LEVEL 1\n", proto.Level},
+	{client, "I HAZ LEVEL 2\n", proto.ClientLevel(2)},
+	{client, "MAH GAME IZ OVAR, WON 0 SENT 1 PWND BY a\t30\n", proto.Report{Sent: 1, By: "a", Pieces: 30}},
+	{client, "I CAN HAZ 3 BOTZ OF LEVEL 5?\n", proto.AddBots{Level: 5, Count: 3}},
+	{client, "DO NOT WANT BOT @\n", proto.RemoveBot{}},
+	{client, "WE PLAYZ BY modern RULEZ\n", proto.SetRules{Rules: proto.Modern}},
+	{client, "GO AWAI @Zoë B\n", proto.Kick{Name: "Zoë B"}},
+	{client, "SHH 1 @a @b\n", proto.Mute{Name: "a @b", Muted: true}},
+	{client, "BRB 1\n", proto.Pause{Paused: true}},
+
+	{lobby, "BRB 0\n", proto.Pause{}},
+	{lobby, "EVERYBODY STAHP\n", proto.Stop},
+	{lobby, "UR IN a\t\tclassic\t0\t0\t0\t0\tIt has bots.\t1\n\n", proto.Room{Name: "a", Rules: proto.Classic, Unrated: "It has bots.", Stopped: true}},
+	{lobby, "U CAN HAZ MOAR, LEVEL 1\n", proto.Offer(1)},
 	{lobby, "I KNOWZ U, U R Zoë\n", proto.Nickname("Zoë")},
 	{lobby, "PLZ GIV UP NAO\n", proto.GiveUp},
 	{lobby, "NO U CANT: This room is full.\n", proto.Refusal{Reason: "This room is full."}},
@@ -173,6 +185,21 @@ func TestOtherReadingsAreAccepted(t *testing.T) {
 	}
 }
 
+func TestALaterLevelsWordsAndColumnsAreIgnored(t *testing.T) {
+	for _, e := range []example{
+		{lobby, "U CAN HAZ MOAR, LEVEL 9\tx\n", proto.Offer(9)},
+		{lobby, "BORDZ R:\tx\na\t" + boardCells + "\tx\ty\n\n", proto.Boards{{Name: "a", Board: board}}},
+		{lobby, "ROOMZ LIST R:\nmain\tzany\t0\t3\t2\tx\n\n", proto.Rooms{{Name: "main", Rules: "zany", Players: 3, Watchers: 2}}},
+		{lobby, "UR IN a\t\tzany\t0\t0\t0\t0\t\t0" + strings.Repeat("\t0", 30) + "\nb\tcat\tasleep\t0\t0\t0\t0" + strings.Repeat("\t0", 30) + "\n\n", proto.Room{
+			Name: "a", Rules: "zany", Seats: []proto.Seat{{Name: "b", Kind: "cat", Status: "asleep"}},
+		}},
+		{client, "I IZ BAK, LISTENIN ON 7\tx\n", proto.Return{Port: 7}},
+		{client, "I CAN HAZ 1 BOTZ OF LEVEL 2?\tx\n", proto.AddBots{Level: 2, Count: 1}},
+	} {
+		e.check(t)
+	}
+}
+
 func TestNonsenseIsUnknown(t *testing.T) {
 	for from, lines := range map[proto.Speaker][]string{
 		client: {
@@ -189,7 +216,6 @@ func TestNonsenseIsUnknown(t *testing.T) {
 		lobby: {
 			"SEED R many", "WUT PPL SAYZ no tab", "PLAYERZ LIST R: a", "I SAYZ hi",
 			"U PLAYS WIF example.org:5 AT STARBOARD N 1.2.3.4:5 AT LARBOARD",
-			"UR IN attic\ta\tcalvinball\t1\t0\t1\t7",
 		},
 		peer: {
 			"NAO", "PLAYERZ LIST R:", "HOHAI! I IZ a",

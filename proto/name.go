@@ -9,8 +9,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
 )
 
 // Name is a player's name. One from another lobby may hold anything.
@@ -21,6 +19,9 @@ const HostName Name = "lolgrid"
 
 // BotMark starts the name under which a bot is shown.
 const BotMark = "bot:"
+
+// UnclaimedMark starts the name under which a leaderboard shows an account with no nickname.
+const UnclaimedMark = "~"
 
 // MaxNameWidth is the widest name, in terminal columns.
 const MaxNameWidth = 16
@@ -43,21 +44,6 @@ func (n Name) Check() error {
 	}
 	return nil
 }
-
-// Key is equal for names that are the same name: they differ only in case, in
-// how Unicode spells them, or in what cannot be seen or may be cut at their ends.
-func (n Name) Key() string {
-	visible := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) {
-			return -1
-		}
-		return r
-	}, string(n))
-	return strings.TrimRight(strings.TrimSpace(cases.Fold().String(norm.NFKC.String(visible))), ". ")
-}
-
-// Is reports whether the two are the same name.
-func (n Name) Is(other Name) bool { return n == other || n.Key() == other.Key() }
 
 // Numbered is the name with a number at its end, shortened to make room.
 func (n Name) Numbered(number int) Name {

@@ -44,12 +44,39 @@ func TestSameName(t *testing.T) {
 		{"bob", "ｂｏｂ", true},
 		{"bob", "b\u200dob", true},
 		{"bob", " bob. ", true},
+		{"alice", "alice\ufe0f", true},
+		{"alice", "alice\u3164", true},
+		{"alice", "alice\u2800", true},
+		{"alice", "аlice", true},
+		{"alice", "ALICE", true},
+		{"alice", "aIice", true},
+		{"Hank", "Нank", true},
+		{"Нина", "нина", true},
+		{"bob", "b0b", true},
+		{"a b", "a \u00a0b", true},
+		{"Нина", "Рита", false},
+		{"猫", "犬", false},
 		{"Zoë", "Zoe", false},
 		{"bob", "bob2", false},
 		{"bob", "b ob", false},
 	} {
 		if c.a.Is(c.b) != c.same || (c.a.Key() == c.b.Key()) != c.same {
 			t.Errorf("%q and %q: want same to be %v", c.a, c.b, c.same)
+		}
+	}
+}
+
+func TestNamesThatAPersonCannotTake(t *testing.T) {
+	for _, name := range []proto.Name{
+		"lolgrid", "IoIgrid", "lоlgrid\ufe0f", "lolgrid:", "bot:rex", " BOT:rex", "bot∶rex", "~alice", "∼alice", "\u3164", "\u2800", "Νick", "a\tb",
+	} {
+		if name.CheckPerson() == nil {
+			t.Errorf("a person can be %q", name)
+		}
+	}
+	for _, name := range []proto.Name{"Νίκος", "Ольга B", "שלום", "猫 cat", "👩\u200d🚀", "robot:x", "a~", "MIA"} {
+		if err := name.CheckPerson(); err != nil {
+			t.Errorf("%q: %v", name, err)
 		}
 	}
 }

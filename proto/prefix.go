@@ -2,8 +2,8 @@ package proto
 
 import "net/netip"
 
-// SubscriberPrefix is the addresses that one subscriber has: an IPv4 address or an IPv6
-// /64. Loopback has none, for it is the host's owner, or a proxy for everybody.
+// SubscriberPrefix returns the addresses that one subscriber has: an IPv4 address or
+// an IPv6 /64. Loopback has none, since it is the host's owner or a proxy.
 func SubscriberPrefix(address netip.Addr) netip.Prefix {
 	if address = address.Unmap(); !address.IsValid() || address.IsLoopback() {
 		return netip.Prefix{}

@@ -30,22 +30,24 @@ var anyText = rapid.Map(rapid.SliceOfN(rapid.OneOf(
 	rapid.SampledFrom([]string{".", " ", "\t", "\r\n", "{}", "@", ", ", " NAO", "\x1b", "\xff", "\u202e", "\u200d", "\u0301", "猫"}),
 ), 0, 12), func(parts []string) string { return strings.Join(parts, "") })
 
-// A dice draws the fields of messages.
-type dice struct{ *rapid.T }
+// A generator draws the fields of messages.
+type generator struct{ *rapid.T }
 
-func (d dice) number(least, most int) int { return rapid.IntRange(least, most).Draw(d.T, "number") }
-func (d dice) flag() bool                 { return d.number(0, 1) == 1 }
-func (d dice) port() uint16               { return uint16(d.number(1, 65535)) }
-func (d dice) text() string               { return proto.Clean(anyText.Draw(d.T, "text")) }
-func (d dice) name() proto.Name           { return proto.Suggest(d.text()) }
+func (d generator) number(least, most int) int {
+	return rapid.IntRange(least, most).Draw(d.T, "number")
+}
+func (d generator) flag() bool       { return d.number(0, 1) == 1 }
+func (d generator) port() uint16     { return uint16(d.number(1, 65535)) }
+func (d generator) text() string     { return proto.Clean(anyText.Draw(d.T, "text")) }
+func (d generator) name() proto.Name { return proto.Suggest(d.text()) }
 
-func (d dice) address() netip.AddrPort {
+func (d generator) address() netip.AddrPort {
 	size := rapid.SampledFrom([]int{4, 16}).Draw(d.T, "size")
 	ip, _ := netip.AddrFromSlice(rapid.SliceOfN(rapid.Byte(), size, size).Draw(d.T, "ip"))
 	return netip.AddrPortFrom(ip.Unmap(), d.port())
 }
 
-func (d dice) messages(from proto.Speaker) []proto.Message {
+func (d generator) messages(from proto.Speaker) []proto.Message {
 	switch from {
 	case peer:
 		return []proto.Message{
@@ -72,7 +74,7 @@ func (d dice) messages(from proto.Speaker) []proto.Message {
 
 func TestAnyConversationSurvivesTheWire(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		d := dice{t}
+		d := generator{t}
 		from := rapid.SampledFrom([]proto.Speaker{peer, client, lobby}).Draw(t, "speaker")
 		sent := rapid.Permutation(d.messages(from)).Draw(t, "messages")
 		var wire []byte
@@ -98,7 +100,7 @@ func TestAnyTextCanBeMadeSafe(t *testing.T) {
 			t.Fatalf("cleaned to %q", clean)
 		}
 		name := proto.Suggest(text)
-		for _, name := range []proto.Name{name, name.Numbered(dice{t}.number(2, 9999))} {
+		for _, name := range []proto.Name{name, name.Numbered(generator{t}.number(2, 9999))} {
 			if err := name.Check(); err != nil {
 				t.Fatalf("%q: %v", name, err)
 			}
@@ -106,7 +108,7 @@ func TestAnyTextCanBeMadeSafe(t *testing.T) {
 	})
 }
 
-func (d dice) board() proto.Board {
+func (d generator) board() proto.Board {
 	cells := bytes.Repeat([]byte("."), proto.BoardHeight*proto.BoardWidth)
 	for range d.number(0, 10) {
 		cells[d.number(0, len(cells)-1)] = proto.Letters[d.number(0, len(proto.Letters)-1)]

@@ -16,16 +16,17 @@ const (
 	maxCount = 1e9
 )
 
+// ErrLongLine ends a stream that has a line of over MaxLine bytes.
+var ErrLongLine = fmt.Errorf("a line is longer than %d bytes", MaxLine)
+
 var (
-	errLongLine = fmt.Errorf("a line is longer than %d bytes", MaxLine)
 	errLongList = fmt.Errorf("a list is longer than %d rows", MaxRows)
 	errBadRow   = errors.New("a list has a row that makes no sense")
 )
 
 // Reader reads one speaker's messages from a stream.
 type Reader struct {
-	lines   *bufio.Scanner // nil in a Decoder
-	rest    []byte         // of a Decoder's input
+	lines   *bufio.Scanner
 	grammar *grammar
 	fields  fields // of the latest line
 }
@@ -59,16 +60,6 @@ func (r *Reader) Read() (Message, error) {
 	return m, err
 }
 
-// Decoder reads messages that are already in memory. The zero value is ready.
-type Decoder struct{ reader Reader }
-
-// Decode reads the first message of data, as a Reader would, and returns what follows it.
-func (d *Decoder) Decode(data []byte, from Speaker) (m Message, rest []byte, err error) {
-	d.reader.rest, d.reader.grammar = data, &grammars[from]
-	m, err = d.reader.Read()
-	return m, d.reader.rest, err
-}
-
 func (r *Reader) parse(line, trimmed []byte) (Message, error) {
 	for _, rule := range r.grammar.verbatim {
 		if r.fields.match(rule.form, line) {
@@ -80,32 +71,31 @@ func (r *Reader) parse(line, trimmed []byte) (Message, error) {
 			return rule.read(r, &r.fields)
 		}
 	}
+	for _, rule := range r.grammar.extensions {
+		if r.fields.matchExtensible(rule.form, trimmed) {
+			return rule.read(r, &r.fields)
+		}
+	}
 	return nil, errField
 }
 
 // line returns the next whole line, valid until the next call.
 func (r *Reader) line() (line []byte, err error) {
 	switch {
-	case r.lines == nil:
-		var size int
-		if size, line, _ = splitLine(r.rest, false); size == 0 {
-			return nil, io.EOF
-		}
-		r.rest = r.rest[size:]
 	case r.lines.Scan():
 		line = r.lines.Bytes()
 	case errors.Is(r.lines.Err(), bufio.ErrTooLong):
-		return nil, errLongLine
+		return nil, ErrLongLine
 	default:
 		return nil, cmp.Or(r.lines.Err(), io.EOF)
 	}
 	if len(line) > MaxLine {
-		return nil, errLongLine
+		return nil, ErrLongLine
 	}
 	return line, nil
 }
 
-// splitLine takes a line that the stream's end cuts short for no line.
+// splitLine drops a last line that has no line feed, since the stream was cut in it.
 func splitLine(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) }
 
 func endsRows(line []byte) bool { return len(line) == 0 || string(line) == "." }
@@ -120,7 +110,7 @@ func readRows[Row any](r *Reader, f form, read func(*fields) Row) ([]Row, error)
 		if len(rows) == MaxRows {
 			return nil, errLongList
 		}
-		ok := r.fields.match(f, line)
+		ok := r.fields.matchExtensible(f, line)
 		if ok {
 			rows = append(rows, read(&r.fields))
 		}

@@ -113,7 +113,7 @@ func TestChatThatFitsCanBeRead(t *testing.T) {
 }
 
 // ambiguous finds a written line whose end a Reader would trim, as it is meant to.
-var ambiguous = regexp.MustCompile(`\r\n|^(HOHAI|GRT|I WANTZ|MAH GAME).*\.\n`)
+var ambiguous = regexp.MustCompile(`\r\n|^(HOHAI|GRT|I WANTZ|MAH GAME|I KNOWZ|DO NOT|GO AWAI|SHH).*\.\n`)
 
 // FuzzReader checks that no input makes a Reader panic, that how the bytes are
 // split never matters, and that what was read can be passed on unchanged.
@@ -128,24 +128,10 @@ func FuzzReader(f *testing.F) {
 		if !reflect.DeepEqual(whole, split) || fmt.Sprint(err) != fmt.Sprint(splitErr) {
 			t.Fatalf("whole: %+v, %v; split: %+v, %v", whole, err, split, splitErr)
 		}
-		if decoded := decodeAll(data, from); !reflect.DeepEqual(whole, decoded) {
-			t.Fatalf("read: %+v; decoded: %+v", whole, decoded)
-		}
 		for _, m := range whole {
 			if text := m.Append(nil); len(text) <= proto.MaxLine && !ambiguous.Match(text) {
 				example{from, string(text), m}.check(t)
 			}
 		}
 	})
-}
-
-func decodeAll(data []byte, from proto.Speaker) (all []proto.Message) {
-	var decoder proto.Decoder
-	for {
-		m, rest, err := decoder.Decode(data, from)
-		if err != nil {
-			return all
-		}
-		all, data = append(all, m), rest
-	}
 }

@@ -27,6 +27,16 @@ type Room struct {
 	Hosted   bool // the running or last game is wholly in the lobby's process
 	Watchers int
 	Seats    []Seat
+
+	// From level 2.
+	Unrated string // a sentence that says why the running, last or next game is unrated
+	Stopped bool   // the last game was stopped, and has no places
+}
+
+// RoomLevel1 returns the room without what a level 1 client cannot read.
+func RoomLevel1(room Room) Room {
+	room.Unrated, room.Stopped = "", false
+	return room
 }
 
 // Seat is a player of a Room.
@@ -68,6 +78,9 @@ const (
 func (m Room) Append(b []byte) []byte {
 	b = roomForm.append(b, m.Name, string(m.Master), string(m.Rules),
 		flag(m.Private), flag(m.Playing), flag(m.Hosted), strconv.Itoa(m.Watchers))
+	if m.Unrated != "" || m.Stopped {
+		b = appendColumns(b, m.Unrated, flag(m.Stopped))
+	}
 	for _, s := range m.Seats {
 		b = seatForm.append(b, string(s.Name), string(s.Kind), string(s.Status),
 			strconv.Itoa(s.Wins), strconv.Itoa(s.Place), strconv.Itoa(s.KOs), strconv.Itoa(s.Sent))
@@ -76,14 +89,23 @@ func (m Room) Append(b []byte) []byte {
 }
 
 func (r *Reader) room(f *fields) (Message, error) {
-	room := Room{f.text(), f.name(), word(f, Classic, Modern), f.flag(), f.flag(), f.flag(), f.count(), nil}
+	room := Room{
+		Name: f.text(), Master: f.name(), Rules: anyWord[Rules](f),
+		Private: f.flag(), Playing: f.flag(), Hosted: f.flag(), Watchers: f.count(),
+	}
+	if f.more() {
+		room.Unrated = f.text()
+	}
+	if f.more() {
+		room.Stopped = f.flag()
+	}
 	if f.err != nil {
 		return nil, f.err
 	}
 	var err error
 	room.Seats, err = readRows(r, seatForm, func(f *fields) Seat {
 		return Seat{
-			f.name(), word(f, Person, Bot, Classic2011), word(f, Waiting, Playing, Gone),
+			f.name(), anyWord[Kind](f), anyWord[Status](f),
 			f.count(), f.count(), f.count(), f.count(),
 		}
 	})
@@ -116,7 +138,7 @@ func (m Rooms) Append(b []byte) []byte {
 
 func (r *Reader) rooms(*fields) (Message, error) {
 	listings, err := readRows(r, listingForm, func(f *fields) Listing {
-		return Listing{f.text(), word(f, Classic, Modern), f.flag(), f.count(), f.count()}
+		return Listing{f.text(), anyWord[Rules](f), f.flag(), f.count(), f.count()}
 	})
 	return Rooms(listings), err
 }

@@ -1,6 +1,5 @@
-// Package link runs one actor for each connection: a goroutine, unless the hub has
-// an inbox. A Hub carries out a state machine's effects, and its actors turn what
-// they hear into events.
+// Package link runs one actor goroutine for each connection. A Hub carries out a state
+// machine's effects, and its actors turn what they read into events.
 package link
 
 import (
@@ -13,29 +12,28 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// Hub owns the links and doors of one state machine.
+// Hub owns the links and listeners of one state machine.
 type Hub struct {
 	network network.Network
 	deliver func(proto.Event)
-	inbox   chan<- proto.Event // if that is where deliver puts them
 	actors  sync.WaitGroup
 	closed  atomic.Bool
 
-	// mu also guards the state of each link and door. It is never held while waiting for I/O.
+	// mu also guards the state of each link and listener. It is never held while waiting for I/O.
 	mu           sync.Mutex
 	links        map[proto.LinkID]*link
-	doors        map[proto.ListenerID]*door
+	listeners    map[proto.ListenerID]*listener
 	lastAccepted proto.LinkID
 }
 
 // NewHub returns a hub on a network. The actors call deliver from their own
 // goroutines; while it blocks, that actor reads no further.
 func NewHub(net network.Network, deliver func(proto.Event)) *Hub {
-	return &Hub{network: net, deliver: deliver, links: map[proto.LinkID]*link{}, doors: map[proto.ListenerID]*door{}}
+	return &Hub{network: net, deliver: deliver, links: map[proto.LinkID]*link{}, listeners: map[proto.ListenerID]*listener{}}
 }
 
-// Do carries out effects in order. It never blocks and never calls deliver, though
-// it may fill another hub's inbox. What one call sends on a link goes out in one write.
+// Do carries out effects in order. It never blocks and never calls deliver.
+// What one call sends on a link goes out in one write.
 func (h *Hub) Do(effects []proto.Effect) {
 	if len(effects) == 0 {
 		return
@@ -58,13 +56,13 @@ func (h *Hub) Do(effects []proto.Effect) {
 		case proto.Dial:
 			l := h.newLink(e.Link, e.Speaker)
 			var ctx context.Context
-			ctx, l.hangUp = context.WithCancel(context.Background())
+			ctx, l.cancelDial = context.WithCancel(context.Background())
 			h.actors.Go(func() { l.dial(ctx, e.Address) })
 		case proto.Listen:
 			h.listen(e)
 		case proto.Unlisten:
-			if d := h.doors[e.Listener]; d != nil {
-				d.shut()
+			if ln := h.listeners[e.Listener]; ln != nil {
+				ln.stop()
 			}
 		}
 	}
@@ -78,24 +76,24 @@ func (h *Hub) Do(effects []proto.Effect) {
 }
 
 // Serve accepts links on a listener, which the hub now owns.
-func (h *Hub) Serve(id proto.ListenerID, listener net.Listener, speaker proto.Speaker) {
+func (h *Hub) Serve(id proto.ListenerID, port net.Listener, speaker proto.Speaker) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closed.Load() {
-		_ = listener.Close()
+		_ = port.Close()
 		return
 	}
-	h.open(id, speaker, unlimited, func(d *door) { d.serve(listener) })
+	h.startListener(id, speaker, unlimited, func(ln *listener) { ln.serve(port) })
 }
 
-// Close closes every door, and every link as the Close effect does. It never
+// Close closes every listener, and every link as the Close effect does. It never
 // blocks. Only events that are already on their way are still delivered.
 func (h *Hub) Close() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.closed.Store(true)
-	for _, d := range h.doors {
-		d.shut()
+	for _, ln := range h.listeners {
+		ln.stop()
 	}
 	for _, l := range h.links {
 		l.close()

@@ -97,7 +97,7 @@ func TestCloseFlushesThenDrains(t *testing.T) {
 		began := time.Now()
 		r.do(say(proto.Ack), proto.Close{Link: 1}, say(proto.Ping))
 		if got := string(must(io.ReadAll(far))); got != "KTHXBYE\n" {
-			r.Errorf("the last words were %q", got)
+			r.Errorf("the last message was %q", got)
 		}
 		must(io.WriteString(far, "KTHXBYE\n"))
 		r.want(proto.Closed{Link: 1, Err: net.ErrClosed})
@@ -140,6 +140,22 @@ func TestFloodEndsTheLink(t *testing.T) {
 	})
 }
 
+func TestALobbyClientIsToldWhyItIsDisconnected(t *testing.T) {
+	for reason, input := range map[string]string{
+		"a line is longer than 1024 bytes": strings.Repeat("x", 100_000),
+		"more than 1,000 messages":         strings.Repeat("KTHXBYE\n", 10*messageBurst),
+	} {
+		withRig(t, func(r *rig) {
+			r.hub.Serve(1, must(r.Listen(r.Context(), 9)), proto.FromClient)
+			client := r.call(9)
+			must(io.WriteString(client, input))
+			if got := string(must(io.ReadAll(client))); !strings.HasPrefix(got, "WUT PPL SAYZ lolgrid\tDisconnected: "+reason) {
+				r.Errorf("the client read %q", got)
+			}
+		})
+	}
+}
+
 func TestWriteErrorKeepsWhatCanBeRead(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.events = make(chan proto.Event) // the actor waits with its first message
@@ -156,7 +172,7 @@ func TestWriteErrorKeepsWhatCanBeRead(t *testing.T) {
 	})
 }
 
-func TestDoorHasBoundedRoom(t *testing.T) {
+func TestAListenerBoundsItsLinks(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.do(proto.Listen{Listener: 1, Port: 9})
 		r.want(proto.Listening{Listener: 1, Port: 9})
@@ -178,9 +194,9 @@ func TestDoorHasBoundedRoom(t *testing.T) {
 
 func TestPortIsFreeAfterUnlisten(t *testing.T) {
 	withRig(t, func(r *rig) {
-		for door := range proto.ListenerID(100) {
-			r.do(proto.Unlisten{Listener: door}, proto.Listen{Listener: door + 1, Port: 9})
-			r.want(proto.Listening{Listener: door + 1, Port: 9})
+		for id := range proto.ListenerID(100) {
+			r.do(proto.Unlisten{Listener: id}, proto.Listen{Listener: id + 1, Port: 9})
+			r.want(proto.Listening{Listener: id + 1, Port: 9})
 		}
 		r.do(proto.Listen{Listener: 200, Port: 9})
 		if e := (<-r.events).(proto.Listening); !errors.Is(e.Err, syscall.EADDRINUSE) {
@@ -203,7 +219,7 @@ func (l exhausted) Accept() (net.Conn, error) {
 }
 
 // A loop that spun would hang here: the bubble's clock moves only while all wait.
-func TestDoorOutlivesAcceptErrors(t *testing.T) {
+func TestAListenerOutlivesAcceptErrors(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.hub.Serve(1, exhausted{must(r.Listen(r.Context(), 9)), time.Now().Add(time.Minute)}, proto.FromClient)
 		must(io.WriteString(r.call(9), "I SAYZ hai\n"))

@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -21,33 +20,33 @@ const (
 	messageRate  = 1000 // a second
 	messageBurst = 2000
 
-	// linger is how long a closing link may take to say and hear its last words.
+	// linger is how long a closing link may take to write and read what is left.
 	linger = 2 * time.Second
 )
 
-var errFlood = errors.New("the other end sent too much, too fast")
+var errFlood = errors.New("more than 1,000 messages came in a second")
 
 // link is the actor of one connection.
 type link struct {
-	hub     *Hub
-	id      proto.LinkID
-	speaker proto.Speaker
-	door    *door // nil if it was dialled
-	pace    rate.Limiter
-	closing atomic.Bool
-	writer  sync.WaitGroup
+	hub      *Hub
+	id       proto.LinkID
+	speaker  proto.Speaker
+	listener *listener // nil if it was dialled
+	limiter  rate.Limiter
+	closing  atomic.Bool
+	writer   sync.WaitGroup
 
-	conn     net.Conn           // nil while dialling
-	hangUp   context.CancelFunc // ends the dialling
-	aborted  error              // why, if it was
-	outbox   *[]byte            // nil when empty
-	writing  bool
-	mute     bool // nothing more can be written
-	patience *time.Timer
+	conn        net.Conn           // nil while dialling
+	cancelDial  context.CancelFunc // ends the dialling
+	aborted     error              // why, if it was
+	outbox      *[]byte            // nil when empty
+	writing     bool
+	writeFailed bool
+	lingering   *time.Timer
 }
 
 func (h *Hub) newLink(id proto.LinkID, speaker proto.Speaker) *link {
-	l := &link{hub: h, id: id, speaker: speaker, pace: *rate.NewLimiter(messageRate, messageBurst)}
+	l := &link{hub: h, id: id, speaker: speaker, limiter: *rate.NewLimiter(messageRate, messageBurst)}
 	h.links[id] = l
 	return l
 }
@@ -59,54 +58,53 @@ func (l *link) dial(ctx context.Context, address string) {
 		return
 	}
 	l.hub.locked(func() {
-		if l.conn = conn; l.aborted != nil {
+		l.conn = conn
+		if l.aborted != nil {
 			l.abort(l.aborted)
 		} else if l.outbox != nil {
 			l.flush()
 		}
 	})
-	l.start()
+	l.run()
 }
 
 // abort ends the link now, by closing its connection, because not every network has
 // deadlines. The caller holds the hub's lock.
 func (l *link) abort(why error) {
-	if l.aborted = cmp.Or(l.aborted, why); l.conn == nil {
-		l.hangUp()
+	l.aborted = cmp.Or(l.aborted, why)
+	if l.conn == nil {
+		l.cancelDial()
 	} else {
 		go l.conn.Close()
 	}
 }
 
-// start begins to read.
-func (l *link) start() {
-	l.hub.actors.Add(1)
-	if direct, ok := network.DirectOf(l.conn); ok && l.hub.inbox != nil {
-		direct.Tap(l)
-	} else {
-		go l.run()
-	}
-}
-
 // run reads until the link ends.
 func (l *link) run() {
-	defer l.hub.actors.Done()
-	l.end(l.read())
+	err := l.read()
+	refused := l.speaker == proto.FromClient && (errors.Is(err, proto.ErrLongLine) || errors.Is(err, errFlood))
+	if refused {
+		l.hub.locked(func() { l.send(proto.Chat{From: proto.HostName, Text: fmt.Sprintf("Disconnected: %v.", err)}) })
+	}
+	l.end(err)
+	if refused {
+		l.drain()
+	}
 	l.writer.Wait()
-	if l.patience != nil {
-		l.patience.Stop()
+	if l.lingering != nil {
+		l.lingering.Stop()
 	}
 	_ = l.conn.Close()
-	if l.door != nil {
-		l.hub.locked(func() { l.door.room++ })
+	if l.listener != nil {
+		l.hub.locked(func() { l.listener.free++ })
 	}
 }
 
 func (l *link) read() (err error) {
 	// Whatever a stranger's bytes may do to the decoder, they cost only this link.
 	defer func() {
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("reading failed: %v", fault)
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("reading failed: %v", cause)
 		}
 	}()
 	reader := proto.NewReader(l.conn, l.speaker)
@@ -114,18 +112,20 @@ func (l *link) read() (err error) {
 		message, err := reader.Read()
 		switch {
 		case l.closing.Load():
-			// To close with bytes unread would reset the connection, and the other
-			// end could lose what it has yet to read.
-			_, _ = io.Copy(io.Discard, l.conn)
+			l.drain()
 			return net.ErrClosed
 		case err != nil:
 			return err
-		case !l.pace.Allow():
+		case !l.limiter.Allow():
 			return errFlood
 		}
 		l.hub.report(proto.Heard{Link: l.id, Message: message})
 	}
 }
+
+// drain reads until the other end closes or the link has lingered. Closing with bytes
+// unread would reset the connection, and the other end could lose our last message.
+func (l *link) drain() { _, _ = io.Copy(io.Discard, l.conn) }
 
 // end reports the link's last event, and lets what was sent go out.
 func (l *link) end(err error) {
@@ -137,7 +137,7 @@ func (l *link) end(err error) {
 	})
 }
 
-// close says goodbye in the background. The caller holds the hub's lock.
+// close writes what is left in the background. The caller holds the hub's lock.
 func (l *link) close() {
 	if l.closing.Swap(true) {
 		return
@@ -146,6 +146,6 @@ func (l *link) close() {
 		l.abort(net.ErrClosed)
 		return
 	}
-	l.patience = time.AfterFunc(linger, func() { l.hub.locked(func() { l.abort(net.ErrClosed) }) })
+	l.lingering = time.AfterFunc(linger, func() { l.hub.locked(func() { l.abort(net.ErrClosed) }) })
 	l.flush()
 }

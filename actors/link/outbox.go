@@ -23,7 +23,7 @@ func recycle(outbox *[]byte) {
 
 // send queues a message. The caller holds the hub's lock.
 func (l *link) send(message proto.Message) {
-	if l.mute || l.closing.Load() {
+	if l.writeFailed || l.closing.Load() {
 		return
 	}
 	if l.outbox == nil {
@@ -31,7 +31,7 @@ func (l *link) send(message proto.Message) {
 	}
 	*l.outbox = message.Append(*l.outbox)
 	if len(*l.outbox) > maxOutbox {
-		l.mute, l.outbox = true, nil
+		l.writeFailed, l.outbox = true, nil
 		l.abort(errOverflow)
 	}
 }
@@ -39,10 +39,10 @@ func (l *link) send(message proto.Message) {
 // flush starts a writer, unless one is at work or the connection takes everything
 // at once. The caller holds the hub's lock.
 func (l *link) flush() {
-	if l.conn == nil || l.writing || l.mute {
+	if l.conn == nil || l.writing || l.writeFailed {
 		return
 	}
-	if direct, ok := network.DirectOf(l.conn); ok && !l.closing.Load() && direct.TryWrite(*l.outbox) {
+	if !l.closing.Load() && network.TryWrite(l.conn, *l.outbox) {
 		recycle(l.outbox)
 		l.outbox = nil
 		return
@@ -63,7 +63,7 @@ func (l *link) write() {
 			return
 		}
 		if _, err := l.conn.Write(*batch); err != nil {
-			l.hub.locked(func() { l.mute, l.outbox = true, nil })
+			l.hub.locked(func() { l.writeFailed, l.outbox = true, nil })
 		}
 		recycle(batch)
 	}

@@ -25,18 +25,12 @@ func (c *conn) LocalAddr() net.Addr         { return net.TCPAddrFromAddrPort(c.l
 func (c *conn) RemoteAddr() net.Addr        { return net.TCPAddrFromAddrPort(c.remote) }
 
 func (c *conn) CloseWrite() error {
-	c.out.change(func() {
-		c.out.writer.closed = true
-		c.out.untap()
-	})
+	c.out.change(func() { c.out.writer.closed = true })
 	return nil
 }
 
 func (c *conn) Close() error {
-	c.in.change(func() {
-		c.in.reader.closed, c.in.unread = true, nil
-		c.in.untap()
-	})
+	c.in.change(func() { c.in.reader.closed, c.in.unread = true, nil })
 	_ = c.SetDeadline(time.Time{})
 	return c.CloseWrite()
 }

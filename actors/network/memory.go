@@ -38,7 +38,8 @@ func (m *Memory) Join() *Node {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for {
-		if m.last = m.last.Next(); !m.last.IsValid() {
+		m.last = m.last.Next()
+		if !m.last.IsValid() {
 			m.last = memoryBlock.Addr()
 		} else if m.nodes[m.last] == nil {
 			break
@@ -114,7 +115,7 @@ func (n *Node) Close() {
 	n.memory.mu.Lock()
 	defer n.memory.mu.Unlock()
 	for _, l := range n.listeners {
-		l.shut()
+		l.close()
 	}
 	n.listeners = nil
 	delete(n.memory.nodes, n.address)
@@ -164,12 +165,12 @@ func (l *listener) Close() error {
 	l.changed.L.Lock()
 	defer l.changed.L.Unlock()
 	if !l.closed {
-		l.shut()
+		l.close()
 	}
 	return nil
 }
 
-func (l *listener) shut() {
+func (l *listener) close() {
 	for _, c := range l.backlog {
 		_ = c.Close()
 	}

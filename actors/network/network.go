@@ -42,7 +42,7 @@ func (TCP) Dial(ctx context.Context, address string) (net.Conn, error) {
 	return new(net.Dialer).DialContext(ctx, "tcp", address)
 }
 
-// AddrPort is a TCP address as a value, with IPv4 never dressed as IPv6.
+// AddrPort is a TCP address as a value, with IPv4 never mapped to IPv6.
 func AddrPort(address net.Addr) netip.AddrPort {
 	tcp, _ := address.(*net.TCPAddr)
 	plain := tcp.AddrPort()
@@ -50,7 +50,7 @@ func AddrPort(address net.Addr) netip.AddrPort {
 }
 
 // Accept hands each connection to take, until the listener is closed. Other errors,
-// such as too many open files, pass, so it only pauses for them.
+// such as too many open files, are temporary, so it only pauses for them.
 func Accept(listener net.Listener, take func(net.Conn)) {
 	const pause = 100 * time.Millisecond
 	for {

@@ -23,16 +23,16 @@ func CloseWrite(conn io.Closer) {
 // Then it closes a and b.
 func Splice(a, b io.ReadWriteCloser) {
 	var back sync.WaitGroup
-	back.Go(func() { pour(a, b) })
-	pour(b, a)
+	back.Go(func() { copyOneWay(a, b) })
+	copyOneWay(b, a)
 	back.Wait()
 	_ = a.Close()
 	_ = b.Close()
 }
 
-// pour copies one way. A failed write closes nothing, because the last words of
-// whoever has gone may still be on their way back.
-func pour(to, from io.ReadWriteCloser) {
+// copyOneWay closes nothing after a failed write, because the peer's last messages
+// may still be on their way back.
+func copyOneWay(to, from io.ReadWriteCloser) {
 	buffer := make([]byte, spliceBuffer)
 	for {
 		n, err := from.Read(buffer)

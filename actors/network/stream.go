@@ -21,14 +21,13 @@ type stream struct {
 	changed        sync.Cond
 	unread         *bytes.Buffer // nil when empty
 	reader, writer end
-	tap            Tap // takes the place of the reader while it is not nil
 }
 
 // end is the reading or the writing end of a stream.
 type end struct {
 	closed   bool
 	deadline time.Time
-	alarm    *time.Timer
+	timer    *time.Timer
 }
 
 func (e *end) err() error {
@@ -56,11 +55,12 @@ func (s *stream) change(do func()) {
 
 func (s *stream) setDeadline(e *end, t time.Time) {
 	s.change(func() {
-		if e.alarm != nil {
-			e.alarm.Stop()
+		if e.timer != nil {
+			e.timer.Stop()
 		}
-		if e.deadline, e.alarm = t, nil; !t.IsZero() {
-			e.alarm = time.AfterFunc(time.Until(t), func() { s.change(func() {}) })
+		e.deadline, e.timer = t, nil
+		if !t.IsZero() {
+			e.timer = time.AfterFunc(time.Until(t), func() { s.change(func() {}) })
 		}
 	})
 }
@@ -92,7 +92,7 @@ func (s *stream) take(p []byte) int {
 	return n
 }
 
-func (s *stream) room() int {
+func (s *stream) free() int {
 	if s.unread == nil {
 		return maxUnread
 	}
@@ -100,13 +100,9 @@ func (s *stream) room() int {
 }
 
 func (s *stream) put(p []byte) {
-	if s.tap != nil && len(p) > 0 {
-		p = p[s.tap.Take(p):]
-	}
 	if len(p) == 0 {
 		return
 	}
-	s.untap()
 	if s.unread == nil {
 		s.unread = buffers.Get().(*bytes.Buffer)
 	}
@@ -121,6 +117,16 @@ func (s *stream) writeErr() error {
 	return syscall.EPIPE
 }
 
+func (s *stream) tryWrite(p []byte) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	fits := s.writeErr() == nil && len(p) <= s.free()
+	if fits {
+		s.put(p)
+	}
+	return fits
+}
+
 func (s *stream) write(p []byte) (written int, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -128,12 +134,12 @@ func (s *stream) write(p []byte) (written int, err error) {
 		if err := s.writeErr(); err != nil {
 			return written, err
 		}
-		part := p[written:min(len(p), written+s.room())]
+		part := p[written:min(len(p), written+s.free())]
 		s.put(part)
 		if written += len(part); written == len(p) {
 			return written, nil
 		}
-		if s.room() == 0 {
+		if s.free() == 0 {
 			s.changed.Wait()
 		}
 	}

@@ -10,14 +10,18 @@ const (
 	AskMore  Phrase = "I CAN HAZ MOAR?"
 	IAmBot   Phrase = "I IZ A BOT"
 	AskRooms Phrase = "I CAN HAZ ROOMZ?"
-	GiveUp   Phrase = "PLZ GIV UP NAO" // to a player whose game keeps others waiting
+	GiveUp   Phrase = "PLZ GIV UP NAO"  // makes a player lose at once
+	Stop     Phrase = "EVERYBODY STAHP" // ends a game with no loser; level 2
 )
 
 // Offer answers AskMore with the level of the extensions that the lobby speaks.
 // A level includes those below it.
 type Offer int
 
-// Level is the level of the extensions in this package.
+// CurrentLevel is the level of the extensions in this package.
+const CurrentLevel Offer = 2
+
+// Level is the first level.
 const Level Offer = 1
 
 const offerForm form = "U CAN HAZ MOAR, LEVEL {}"
@@ -25,6 +29,16 @@ const offerForm form = "U CAN HAZ MOAR, LEVEL {}"
 func (m Offer) Append(b []byte) []byte { return offerForm.append(b, strconv.Itoa(int(m))) }
 
 func readOffer(f *fields) Message { return Offer(f.count()) }
+
+// ClientLevel answers an Offer of 2 or more with the client's own level. Both then
+// use the lower of the two. A client that does not send it has level 1.
+type ClientLevel int
+
+const clientLevelForm form = "I HAZ LEVEL {}"
+
+func (m ClientLevel) Append(b []byte) []byte { return clientLevelForm.append(b, strconv.Itoa(int(m))) }
+
+func readClientLevel(f *fields) Message { return ClientLevel(f.count()) }
 
 // Nickname comes before an Offer, to a client whose account has claimed a name.
 type Nickname Name
@@ -53,15 +67,15 @@ type Join struct {
 	Room   string
 }
 
-const visitForm form = "I WANTZ 2 {} @{}"
+const joinForm form = "I WANTZ 2 {} @{}"
 
-func (m Join) Append(b []byte) []byte { return visitForm.append(b, string(m.Intent), m.Room) }
+func (m Join) Append(b []byte) []byte { return joinForm.append(b, string(m.Intent), m.Room) }
 
-func readVisit(f *fields) Message {
+func readJoin(f *fields) Message {
 	return Join{word(f, Play, Watch, QuickMatch, CreatePrivate, Browse), f.text()}
 }
 
-// Refusal is the lobby's last word, in plain English.
+// Refusal says in plain English why the lobby is about to close the connection.
 type Refusal struct{ Reason string }
 
 const refusalForm form = "NO U CANT: {}"
@@ -75,24 +89,36 @@ type Report struct {
 	Won  bool
 	Sent int
 	By   Name // who earned the knock-out, if anybody
+
+	Pieces int // level 2
 }
 
 const reportForm form = "MAH GAME IZ OVAR, WON {} SENT {} PWND BY {}"
 
 func (m Report) Append(b []byte) []byte {
-	return reportForm.append(b, flag(m.Won), strconv.Itoa(m.Sent), string(m.By))
+	b = reportForm.append(b, flag(m.Won), strconv.Itoa(m.Sent), string(m.By))
+	if m.Pieces > 0 {
+		b = appendColumns(b, strconv.Itoa(m.Pieces))
+	}
+	return b
 }
 
-func readReport(f *fields) Message { return Report{f.flag(), f.count(), f.name()} }
+func readReport(f *fields) Message {
+	report := Report{Won: f.flag(), Sent: f.count(), By: f.name()}
+	if f.more() {
+		report.Pieces = f.count()
+	}
+	return report
+}
 
 // Return says that a player is ready for the next game, and on which port.
 type Return struct{ Port uint16 }
 
-const backForm form = "I IZ BAK, LISTENIN ON {}"
+const returnForm form = "I IZ BAK, LISTENIN ON {}"
 
-func (m Return) Append(b []byte) []byte { return backForm.append(b, strconv.Itoa(int(m.Port))) }
+func (m Return) Append(b []byte) []byte { return returnForm.append(b, strconv.Itoa(int(m.Port))) }
 
-func readBack(f *fields) Message { return Return{f.port()} }
+func readReturn(f *fields) Message { return Return{f.port()} }
 
 // PlayerBoard gives the lobby a board for those who watch.
 type PlayerBoard struct {
@@ -100,42 +126,42 @@ type PlayerBoard struct {
 	Board Board
 }
 
-// BoardInterval is the least time between two Shows of one board, and between two Boards.
+// BoardInterval is the least time between two PlayerBoards of one player, and between two Boards.
 const BoardInterval = 200 * time.Millisecond
 
 // Boards gives a watcher the boards that changed.
 type Boards []PlayerBoard
 
 const (
-	shownForm  form = "{}\t{}"
-	showForm        = "LOOK AT TEH BORD OF " + shownForm
-	boardsForm form = "BORDZ R:"
+	playerBoardForm form = "{}\t{}"
+	boardOfForm          = "LOOK AT TEH BORD OF " + playerBoardForm
+	boardsForm      form = "BORDZ R:"
 )
 
-func (m PlayerBoard) Append(b []byte) []byte { return m.appendAs(showForm+slot, b) }
+func (m PlayerBoard) Append(b []byte) []byte { return m.appendAs(boardOfForm+slot, b) }
 
 // appendAs takes a form with one more slot, to write the cells in two parts.
 func (m PlayerBoard) appendAs(f form, b []byte) []byte {
-	return f.append(b, string(m.Name), m.Board.sky(), string(m.Board))
+	return f.append(b, string(m.Name), m.Board.emptyTop(), string(m.Board))
 }
 
-func readShown(f *fields) PlayerBoard {
+func readPlayerBoard(f *fields) PlayerBoard {
 	name, cells := f.name(), f.raw()
 	f.require(len(cells) == boardCells && inLetters(cells))
 	return PlayerBoard{name, NewBoard(cells)}
 }
 
-func readShow(f *fields) Message { return readShown(f) }
+func readBoardOf(f *fields) Message { return readPlayerBoard(f) }
 
 func (m Boards) Append(b []byte) []byte {
 	b = boardsForm.append(b)
 	for i := range m {
-		b = m[i].appendAs(shownForm+slot, b)
+		b = m[i].appendAs(playerBoardForm+slot, b)
 	}
 	return append(b, '\n')
 }
 
 func (r *Reader) boards(*fields) (Message, error) {
-	shows, err := readRows(r, shownForm, readShown)
-	return Boards(shows), err
+	boards, err := readRows(r, playerBoardForm, readPlayerBoard)
+	return Boards(boards), err
 }
