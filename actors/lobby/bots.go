@@ -73,7 +73,7 @@ func (l *Lobby) botName() proto.Name {
 func (l *Lobby) removeBot(r *room, name string) refusal {
 	bot := r.spareBot()
 	if name != "" {
-		bot = l.names[proto.BotMark+strings.TrimPrefix(proto.Name(name).Key(), proto.BotMark)]
+		bot = l.names[proto.Name(proto.BotMark+strings.TrimPrefix(strings.ToLower(name), proto.BotMark)).Key()]
 	}
 	if bot == nil || !bot.hired() || bot.room != r {
 		return "This room has no such bot of the host's. For anyone else there is /kick."

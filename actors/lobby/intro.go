@@ -64,7 +64,7 @@ func (l *Lobby) roomFor(newcomers int) refusal {
 
 // taken reports whether the name is in use, reserved, or another account's.
 func (l *Lobby) taken(name proto.Name, account record.AccountID) bool {
-	if key := name.Key(); l.names[key] != nil || key == string(proto.HostName) {
+	if key := name.Key(); l.names[key] != nil || key == proto.HostName.Key() {
 		return true
 	}
 	if l.config.Records == nil {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
@@ -41,13 +40,18 @@ const botInbox = 32
 
 // RunBot plays until it has played its games, ctx ends, or the lobby turns it away.
 func RunBot(ctx context.Context, net network.Network, config BotConfig) error {
-	events, done := make(chan proto.Event, botInbox), make(chan struct{})
-	hub := link.NewInboxHub(net, events, done)
-	defer hub.Wait()
+	inbox, done := make(chan Msg, botInbox), make(chan struct{})
+	connections := Connect(net, func(msg Msg) {
+		select {
+		case inbox <- msg:
+		case <-done:
+		}
+	})
+	defer connections.Wait()
 	defer close(done)
-	defer hub.Close()
+	defer connections.Close()
 
-	pilot := pilot{config: config, hub: hub, timer: time.NewTimer(0), player: Join(time.Now(), Config{
+	driver := botDriver{config: config, connections: connections, timer: time.NewTimer(0), player: Join(time.Now(), Config{
 		Config: client.Config{
 			Lobby: config.Lobby, Name: config.Name, Renumber: config.Renumber, Port: config.Port,
 			Visit: proto.Join{Room: config.Room}, Bot: true,
@@ -55,52 +59,52 @@ func RunBot(ctx context.Context, net network.Network, config BotConfig) error {
 		Seed:  NewSeed(),
 		Games: config.Games,
 	})}
-	pilot.step(time.Now(), StartAt(config.StartAt))
-	for !pilot.player.Left() {
+	driver.step(time.Now(), StartAt(config.StartAt))
+	for !driver.player.Left() {
 		select {
-		case event := <-events:
-			pilot.fly(Net{event})
-		case <-pilot.timer.C:
-			pilot.fly(Tick{})
+		case msg := <-inbox:
+			driver.handle(msg)
+		case <-driver.timer.C:
+			driver.handle(Tick{})
 		case <-ctx.Done():
-			pilot.step(time.Now(), Quit{})
+			driver.step(time.Now(), Quit{})
 		}
-		if trouble := pilot.player.Lobby().Trouble; trouble != nil && !pilot.player.playing() {
+		if trouble := driver.player.Lobby().Trouble; trouble != nil && !driver.player.playing() {
 			return trouble
 		}
 	}
 	return nil
 }
 
-// pilot presses a bot's keys.
-type pilot struct {
-	config   BotConfig
-	player   *Player
-	hub      *link.Hub
-	timer    *time.Timer
-	deadline time.Time
-	brain    *bot.Bot // nil between games
-	match    *Match
+// botDriver presses a bot's keys.
+type botDriver struct {
+	config      BotConfig
+	player      *Player
+	connections *Connections
+	timer       *time.Timer
+	deadline    time.Time
+	bot         *bot.Bot // nil between games
+	match       *Match
 }
 
-func (p *pilot) step(now time.Time, msg Msg) {
+func (p *botDriver) step(now time.Time, msg Msg) {
 	var effects []proto.Effect
 	effects, p.deadline = p.player.Step(now, msg)
-	p.hub.Do(effects)
+	p.connections.Do(effects)
 }
 
-// fly takes one moment for all its steps, or gravity could lock a piece between a
+// handle takes one moment for all its steps, or gravity could lock a piece between a
 // thought and its keys.
-func (p *pilot) fly(msg Msg) {
+func (p *botDriver) handle(msg Msg) {
 	now := time.Now()
 	p.step(now, msg)
 	if match := p.player.Match(); match != p.match {
-		p.match, p.brain = match, bot.New(p.config.Level, p.config.PPS, p.player.random.Uint64())
+		p.match, p.bot = match, bot.New(p.config.Level, p.config.PPS, p.player.random.Uint64())
 	}
 	if wait, ok := p.nextKeys(); ok && wait <= 0 {
-		p.step(now, taps(p.brain.Keys(&p.match.game)))
+		p.step(now, Taps(p.bot.Keys(&p.match.game)))
 	}
-	if p.brain != nil && p.match.Over() {
+	if p.bot != nil && p.match.Over() {
 		p.finish(now)
 	}
 
@@ -115,15 +119,15 @@ func (p *pilot) fly(msg Msg) {
 }
 
 // nextKeys is how long until the bot wants to play, if it can.
-func (p *pilot) nextKeys() (time.Duration, bool) {
-	if p.brain == nil || !p.match.Running() || p.match.Stranded() {
+func (p *botDriver) nextKeys() (time.Duration, bool) {
+	if p.bot == nil || !p.match.Running() || p.match.Stranded() {
 		return 0, false
 	}
-	return p.brain.Deadline() - p.match.game.Now(), true
+	return p.bot.Deadline() - p.match.game.Now(), true
 }
 
-func (p *pilot) finish(now time.Time) {
-	p.brain = nil
+func (p *botDriver) finish(now time.Time) {
+	p.bot = nil
 	if stats, outcome := p.match.game.Stats(), p.match.outcome; p.config.Done != nil {
 		p.config.Done(Result{p.player.Lobby().Name, outcome == ring.Won, stats.Pieces, stats.Lines, stats.Sent, outcome})
 	}

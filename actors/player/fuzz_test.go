@@ -66,7 +66,7 @@ func randomScript(seed uint64) (script []byte) {
 
 func TestArbitraryBytes(t *testing.T) {
 	for seed := range uint64(scaled(1000)) {
-		if endure(t, randomScript(seed)); t.Failed() {
+		if playScript(t, randomScript(seed)); t.Failed() {
 			t.Fatalf("with the seed %d", seed)
 		}
 	}
@@ -76,12 +76,12 @@ func FuzzPlayer(f *testing.F) {
 	for seed := range uint64(20) {
 		f.Add(randomScript(seed))
 	}
-	f.Fuzz(endure)
+	f.Fuzz(playScript)
 }
 
-// endure plays a script to a player in a duel. The player must not panic or spin,
+// playScript plays a script to a player in a duel. The player must not panic or spin,
 // a peer must not cost it the lobby, and once all are silent it must come to rest.
-func endure(t *testing.T, script []byte) {
+func playScript(t *testing.T, script []byte) {
 	d, newest := duel(proto.Room{}), caller
 	for move := range bytes.SplitSeq(script, []byte{0}) {
 		if len(move) == 0 {
@@ -96,7 +96,7 @@ func endure(t *testing.T, script []byte) {
 			d.read(d.starboard, proto.FromPeer, text)
 		case newCallerSays:
 			newest--
-			d.step(player.Net{Event: proto.Accepted{Listener: d.door, Link: newest}})
+			d.step(player.Net{Event: proto.Accepted{Listener: d.listener, Link: newest}})
 			fallthrough
 		case callerSays:
 			d.read(newest, proto.FromPeer, text)
@@ -131,7 +131,7 @@ func endure(t *testing.T, script []byte) {
 }
 
 // read passes on the messages in the text. Bytes that make no sense end the link.
-func (d *desk) read(link proto.LinkID, speaker proto.Speaker, text []byte) {
+func (d *harness) read(link proto.LinkID, speaker proto.Speaker, text []byte) {
 	for reader := proto.NewReader(bytes.NewReader(text), speaker); ; {
 		message, err := reader.Read()
 		if err != nil {
@@ -160,8 +160,9 @@ func TestAFloodOfPenaltiesIsBounded(t *testing.T) {
 func TestAFloodOfKeysEndsTheGameWithARecordThatCanBeSaved(t *testing.T) {
 	d := solo(engine.DefaultHandling)
 	d.wait(player.Countdown)
-	for range 1 << 18 {
+	for range 1 << 15 {
 		d.step(player.Tap(engine.Left))
+		d.step(player.Tap(engine.Right))
 	}
 	if _, err := d.Match().Replay().MarshalBinary(); err != nil || !d.Match().Over() {
 		t.Errorf("over: %t, saving: %v", d.Match().Over(), err)

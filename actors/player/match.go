@@ -14,35 +14,39 @@ import (
 const Countdown = 1500 * time.Millisecond
 
 const (
-	// doomed is more queued lines than any combo can cancel, so that further
-	// penalties change nothing and need no place in the record.
-	doomed = 1000
-	// maxInputs is hours of the fastest play. A flood of keys gives up the game there.
-	maxInputs = 1 << 18
+	// maxIncoming is more queued lines than any combo can cancel. Further penalties
+	// change nothing, so they are not recorded.
+	maxIncoming = 1000
+	// maxInputs bounds the memory of a game, and is over an hour of the fastest play.
+	// The game ends there.
+	maxInputs = 1 << 16
+	// hardDropGuard is how long after a piece locks by itself a hard drop is taken to
+	// have been meant for that piece.
+	hardDropGuard = 100 * time.Millisecond
 )
 
 // Match is one game of one player: the rules, its keys and its record.
 type Match struct {
-	player *Player
+	bot    bool         // a bot keeps no record of its inputs
 	wire   *client.Game // nil in a solo game
 	game   engine.Game
-	held   engine.Repeater
 	record replay.Replay
 
-	countdown time.Duration
-	paused    bool
-	resigned  bool
-	outcome   ring.Outcome
-	lastDrop  engine.Drop
-	attacker  proto.Name
+	countdown  time.Duration
+	paused     bool          // in a solo game
+	guardUntil time.Duration // game time until which a hard drop is ignored
+	wasRunning bool          // at the last update
+	resigned   bool
+	outcome    ring.Outcome
+	lastDrop   engine.Drop
+	attacker   proto.Name
 }
 
 func newMatch(p *Player, setup engine.Setup, wire *client.Game) *Match {
 	return &Match{
-		player:    p,
+		bot:       p.config.Bot,
 		wire:      wire,
 		game:      engine.New(setup),
-		held:      engine.Repeater{Handling: p.config.Handling},
 		record:    replay.Replay{Setup: setup, Name: string(p.config.Name), Played: p.clock.last},
 		countdown: Countdown,
 		outcome:   ring.Playing,
@@ -63,11 +67,14 @@ func (m *Match) Ring() *ring.Ring {
 // Countdown is the time left before the first piece.
 func (m *Match) Countdown() time.Duration { return m.countdown }
 
-// Paused reports whether the player has stopped a solo game.
-func (m *Match) Paused() bool { return m.paused }
+// CanPause reports whether the game has no other person, so that it can be paused.
+func (m *Match) CanPause() bool { return m.wire == nil || m.wire.CanPause() }
+
+// Paused reports whether the game is paused.
+func (m *Match) Paused() bool { return m.paused || m.wire != nil && m.wire.Paused() }
 
 // Running reports whether keys move pieces.
-func (m *Match) Running() bool { return m.countdown == 0 && !m.paused && !m.Over() }
+func (m *Match) Running() bool { return m.countdown == 0 && !m.Paused() && !m.Over() }
 
 // Stranded reports whether gravity waits for a link to the ring.
 func (m *Match) Stranded() bool { return m.wire != nil && m.wire.Stranded() }
@@ -84,8 +91,18 @@ func (m *Match) LastDrop() engine.Drop { return m.lastDrop }
 // Replay is the record of a match that is over. A bot's has no inputs.
 func (m *Match) Replay() *replay.Replay { return &m.record }
 
-func (m *Match) advance(passed time.Duration) {
-	if m.paused {
+func (m *Match) pause(paused bool) {
+	if m.wire != nil {
+		m.wire.Pause(paused)
+	} else {
+		m.paused = paused
+	}
+	m.record.Paused = m.record.Paused || m.Paused() && m.countdown == 0
+}
+
+// advance lets time pass. Here and below, now is on the player's clock.
+func (m *Match) advance(now, passed time.Duration) {
+	if m.Paused() {
 		return
 	}
 	waited := min(passed, m.countdown)
@@ -99,60 +116,78 @@ func (m *Match) advance(passed time.Duration) {
 		if !locked {
 			break
 		}
-		m.dropped(drop)
+		m.guardUntil = m.game.Now() + hardDropGuard
+		m.dropped(now, drop)
 	}
-	m.concede() // before the news that woke the player can make it the winner
+	m.leaveIfLost() // before the event that woke the player can make it the winner
 }
 
-func (m *Match) press(action engine.Action) {
+// lateHardDrop reports whether a key is a hard drop that missed its piece.
+func (m *Match) lateHardDrop(action engine.Action) bool {
+	return action == engine.HardDrop && m.game.Now() < m.guardUntil
+}
+
+// press records only a key that changes the game, so that idle keys cost no memory.
+func (m *Match) press(now time.Duration, action engine.Action) {
 	if m.game.State() != engine.Playing || !m.inRing() {
 		return
 	}
-	m.note(replay.Input{Action: action})
-	if drop, locked := m.game.Press(action); locked {
-		m.dropped(drop)
+	before := m.game
+	drop, locked := m.game.Press(action)
+	if m.game != before {
+		m.addInput(replay.Input{Action: action})
+	}
+	if locked && action != engine.HardDrop {
+		m.guardUntil = m.game.Now() + hardDropGuard
+	}
+	if locked {
+		m.dropped(now, drop)
 	}
 }
 
-func (m *Match) dropped(drop engine.Drop) {
+func (m *Match) dropped(now time.Duration, drop engine.Drop) {
 	m.lastDrop = drop
 	if m.wire != nil {
-		m.player.client.Drop(m.player.clock.now(), wireBoard(m.game.Board()), drop.Sent)
+		m.wire.Drop(now, wireBoard(m.game.Board()), drop.Sent)
 	}
 }
 
 func (m *Match) receive(hit client.Hit) {
-	if m.game.Incoming() < doomed {
+	if m.game.Incoming() < maxIncoming {
 		m.attacker = hit.From
-		m.note(replay.Input{Penalty: hit.Lines})
+		m.addInput(replay.Input{Penalty: hit.Lines})
 		m.game.Receive(hit.Lines)
 	}
 }
 
-func (m *Match) note(input replay.Input) {
-	if !m.player.config.Bot {
+func (m *Match) addInput(input replay.Input) {
+	if !m.bot {
 		input.At = m.record.Length
 		m.record.Inputs = append(m.record.Inputs, input)
 	}
 }
 
-// settle takes penalties, repeats held keys, and notices the end.
-func (m *Match) settle() {
-	now := m.player.clock.now()
+// update takes penalties, repeats held keys, and notices the end.
+func (m *Match) update(now time.Duration, held *engine.Repeater) {
 	if m.wire != nil {
 		for _, hit := range m.wire.TakeHits() {
 			m.receive(hit)
 		}
 	}
+	// A key that was held through a countdown or a pause has had its delay.
+	if m.Running() && !m.wasRunning {
+		held.Charge(now)
+	}
+	m.wasRunning = m.Running()
 	for m.Running() && m.game.State() == engine.Playing && m.inRing() {
-		action, due := m.held.Due(now, &m.game)
+		action, due := held.Due(now, &m.game)
 		if !due {
 			break
 		}
-		m.press(action)
+		m.press(now, action)
 	}
 
-	m.concede()
+	m.leaveIfLost()
 	switch {
 	case m.wire != nil:
 		m.outcome = m.wire.Outcome()
@@ -168,16 +203,12 @@ func (m *Match) lost() bool {
 	return m.resigned || m.game.State() == engine.ToppedOut || len(m.record.Inputs) >= maxInputs
 }
 
-// concede leaves the ring if the game is lost.
-func (m *Match) concede() {
+// leaveIfLost leaves the ring if the game is lost.
+func (m *Match) leaveIfLost() {
 	if m.wire != nil && m.lost() {
 		m.wire.Lose()
 	}
 }
-
-// keyTime is when a key counts as going down or up. One that is held through the
-// countdown starts its delay with the game, and saves up no repeats.
-func (m *Match) keyTime() time.Duration { return m.player.clock.now() + m.countdown }
 
 func (m *Match) inRing() bool { return m.wire == nil || m.wire.Outcome() == ring.Playing }
 
@@ -189,10 +220,8 @@ func (m *Match) knockedOutBy() proto.Name {
 	return m.attacker
 }
 
-// deadline is on the player's clock.
-func (m *Match) deadline() time.Duration {
-	now := m.player.clock.now()
-	if m.paused {
+func (m *Match) deadline(now time.Duration, held *engine.Repeater) time.Duration {
+	if m.Paused() {
 		return proto.Never
 	}
 	if m.countdown > 0 {
@@ -202,7 +231,7 @@ func (m *Match) deadline() time.Duration {
 	if !m.Stranded() {
 		deadline = now + m.game.Deadline() - m.record.Length
 	}
-	if repeat, ok := m.held.Deadline(); ok {
+	if repeat, ok := held.Deadline(); ok {
 		deadline = min(deadline, repeat)
 	}
 	return deadline

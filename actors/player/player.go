@@ -4,8 +4,10 @@
 package player
 
 import (
+	"cmp"
 	cryptorand "crypto/rand"
 	"encoding/binary"
+	"fmt"
 	"math/rand/v2"
 	"time"
 
@@ -37,12 +39,13 @@ type Player struct {
 	clock  clock
 	fx     proto.Effects
 	client *client.Client // nil in a solo game
+	held   engine.Repeater
 	match  *Match
 	games  int
 	left   bool
 }
 
-// Join makes a player for a lobby. Its first Step sets off.
+// Join makes a player for a lobby. Its first Step connects.
 func Join(now time.Time, config Config) *Player {
 	p := newPlayer(now, config)
 	p.client = client.New(&p.fx, config.Config)
@@ -57,7 +60,10 @@ func Solo(now time.Time, config Config, mode engine.Mode) *Player {
 }
 
 func newPlayer(now time.Time, config Config) *Player {
-	return &Player{config: config, random: rand.New(rand.NewPCG(config.Seed, 0)), clock: clock{last: now}}
+	return &Player{
+		config: config, random: rand.New(rand.NewPCG(config.Seed, 0)),
+		clock: clock{last: now}, held: engine.Repeater{Handling: config.Handling},
+	}
 }
 
 // Lobby is what the player knows of the lobby; nil in a solo game.
@@ -82,34 +88,42 @@ func (p *Player) Step(now time.Time, msg Msg) (effects []proto.Effect, deadline 
 	}
 	passed, frozen := p.clock.advance(now)
 	if frozen && p.client != nil {
-		p.client.Thaw(p.clock.now())
+		p.client.Frozen(p.clock.now())
 	}
 	if p.playing() {
-		p.match.advance(passed)
+		p.match.advance(p.clock.now(), passed)
 	}
 	msg.apply(p)
-	p.settle()
+	p.update()
 	return p.fx.Take(), p.clock.timeOf(p.deadline())
 }
 
-// settle does what is due, and passes what has changed between wire and match.
-func (p *Player) settle() {
+// update does what is due, and passes what has changed between wire and match.
+func (p *Player) update() {
 	if p.client != nil {
 		p.client.Tick(p.clock.now())
 		if game := p.client.Game(); game != nil && (p.match == nil || p.match.wire != game) {
-			p.begin(modes[game.Rules], int(game.Seed), game)
+			p.beginInRing(game)
 		}
 	}
 	if !p.playing() {
 		return
 	}
-	p.match.settle()
+	p.match.update(p.clock.now(), &p.held)
 	if !p.playing() {
 		p.end()
 	}
 }
 
-var modes = map[proto.Rules]engine.Mode{proto.Classic: engine.Classic, proto.Modern: engine.Modern}
+// beginInRing gives up a game whose rules are from a later release.
+func (p *Player) beginInRing(game *client.Game) {
+	mode, known := engine.ModeByWire(string(cmp.Or(game.Rules, proto.Classic)))
+	p.begin(mode, int(game.Seed), game)
+	if !known {
+		game.Lose()
+		p.client.Fail(p.clock.now(), fmt.Sprintf("This room plays by the rules %.20q, which need a newer lolgrid. Upgrade to join it.", game.Rules))
+	}
+}
 
 func (p *Player) begin(mode engine.Mode, seed int, wire *client.Game) {
 	setup := engine.Setup{Mode: mode, PieceSeed: seed, HoleSeed: p.random.Uint64()}
@@ -121,8 +135,10 @@ func (p *Player) end() {
 		return
 	}
 	m := p.match
-	p.client.Report(proto.Report{Won: m.outcome == ring.Won, Sent: m.game.Stats().Sent, By: m.knockedOutBy()})
-	if p.games++; p.left || p.games == p.config.Games {
+	stats := m.game.Stats()
+	m.wire.Report(proto.Report{Won: m.outcome == ring.Won, Sent: stats.Sent, By: m.knockedOutBy(), Pieces: stats.Pieces})
+	p.games++
+	if p.left || p.games == p.config.Games {
 		p.leave()
 	} else {
 		p.client.Return(p.clock.now())
@@ -145,7 +161,7 @@ func (p *Player) deadline() time.Duration {
 		deadline = p.client.Deadline()
 	}
 	if p.playing() {
-		deadline = min(deadline, p.match.deadline())
+		deadline = min(deadline, p.match.deadline(p.clock.now(), &p.held))
 	}
 	return deadline
 }

@@ -3,6 +3,7 @@ package player_test
 import (
 	"net/netip"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 	"unsafe"
@@ -20,34 +21,34 @@ var pair = proto.Roster{
 	{Name: "b", Address: netip.MustParseAddrPort("10.0.0.2:4242")},
 }
 
-// A desk drives one player, a, by hand.
-type desk struct {
+// A harness drives one player, a, by hand.
+type harness struct {
 	*player.Player
 	now, deadline    time.Time
 	effects          []proto.Effect
-	door             proto.ListenerID
+	listener         proto.ListenerID
 	lobby, starboard proto.LinkID
 }
 
-func solo(handling engine.Handling) *desk {
-	d := &desk{now: time.Now()}
+func solo(handling engine.Handling) *harness {
+	d := &harness{now: time.Now()}
 	d.Player = player.Solo(d.now, player.Config{Handling: handling, Seed: 1}, engine.Marathon)
 	d.step(player.Tick{})
 	return d
 }
 
 // joined returns a player whom a lolgrid lobby has welcomed.
-func joined(config player.Config) *desk {
-	d := &desk{now: time.Now()}
+func joined(config player.Config) *harness {
+	d := &harness{now: time.Now()}
 	config.Name = "a"
 	d.Player = player.Join(d.now, config)
 	d.step(player.Tick{})
-	d.hear(d.lobby, proto.Level, proto.Welcome{Name: "a"})
+	d.hear(d.lobby, proto.CurrentLevel, proto.Welcome{Name: "a"})
 	return d
 }
 
 // duel returns a player who is linked both ways with b, and whose first piece has just come.
-func duel(room proto.Room) *desk {
+func duel(room proto.Room) *harness {
 	d := joined(player.Config{})
 	d.start(room)
 	d.link()
@@ -56,25 +57,25 @@ func duel(room proto.Room) *desk {
 	return d
 }
 
-func (d *desk) start(room proto.Room) {
+func (d *harness) start(room proto.Room) {
 	room.Name = proto.MainRoom
 	d.hear(d.lobby, room, pair, proto.StartSoon, proto.Seed(42), proto.Neighbours{Starboard: pair[1].Address, Larboard: pair[1].Address})
 }
 
-func (d *desk) link() {
+func (d *harness) link() {
 	d.hear(d.starboard, proto.Greeting{Name: "b"})
-	d.step(player.Net{Event: proto.Accepted{Listener: d.door, Link: caller}})
+	d.step(player.Net{Event: proto.Accepted{Listener: d.listener, Link: caller}})
 	d.hear(caller, proto.Hello{Name: "b"})
 }
 
-func (d *desk) step(msg player.Msg) {
+func (d *harness) step(msg player.Msg) {
 	var effects []proto.Effect
 	effects, d.deadline = d.Step(d.now, msg)
 	for _, effect := range slices.Clone(effects) {
 		d.effects = append(d.effects, effect)
 		switch e := effect.(type) {
 		case proto.Listen:
-			d.door = e.Listener
+			d.listener = e.Listener
 			d.step(player.Net{Event: proto.Listening{Listener: e.Listener, Port: 4242}})
 		case proto.Dial:
 			if e.Speaker == proto.FromLobby {
@@ -86,14 +87,14 @@ func (d *desk) step(msg player.Msg) {
 	}
 }
 
-func (d *desk) hear(link proto.LinkID, messages ...proto.Message) {
+func (d *harness) hear(link proto.LinkID, messages ...proto.Message) {
 	for _, message := range messages {
 		d.step(player.Net{Event: proto.Heard{Link: link, Message: message}})
 	}
 }
 
 // wait lets time pass, and wakes the player whenever it asks.
-func (d *desk) wait(length time.Duration) {
+func (d *harness) wait(length time.Duration) {
 	until := d.now.Add(length)
 	for !d.deadline.IsZero() && d.deadline.Before(until) {
 		d.now = d.deadline
@@ -103,7 +104,7 @@ func (d *desk) wait(length time.Duration) {
 	d.step(player.Tick{})
 }
 
-func (d *desk) said(link proto.LinkID) (messages []proto.Message) {
+func (d *harness) said(link proto.LinkID) (messages []proto.Message) {
 	for _, effect := range d.effects {
 		if send, ok := effect.(proto.Send); ok && send.Link == link {
 			messages = append(messages, send.Message)
@@ -112,7 +113,7 @@ func (d *desk) said(link proto.LinkID) (messages []proto.Message) {
 	return messages
 }
 
-func (d *desk) column() int { return d.Match().Game().Piece().Cells()[0].X }
+func (d *harness) column() int { return d.Match().Game().Piece().Cells()[0].X }
 
 func TestKeysAndGravityWaitForTheCountdown(t *testing.T) {
 	d := solo(engine.DefaultHandling)
@@ -129,11 +130,11 @@ func TestKeysAndGravityWaitForTheCountdown(t *testing.T) {
 	}
 }
 
-func TestOnlyASoloGamePauses(t *testing.T) {
+func TestAGameWithOtherPeopleDoesNotPause(t *testing.T) {
 	d := solo(engine.DefaultHandling)
 	d.wait(2 * time.Second)
 	before := *d.Match().Game()
-	for _, msg := range []player.Msg{player.Pause(true), player.Tap(engine.HardDrop), player.Hold(engine.Left)} {
+	for _, msg := range []player.Msg{player.Pause(true), player.Tap(engine.HardDrop), player.Tap(engine.Left)} {
 		d.step(msg)
 	}
 	d.wait(3 * time.Second)
@@ -174,12 +175,74 @@ func TestHeldKeysRepeat(t *testing.T) {
 	}
 }
 
-func TestAKeyHeldThroughTheCountdownSavesUpNoRepeats(t *testing.T) {
+func TestAKeyHeldThroughTheCountdownIsChargedButSavesUpNoRepeats(t *testing.T) {
 	d := solo(engine.DefaultHandling)
-	d.step(player.Hold(engine.SoftDrop))
-	d.wait(player.Countdown + engine.DefaultHandling.SoftDrop)
-	if presses := len(d.Match().Replay().Inputs); presses != 1 {
-		t.Errorf("the key acted %d times", presses)
+	from := d.column()
+	d.step(player.Hold(engine.Right))
+	d.wait(player.Countdown + engine.DefaultHandling.Repeat)
+	if moved := d.column() - from; moved != 2 {
+		t.Errorf("the piece moved by %d", moved)
+	}
+}
+
+func TestAHeldKeyLastsIntoTheNextGame(t *testing.T) {
+	d := duel(proto.Room{})
+	d.step(player.Hold(engine.Left))
+	d.step(player.Resign{})
+	d.start(proto.Room{})
+	d.hear(d.starboard, proto.Greeting{Name: "b"})
+	from := d.column()
+	if d.wait(player.Countdown); d.column() >= from {
+		t.Errorf("the piece is in column %d, from %d", d.column(), from)
+	}
+}
+
+func TestAHardDropJustAfterAPieceLocksByItselfIsIgnored(t *testing.T) {
+	d := solo(engine.DefaultHandling)
+	d.wait(player.Countdown)
+	d.step(player.Tap(engine.SonicDrop))
+	game := d.Match().Game()
+	d.wait(game.Deadline() - game.Now() + 99*time.Millisecond)
+	if d.step(player.Tap(engine.HardDrop)); game.Stats().Pieces != 1 || len(d.Match().Replay().Inputs) != 1 {
+		t.Fatalf("%d pieces locked, and the record is %v", game.Stats().Pieces, d.Match().Replay().Inputs)
+	}
+	d.wait(time.Millisecond)
+	d.step(player.Tap(engine.HardDrop))
+	if d.step(player.Tap(engine.HardDrop)); game.Stats().Pieces != 3 {
+		t.Errorf("%d pieces locked, want 3", game.Stats().Pieces)
+	}
+}
+
+func TestKeysThatChangeNothingAreNotRecorded(t *testing.T) {
+	d := solo(engine.DefaultHandling)
+	d.wait(player.Countdown)
+	for range 1000 {
+		d.step(player.Tap(engine.WallLeft))
+		d.step(player.Tap(engine.Left))
+	}
+	if d.step(player.Resign{}); len(d.Match().Replay().Inputs) != 1 || !replays(d.Match()) {
+		t.Errorf("the record holds %d inputs", len(d.Match().Replay().Inputs))
+	}
+}
+
+func TestAGameAgainstTheLobbysBotsPauses(t *testing.T) {
+	d := duel(proto.Room{Hosted: true, Seats: []proto.Seat{{Name: "b", Kind: proto.Bot, Status: proto.Playing}}})
+	d.step(player.Pause(true))
+	d.wait(2 * time.Second)
+	if match := d.Match(); match.Game().Now() != 0 || !match.Replay().Paused || !slices.Contains(d.said(d.lobby), proto.Message(proto.Pause{Paused: true})) {
+		t.Fatalf("the game's time is %v, and the lobby heard %v", match.Game().Now(), d.said(d.lobby))
+	}
+	d.hear(d.lobby, proto.Pause{})
+	if d.wait(time.Second); d.Match().Game().Now() != time.Second {
+		t.Errorf("resumed by the lobby, the game's time is %v", d.Match().Game().Now())
+	}
+}
+
+func TestUnknownRulesAreNotPlayed(t *testing.T) {
+	d := joined(player.Config{})
+	d.start(proto.Room{Rules: "calvinball"})
+	if trouble := d.Lobby().Trouble; !d.Match().Over() || trouble == nil || !strings.Contains(trouble.Reason, "Upgrade") {
+		t.Errorf("the outcome is %v, and the trouble %v", d.Match().Outcome(), trouble)
 	}
 }
 
@@ -206,7 +269,7 @@ func TestAKnockOutIsCredited(t *testing.T) {
 	d := duel(proto.Room{})
 	d.hear(caller, proto.Penalty(engine.Height))
 	d.step(player.Tap(engine.HardDrop))
-	if !slices.Contains(d.said(d.lobby), proto.Message(proto.Report{By: "b"})) || d.Match().Outcome() != ring.Lost {
+	if !slices.Contains(d.said(d.lobby), proto.Message(proto.Report{By: "b", Pieces: 1})) || d.Match().Outcome() != ring.Lost {
 		t.Errorf("the outcome is %v, and the lobby heard %v", d.Match().Outcome(), d.said(d.lobby))
 	}
 }
@@ -265,7 +328,7 @@ func TestRule8AFreezeOfFourSecondsIsOut(t *testing.T) {
 func TestRule8AGameInOneProcessPauses(t *testing.T) {
 	alone := solo(engine.DefaultHandling)
 	alone.wait(player.Countdown)
-	for _, d := range []*desk{alone, duel(proto.Room{Hosted: true})} {
+	for _, d := range []*harness{alone, duel(proto.Room{Hosted: true})} {
 		d.now = d.now.Add(time.Hour)
 		d.step(player.Tick{})
 		if d.wait(time.Second); !d.Match().Running() || d.Match().Stranded() || d.Match().Game().Now() != time.Second {
@@ -275,7 +338,7 @@ func TestRule8AGameInOneProcessPauses(t *testing.T) {
 }
 
 func TestRule8ALongWaitIsNoFreeze(t *testing.T) {
-	d := &desk{now: time.Now()}
+	d := &harness{now: time.Now()}
 	d.Player = player.Join(d.now, player.Config{})
 	d.step(player.Tick{})
 	if d.wait(6 * time.Second); d.Lobby().Trouble == nil {

@@ -1,7 +1,7 @@
-// Package client is one player's side of the wire, as a state machine: it
-// joins a lobby, answers its door, carries each game's ring, and comes back
-// for revenge. It knows nothing of the rules of the game. Numbered rules are
-// the repair rules of docs/protocol.md.
+// Package client is one player's side of the wire, as a state machine. It joins a
+// lobby, listens for neighbours, runs each game's ring, and returns for the next
+// game. It knows nothing of the rules of the game. Numbered rules are the repair
+// rules of docs/protocol.md.
 package client
 
 import (
@@ -15,115 +15,125 @@ import (
 type Config struct {
 	Lobby    string // an address to dial
 	Name     proto.Name
-	Visit    proto.Join // the zero Visit plays in the main room
-	Port     uint16     // pins the door; 0 takes a fresh port for each game
+	Visit    proto.Join // the zero value plays in the main room
+	Port     uint16     // to listen on; 0 takes a fresh port for each game
 	Bot      bool
 	Renumber bool // the name is a suggestion: a claimed one goes first, and a taken one gets a number
 	Relayed  bool // the ring runs through the lobby's host, as in a tunnel
 }
 
-// Client is the machine. Every method takes the time, and leaves what it wants
-// done in the Effects that New was given.
+// Client is the machine. Its methods take the time, and leave what they want done
+// in the Effects that New was given.
 type Client struct {
 	config Config
 	fx     *proto.Effects
 	view   View
 
-	lobby   session
-	door    door
-	callers map[proto.LinkID]*caller
-	game    *Game // the running game, or the last one
-	startAt int   // as master, start once so many players wait; 0 for never
+	lobby    lobbyLink
+	listener listener
+	callers  callers
+	game     *Game // the running game, or the last one
+	startAt  int   // as master, start once so many players wait; 0 for never
 }
 
-// New opens a door and then joins the lobby.
+// listener is where the next game's larboard will call.
+type listener struct {
+	id   proto.ListenerID
+	port uint16 // 0 until it is open
+}
+
+// New starts to listen, and then joins the lobby.
 func New(fx *proto.Effects, config Config) *Client {
 	if config.Visit.Intent == "" {
 		config.Visit.Intent = proto.Play
 	}
-	c := &Client{config: config, fx: fx, callers: map[proto.LinkID]*caller{}}
+	c := &Client{config: config, fx: fx, callers: callers{fx: fx, byLink: map[proto.LinkID]*caller{}}}
 	c.view.Name = config.Name
-	c.openDoor()
+	c.listen()
 	return c
 }
 
-// View is what the player knows of the lobby.
+// View returns what the player knows of the lobby.
 func (c *Client) View() *View { return &c.view }
 
-// Game is the running game, or the last one; nil before the first.
+// Game returns the running game, or the last one; nil before the first.
 func (c *Client) Game() *Game { return c.game }
 
-// Handle takes news from the network.
+// Handle takes an event from any of the client's connections.
 func (c *Client) Handle(now time.Duration, event proto.Event) {
 	switch e := event.(type) {
 	case proto.Listening:
-		c.doorOpened(now, e)
+		c.listening(now, e)
 	case proto.Accepted:
-		c.accept(now, e)
+		current := e.Listener == c.listener.id || c.game != nil && e.Listener == c.game.listener
+		c.callers.accept(now, e, current)
 	case proto.Heard:
-		if e.Link == c.lobby.link {
+		switch {
+		case e.Link == c.lobby.id:
 			c.hearLobby(now, e.Message)
-		} else if !c.hearCaller(now, e) {
-			c.hearPeer(now, e)
+		case c.callers.has(e.Link):
+			c.hearCaller(now, e)
+		case c.game != nil:
+			c.game.hearPeer(now, e, &c.view)
 		}
 	case proto.Closed:
-		if e.Link == c.lobby.link {
+		switch {
+		case e.Link == c.lobby.id:
 			c.loseLobby(now, e.Err)
-		} else if !c.loseCaller(e) && c.ring() != nil {
-			c.ring().Closed(now, e.Link)
+		case c.callers.has(e.Link):
+			c.callers.closed(e)
+		case c.game != nil && c.game.ring != nil:
+			c.game.ring.Closed(now, e.Link)
 		}
 	}
 }
 
 // Tick does whatever is due.
 func (c *Client) Tick(now time.Duration) {
-	c.tickLobby(now)
-	c.dropSilentCallers(now)
-	if c.ring() != nil {
-		c.ring().Tick(now)
-		c.confirmWin(now)
+	switch {
+	case c.lobby.silent(now):
+		c.loseLobby(now, errSilent)
+	case now >= c.lobby.deadline():
+		c.lobby.heartbeat(now, c.view.Browsing)
 	}
-	if now >= c.nextShow() {
-		c.game.shownAt = now
-		c.showBoards()
+	c.callers.expire(now)
+	if c.game != nil {
+		c.game.tick(now, &c.view)
 	}
 }
 
-// Deadline is when Tick is next due.
+// Deadline returns when Tick is next due.
 func (c *Client) Deadline() time.Duration {
-	deadline := min(c.lobby.deadline(), c.nextShow())
-	for _, caller := range c.callers {
-		deadline = min(deadline, caller.patience)
-	}
-	if c.ring() != nil {
-		deadline = min(deadline, c.ring().Deadline())
+	deadline := min(c.lobby.deadline(), c.callers.deadline())
+	if c.game != nil {
+		deadline = min(deadline, c.game.deadline(&c.view))
 	}
 	return deadline
 }
 
-// Thaw says that this process was frozen, so that others have moved on (rule 8).
-func (c *Client) Thaw(now time.Duration) {
-	if c.playing() && c.ring() != nil && !c.game.hosted {
-		c.ring().Freeze()
+// Frozen says that this process stood still for so long that others have moved on (rule 8).
+func (c *Client) Frozen(now time.Duration) {
+	if c.playing() && c.game.ring != nil && !c.game.hosted {
+		c.game.ring.Freeze()
 	}
-	if c.lobby.link != 0 {
-		c.lobby.staleUntil = c.ping(now)
+	if c.lobby.id != 0 {
+		c.lobby.frozenUntil = c.lobby.ping(now)
 	}
 }
 
-// Return goes back to the lobby, after the Report.
+// Return goes back to the lobby, after the game's Report.
 func (c *Client) Return(now time.Duration) {
 	if c.config.Port == 0 {
-		c.openDoor()
+		c.listen()
 	} else {
 		c.enterLobby(now)
 	}
 }
 
-// Leave takes the red pill. The caller then closes every link and door.
+// Leave says goodbye to the lobby. The caller then closes every link and listener.
 func (c *Client) Leave() {
-	c.tell(proto.Leave)
-	c.hangUp()
+	c.lobby.send(proto.Leave)
+	c.lobby.close()
 }
 
 // Retry joins the lobby again after Trouble, under that name.
@@ -133,29 +143,26 @@ func (c *Client) Retry(now time.Duration, name proto.Name) {
 	}
 	c.config.Name, c.view.Name, c.view.Trouble = name, name, nil
 	c.view.Revision++
-	if c.door.port == 0 {
-		c.openDoor()
+	if c.listener.port == 0 {
+		c.listen()
 	} else {
 		c.enterLobby(now)
 	}
 }
 
-// Say sends a line of chat, or a chat command.
-func (c *Client) Say(text string) { c.tell(proto.Say{Text: text}) }
+// Request asks the lobby for something, such as proto.Start, proto.Say or proto.AddBots.
+func (c *Client) Request(request proto.Message) { c.lobby.request(request) }
 
-// Visit moves to another room of a lolgrid lobby.
-func (c *Client) Visit(visit proto.Join) {
-	c.config.Visit = visit
-	c.tellMore(visit)
-	if visit.Intent == proto.Browse && c.view.More {
-		c.lobby.leaving = true
+// Join moves to another room of a lolgrid lobby.
+func (c *Client) Join(join proto.Join) {
+	c.config.Visit = join
+	c.lobby.sendAt(1, join)
+	if join.Intent == proto.Browse && c.view.More {
+		c.lobby.leavingRoom = true
 		c.view.enter(proto.Room{})
-		c.tellMore(proto.AskRooms)
+		c.lobby.sendAt(1, proto.AskRooms)
 	}
 }
-
-// Start asks for a game now.
-func (c *Client) Start() { c.tell(proto.Start) }
 
 // StartAt asks for one game, as soon as this is the master of so many players.
 func (c *Client) StartAt(players int) {
@@ -165,20 +172,56 @@ func (c *Client) StartAt(players int) {
 
 func (c *Client) startIfDue() {
 	waiting := c.view.Waiting()
-	if c.startAt == 0 || c.lobby.stage != seated || waiting < c.startAt || !c.view.IsMaster() || c.view.Room.Playing {
+	if c.startAt == 0 || c.lobby.state != welcomed || waiting < c.startAt || !c.view.IsMaster() || c.view.Room.Playing {
 		c.lobby.askedWith = 0
 	} else if waiting != c.lobby.askedWith {
 		c.lobby.askedWith = waiting
-		c.Start()
+		c.lobby.send(proto.Start)
 	}
 }
 
 func (c *Client) playing() bool { return c.game != nil && !c.game.reported }
 
-// ring is the running game's, or the last one's; it may be nil.
-func (c *Client) ring() *ring.Ring {
-	if c.game == nil {
-		return nil
+func (c *Client) listen() { c.listener = listener{id: c.fx.Listen(c.config.Port)} }
+
+func (c *Client) listening(now time.Duration, e proto.Listening) {
+	switch {
+	case e.Listener != c.listener.id:
+	case e.Err != nil:
+		c.fail(now, listenTrouble(c.config, c.view.Joined, e.Err))
+	default:
+		c.listener.port = e.Port
+		c.enterLobby(now)
 	}
-	return c.game.ring
+}
+
+// beginGame takes the lobby's last message before a game.
+func (c *Client) beginGame(now time.Duration, next proto.Neighbours) {
+	if c.lobby.state < welcomed || c.playing() || c.listener.port == 0 {
+		return
+	}
+	if last := c.game; last != nil && last.listener != c.listener.id {
+		c.fx.Unlisten(last.listener)
+		c.callers.rejectAllBut(c.listener.id)
+	}
+	game := &Game{
+		Seed: max(c.lobby.seed, 1), Rules: c.view.Room.Rules,
+		lobby: &c.lobby, name: c.view.Name, listener: c.listener.id, hosted: c.view.Room.Hosted,
+	}
+	game.unconfirmed = c.config.Relayed
+	game.pausable = game.hosted && c.lobby.level >= 2 && c.view.onlyPerson()
+	alone := len(c.lobby.roster) <= 1 && next.Starboard.Port() == c.listener.port
+	switch {
+	case c.lobby.frozenUntil > 0 && !game.hosted && !alone:
+		game.outcome = ring.Frozen
+	case !alone:
+		game.ring = ring.New(now, c.fx, c.view.Name, c.lobby.roster, next)
+	}
+	c.game, c.startAt = game, 0
+	c.lobby.state, c.lobby.frozenUntil = welcomed, 0
+	c.lobby.send(proto.Ack)
+	if !c.view.More {
+		c.lobby.close()
+	}
+	c.unpark(now, everyone)
 }

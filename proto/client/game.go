@@ -7,31 +7,34 @@ import (
 	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
-// showUnwatched is the time between Shows that only the next watcher to arrive may see.
-const showUnwatched = 5 * time.Second
+// unwatchedInterval is the time between boards while the room has nobody to see them.
+const unwatchedInterval = 5 * time.Second
 
 // Game is one game as the wire sees it.
 type Game struct {
 	Seed  proto.Seed
 	Rules proto.Rules
 
+	lobby    *lobbyLink
+	name     proto.Name
+	listener proto.ListenerID
 	ring     *ring.Ring   // nil when playing alone, or when out from the start
 	outcome  ring.Outcome // if the ring did not decide it
-	door     proto.ListenerID
-	hosted   bool
+	hosted   bool         // all of it runs in the lobby's process
 	reported bool
-	outdated bool // the lobby was lost after it, and with it perhaps the start of another
+	outdated bool // the lobby was lost after this game, so the start of another may have been missed
 	hits     []Hit
 
-	// To a player whose relay has failed, all the others seem to be out. So its
-	// win waits for a pong, which shows that the relay still works.
-	doubtful bool
-	proof    int // that pong's number
+	pausable, paused bool
 
-	// What watchers have yet to get.
-	own       *proto.Board
-	starboard *proto.PlayerBoard
-	shownAt   time.Duration
+	// If the relay fails or the host stops the game, all the others seem to be out.
+	// So a relayed win waits for a pong, which shows that neither has happened.
+	unconfirmed bool
+	confirmedBy int // that pong's number
+
+	// The boards that the lobby has yet to get for its watchers.
+	ownBoard, starboardBoard *proto.PlayerBoard
+	boardsSentAt             time.Duration
 }
 
 // Hit is a penalty received.
@@ -40,38 +43,34 @@ type Hit struct {
 	From  proto.Name
 }
 
-// Ring is nil in a game with no neighbours.
+// Ring returns nil in a game with no neighbours.
 func (g *Game) Ring() *ring.Ring { return g.ring }
 
-// Outcome is how the game stands for this player.
+// Outcome returns how the game stands for this player.
 func (g *Game) Outcome() ring.Outcome {
-	if g.ring == nil || g.outcome != ring.Playing || g.doubtful && g.lastOneIn() {
+	if g.ring == nil || g.outcome != ring.Playing || g.unconfirmed && g.lastOneIn() {
 		return g.outcome
 	}
 	return g.ring.Outcome()
 }
 
-func (g *Game) lastOneIn() bool {
-	return g.ring.Outcome() == ring.Won || g.ring.Outcome() == ring.NoContest
-}
-
-func (c *Client) confirmWin(now time.Duration) {
-	switch g := c.game; {
-	case !g.doubtful || g.Outcome() != ring.Playing:
-	case c.lobby.stage < seated:
-		g.ring.Freeze()
-		g.outcome = ring.CutOff
-	case !g.lastOneIn():
-	case g.proof == 0:
-		g.proof = c.ping(now)
-	case c.lobby.pongs >= g.proof:
-		g.doubtful = false
-	}
-}
-
 // Stranded reports whether there are neighbours, but no link to either.
 func (g *Game) Stranded() bool {
 	return g.ring != nil && !g.ring.Starboard().Linked && !g.ring.Larboard().Linked
+}
+
+// CanPause reports whether the lobby can stop the game: it has no other person.
+func (g *Game) CanPause() bool { return g.pausable }
+
+// Paused reports whether the game is paused.
+func (g *Game) Paused() bool { return g.paused }
+
+// Pause stops or resumes the game, if it can be paused.
+func (g *Game) Pause(paused bool) {
+	if g.pausable && paused != g.paused {
+		g.paused = paused
+		g.lobby.sendAt(2, proto.Pause{Paused: paused})
+	}
 }
 
 // TakeHits returns the penalties received since the last call.
@@ -81,93 +80,124 @@ func (g *Game) TakeHits() []Hit {
 	return hits
 }
 
+// Drop sends a drop's attack to starboard, and its board to neighbours and watchers.
+func (g *Game) Drop(now time.Duration, board proto.Board, attack int) {
+	if g.ring != nil {
+		if attack > 0 {
+			g.ring.Attack(attack)
+		}
+		g.ring.Show(now, board)
+	}
+	g.ownBoard = &proto.PlayerBoard{Name: g.name, Board: board}
+}
+
 // Lose leaves the ring.
-func (g *Game) Lose() {
-	switch {
-	case g.Outcome() != ring.Playing:
-	case g.ring == nil || g.lastOneIn():
-		g.outcome = ring.Lost
-	default:
+func (g *Game) Lose() { g.end(ring.Lost) }
+
+// Report tells the lobby how the game ended.
+func (g *Game) Report(report proto.Report) {
+	g.sendBoards()
+	g.reported = true
+	if g.lobby.level < 2 {
+		report.Pieces = 0
+	}
+	g.lobby.sendAt(1, report)
+}
+
+func (g *Game) end(outcome ring.Outcome) {
+	if g.Outcome() != ring.Playing {
+		return
+	}
+	if g.ring != nil && !g.lastOneIn() {
 		g.ring.Lose()
 	}
+	g.outcome = outcome
 }
 
-// Drop sends a drop's attack to starboard, and its board to all who look.
-func (c *Client) Drop(now time.Duration, board proto.Board, attack int) {
-	if ring := c.game.ring; ring != nil {
-		if attack > 0 {
-			ring.Attack(attack)
-		}
-		ring.Show(now, board)
-	}
-	c.game.own = &board
+func (g *Game) lastOneIn() bool {
+	return g.ring.Outcome() == ring.Won || g.ring.Outcome() == ring.NoContest
 }
 
-func (c *Client) begin(now time.Duration, next proto.Neighbours) {
-	if c.lobby.stage < seated || c.playing() || c.door.port == 0 {
-		return
-	}
-	c.dismissOldCallers()
-	game := &Game{Seed: max(c.lobby.seed, 1), Rules: c.view.Room.Rules, door: c.door.id, hosted: c.view.Room.Hosted}
-	game.doubtful = c.config.Relayed && !game.hosted
-	alone := len(c.lobby.roster) <= 1 && next.Starboard.Port() == c.door.port
+// hearLobby reports whether the message was about the running game.
+func (g *Game) hearLobby(message proto.Message) bool {
+	pause, isPause := message.(proto.Pause)
 	switch {
-	case c.lobby.staleUntil > 0 && !game.hosted && !alone:
-		game.outcome = ring.Frozen
-	case !alone:
-		game.ring = ring.New(now, c.fx, c.view.Name, c.lobby.roster, next)
-	}
-	c.game, c.startAt = game, 0
-	c.lobby.stage, c.lobby.staleUntil = seated, 0
-	c.tell(proto.Ack)
-	if !c.view.More {
-		c.hangUp()
-	}
-	c.unpark(now, everyone)
-}
-
-// Report closes the game that just ended.
-func (c *Client) Report(report proto.Report) {
-	c.showBoards()
-	c.game.reported = true
-	c.tellMore(report)
-}
-
-// showBoards feeds the watchers. A 2011 client cannot, so its larboard does it.
-func (c *Client) showBoards() {
-	g := c.game
-	if g.own != nil {
-		c.tellMore(proto.PlayerBoard{Name: c.view.Name, Board: *g.own})
-	}
-	if g.starboard != nil {
-		c.tellMore(*g.starboard)
-	}
-	g.own, g.starboard = nil, nil
-}
-
-func (c *Client) nextShow() time.Duration {
-	switch g := c.game; {
-	case g == nil || g.reported || g.own == nil && g.starboard == nil:
-		return proto.Never
-	case c.view.watched:
-		return g.shownAt + proto.BoardInterval
+	case isPause:
+		g.paused = pause.Paused
+	case message == proto.GiveUp:
+		g.Lose()
+	case message == proto.Stop:
+		g.end(ring.Stopped)
 	default:
-		return g.shownAt + showUnwatched
+		return false
 	}
+	return true
 }
 
-func (c *Client) hearPeer(now time.Duration, e proto.Heard) {
-	if c.ring() == nil {
+// hearPeer also passes on the boards of a 2011 starboard, which cannot feed watchers itself.
+func (g *Game) hearPeer(now time.Duration, e proto.Heard, view *View) {
+	if g.ring == nil {
 		return
 	}
-	g := c.game
 	before := g.ring.Starboard().Board
 	if lines, from := g.ring.Hear(now, e.Link, e.Message); lines > 0 {
 		g.hits = append(g.hits, Hit{lines, from})
 	}
 	if side := g.ring.Starboard(); side.Linked && side.Board != before {
-		if seat, _ := c.view.Seat(side.Name); seat.Kind == proto.Classic2011 {
-			g.starboard = &proto.PlayerBoard{Name: side.Name, Board: side.Board}
+		if seat, _ := view.Seat(side.Name); seat.Kind == proto.Classic2011 {
+			g.starboardBoard = &proto.PlayerBoard{Name: side.Name, Board: side.Board}
 		}
+	}
+}
+
+func (g *Game) tick(now time.Duration, view *View) {
+	if g.ring != nil {
+		g.ring.Tick(now)
+		g.confirmWin(now)
+	}
+	if now >= g.boardsDue(view) {
+		g.boardsSentAt = now
+		g.sendBoards()
+	}
+}
+
+func (g *Game) deadline(view *View) time.Duration {
+	if g.ring == nil {
+		return g.boardsDue(view)
+	}
+	return min(g.ring.Deadline(), g.boardsDue(view))
+}
+
+func (g *Game) confirmWin(now time.Duration) {
+	switch {
+	case !g.unconfirmed || g.Outcome() != ring.Playing:
+	case g.lobby.state < welcomed:
+		g.ring.Freeze()
+		g.outcome = ring.CutOff
+	case !g.lastOneIn():
+	case g.confirmedBy == 0:
+		g.confirmedBy = g.lobby.ping(now)
+	case g.lobby.pongs >= g.confirmedBy:
+		g.unconfirmed = false
+	}
+}
+
+func (g *Game) sendBoards() {
+	for _, board := range [...]*proto.PlayerBoard{g.ownBoard, g.starboardBoard} {
+		if board != nil {
+			g.lobby.sendAt(1, *board)
+		}
+	}
+	g.ownBoard, g.starboardBoard = nil, nil
+}
+
+func (g *Game) boardsDue(view *View) time.Duration {
+	switch {
+	case g.reported || g.ownBoard == nil && g.starboardBoard == nil:
+		return proto.Never
+	case view.watched:
+		return g.boardsSentAt + proto.BoardInterval
+	default:
+		return g.boardsSentAt + unwatchedInterval
 	}
 }

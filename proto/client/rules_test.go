@@ -13,11 +13,11 @@ import (
 const board = "MAH BORD LOOKZ LIEK DIS"
 
 func TestRule8AFreezeInTheGameIsOutAndSilent(t *testing.T) {
-	r := seated(t, client.Config{}, proto.Level)
+	r := seated(t, client.Config{}, level1)
 	r.start()
 	r.call()
 	r.forget()
-	r.Thaw(r.now)
+	r.Frozen(r.now)
 	r.want("close b", "close c", ping)
 	r.call()
 	r.want("close c")
@@ -39,11 +39,11 @@ func TestRule8AFreezeInTheLobby(t *testing.T) {
 		"is nothing to a hosted game":     {after: []proto.Message{proto.Room{Name: "main", Hosted: true}}, want: ring.Playing},
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := seated(t, client.Config{}, proto.Level)
+			r := seated(t, client.Config{}, level1)
 			if test.unanswered {
 				r.wait(time.Second)
 			}
-			r.Thaw(r.now)
+			r.Frozen(r.now)
 			r.hear("lobby", test.after...)
 			r.start()
 			outcome, dialled := r.Game().Outcome(), slices.Contains(r.forget(), "dial b")
@@ -55,18 +55,18 @@ func TestRule8AFreezeInTheLobby(t *testing.T) {
 }
 
 func TestRule9ALoserForwardsUntilTheNextGame(t *testing.T) {
-	r := seated(t, client.Config{}, proto.Level)
+	r := seated(t, client.Config{}, level1)
 	r.playAndLose()
-	r.connect("c", r.doors[0])
+	r.connect("c", r.listeners[0])
 	r.hear("c", proto.Hello{Name: "c"})
 	r.want("c: "+greeting, "c: "+handOver, "close c")
-	r.connect("slow", r.doors[0])
+	r.connect("slow", r.listeners[0])
 	r.start()
-	r.want("shut door 1", "close slow", "dial b", "b: HOHAI!!! I IZ a", "lobby: KTHXBYE")
+	r.want("unlisten 1", "close slow", "dial b", "b: HOHAI!!! I IZ a", "lobby: KTHXBYE")
 }
 
 func TestRule9EndsWhenAStartMayHaveBeenMissed(t *testing.T) {
-	r := seated(t, client.Config{Port: pinned}, proto.Level)
+	r := seated(t, client.Config{Port: pinned}, level1)
 	r.playAndLose()
 	r.wait(time.Second)
 	r.cut("lobby")
@@ -76,13 +76,13 @@ func TestRule9EndsWhenAStartMayHaveBeenMissed(t *testing.T) {
 
 func TestRule10EachGameHasAFreshPortUnlessPinned(t *testing.T) {
 	for port, want := range map[uint16][]string{
-		0:      {"open door 2", "lobby: I IZ BAK, LISTENIN ON 5002"},
+		0:      {"listen 2", "lobby: I IZ BAK, LISTENIN ON 5002"},
 		pinned: {"lobby: I IZ BAK, LISTENIN ON 4242"},
 	} {
-		r := seated(t, client.Config{Port: port}, proto.Level)
+		r := seated(t, client.Config{Port: port}, level1)
 		r.start()
 		r.Game().Lose()
-		r.Report(proto.Report{})
+		r.Game().Report(proto.Report{})
 		r.forget()
 		r.Return(r.now)
 		r.want(want...)
@@ -90,7 +90,7 @@ func TestRule10EachGameHasAFreshPortUnlessPinned(t *testing.T) {
 }
 
 func TestRule10AnEarlyCallerIsParked(t *testing.T) {
-	r := seated(t, client.Config{Port: pinned}, proto.Level)
+	r := seated(t, client.Config{Port: pinned}, level1)
 	r.playAndLose()
 	r.call()
 	r.hear("c", proto.Penalty(2))
@@ -105,7 +105,7 @@ func TestRule10AnEarlyCallerIsParked(t *testing.T) {
 }
 
 func TestRule10APongShowsThatTheCallerIsFromTheLastGame(t *testing.T) {
-	r := seated(t, client.Config{Port: pinned}, proto.Level)
+	r := seated(t, client.Config{Port: pinned}, level1)
 	r.playAndLose()
 	r.wait(time.Second)
 	r.call()
@@ -116,7 +116,7 @@ func TestRule10APongShowsThatTheCallerIsFromTheLastGame(t *testing.T) {
 }
 
 func TestRule10AParkedCallerWhoHasGoneStillCounts(t *testing.T) {
-	r := seated(t, client.Config{}, proto.Level)
+	r := seated(t, client.Config{}, level1)
 	r.call()
 	r.cut("c")
 	r.start()
@@ -128,8 +128,8 @@ func TestRule10AParkedCallerWhoHasGoneStillCounts(t *testing.T) {
 }
 
 func TestStrangeCallersAreTurnedAway(t *testing.T) {
-	r := seated(t, client.Config{}, proto.Level)
-	r.connect("rude", r.doors[0])
+	r := seated(t, client.Config{}, level1)
+	r.connect("rude", r.listeners[0])
 	r.hear("rude", proto.Penalty(1))
 	r.wantOf("rude", "close rude")
 
@@ -137,19 +137,19 @@ func TestStrangeCallersAreTurnedAway(t *testing.T) {
 	r.hear("c", slices.Repeat([]proto.Message{proto.Penalty(1)}, 100)...)
 	r.wantOf("c", "close c")
 
-	r.connect("mute", r.doors[0])
+	r.connect("mute", r.listeners[0])
 	r.wait(8 * time.Second)
 	r.wantOf("mute", "close mute")
 }
 
 func TestAFloodOfCallersIsNoFloodOfPings(t *testing.T) {
-	r := seated(t, client.Config{}, proto.Level)
+	r := seated(t, client.Config{}, level1)
 	for range 1000 {
 		r.call()
 	}
 	count := map[string]int{}
-	for _, deed := range r.forget() {
-		count[deed]++
+	for _, action := range r.forget() {
+		count[action]++
 	}
 	if count[ping] > proto.MaxSeats || count["close c"] != 1000-4*proto.MaxSeats {
 		t.Errorf("the client did %v", count)

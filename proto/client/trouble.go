@@ -14,17 +14,17 @@ type Trouble struct {
 
 func (t *Trouble) Error() string { return t.Reason }
 
-func (c *Client) lobbyTrouble(err error) Trouble {
-	if c.view.Joined {
+func lobbyTrouble(joined bool, err error) Trouble {
+	if joined {
 		return Trouble{Reason: fmt.Sprintf("Lost the lobby: %s.", proto.Cause(err))}
 	}
 	return Trouble{Reason: fmt.Sprintf("Cannot reach the lobby: %s.", proto.Cause(err))}
 }
 
-func (c *Client) doorTrouble(err error) Trouble {
-	port := c.config.Port
-	if c.config.Relayed {
-		return c.lobbyTrouble(err)
+func listenTrouble(config Config, joined bool, err error) Trouble {
+	port := config.Port
+	if config.Relayed {
+		return lobbyTrouble(joined, err)
 	}
 	if port == 0 {
 		return Trouble{Reason: fmt.Sprintf("Cannot get ready for a game: %s.", proto.Cause(err))}

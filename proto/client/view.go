@@ -44,6 +44,13 @@ func (v *View) count(status proto.Status) (count int) {
 	return count
 }
 
+// onlyPerson reports whether all the other players of the running game are bots.
+func (v *View) onlyPerson() bool {
+	return !slices.ContainsFunc(v.Room.Seats, func(seat proto.Seat) bool {
+		return seat.Status == proto.Playing && seat.Kind != proto.Bot && seat.Name != v.Name
+	})
+}
+
 // Seat finds a player of the room.
 func (v *View) Seat(name proto.Name) (proto.Seat, bool) {
 	at := slices.IndexFunc(v.Room.Seats, func(seat proto.Seat) bool { return seat.Name == name })
@@ -67,18 +74,18 @@ func (v *View) enter(room proto.Room) {
 	v.Revision++
 }
 
-func (v *View) hear(chat proto.Chat) {
+func (v *View) addChat(chat proto.Chat) {
 	v.Chat = append(v.Chat[max(len(v.Chat)+1-maxChat, 0):], chat)
 	v.Heard++
 	v.Revision++
 }
 
-func (v *View) watch(boards proto.Boards) {
+func (v *View) updateBoards(boards proto.Boards) {
 	if v.Boards == nil || len(v.Boards) > proto.MaxRows {
 		v.Boards = map[proto.Name]proto.Board{}
 	}
-	for _, show := range boards {
-		v.Boards[show.Name] = show.Board
+	for _, board := range boards {
+		v.Boards[board.Name] = board.Board
 	}
 	v.Revision++
 }

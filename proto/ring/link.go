@@ -8,38 +8,38 @@ import (
 )
 
 const (
-	greetingWait = 8 * time.Second // rule 3; a 2011 client may first have to read an I LOST
-	boardEvery   = time.Second     // rule 5; even a 2011 client answers a board
-	silenceWait  = 5 * time.Second // rule 5
+	greetingTimeout = 8 * time.Second // rule 3; a 2011 client may first have to read an I LOST
+	boardInterval   = time.Second     // rule 5; even a 2011 client answers a board
+	silenceTimeout  = 5 * time.Second // rule 5
 
 	// A Tick this late means that the player stood still, too briefly for rule 8.
 	// What seems silent may only be unread, so a link gets time to be read.
-	stall    = 50 * time.Millisecond
-	readWait = 500 * time.Millisecond
+	stall     = 50 * time.Millisecond
+	readGrace = 500 * time.Millisecond
 )
 
 // A link is a connection to the player of a seat. It is Linked from the greeting on.
 type link struct {
 	Neighbour
-	id     proto.LinkID // 0 once closed
-	seat   int
-	heard  time.Duration // the last message; before the greeting, the dial
-	shown  time.Duration // the last board sent
-	spared time.Duration // until when, after a stall; once for each silence
+	id         proto.LinkID // 0 once closed
+	seat       int
+	heard      time.Duration // the last message; before the greeting, the dial
+	shown      time.Duration // the last board sent
+	graceUntil time.Duration // until when, after a stall; once for each silence
 }
 
 // expiry is when the other end has been quiet for too long.
 func (l *link) expiry() time.Duration {
 	if l.Linked {
-		return max(l.heard+silenceWait, l.spared)
+		return max(l.heard+silenceTimeout, l.graceUntil)
 	}
-	return max(l.heard+greetingWait, l.spared)
+	return max(l.heard+greetingTimeout, l.graceUntil)
 }
 
 // nextBoard is when the link needs a board to stay busy.
 func (l *link) nextBoard() time.Duration {
 	if l.Linked {
-		return l.shown + boardEvery
+		return l.shown + boardInterval
 	}
 	return proto.Never
 }
@@ -67,7 +67,7 @@ func (r *Ring) find(id proto.LinkID) *link {
 
 // open puts a link to use, once the greeting has passed.
 func (r *Ring) open(now time.Duration, l *link) {
-	l.Name, l.Linked, l.heard, l.spared = r.seats[l.seat].Name, true, now, 0
+	l.Name, l.Linked, l.heard, l.graceUntil = r.seats[l.seat].Name, true, now, 0
 	r.show(now, l)
 }
 
@@ -81,10 +81,10 @@ func (r *Ring) close(l *link) {
 	l.id, l.Linked = 0, false
 }
 
-// broke deals with a link that ended with no I LOST, and last worked at until.
-func (r *Ring) broke(now time.Duration, l *link, until time.Duration) {
+// linkEnded deals with a link that ended with no I LOST, and last worked at until.
+func (r *Ring) linkEnded(now time.Duration, l *link, until time.Duration) {
 	if l.id == r.starboard.id {
-		r.starboardBroke(now, until)
+		r.starboardEnded(now, until)
 	} else {
 		r.dropCaller(l)
 	}

@@ -9,7 +9,7 @@ import (
 // Outcome is how the game stands for the player. Only Playing ever changes.
 type Outcome uint8
 
-// The outcomes.
+// The outcomes. Only a Ring's owner can tell the last three.
 const (
 	Playing   Outcome = iota
 	Won               // all others are out
@@ -17,12 +17,14 @@ const (
 	NoContest         // all others are out, and none of them ever called
 	Blocked           // nobody called in time: the player's port seems blocked
 	Frozen            // the player stood still for so long that the others moved on
-	CutOff            // the one way to all the others is lost, which only the ring's owner can tell
+	CutOff            // the one way to all the others is lost
+	Stopped           // the lobby ended the game, with no loser
+	Removed           // the lobby sent the player away
 )
 
-// callWait is how long a player stays in without being called (rule 7). It
+// callTimeout is how long a player stays in without being called (rule 7). It
 // leaves larboard the time to pass two silent players, but not three.
-const callWait = 20 * time.Second
+const callTimeout = 20 * time.Second
 
 // Outcome is how the game stands for the player.
 func (r *Ring) Outcome() Outcome { return r.outcome }
@@ -34,9 +36,9 @@ func (r *Ring) Lose() { r.leave(Lost) }
 // A game that is already over keeps its outcome.
 func (r *Ring) Freeze() { r.end(Frozen) }
 
-// judge is rule 7. An open inbound link is somebody who still plays, whatever
+// checkWin is rule 7. An open inbound link is somebody who still plays, whatever
 // became of the dial to them.
-func (r *Ring) judge() {
+func (r *Ring) checkWin() {
 	switch {
 	case r.firstCandidate() >= 0 || len(r.callers) > 0:
 	case r.called:
@@ -50,7 +52,7 @@ func (r *Ring) blockedAt() time.Duration {
 	if r.called || r.outcome != Playing {
 		return proto.Never
 	}
-	return r.began + callWait
+	return r.began + callTimeout
 }
 
 // leave is rule 9. Starboard is told even before it greets: a 2011 client
@@ -65,9 +67,9 @@ func (r *Ring) leave(outcome Outcome) {
 	r.end(outcome)
 }
 
-// lost hands one side over to the player at the end of heir.
-func (r *Ring) lost(side proto.Side, heir *link) proto.Lost {
-	return proto.Lost{Side: side, Heir: r.seats[heir.seat].Address}
+// lost hands one side over to the player at the end of next.
+func (r *Ring) lost(side proto.Side, next *link) proto.Lost {
+	return proto.Lost{Side: side, Heir: r.seats[next.seat].Address}
 }
 
 func (r *Ring) end(outcome Outcome) {

@@ -65,7 +65,7 @@ func (r *Ring) Hear(now time.Duration, id proto.LinkID, m proto.Message) (penalt
 		return 0, ""
 	}
 	if l.Linked {
-		l.heard, l.spared = now, 0
+		l.heard, l.graceUntil = now, 0
 	}
 	if board, ok := m.(proto.Board); ok {
 		l.Board = board
@@ -76,15 +76,15 @@ func (r *Ring) Hear(now time.Duration, id proto.LinkID, m proto.Message) (penalt
 	} else {
 		penalty, from = r.hearCaller(l, m)
 	}
-	r.judge()
+	r.checkWin()
 	return penalty, from
 }
 
 // Closed takes the news that a link has ended, or that its dial has failed.
 func (r *Ring) Closed(now time.Duration, id proto.LinkID) {
 	if l := r.find(id); l != nil {
-		r.broke(now, l, now)
-		r.judge()
+		r.linkEnded(now, l, now)
+		r.checkWin()
 	}
 }
 
@@ -95,17 +95,17 @@ func (r *Ring) Tick(now time.Duration) {
 		r.leave(Blocked)
 	}
 	for l := range r.links {
-		if stalled && l.spared == 0 && now >= l.expiry() {
-			l.spared = now + readWait
+		if stalled && l.graceUntil == 0 && now >= l.expiry() {
+			l.graceUntil = now + readGrace
 		}
 		switch {
 		case now >= l.expiry():
-			r.broke(now, l, l.heard)
+			r.linkEnded(now, l, l.heard)
 		case now >= l.nextBoard():
 			r.show(now, l)
 		}
 	}
-	r.judge()
+	r.checkWin()
 }
 
 // Deadline is when Tick next has something to do, or proto.Never.

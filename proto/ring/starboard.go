@@ -8,8 +8,8 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// probation is how long a second link must last to earn a third (rule 5).
-const probation = 5 * time.Second
+// minRedialLife is how long a second link must last to earn a third (rule 5).
+const minRedialLife = 5 * time.Second
 
 // outbound is the one link that the player dials. Closed, it still names the
 // latest target.
@@ -61,11 +61,11 @@ func (r *Ring) hearStarboard(now time.Duration, m proto.Message) {
 	}
 }
 
-// starboardBroke is rule 5: a link that worked is dialled again, unless it was
+// starboardEnded is rule 5: a link that worked is dialled again, unless it was
 // itself a second try that did not last.
-func (r *Ring) starboardBroke(now, until time.Duration) {
+func (r *Ring) starboardEnded(now, until time.Duration) {
 	s := &r.starboard
-	if !s.Linked || s.redialled && until < s.greeted+probation {
+	if !s.Linked || s.redialled && until < s.greeted+minRedialLife {
 		r.replaceStarboard(now, noHint)
 		return
 	}

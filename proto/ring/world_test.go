@@ -158,16 +158,16 @@ func (w *world) moveWire(m move, r *Ring) {
 		near.closed, near.inbox = true, nil
 		r.Closed(0, id)
 	case timesOut:
-		r.find(id).heard -= greetingWait
+		r.find(id).heard -= greetingTimeout
 		if m.side == 0 {
-			r.starboard.greeted -= greetingWait
+			r.starboard.greeted -= greetingTimeout
 		}
 		if r.Deadline() <= 0 {
 			r.Tick(0)
 		}
 		w.stuck = r.find(id) != nil
 	case outlastsProbation:
-		r.starboard.greeted -= probation
+		r.starboard.greeted -= minRedialLife
 	}
 }
 
@@ -282,7 +282,7 @@ func (w *world) describe(m move) string {
 	}
 	ends := w.wires[m.wire].ends
 	what := [...]string{
-		seesClose: "sees a close", timesOut: "times out", seesReset: "sees a reset", outlastsProbation: "outlasts the probation",
+		seesClose: "sees a close", timesOut: "times out", seesReset: "sees a reset", outlastsProbation: "outlasts the minRedialLife",
 	}[m.kind]
 	if m.kind == hears {
 		what = "hears " + strings.TrimSpace(string(ends[m.side].inbox[0].Append(nil)))

@@ -15,6 +15,7 @@ import (
 )
 
 const (
+	level1   = proto.Offer(1)
 	pinned   = 4242
 	ping     = "lobby: " + string(proto.Ping)
 	greeting = "GRT! ME WUZ WAITIN 4 U TO PLAY WIF!! MAH NAYMZ a"
@@ -28,84 +29,84 @@ var roster = proto.Roster{
 	{Name: "c", Address: netip.MustParseAddrPort("10.0.0.3:4242")},
 }
 
-// A rig plays the network for one client, and writes down what the client does.
-type rig struct {
+// A harness plays the network for one client, and writes down what the client does.
+type harness struct {
 	*client.Client
-	t     *testing.T
-	fx    proto.Effects
-	now   time.Duration
-	links map[string]proto.LinkID // the latest by each label
-	label map[proto.LinkID]string
-	doors []proto.ListenerID
-	calls proto.LinkID
-	done  []string
+	t         *testing.T
+	fx        proto.Effects
+	now       time.Duration
+	links     map[string]proto.LinkID // the latest by each label
+	label     map[proto.LinkID]string
+	listeners []proto.ListenerID
+	calls     proto.LinkID
+	done      []string
 
-	doorErr error
+	listenErr error
 }
 
-func newRig(t *testing.T, config client.Config) *rig {
-	r := &rig{t: t, links: map[string]proto.LinkID{}, label: map[proto.LinkID]string{}}
+func newHarness(t *testing.T, config client.Config) *harness {
+	r := &harness{t: t, links: map[string]proto.LinkID{}, label: map[proto.LinkID]string{}}
 	config.Lobby, config.Name = "lobby", "a"
 	r.Client = client.New(&r.fx, config)
 	return r
 }
 
 // seated returns a client that a lobby has welcomed, with every ping answered.
-func seated(t *testing.T, config client.Config, answer proto.Message) *rig {
-	r := newRig(t, config)
+func seated(t *testing.T, config client.Config, answer proto.Message) *harness {
+	r := newHarness(t, config)
 	r.join(answer)
 	return r
 }
 
-func (r *rig) join(answer proto.Message) {
+func (r *harness) join(answer proto.Message) {
 	r.hear("lobby", answer, proto.Welcome{Name: "a"}, proto.Pong)
 	r.forget()
 }
 
-func (r *rig) start() {
+func (r *harness) start() {
 	r.hear("lobby", roster, proto.StartSoon, proto.Seed(42), proto.Neighbours{Starboard: roster[1].Address, Larboard: roster[2].Address})
 }
 
 // playAndLose leaves the client on its way back to the lobby.
-func (r *rig) playAndLose() {
+func (r *harness) playAndLose() {
 	r.start()
 	r.Game().Lose()
-	r.Report(proto.Report{})
+	r.Game().Report(proto.Report{})
 	r.Return(r.now)
 	r.forget()
 }
 
-func (r *rig) handle(event proto.Event) {
+func (r *harness) handle(event proto.Event) {
 	r.Handle(r.now, event)
 	r.Tick(r.now)
 	r.collect()
 }
 
-func (r *rig) hear(label string, messages ...proto.Message) {
+func (r *harness) hear(label string, messages ...proto.Message) {
 	r.collect()
 	for _, message := range messages {
 		r.handle(proto.Heard{Link: r.links[label], Message: message})
 	}
 }
 
-func (r *rig) cut(label string) {
+func (r *harness) cut(label string) {
 	r.collect()
 	r.handle(proto.Closed{Link: r.links[label], Err: io.EOF})
 }
 
-func (r *rig) connect(label string, door proto.ListenerID) {
+func (r *harness) connect(label string, listener proto.ListenerID) {
 	r.calls--
 	r.links[label], r.label[r.calls] = r.calls, label
-	r.handle(proto.Accepted{Listener: door, Link: r.calls})
+	r.handle(proto.Accepted{Listener: listener, Link: r.calls})
 }
 
-// call has c say HOHAI at the newest door.
-func (r *rig) call() {
-	r.connect("c", r.doors[len(r.doors)-1])
+// call has c say HOHAI at the newest listener.
+func (r *harness) call() {
+	r.connect("c", r.listeners[len(r.listeners)-1])
 	r.hear("c", proto.Hello{Name: "c"})
 }
 
-func (r *rig) wait(length time.Duration) {
+func (r *harness) wait(length time.Duration) {
 	r.collect()
 	until := r.now + length
 	for r.Deadline() <= until {
@@ -116,15 +117,15 @@ func (r *rig) wait(length time.Duration) {
 	r.now = until
 }
 
-func (r *rig) collect() {
+func (r *harness) collect() {
 	for _, effect := range slices.Clone(r.fx.Take()) {
 		switch e := effect.(type) {
 		case proto.Listen:
-			r.doors = append(r.doors, e.Listener)
-			r.done = append(r.done, fmt.Sprint("open door ", len(r.doors)))
-			r.handle(proto.Listening{Listener: e.Listener, Port: cmp.Or(e.Port, uint16(5000+len(r.doors))), Err: r.doorErr})
+			r.listeners = append(r.listeners, e.Listener)
+			r.done = append(r.done, fmt.Sprint("listen ", len(r.listeners)))
+			r.handle(proto.Listening{Listener: e.Listener, Port: cmp.Or(e.Port, uint16(5000+len(r.listeners))), Err: r.listenErr})
 		case proto.Unlisten:
-			r.done = append(r.done, fmt.Sprint("shut door ", 1+slices.Index(r.doors, e.Listener)))
+			r.done = append(r.done, fmt.Sprint("unlisten ", 1+slices.Index(r.listeners, e.Listener)))
 		case proto.Dial:
 			label := e.Address
 			if at := slices.IndexFunc(roster, func(p proto.Player) bool { return p.Address.String() == label }); at >= 0 {
@@ -143,14 +144,14 @@ func (r *rig) collect() {
 }
 
 // forget returns what the client did since the last look.
-func (r *rig) forget() []string {
+func (r *harness) forget() []string {
 	r.collect()
 	done := r.done
 	r.done = nil
 	return done
 }
 
-func (r *rig) want(want ...string) {
+func (r *harness) want(want ...string) {
 	r.t.Helper()
 	if got := r.forget(); !slices.Equal(got, want) {
 		r.t.Fatalf("the client did:\n\t%s\nwant:\n\t%s", strings.Join(got, "\n\t"), strings.Join(want, "\n\t"))
@@ -158,13 +159,13 @@ func (r *rig) want(want ...string) {
 }
 
 // wantOf looks only at what the client did to one link.
-func (r *rig) wantOf(label string, want ...string) {
+func (r *harness) wantOf(label string, want ...string) {
 	r.t.Helper()
-	r.done = slices.DeleteFunc(r.forget(), func(deed string) bool { return !strings.HasPrefix(deed, label+": ") && deed != "close "+label })
+	r.done = slices.DeleteFunc(r.forget(), func(action string) bool { return !strings.HasPrefix(action, label+": ") && action != "close "+label })
 	r.want(want...)
 }
 
-func (r *rig) wantTrouble(want client.Trouble) {
+func (r *harness) wantTrouble(want client.Trouble) {
 	r.t.Helper()
 	if r.collect(); r.View().Trouble == nil || *r.View().Trouble != want {
 		r.t.Fatalf("the trouble is %#v, want %#v", r.View().Trouble, want)

@@ -1,0 +1,52 @@
+package player
+
+import (
+	"github.com/lolgrid/lolgrid/engine/bot"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// ServerMsg comes from the actor of the connection to the lobby server.
+type ServerMsg struct{ proto.Event }
+
+func (m ServerMsg) apply(p *Player) { p.client.Handle(p.clock.now(), m.Event) }
+
+// What a player that was made by Join can ask of the server.
+type (
+	// Say is a line of chat, or a chat command.
+	Say string
+	// JoinRoom moves to another room.
+	JoinRoom proto.Join
+	// Start asks for a game.
+	Start struct{}
+	// StartAt asks for a game once the player is the master of so many.
+	StartAt int
+	// Retry joins the lobby again after trouble, under that name.
+	Retry proto.Name
+	// AddBots seats bots that the lobby runs.
+	AddBots struct {
+		Level bot.Level
+		Count int
+	}
+	// RemoveBot removes one of them.
+	RemoveBot struct{}
+	// SetRules chooses the next game's rules.
+	SetRules proto.Rules
+	// Kick sends a player away.
+	Kick proto.Name
+	// Mute stops a player's chat from reaching this one.
+	Mute proto.Name
+)
+
+func (m Say) apply(p *Player)      { p.client.Request(proto.Say{Text: string(m)}) }
+func (m JoinRoom) apply(p *Player) { p.client.Join(proto.Join(m)) }
+func (Start) apply(p *Player)      { p.client.Request(proto.Start) }
+func (m StartAt) apply(p *Player)  { p.client.StartAt(int(m)) }
+func (m Retry) apply(p *Player)    { p.client.Retry(p.clock.now(), proto.Name(m)) }
+func (RemoveBot) apply(p *Player)  { p.client.Request(proto.RemoveBot{}) }
+func (m SetRules) apply(p *Player) { p.client.Request(proto.SetRules{Rules: proto.Rules(m)}) }
+func (m Kick) apply(p *Player)     { p.client.Request(proto.Kick{Name: proto.Name(m)}) }
+func (m Mute) apply(p *Player)     { p.client.Request(proto.Mute{Name: proto.Name(m), Muted: true}) }
+
+func (m AddBots) apply(p *Player) {
+	p.client.Request(proto.AddBots{Level: int(m.Level), Count: m.Count})
+}

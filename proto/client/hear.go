@@ -1,0 +1,179 @@
+package client
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/ring"
+)
+
+const maxRenames = 99
+
+// enterLobby announces the listener's port, on the link that is open or on a new one.
+func (c *Client) enterLobby(now time.Duration) {
+	switch {
+	case c.view.Trouble != nil:
+	case c.lobby.id != 0:
+		c.lobby.sendAt(1, proto.Return{Port: c.listener.port})
+	default:
+		c.lobby = dialLobby(now, c.fx, c.config.Lobby)
+	}
+}
+
+func (c *Client) hearLobby(now time.Duration, message proto.Message) {
+	c.lobby.heardAt = now
+	switch {
+	case c.lobby.state < welcomed && c.hearHandshake(now, message):
+	case c.playing() && c.game.hearLobby(message):
+	default:
+		c.hearRoom(now, message)
+	}
+}
+
+// hearHandshake reports whether the message was an answer to AskMore or Intro.
+func (c *Client) hearHandshake(now time.Duration, message proto.Message) bool {
+	nickname, isNickname := message.(proto.Nickname)
+	offer, isOffer := message.(proto.Offer)
+	_, isWelcome := message.(proto.Welcome)
+	switch state := c.lobby.state; {
+	case state == negotiating && isNickname:
+		if c.config.Renumber && !c.view.Joined {
+			c.config.Name, c.view.Name = proto.Name(nickname), proto.Name(nickname)
+		}
+	case state == negotiating && isOffer:
+		c.introduce(now, min(max(offer, 1), proto.CurrentLevel))
+	case state == negotiating && (message == proto.NotIntroduced || message == proto.NotUnderstood):
+		c.introduce(now, 0)
+	case state == introducing && message == proto.NotIntroduced:
+		c.fail(now, Trouble{Reason: fmt.Sprintf("The lobby does not accept the name %q.", c.view.Name), Rename: true})
+	case state == introducing && message == proto.NameTaken:
+		c.rename(now)
+	case state == introducing && isWelcome:
+		c.lobby.state, c.view.Joined = welcomed, true
+		c.view.Browsing = c.config.Visit.Intent == proto.Browse
+		c.view.Revision++
+		c.lobby.heartbeat(now, c.view.Browsing)
+	default:
+		return false
+	}
+	return true
+}
+
+func (c *Client) hearRoom(now time.Duration, message proto.Message) {
+	switch m := message.(type) {
+	case proto.Phrase:
+		if m == proto.Pong {
+			c.hearPong(now)
+		} else if m == proto.StartSoon && c.lobby.state == welcomed {
+			c.lobby.state = starting
+		}
+	case proto.Refusal:
+		// A ring of direct links can play on without its lobby.
+		if c.playing() && c.config.Relayed {
+			c.game.end(ring.Removed)
+		}
+		c.fail(now, Trouble{Reason: m.Reason})
+	case proto.Chat:
+		c.view.addChat(m)
+	case proto.Roster:
+		c.lobby.roster = m
+		if !c.view.More {
+			c.enterRoom(roomOf(m))
+		}
+	case proto.Room:
+		if !c.lobby.leavingRoom {
+			c.enterRoom(m)
+		}
+	case proto.Rooms:
+		c.view.Rooms, c.lobby.leavingRoom = m, false
+		c.view.Revision++
+	case proto.Boards:
+		c.view.updateBoards(m)
+	case proto.Seed:
+		c.lobby.seed = m
+	case proto.Neighbours:
+		c.beginGame(now, m)
+	}
+}
+
+func (c *Client) introduce(now time.Duration, level proto.Offer) {
+	join := c.config.Visit
+	needsRooms := join.Intent == proto.Watch || join.Intent == proto.CreatePrivate || join.Room != "" && join.Room != proto.MainRoom
+	if level == 0 && needsRooms {
+		c.fail(now, Trouble{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."})
+		return
+	}
+	c.lobby.level, c.lobby.state, c.view.More = level, introducing, level > 0
+	if level >= 2 {
+		c.fx.Send(c.lobby.id, proto.ClientLevel(proto.CurrentLevel))
+	}
+	if level >= 1 && c.config.Bot {
+		c.fx.Send(c.lobby.id, proto.IAmBot)
+	}
+	if level >= 1 {
+		c.fx.Send(c.lobby.id, join)
+	}
+	c.fx.Send(c.lobby.id, proto.Intro{Port: c.listener.port, Name: c.view.Name})
+}
+
+func (c *Client) rename(now time.Duration) {
+	if !c.config.Renumber || c.lobby.renames == maxRenames {
+		c.fail(now, Trouble{Reason: fmt.Sprintf("The name %q is taken in this lobby.", c.view.Name), Rename: true})
+		return
+	}
+	c.lobby.renames++
+	// Growing steps find a free number quickly when thousands are called root.
+	tries := c.lobby.renames
+	c.view.Name = c.config.Name.Numbered(1 + tries*tries + int(c.listener.port)%tries)
+	c.fx.Send(c.lobby.id, proto.Intro{Port: c.listener.port, Name: c.view.Name})
+}
+
+// enterRoom also remembers the room, to return to it after a lost link.
+func (c *Client) enterRoom(room proto.Room) {
+	c.view.enter(room)
+	c.config.Visit = proto.Join{Intent: proto.Watch, Room: room.Name}
+	if seat, ok := c.view.Seat(c.view.Name); ok && seat.Status != proto.Gone || !c.view.More {
+		c.config.Visit.Intent = proto.Play
+	}
+	c.startIfDue()
+}
+
+func (c *Client) hearPong(now time.Duration) {
+	c.lobby.pongs++
+	if c.lobby.state == starting {
+		return
+	}
+	if c.lobby.pongs >= c.lobby.frozenUntil {
+		c.lobby.frozenUntil = 0
+	}
+	c.unpark(now, c.lobby.pongs)
+}
+
+// loseLobby dials once more if the link had been working. A running game needs no
+// lobby, and Return will dial again after it.
+func (c *Client) loseLobby(now time.Duration, err error) {
+	if c.game != nil && !c.playing() {
+		c.game.outdated = true
+	}
+	neverWorked := c.lobby.state < welcomed || now < c.lobby.dialledAt+pingInterval && c.lobby.frozenUntil == 0
+	if neverWorked && !c.playing() {
+		c.fail(now, lobbyTrouble(c.view.Joined, err))
+		return
+	}
+	c.lobby.close()
+	c.unpark(now, everyone)
+	if !c.playing() && c.listener.port != 0 {
+		c.enterLobby(now)
+	}
+}
+
+func (c *Client) fail(now time.Duration, trouble Trouble) {
+	c.view.Trouble = &trouble
+	c.view.Revision++
+	c.lobby.close()
+	c.unpark(now, everyone)
+}
+
+// Fail leaves the lobby, because the player cannot go on for that reason.
+func (c *Client) Fail(now time.Duration, reason string) { c.fail(now, Trouble{Reason: reason}) }

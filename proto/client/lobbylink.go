@@ -1,0 +1,150 @@
+package client
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const (
+	pingInterval = time.Second
+	lobbyTimeout = 6 * time.Second
+
+	// maxExtraPings keeps a flood of callers from becoming a flood of pings.
+	maxExtraPings = proto.MaxSeats
+)
+
+var errSilent = os.ErrDeadlineExceeded
+
+type linkState uint8
+
+const (
+	disconnected linkState = iota
+	negotiating            // sent AskMore
+	introducing            // sent Intro
+	welcomed
+	starting // heard StartSoon
+)
+
+// lobbyLink is one connection to the lobby. The zero value is disconnected.
+type lobbyLink struct {
+	fx    *proto.Effects
+	id    proto.LinkID
+	state linkState
+	level proto.Offer // of the extensions that both sides speak; 0 with a 2011 lobby
+
+	dialledAt, heardAt, pingedAt time.Duration
+
+	// Pongs come in order, so the nth pong proves that the lobby had said
+	// nothing of a start when it read the nth ping.
+	pings, pongs int
+	extraPings   int // for callers, since the last regular ping
+	frozenUntil  int // the number of the pong that clears a freeze
+
+	renames     int
+	askedWith   int // players waiting when StartAt last asked
+	roster      proto.Roster
+	seed        proto.Seed
+	leavingRoom bool // what the lobby says of the room is out of date until the list of rooms comes
+}
+
+func dialLobby(now time.Duration, fx *proto.Effects, address string) lobbyLink {
+	id := fx.Dial(address, proto.FromLobby)
+	fx.Send(id, proto.AskMore)
+	return lobbyLink{fx: fx, id: id, state: negotiating, dialledAt: now, heardAt: now}
+}
+
+func (l *lobbyLink) deadline() time.Duration {
+	switch l.state {
+	case disconnected:
+		return proto.Never
+	case negotiating, introducing:
+		return l.heardAt + lobbyTimeout
+	default:
+		return min(l.heardAt+lobbyTimeout, l.pingedAt+pingInterval)
+	}
+}
+
+func (l *lobbyLink) silent(now time.Duration) bool {
+	return l.state != disconnected && now >= l.heardAt+lobbyTimeout
+}
+
+// heartbeat sends the regular ping. Every other one also refreshes the list of rooms.
+func (l *lobbyLink) heartbeat(now time.Duration, browsing bool) {
+	l.extraPings = 0
+	if l.ping(now)%2 == 1 && browsing {
+		l.sendAt(1, proto.AskRooms)
+	}
+}
+
+// ping returns the number of the pong that will answer it. Before the Welcome that
+// is the first, since the Welcome is followed by a ping.
+func (l *lobbyLink) ping(now time.Duration) int {
+	if l.state < welcomed {
+		return 1
+	}
+	l.pings++
+	l.pingedAt = now
+	l.send(proto.Ping)
+	return l.pings
+}
+
+// pingForCaller is ping, except that one caller too many waits for the regular ping.
+func (l *lobbyLink) pingForCaller(now time.Duration) int {
+	if l.extraPings == maxExtraPings {
+		return l.pings + 1
+	}
+	l.extraPings++
+	return l.ping(now)
+}
+
+func (l *lobbyLink) close() {
+	if l.id != 0 {
+		l.fx.Close(l.id)
+	}
+	*l = lobbyLink{}
+}
+
+func (l *lobbyLink) send(message proto.Message) { l.sendAt(0, message) }
+
+// sendAt sends a message only to a lobby that speaks that level of the extensions.
+func (l *lobbyLink) sendAt(level proto.Offer, message proto.Message) {
+	if l.state >= welcomed && l.level >= level {
+		l.fx.Send(l.id, message)
+	}
+}
+
+// request sends a request in the form that this lobby understands, if there is one.
+func (l *lobbyLink) request(request proto.Message) {
+	_, isChat := request.(proto.Say)
+	switch command := level1Command(request); {
+	case isChat || request == proto.Start:
+		l.send(request)
+	case l.level == 1 && command != "":
+		l.send(proto.Say{Text: command})
+	default:
+		l.sendAt(2, request)
+	}
+}
+
+// level1Command returns the chat command that level 1 has in place of a request, if any.
+func level1Command(request proto.Message) string {
+	switch r := request.(type) {
+	case proto.AddBots:
+		return fmt.Sprintf("/bot %d %d", r.Level, r.Count)
+	case proto.RemoveBot:
+		return "/unbot " + string(r.Name)
+	case proto.SetRules:
+		return "/rules " + string(r.Rules)
+	case proto.Kick:
+		return "/kick " + string(r.Name)
+	case proto.Mute:
+		if r.Muted {
+			return "/mute " + string(r.Name)
+		}
+		return "/unmute " + string(r.Name)
+	}
+	return ""
+}
