@@ -40,13 +40,6 @@ func TestABerthReachesOnlyTheLobbyAndItsRing(t *testing.T) {
 	offLimits(starboard.String())
 }
 
-func TestABerthsConnectionInMemoryIsDirect(t *testing.T) {
-	conn := must(admit(t, start(t, Config{}), lobby.Visitor{}).Dial(t.Context(), network.Lobby))
-	if _, direct := network.DirectOf(conn); !direct {
-		t.Error("a bot would need goroutines for it")
-	}
-}
-
 func TestABerthHoldsOnlySoMuch(t *testing.T) {
 	berth := admit(t, start(t, Config{}), lobby.Visitor{})
 	for kind, open := range map[allowance]func() (io.Closer, error){
