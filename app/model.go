@@ -27,6 +27,8 @@ type (
 	Notice string
 	// Closing makes the model quit as soon as it is in no running game.
 	Closing struct{}
+	// WideAmbiguous says that the terminal draws box lines and dots two columns wide.
+	WideAmbiguous struct{}
 )
 
 // tick is the model's one timer going off.
@@ -137,6 +139,10 @@ func (m *Model) handle(msg tea.Msg) {
 		msg()
 	case Notice:
 		m.notify(string(msg))
+	case WideAmbiguous:
+		m.config.ASCII = true
+		m.restyle()
+		m.notify("This terminal draws lines and dots double width, so the ascii theme is used.")
 	case Closing:
 		m.closing = true
 	case tea.WindowSizeMsg:
