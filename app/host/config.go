@@ -29,7 +29,8 @@ type Limits struct {
 	lobby.Limits
 	Visitors int // ssh sessions and tunnels, in all
 
-	// An IPv6 address counts as its /64. Loopback has only the first limit.
+	// An IPv6 address counts as its /64. Each connection from loopback counts as an
+	// address of its own.
 	Connections          int // to the lobby and to ssh, in all
 	AddressConnections   int // open at once, from one address
 	ConnectionsPerMinute int // from one address; also sessions on one connection
@@ -38,23 +39,37 @@ type Limits struct {
 	InputPerMinute int // bytes from one terminal
 	Width, Height  int // a larger window is used only this far
 
+	// Past one of these, an address's input is handled more slowly. The totals slow
+	// only the addresses that use more than ordinary play does.
+	AddressInputPerMinute, TotalInputPerMinute int           // bytes from terminals
+	AddressCPUPerMinute, TotalCPUPerMinute     time.Duration // spent on keys and resizes
+
+	AddressStoragePerHour int // bytes that one address adds to the database
+	LogLinesPerMinute     int // of each message; one address may cause a fifth of that
+
 	Handshake time.Duration
 	Idle      time.Duration // with no key, outside a game
 }
 
 // DefaultLimits are well above what people do, a classroom behind one address included.
 var DefaultLimits = Limits{
-	Limits:               lobby.DefaultLimits,
-	Visitors:             4000,
-	Connections:          20000,
-	AddressConnections:   128,
-	ConnectionsPerMinute: 300,
-	Channels:             48,
-	InputPerMinute:       256 << 10,
-	Width:                400,
-	Height:               150,
-	Handshake:            time.Minute, // time to type a key's passphrase
-	Idle:                 30 * time.Minute,
+	Limits:                lobby.DefaultLimits,
+	Visitors:              4000,
+	Connections:           20000,
+	AddressConnections:    128,
+	ConnectionsPerMinute:  300,
+	Channels:              48,
+	InputPerMinute:        256 << 10,
+	Width:                 400,
+	Height:                150,
+	AddressInputPerMinute: 2 << 20,
+	TotalInputPerMinute:   64 << 20,
+	AddressCPUPerMinute:   6 * time.Second,
+	TotalCPUPerMinute:     30 * time.Second,
+	AddressStoragePerHour: 8 << 20,
+	LogLinesPerMinute:     600,
+	Handshake:             time.Minute, // time to type a key's passphrase
+	Idle:                  30 * time.Minute,
 }
 
 func (c Config) check() error {
@@ -78,6 +93,18 @@ func (c Config) check() error {
 		{"connections per minute", l.ConnectionsPerMinute > 0},
 		{"channels", l.Channels > 0},
 		{"input", l.InputPerMinute > 0},
+		{"input per address", l.AddressInputPerMinute > 0},
+		{"input in all", l.TotalInputPerMinute > 0},
+		{"CPU time per address", l.AddressCPUPerMinute >= time.Microsecond},
+		{"CPU time in all", l.TotalCPUPerMinute >= time.Microsecond},
+		{"storage per address", l.AddressStoragePerHour > 0},
+		{"log lines", l.LogLinesPerMinute > 0},
+		{"players per address", l.AddressPlayers > 0},
+		{"rooms per address", l.AddressRooms > 0},
+		{"rooms in all", l.TotalRooms > 0},
+		{"bots per address", l.AddressBots > 0},
+		{"bots in all", l.TotalBots > 0},
+		{"ring ports per address", l.AddressRingPorts > 0},
 		{"window size", l.Width > 0 && l.Height > 0},
 		{"handshake time", l.Handshake > 0},
 		{"idle time", l.Idle > 0},

@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"log/slog"
 	"net"
 	"net/netip"
 	"sync/atomic"
@@ -15,116 +16,102 @@ import (
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 )
 
-const (
-	// patience is how long a client may take to answer a keep-alive, which is sent
-	// as often, or to read a frame.
-	patience = 20 * time.Second
-
-	// overhead is the bytes a minute that a client may send besides its keys:
-	// several times what a tunnel carries in a fast game.
-	overhead = 1 << 20
-)
+// keepAliveInterval is how often a client is asked for a sign of life, and how long
+// it may take to answer.
+const keepAliveInterval = 20 * time.Second
 
 // connection is one ssh connection.
 type connection struct {
-	host     *Host
-	ctx      ssh.Context // done when the connection has ended
-	conn     net.Conn
-	address  netip.Addr
-	channels quota
-	starts   *rate.Limiter // of sessions
-	sessions atomic.Int32  // running; each judges idleness by its own keys
-	active   atomic.Bool   // since the last look
-	forwards forwards
+	host      *Host
+	ctx       ssh.Context // done when the connection has ended
+	conn      net.Conn
+	address   netip.Addr
+	allowance *allowance
+	log       *slog.Logger
+
+	channels    quota
+	newSessions *rate.Limiter
+	sessions    atomic.Int32 // running; each has its own idle timeout
+	forwarder   forwarder
 }
 
-func (h *Host) connect(ctx ssh.Context, conn net.Conn) net.Conn {
-	if !h.connections.enter() {
+// connectionKey finds a connection in the context that Wish gives to handlers.
+type connectionKey struct{}
+
+func connectionOf(ctx ssh.Context) *connection { return ctx.Value(connectionKey{}).(*connection) }
+
+// newConnection is called by Wish for each connection from a limitedListener.
+func (h *Host) newConnection(ctx ssh.Context, conn net.Conn) net.Conn {
+	if !h.connections.add() {
 		return nil
 	}
-	limits := h.config.Limits
+	limits, allowance := h.config.Limits, conn.(*limitedConn).allowance
+	address := network.AddrPort(conn.RemoteAddr()).Addr()
 	c := &connection{
-		host: h, ctx: ctx, conn: conn, address: network.AddrPort(conn.RemoteAddr()).Addr(),
-		channels: quota{limit: limits.Channels}, starts: perMinute(limits.ConnectionsPerMinute),
+		host: h, ctx: ctx, conn: conn, address: address, allowance: allowance,
+		log:      h.logSampler.logger(h.config.Log, allowance.logs).With("address", address),
+		channels: quota{limit: limits.Channels}, newSessions: perMinute(limits.ConnectionsPerMinute),
 	}
+	c.forwarder.connection = c
 	ctx.SetValue(connectionKey{}, c)
 	go func() {
-		defer h.connections.leave()
-		defer context.AfterFunc(h.closed, c.close)()
-		c.watch()
-		c.closeForwards()
+		defer h.connections.done()
+		defer context.AfterFunc(h.stopped, c.close)()
+		c.monitor()
+		c.forwarder.close()
 	}()
-	return throttled{conn, ctx, perMinute(limits.InputPerMinute + overhead)}
+	return conn
 }
 
-// throttled reads a flood slowly, whatever it is made of. The ssh library would
-// otherwise answer requests, and buffer 2 MiB for each channel, as fast as they came.
-type throttled struct {
-	net.Conn
-	ctx  context.Context
-	pace *rate.Limiter
-}
-
-func (t throttled) Read(p []byte) (int, error) {
-	n, err := t.Conn.Read(p)
-	_ = t.pace.WaitN(t.ctx, n) // if the connection ends first, the next read says so
-	return n, err
-}
-
-// watch closes the connection if it is put to no use or its client has vanished,
-// and returns when it has ended.
-func (c *connection) watch() {
-	idle := c.host.config.Limits.Idle
-	looks, used := time.NewTicker(min(patience, idle)), time.Now()
-	defer looks.Stop()
-	for {
+// monitor closes the connection if it is idle or its client has vanished, and returns
+// when it has ended.
+func (c *connection) monitor() {
+	idleTimeout := c.host.config.Limits.Idle
+	ticker := time.NewTicker(min(keepAliveInterval, idleTimeout))
+	defer ticker.Stop()
+	for lastUsed := time.Now(); ; {
 		select {
 		case <-c.ctx.Done():
 			return
-		case <-looks.C:
+		case <-ticker.C:
 		}
-		switch secured := c.secured(); {
-		case secured == nil:
-			used = time.Now()
-		case c.active.Swap(false) || c.sessions.Load() > 0:
-			used = time.Now()
-			fallthrough
-		case time.Since(used) < idle:
-			tunnel.KeepAlive(secured, patience)
-		default:
-			c.cut(errIdle)
+		conn := c.sshConn()
+		if conn == nil || c.forwarder.active.Swap(false) || c.sessions.Load() > 0 {
+			lastUsed = time.Now()
+		}
+		switch {
+		case time.Since(lastUsed) >= idleTimeout:
+			c.abort(errIdle)
+		case conn != nil:
+			tunnel.KeepAlive(conn, keepAliveInterval)
 		}
 	}
 }
 
-// secured is nil until the handshake is over.
-func (c *connection) secured() *gossh.ServerConn {
-	secured, _ := c.ctx.Value(ssh.ContextKeyConn).(*gossh.ServerConn)
-	return secured
+// sshConn is nil until the handshake is over.
+func (c *connection) sshConn() *gossh.ServerConn {
+	conn, _ := c.ctx.Value(ssh.ContextKeyConn).(*gossh.ServerConn)
+	return conn
 }
 
 func (c *connection) close() { _ = c.conn.Close() }
 
-// cut ends a connection on which there is no way to say why.
-func (c *connection) cut(why refusal) {
-	_ = c.refuse(why)
+// abort ends a connection on which there is no way to say why.
+func (c *connection) abort(reason *closeReason) {
+	_ = c.refuse(reason)
 	c.close()
 }
 
-// watchStderr ends a client that writes where nobody reads, and no client should.
-func (c *connection) watchStderr(channel gossh.Channel) {
+// abortOnStderr ends a client that writes where nobody reads, as no real client does.
+func (c *connection) abortOnStderr(channel gossh.Channel) {
 	if n, _ := channel.Stderr().Read(make([]byte, 1)); n > 0 {
-		c.cut(errFlood)
+		c.abort(errInputRate)
 	}
 }
 
-// refuse puts a refusal on record, and returns it.
-func (c *connection) refuse(why refusal) error {
-	c.host.metrics.refused(why)
-	c.host.log.Debug("refused", "address", c.address, "reason", why.label)
-	return why
-}
-
-func (*connection) reject(offer gossh.NewChannel, err error) {
-	_ = offer.Reject(gossh.ConnectionFailed, err.Error())
+// refuse counts and logs a reason, and returns it.
+func (c *connection) refuse(reason *closeReason) error {
+	c.host.metrics.refused(reason)
+	c.log.Debug("refused", "reason", reason.label)
+	return reason
 }

@@ -8,7 +8,9 @@ import (
 	"net"
 	"strconv"
 	"sync"
+	"sync/atomic"
 
+	"charm.land/ssh"
 	gossh "golang.org/x/crypto/ssh"
 
 	"github.com/lolgrid/lolgrid/actors/network"
@@ -18,101 +20,133 @@ import (
 
 var errNoSuchPort = errors.New("there is no such port")
 
-// forwards is a connection's tunnel. All of it runs on one berth, which reaches
-// only the lobby and that player's own ring.
-type forwards struct {
-	mu        sync.Mutex
-	pass      *pass // nil until the tunnel is first used
-	listeners map[uint32]net.Listener
+// forwarder serves a connection's port forwarding as one visitor, whose network
+// reaches only the lobby and that player's own ring.
+type forwarder struct {
+	connection *connection
+	active     atomic.Bool // the client has sent something since the last idle check
+
+	mu           sync.Mutex
+	visitor      *visitor // nil until the first use
+	logDeparture func(*visitor)
+	listeners    map[uint32]net.Listener
 }
 
-func (c *connection) berth() (network.Closer, error) {
-	f := &c.forwards
+// network admits the visitor at its first use.
+func (f *forwarder) network() (network.Network, error) {
+	c := f.connection
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if err := c.ctx.Err(); err != nil {
 		return nil, err
 	}
-	if f.pass == nil {
-		pass, err := c.takePass(true)
-		if err != nil {
-			return nil, err
-		}
-		f.pass, f.listeners = pass, map[uint32]net.Listener{}
+	if f.visitor != nil {
+		return f.visitor.network, nil
 	}
-	return f.pass.berth, nil
+	if err := c.reserveVisitor(); err != nil {
+		return nil, err
+	}
+	v, err := c.identify(byTunnel)
+	if err != nil {
+		c.host.visitors.release()
+		return nil, err
+	}
+	f.visitor, f.logDeparture, f.listeners = v, c.logArrival(byTunnel), map[uint32]net.Listener{}
+	return v.network, nil
 }
 
-func (c *connection) closeForwards() {
-	f := &c.forwards
+func (f *forwarder) close() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.pass != nil {
-		f.pass.leave()
+	if f.visitor != nil {
+		f.visitor.network.Close()
+		f.connection.host.visitors.release()
+		f.logDeparture(f.visitor)
 	}
 }
 
-func (c *connection) serveDial(offer gossh.NewChannel) {
-	conn, err := c.dial(offer.ExtraData())
+func handleDial(_ *ssh.Server, _ *gossh.ServerConn, request gossh.NewChannel, ctx ssh.Context) {
+	f := &connectionOf(ctx).forwarder
+	conn, err := f.dial(request.ExtraData())
 	if err != nil {
-		c.reject(offer, proto.Cause(err))
+		rejectChannel(request, proto.Cause(err))
 		return
 	}
-	channel, requests, err := offer.Accept()
-	c.splice(conn, channel, requests, err)
+	channel, requests, err := request.Accept()
+	if err != nil {
+		_ = conn.Close()
+		return
+	}
+	f.splice(conn, channel, requests)
 }
 
-func (c *connection) dial(request []byte) (net.Conn, error) {
+func handleBinding(serve func(*forwarder, tunnel.Binding) ([]byte, error)) ssh.RequestHandler {
+	return func(ctx ssh.Context, _ *ssh.Server, request *gossh.Request) (bool, []byte) {
+		var binding tunnel.Binding
+		if gossh.Unmarshal(request.Payload, &binding) != nil {
+			return false, nil
+		}
+		reply, err := serve(&connectionOf(ctx).forwarder, binding)
+		if err != nil {
+			return false, []byte(err.Error())
+		}
+		return true, reply
+	}
+}
+
+func (f *forwarder) dial(payload []byte) (net.Conn, error) {
 	var route tunnel.Route
-	if err := gossh.Unmarshal(request, &route); err != nil {
+	if err := gossh.Unmarshal(payload, &route); err != nil {
 		return nil, err
 	}
-	berth, err := c.berth()
+	via, err := f.network()
 	if err != nil {
 		return nil, err
 	}
-	return berth.Dial(c.ctx, net.JoinHostPort(route.Host, strconv.FormatUint(uint64(route.Port), 10)))
+	return via.Dial(f.connection.ctx, net.JoinHostPort(route.Host, strconv.FormatUint(uint64(route.Port), 10)))
 }
 
-func (c *connection) listen(binding tunnel.Binding) ([]byte, error) {
+func (f *forwarder) listen(binding tunnel.Binding) ([]byte, error) {
+	c := f.connection
 	if binding.Port > math.MaxUint16 {
 		return nil, errNoSuchPort
 	}
-	berth, err := c.berth()
+	via, err := f.network()
 	if err != nil {
 		return nil, err
 	}
 	if !c.channels.take() {
 		return nil, c.refuse(errChannels)
 	}
-	listener, err := berth.Listen(c.ctx, uint16(binding.Port))
+	listener, err := via.Listen(c.ctx, uint16(binding.Port))
 	if err != nil {
 		c.channels.release()
 		return nil, proto.Cause(err)
 	}
 	binding.Port = uint32(network.AddrPort(listener.Addr()).Port())
-	c.forwards.mu.Lock()
-	defer c.forwards.mu.Unlock()
-	c.forwards.listeners[binding.Port] = listener
-	go c.passCalls(listener, binding)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.listeners[binding.Port] = listener
+	go f.accept(listener, binding)
 	return gossh.Marshal(tunnel.Bound{Port: binding.Port}), nil
 }
 
-func (c *connection) unlisten(binding tunnel.Binding) ([]byte, error) {
-	c.forwards.mu.Lock()
-	defer c.forwards.mu.Unlock()
-	listener := c.forwards.listeners[binding.Port]
+func (f *forwarder) unlisten(binding tunnel.Binding) ([]byte, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	listener := f.listeners[binding.Port]
 	if listener == nil {
 		return nil, errNoSuchPort
 	}
-	delete(c.forwards.listeners, binding.Port)
-	c.channels.release()
+	delete(f.listeners, binding.Port)
+	f.connection.channels.release()
 	return nil, listener.Close()
 }
 
-// passCalls opens a channel for each caller, until the listener or its berth closes.
-func (c *connection) passCalls(listener net.Listener, binding tunnel.Binding) {
-	// The origin is the listener's own address: a caller's is nobody's business.
+// accept opens a channel for each caller, until the listener or its network closes.
+func (f *forwarder) accept(listener net.Listener, binding tunnel.Binding) {
+	c := f.connection
+	// The origin is the listener's own address, so that the caller's stays private.
 	own := network.AddrPort(listener.Addr())
 	route := gossh.Marshal(tunnel.Route{Host: binding.Host, Port: binding.Port, From: own.Addr().String(), FromPort: binding.Port})
 	for {
@@ -127,35 +161,35 @@ func (c *connection) passCalls(listener net.Listener, binding tunnel.Binding) {
 		}
 		go func() {
 			defer c.channels.release()
-			channel, requests, err := c.secured().OpenChannel(tunnel.CallChannel, route)
-			c.splice(conn, channel, requests, err)
+			channel, requests, err := c.sshConn().OpenChannel(tunnel.CallChannel, route)
+			if err != nil {
+				_ = conn.Close()
+				return
+			}
+			f.splice(conn, channel, requests)
 		}()
 	}
 }
 
-// splice joins conn to a channel, or closes it if the channel failed to open.
-func (c *connection) splice(conn net.Conn, channel gossh.Channel, requests <-chan *gossh.Request, err error) {
-	if err != nil {
-		_ = conn.Close()
-		return
-	}
-	defer context.AfterFunc(c.ctx, func() { _ = conn.Close() })()
+// splice copies between conn and a channel until both have ended.
+func (f *forwarder) splice(conn net.Conn, channel gossh.Channel, requests <-chan *gossh.Request) {
+	defer context.AfterFunc(f.connection.ctx, func() { _ = conn.Close() })()
 	go gossh.DiscardRequests(requests)
-	go c.watchStderr(channel)
-	var near, far io.ReadWriteCloser = activeChannel{channel, c}, conn
+	go f.connection.abortOnStderr(channel)
+	var client, target io.ReadWriteCloser = activeChannel{channel, &f.active}, conn
 	if !network.IsMemory(network.AddrPort(conn.RemoteAddr()).Addr()) {
-		near, far = ringOnly(near), ringOnly(far)
+		client, target = ringOnly(client), ringOnly(target)
 	}
-	network.Splice(near, far)
+	network.Splice(client, target)
 }
 
-// activeChannel keeps its connection from being idle while the client talks on it.
+// activeChannel keeps its connection from being idle while the client sends on it.
 type activeChannel struct {
 	gossh.Channel
-	connection *connection
+	active *atomic.Bool
 }
 
 func (a activeChannel) Read(p []byte) (int, error) {
-	defer a.connection.active.Store(true)
+	defer a.active.Store(true)
 	return a.Channel.Read(p)
 }

@@ -6,6 +6,8 @@ import (
 	"net"
 	"testing"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 	"github.com/lolgrid/lolgrid/actors/player"
@@ -13,9 +15,9 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-func (r *rig) tunnel(address string) *tunnel.Tunnel {
-	through := must(tunnel.Dial(r.Context(), address, "tom", func(string, string) bool { return true }))
-	r.Cleanup(through.Close)
+func (h *testHost) tunnel(address string) *tunnel.Tunnel {
+	through := must(tunnel.Dial(h.Context(), address, "tom", func(string, string) bool { return true }))
+	h.Cleanup(through.Close)
 	return through
 }
 
@@ -25,20 +27,20 @@ func TestGameAgainstBots(t *testing.T) {
 	s.press("\r")
 	s.pressUntil(" ", "U LOST TEH GAME")
 	s.see("4th place", "replay saved").press("\x03")
-	s.ends(0, handBack)
+	s.ends(0, ansi.ResetModeAltScreenSaveCursor)
 }
 
 func TestGameAgainstRemotePlayer(t *testing.T) {
 	for _, way := range []string{"tcp", "tunnel"} {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()
-			r := onLoopback(t, testConfig(t))
-			s := r.visit("join attic").see("master")
+			h := onLoopback(t, testConfig(t))
+			s := h.visit("join attic").see("master")
 
 			var result player.Result
-			through, lobby := network.Network(network.TCP{}), r.Addresses().Lobby.String()
+			through, lobby := network.Network(network.TCP{}), h.Addresses().Lobby.String()
 			if way == "tunnel" {
-				through, lobby = r.tunnel(r.Addresses().SSH.String()), network.Lobby
+				through, lobby = h.tunnel(h.Addresses().SSH.String()), network.Lobby
 			}
 			left := make(chan error)
 			go func() {
@@ -57,30 +59,30 @@ func TestGameAgainstRemotePlayer(t *testing.T) {
 }
 
 func TestTunnelIsNoProxy(t *testing.T) {
-	r := onLoopback(t, testConfig(t))
-	through := r.tunnel(r.Addresses().SSH.String())
-	_, err := through.Dial(t.Context(), r.Addresses().Lobby.String())
-	r.wantError(err, "only the lobby and their own ring")
+	h := onLoopback(t, testConfig(t))
+	through := h.tunnel(h.Addresses().SSH.String())
+	_, err := through.Dial(t.Context(), h.Addresses().Lobby.String())
+	h.wantError(err, "only the lobby and their own ring")
 
 	// The host holds this port, so a real listen would fail.
-	taken := r.Addresses().Lobby.Port()
+	taken := h.Addresses().Lobby.Port()
 	if got := network.AddrPort(must(through.Listen(t.Context(), taken)).Addr()).Port(); got != taken {
 		t.Errorf("listening on %d, want %d", got, taken)
 	}
 }
 
 func TestTunnelSaysOnlyLolspeakToARealPort(t *testing.T) {
-	r := onLoopback(t, testConfig(t))
+	h := onLoopback(t, testConfig(t))
 	service := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
 	defer service.Close()
-	through := r.tunnel(r.Addresses().SSH.String())
+	through := h.tunnel(h.Addresses().SSH.String())
 	await := func(conn net.Conn, wanted func(proto.Message) bool) {
 		for reader := proto.NewReader(conn, proto.FromLobby); !wanted(must(reader.Read())); {
 		}
 	}
 	welcome := func(m proto.Message) bool { _, ok := m.(proto.Welcome); return ok }
 
-	master := must(net.Dial("tcp", r.Addresses().Lobby.String()))
+	master := must(net.Dial("tcp", h.Addresses().Lobby.String()))
 	defer master.Close()
 	must(master.Write(proto.Intro{Port: network.AddrPort(service.Addr()).Port(), Name: "a"}.Append(nil)))
 	await(master, welcome)
@@ -95,45 +97,45 @@ func TestTunnelSaysOnlyLolspeakToARealPort(t *testing.T) {
 		return started
 	})
 
-	call := must(through.Dial(t.Context(), service.Addr().String()))
-	defer call.Close()
-	must(io.WriteString(call, "GET / HTTP/1.0\n\nHOHAI!!! I IZ b\n"))
-	network.CloseWrite(call)
+	dial := must(through.Dial(t.Context(), service.Addr().String()))
+	defer dial.Close()
+	must(io.WriteString(dial, "GET / HTTP/1.0\n\nHOHAI!!! I IZ b\n"))
+	network.CloseWrite(dial)
 	called := must(service.Accept())
 	if got := string(must(io.ReadAll(called))); got != "HOHAI!!! I IZ b\n" {
 		t.Errorf("the port got %q", got)
 	}
 	must(io.WriteString(called, "a secret\nKTHXBYE\n"))
 	called.Close()
-	if got := string(must(io.ReadAll(call))); got != "KTHXBYE\n" {
+	if got := string(must(io.ReadAll(dial))); got != "KTHXBYE\n" {
 		t.Errorf("the tunnel got %q", got)
 	}
 }
 
 func TestTunnelReconnects(t *testing.T) {
-	r := onLoopback(t, testConfig(t))
+	h := onLoopback(t, testConfig(t))
 	relay := must(new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0"))
 	defer relay.Close()
-	wires := make(chan net.Conn, 3)
+	conns := make(chan net.Conn, 3)
 	go func() {
 		for conn, err := relay.Accept(); err == nil; conn, err = relay.Accept() {
-			wires <- conn
-			go network.Splice(conn, r.call(r.Addresses().SSH))
+			conns <- conn
+			go network.Splice(conn, h.dial(h.Addresses().SSH))
 		}
 	}()
-	through := r.tunnel(relay.Addr().String())
-	<-wires // the handshake that found a new host key
+	through := h.tunnel(relay.Addr().String())
+	<-conns // the handshake that found a new host key
 
 	for range 2 {
-		door, lobby := must(through.Listen(t.Context(), 0)), must(through.Dial(t.Context(), network.Lobby))
+		listener, lobby := must(through.Listen(t.Context(), 0)), must(through.Dial(t.Context(), network.Lobby))
 		must(lobby.Write(proto.Ping.Append(nil)))
 		if got := must(proto.NewReader(lobby, proto.FromLobby).Read()); got != proto.NotIntroduced {
 			t.Errorf("the lobby said %v", got)
 		}
-		_ = (<-wires).Close()
+		_ = (<-conns).Close()
 		must(io.ReadAll(lobby))
 		_ = lobby.Close()
-		_, err := door.Accept()
-		r.wantError(err, "closed")
+		_, err := listener.Accept()
+		h.wantError(err, "closed")
 	}
 }

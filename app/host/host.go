@@ -26,25 +26,26 @@ import (
 
 // Host is a running host.
 type Host struct {
-	config   Config
-	log      *slog.Logger
-	newModel func(app.Config) model
-	store    *store.Store
-	server   *server.Server
-	wish     *ssh.Server
-	web      *http.Server
-	metrics  *metrics
-	limiter  *limiter
-	passes   quota
-	ports    struct{ lobby, ssh, metrics net.Listener } // nil when off
-	invite   Invite
+	config     Config
+	invite     Invite
+	newModel   func(app.Config) model
+	log        *slog.Logger
+	logSampler *logSampler
+	metrics    *metrics
+	limiter    *limiter
+	visitors   quota
 
-	// Shutdown's stages, in order: visitors are told, visitors are sent away,
-	// connections are cut.
-	closing, evicting, closed stage
-	sessions, connections     crowd
-	serving                   sync.WaitGroup
-	shutdown                  sync.Once
+	store     *store.Store
+	lobby     *server.Server
+	ssh       *ssh.Server
+	web       *http.Server
+	listeners struct{ lobby, ssh, metrics net.Listener } // nil when off
+
+	// In order: visitors are told, their sessions are ended, connections are closed.
+	closing, graceOver, stopped shutdownPhase
+	sessions, connections       drainGroup
+	background                  sync.WaitGroup
+	shutdown                    sync.Once
 }
 
 // Start opens the data folder and the ports, and serves in the background.
@@ -59,66 +60,75 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 	if err := config.check(); err != nil {
 		return nil, err
 	}
+	config.Log = cmp.Or(config.Log, slog.New(slog.DiscardHandler))
+	sampler := newLogSampler(config.Limits.LogLinesPerMinute)
 	h := &Host{
-		config: config, log: cmp.Or(config.Log, slog.New(slog.DiscardHandler)), newModel: newModel,
-		passes:  quota{limit: config.Limits.Visitors},
-		closing: newStage(), evicting: newStage(), closed: newStage(),
+		config: config, newModel: newModel, log: sampler.logger(config.Log, nil), logSampler: sampler,
+		limiter: newLimiter(config.Limits), visitors: quota{limit: config.Limits.Visitors},
+		closing: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
 	}
-	public, err := resolve(config.PublicHost)
+	public, err := publicAddress(config.PublicHost)
+	if err != nil {
+		return nil, err
+	}
+	if config.PublicHost != "" && !public.IsValid() {
+		h.log.Warn("the public host has only a loopback address here, so TCP players are given the address that they called", "host", config.PublicHost)
+	}
+	// The store locks the data folder, so a second host is refused before it opens a port.
+	h.store, err = store.Open(config.Data)
 	if err != nil {
 		return nil, err
 	}
 	if err := h.open(listen); err != nil {
-		closeAll(h.ports.lobby, h.ports.ssh, h.ports.metrics)
-		return nil, err
+		closeAll(h.listeners.lobby, h.listeners.ssh, h.listeners.metrics)
+		return nil, errors.Join(err, h.store.Close())
 	}
 	addresses := h.Addresses()
 	h.invite = newInvite(config.PublicHost, addresses)
-	h.server = server.Start(server.Config{
-		Limits: config.Limits.Limits, Store: h.store, Log: config.Log,
+	h.lobby = server.Start(server.Config{
+		Limits: config.Limits.Limits, Store: h.store, Log: h.log,
 		RingPorts: config.RingPorts, PublicHost: public, SSHPort: addresses.SSH.Port(),
 	})
 	h.metrics = newMetrics(h)
-	h.limiter = newLimiter(config.Limits, h.metrics)
 	h.serve()
 	return h, nil
 }
 
+// open loads the host key and opens the ports.
 func (h *Host) open(listen func(string) (net.Listener, error)) (err error) {
+	h.ssh, err = h.newSSHServer()
+	if err != nil {
+		return err
+	}
 	for _, port := range []struct {
 		purpose, address string
 		listener         *net.Listener
 	}{
-		{"the lobby", h.config.Lobby, &h.ports.lobby},
-		{"ssh", h.config.SSH, &h.ports.ssh},
-		{"metrics", h.config.Metrics, &h.ports.metrics},
+		{"the lobby", h.config.Lobby, &h.listeners.lobby},
+		{"ssh", h.config.SSH, &h.listeners.ssh},
+		{"metrics", h.config.Metrics, &h.listeners.metrics},
 	} {
 		if port.address == "" {
 			continue
 		}
-		if *port.listener, err = listen(port.address); err != nil {
+		*port.listener, err = listen(port.address)
+		if err != nil {
 			return fmt.Errorf("cannot listen on %s for %s: %w", port.address, port.purpose, proto.Cause(err))
 		}
-	}
-	if h.store, err = store.Open(h.config.Data); err != nil {
-		return err
-	}
-	if h.wish, err = h.newWish(); err != nil {
-		return errors.Join(err, h.store.Close())
 	}
 	return nil
 }
 
 func (h *Host) serve() {
-	if h.ports.lobby != nil {
-		h.server.Serve(h.limiter.guard(h.ports.lobby, lobbyRefusal))
+	if h.listeners.lobby != nil {
+		h.lobby.Serve(h.limitListener(h.listeners.lobby, encodeForLobby))
 	}
-	if h.ports.ssh != nil {
-		h.serving.Go(func() { _ = h.wish.Serve(h.limiter.guard(h.ports.ssh, sshRefusal)) })
+	if h.listeners.ssh != nil {
+		h.background.Go(func() { _ = h.ssh.Serve(h.limitListener(h.listeners.ssh, encodeForSSH)) })
 	}
-	h.web = h.newWeb()
-	if h.ports.metrics != nil {
-		h.serving.Go(func() { _ = h.web.Serve(h.ports.metrics) })
+	h.web = h.newWebServer()
+	if h.listeners.metrics != nil {
+		h.background.Go(func() { _ = h.web.Serve(h.listeners.metrics) })
 	}
 }
 
@@ -133,14 +143,14 @@ func (h *Host) Addresses() Addresses {
 		}
 		return network.AddrPort(l.Addr())
 	}
-	return Addresses{of(h.ports.lobby), of(h.ports.ssh), of(h.ports.metrics)}
+	return Addresses{of(h.listeners.lobby), of(h.listeners.ssh), of(h.listeners.metrics)}
 }
 
 // Invite returns the lines to send to friends.
 func (h *Host) Invite() Invite { return h.invite }
 
 // Admit lets in the person at this machine, who runs the host and so is an admin.
-func (h *Host) Admit() network.Closer { return h.server.Admit(lobby.Visitor{Admin: true}) }
+func (h *Host) Admit() network.Closer { return h.lobby.Admit(lobby.Visitor{Admin: true}) }
 
 func closeAll(listeners ...net.Listener) {
 	for _, l := range listeners {

@@ -15,24 +15,24 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"github.com/lolgrid/lolgrid/app/store"
-	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/app/term"
 )
 
-func (r *rig) wantPage(path string, status int, texts ...string) {
-	r.Helper()
+func (h *testHost) wantPage(path string, status int, texts ...string) {
+	h.Helper()
 	client := http.Client{Transport: &http.Transport{
 		DisableKeepAlives: true,
-		DialContext:       func(ctx context.Context, _, address string) (net.Conn, error) { return r.from.Dial(ctx, address) },
+		DialContext:       func(ctx context.Context, _, address string) (net.Conn, error) { return h.from.Dial(ctx, address) },
 	}}
-	response, err := client.Do(must(http.NewRequestWithContext(r.Context(), http.MethodGet, "http://"+r.Addresses().Metrics.String()+path, nil)))
+	response, err := client.Do(must(http.NewRequestWithContext(h.Context(), http.MethodGet, "http://"+h.Addresses().Metrics.String()+path, nil)))
 	if err != nil {
-		r.Fatal(err)
+		h.Fatal(err)
 	}
 	defer response.Body.Close()
 	page := string(must(io.ReadAll(response.Body)))
 	for _, text := range texts {
 		if response.StatusCode != status || !strings.Contains(page, text) {
-			r.Errorf("%s: want %d and %q, got %d:\n%s", path, status, text, response.StatusCode, page)
+			h.Errorf("%s: want %d and %q, got %d:\n%s", path, status, text, response.StatusCode, page)
 		}
 	}
 }
@@ -40,39 +40,40 @@ func (r *rig) wantPage(path string, status int, texts ...string) {
 func TestMetrics(t *testing.T) {
 	config := testConfig(t)
 	config.Limits.Visitors = 1
-	r := onLoopback(t, config)
-	r.visit("join attic").see("master")
-	r.visit("").ends(1, errFull.text)
-	r.wantPage("/healthz", http.StatusOK, "ok")
-	r.wantPage("/metrics", http.StatusOK,
+	h := onLoopback(t, config)
+	h.visit("join attic").see("master")
+	h.visit("").ends(1, errFull.text)
+	h.wantPage("/healthz", http.StatusOK, "ok")
+	h.wantPage("/metrics", http.StatusOK,
 		"lolgrid_visitors 1", "lolgrid_players 1", "lolgrid_connections 2", `lolgrid_refusals_total{reason="full"} 1`, "go_goroutines")
 }
 
 func TestShutdownWaitsForGames(t *testing.T) {
 	const grace = 3 * time.Minute
-	inBubble(t, func(c *Config) { c.Grace = grace }, func(r *rig) {
-		browsing, quick, slow := r.visit(""), r.visit(""), r.visit("")
+	inMemory(t, func(c *Config) { c.Grace = grace }, func(h *testHost) {
+		browsing, quick, slow := h.visit(""), h.visit(""), h.visit("")
 		quick.press("e")
 		slow.press("e")
 		synctest.Wait()
-		go r.stop()
+		go h.stop()
 
 		browsing.ends(0, errClosing.text)
-		r.visit("").ends(0, errClosing.text)
-		r.wantPage("/healthz", http.StatusServiceUnavailable, errClosing.text)
+		h.visit("").ends(0, errClosing.text)
+		h.wantPage("/healthz", http.StatusServiceUnavailable, errClosing.text)
 		quick.see("shutting down").press("d")
 		quick.ends(0, errClosing.text)
-		r.wantClosedAfter(grace, func() { slow.ends(0, errClosing.text) })
+		h.wantClosedAfter(grace, func() { slow.ends(0, errClosing.text) })
 	})
 }
 
-func TestShutdownOutlastsNobody(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
-		r.stall()
-		r.call(r.Addresses().SSH)
+func TestStuckClientsDoNotHoldUpAShutdown(t *testing.T) {
+	inMemory(t, unchanged, func(h *testHost) {
+		h.stall()
+		h.dial(h.Addresses().SSH)
 		began := time.Now()
-		if r.stop(); time.Since(began) > 2*farewellTime {
-			r.Errorf("took %v", time.Since(began))
+		h.stop()
+		if time.Since(began) > term.RestoreTimeout+exitTimeout {
+			h.Errorf("took %v", time.Since(began))
 		}
 	})
 }
@@ -80,9 +81,9 @@ func TestShutdownOutlastsNobody(t *testing.T) {
 func TestHostKeyIsKept(t *testing.T) {
 	config := testConfig(t)
 	hostKey := func() string {
-		r := onLoopback(t, config)
-		defer r.stop()
-		return gossh.FingerprintSHA256(r.wish.HostSigners[0].PublicKey())
+		h := onLoopback(t, config)
+		defer h.stop()
+		return gossh.FingerprintSHA256(h.ssh.HostSigners[0].PublicKey())
 	}
 	if first, second := hostKey(), hostKey(); first != second {
 		t.Errorf("the key went from %s to %s", first, second)
@@ -90,20 +91,20 @@ func TestHostKeyIsKept(t *testing.T) {
 }
 
 func TestStartSaysWhatIsWrong(t *testing.T) {
-	r := onLoopback(t, testConfig(t))
-	for want, spoil := range map[string]func(*Config){
+	h := onLoopback(t, testConfig(t))
+	for want, change := range map[string]func(*Config){
 		"both off":                       func(c *Config) { c.Lobby, c.SSH = "", "" },
 		"idle time must be more":         func(c *Config) { c.Limits.Idle = 0 },
 		"bots must be more":              func(c *Config) { c.Limits.Bots = 0 },
-		"for ssh: ":                      func(c *Config) { c.SSH = r.Addresses().SSH.String() },
+		"for ssh: ":                      func(c *Config) { c.SSH = h.Addresses().SSH.String() },
 		"for the lobby: address 4241: m": func(c *Config) { c.Lobby = "4241" },
 		"with no port":                   func(c *Config) { c.PublicHost = "192.0.2.1:22" },
 		"cannot use the host key":        func(c *Config) { must(0, os.WriteFile(store.HostKeyPath(c.Data), []byte("junk"), 0o600)) },
 	} {
 		config := testConfig(t)
-		spoil(&config)
+		change(&config)
 		_, err := Start(config)
-		r.wantError(err, want)
+		h.wantError(err, want)
 	}
 }
 
@@ -126,12 +127,13 @@ func TestInvite(t *testing.T) {
 	}
 }
 
-func TestAReplayThatIsNotSavedIsCounted(t *testing.T) {
-	r := onLoopback(t, testConfig(t))
-	account := must(r.store.Login(context.Background(), "key"))
-	must(0, account.Delete(context.Background()))
-	if _, err := (watchedProfile{account, r.Host}).Record(context.Background(), &replay.Replay{}); err == nil {
-		t.Error("saved for an account that is gone")
+func TestLoopbackIsNeverThePublicAddress(t *testing.T) {
+	for _, name := range []string{"localhost", "127.0.1.1", "[::1]", "0.0.0.0"} {
+		if got := must(publicAddress(name)); got.IsValid() {
+			t.Errorf("%s is announced as %v", name, got)
+		}
 	}
-	r.wantPage("/metrics", http.StatusOK, "lolgrid_failed_replays_total 1")
+	if got := must(publicAddress("192.0.2.1")); got.String() != "192.0.2.1" {
+		t.Errorf("got %v", got)
+	}
 }

@@ -35,7 +35,8 @@ func newInvite(publicHost string, at Addresses) Invite {
 	if at.SSH.IsValid() {
 		host, port := name(at.SSH), at.SSH.Port()
 		invite.Tunnel = "lolgrid join ssh://" + hostPort(host, port, tunnel.DefaultPort)
-		if invite.SSH = "ssh -t " + host; port != tunnel.DefaultPort {
+		invite.SSH = "ssh -t " + host
+		if port != tunnel.DefaultPort {
 			invite.SSH = fmt.Sprintf("ssh -t -p %d %s", port, host)
 		}
 	}
@@ -61,18 +62,19 @@ func reachable(bound netip.Addr) netip.Addr {
 	if len(own) == 0 {
 		return netip.AddrFrom4([4]byte{127, 0, 0, 1})
 	}
-	return handiest(own)
+	return preferIPv4(own)
 }
 
-// handiest prefers IPv4, which every player has.
-func handiest(addresses []netip.Addr) netip.Addr {
+// preferIPv4 picks one address: IPv4 if it can, which every player has.
+func preferIPv4(addresses []netip.Addr) netip.Addr {
 	return slices.MinFunc(addresses, func(a, b netip.Addr) int {
 		return cmp.Compare(a.Unmap().BitLen(), b.Unmap().BitLen())
 	}).Unmap()
 }
 
-// resolve finds the address to announce in rings, where names have no place.
-func resolve(publicHost string) (netip.Addr, error) {
+// publicAddress finds the address to announce in rings, which take no names. It is not
+// valid if there is none: /etc/hosts often maps a machine's own name to loopback.
+func publicAddress(publicHost string) (netip.Addr, error) {
 	if publicHost == "" {
 		return netip.Addr{}, nil
 	}
@@ -80,5 +82,9 @@ func resolve(publicHost string) (netip.Addr, error) {
 	if err != nil {
 		return netip.Addr{}, fmt.Errorf("the public host must be an address, or a name that has one, with no port: %w", err)
 	}
-	return handiest(found), nil
+	found = slices.DeleteFunc(found, func(a netip.Addr) bool { return a.IsLoopback() || a.Unmap().IsUnspecified() })
+	if len(found) == 0 {
+		return netip.Addr{}, nil
+	}
+	return preferIPv4(found), nil
 }

@@ -1,147 +1,108 @@
 package host
 
 import (
-	"io"
 	"maps"
-	"net"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
 
-	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
 const (
-	maxRefusing = 256 // beyond so many at once, a refusal is a bare close
-	refusalTime = time.Second
-
-	// sendBuffer keeps the kernel from queueing seconds of stale frames for a slow
-	// terminal, which should skip them.
-	sendBuffer = 64 << 10
+	// trafficFactor is how many bytes on the wire are allowed for each byte of terminal
+	// input. They carry ssh's own packets, OpenSSH's decoy keys, tunnels and the lobby.
+	trafficFactor = 8
+	// addressLogShare is the part of the log's limit, as a divisor, that one address gets.
+	addressLogShare = 5
 )
 
-// limiter limits connections before a byte of them is read.
+// limiter keeps the limits that span connections: for each address, and in all.
 type limiter struct {
-	limits   Limits
-	metrics  *metrics
-	open     quota
-	refusals quota
-	refusing sync.WaitGroup
+	limits              Limits
+	connections         quota
+	traffic, input, cpu *rate.Limiter
 
-	mu      sync.Mutex
-	origins map[netip.Prefix]*origin
-	swept   time.Time
+	mu        sync.Mutex
+	addresses map[netip.Prefix]*allowance
+	lastSweep time.Time
 }
 
-// origin is what one household has been doing.
-type origin struct {
-	open quota
-	pace *rate.Limiter
+// allowance is what one address may still use. It outlives that address's
+// connections, so neither a new session nor a new key resets it.
+type allowance struct {
+	connections             quota
+	connects, storage, logs *rate.Limiter
+	traffic, input, cpu     *throttle
 }
 
-func newLimiter(limits Limits, metrics *metrics) *limiter {
+func newLimiter(limits Limits) *limiter {
 	return &limiter{
-		limits: limits, metrics: metrics, origins: map[netip.Prefix]*origin{},
-		open: quota{limit: limits.Connections}, refusals: quota{limit: maxRefusing},
+		limits:      limits,
+		connections: quota{limit: limits.Connections},
+		traffic:     perMinute(trafficFactor * limits.TotalInputPerMinute),
+		input:       perMinute(limits.TotalInputPerMinute),
+		cpu:         perMinute(int(limits.TotalCPUPerMinute.Microseconds())),
+		addresses:   map[netip.Prefix]*allowance{},
 	}
 }
 
 // admit counts a connection until release is called, or says why it cannot.
-func (l *limiter) admit(address netip.Addr) (release func(), why refusal) {
-	if !l.open.take() {
+func (l *limiter) admit(address netip.Addr) (*allowance, *closeReason) {
+	if !l.connections.take() {
 		return nil, errFull
-	}
-	household := proto.SubscriberPrefix(address)
-	if !household.IsValid() {
-		return l.open.release, refusal{}
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	switch from := l.origin(household); {
-	case !from.pace.Allow():
-		why = errHasty
-	case !from.open.take():
-		why = errCrowded
+	switch a := l.allowanceOf(address); {
+	case !a.connects.Allow():
+		l.connections.release()
+		return nil, errConnectionRate
+	case !a.connections.take():
+		l.connections.release()
+		return nil, errAddressConnections
 	default:
-		return func() { from.open.release(); l.open.release() }, refusal{}
-	}
-	l.open.release()
-	return nil, why
-}
-
-func (l *limiter) origin(household netip.Prefix) *origin {
-	if time.Since(l.swept) > time.Minute {
-		l.swept = time.Now()
-		maps.DeleteFunc(l.origins, func(_ netip.Prefix, o *origin) bool {
-			return o.open.taken() == 0 && int(o.pace.Tokens()) == o.pace.Burst()
-		})
-	}
-	if l.origins[household] == nil {
-		l.origins[household] = &origin{quota{limit: l.limits.AddressConnections}, perMinute(l.limits.ConnectionsPerMinute)}
-	}
-	return l.origins[household]
-}
-
-// refuse reads for a moment after its last word, which a reset would wipe out.
-func (l *limiter) refuse(conn net.Conn, lastWord []byte) {
-	if !l.refusals.take() {
-		_ = conn.Close()
-		return
-	}
-	l.refusing.Go(func() {
-		defer l.refusals.release()
-		_ = conn.SetDeadline(time.Now().Add(refusalTime))
-		_, _ = conn.Write(lastWord)
-		_, _ = io.Copy(io.Discard, conn)
-		_ = conn.Close()
-	})
-}
-
-// guard returns a listener that accepts only what the limiter admits.
-func (l *limiter) guard(listener net.Listener, word func(refusal) []byte) net.Listener {
-	return &guarded{listener, l, word}
-}
-
-type guarded struct {
-	net.Listener
-	limiter *limiter
-	word    func(refusal) []byte
-}
-
-func (g *guarded) Accept() (net.Conn, error) {
-	for {
-		conn, err := g.Listener.Accept()
-		if err != nil {
-			return nil, err
-		}
-		release, why := g.limiter.admit(network.AddrPort(conn.RemoteAddr()).Addr())
-		if release == nil {
-			g.limiter.metrics.refused(why)
-			g.limiter.refuse(conn, g.word(why))
-			continue
-		}
-		if tcp, ok := conn.(*net.TCPConn); ok {
-			_ = tcp.SetWriteBuffer(sendBuffer)
-		}
-		return &admitted{Conn: conn, release: release}, nil
+		return a, nil
 	}
 }
 
-type admitted struct {
-	net.Conn
-	release func()
-	once    sync.Once
+func (l *limiter) release(a *allowance) {
+	a.connections.release()
+	l.connections.release()
 }
 
-func (c *admitted) Close() error {
-	c.once.Do(c.release)
-	return c.Conn.Close()
+func (l *limiter) allowanceOf(address netip.Addr) *allowance {
+	prefix := proto.SubscriberPrefix(address)
+	if !prefix.IsValid() {
+		return l.newAllowance() // each connection from loopback counts as an address of its own
+	}
+	if time.Since(l.lastSweep) > time.Minute {
+		l.lastSweep = time.Now()
+		maps.DeleteFunc(l.addresses, func(_ netip.Prefix, a *allowance) bool { return a.unused() })
+	}
+	if l.addresses[prefix] == nil {
+		l.addresses[prefix] = l.newAllowance()
+	}
+	return l.addresses[prefix]
 }
 
-func (c *admitted) CloseWrite() error {
-	network.CloseWrite(c.Conn)
-	return nil
+func (l *limiter) newAllowance() *allowance {
+	return &allowance{
+		connections: quota{limit: l.limits.AddressConnections},
+		connects:    perMinute(l.limits.ConnectionsPerMinute),
+		storage:     newRate(l.limits.AddressStoragePerHour, time.Hour),
+		logs:        perMinute(max(l.limits.LogLinesPerMinute/addressLogShare, 1)),
+		traffic:     newThrottle(trafficFactor*l.limits.AddressInputPerMinute, l.traffic),
+		input:       newThrottle(l.limits.AddressInputPerMinute, l.input),
+		cpu:         newThrottle(int(l.limits.AddressCPUPerMinute.Microseconds()), l.cpu),
+	}
+}
+
+// unused reports whether the allowance is as good as a new one.
+func (a *allowance) unused() bool {
+	rates := []*rate.Limiter{a.connects, a.storage, a.logs, a.traffic.own, a.input.own, a.cpu.own}
+	return a.connections.taken() == 0 && !slices.ContainsFunc(rates, func(r *rate.Limiter) bool { return int(r.Tokens()) < r.Burst() })
 }

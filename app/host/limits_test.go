@@ -13,72 +13,72 @@ import (
 	"github.com/lolgrid/lolgrid/actors/network"
 )
 
-// wantRefused checks that both ports say why they turn the rig's address away.
-func (r *rig) wantRefused(why refusal) {
-	r.Helper()
-	_, err := r.handshake(r.call(r.Addresses().SSH))
-	r.wantError(err, why.text)
-	if got := string(must(io.ReadAll(r.call(r.Addresses().Lobby)))); got != "WUT PPL SAYZ lolgrid\t"+why.text+"\n" {
-		r.Errorf("the lobby said %q", got)
+// wantRefused checks that both ports say why they turn the testHost's address away.
+func (h *testHost) wantRefused(reason *closeReason) {
+	h.Helper()
+	_, err := h.handshake(h.dial(h.Addresses().SSH))
+	h.wantError(err, reason.text)
+	if got := string(must(io.ReadAll(h.dial(h.Addresses().Lobby)))); got != "WUT PPL SAYZ lolgrid\t"+reason.text+"\n" {
+		h.Errorf("the lobby said %q", got)
 	}
 }
 
-func (r *rig) wantClosedAfter(want time.Duration, wait func()) {
-	r.Helper()
+func (h *testHost) wantClosedAfter(want time.Duration, wait func()) {
+	h.Helper()
 	began := time.Now()
 	wait()
-	if got := time.Since(began); got < want || got > want+patience {
-		r.Errorf("closed after %v, want %v", got, want)
+	if got := time.Since(began); got < want || got > want+keepAliveInterval {
+		h.Errorf("closed after %v, want %v", got, want)
 	}
 }
 
 func TestVisitorLimit(t *testing.T) {
-	inBubble(t, func(c *Config) { c.Limits.Visitors = 1 }, func(r *rig) {
-		first := r.visit("").see("kitteh")
-		r.visit("").ends(1, errFull.text)
-		_, err := r.login().Dial("tcp", network.Lobby)
-		r.wantError(err, errFull.text)
+	inMemory(t, func(c *Config) { c.Limits.Visitors = 1 }, func(h *testHost) {
+		first := h.visit("").see("kitteh")
+		h.visit("").ends(1, errFull.text)
+		_, err := h.login().Dial("tcp", network.Lobby)
+		h.wantError(err, errFull.text)
 		first.press("q")
 		first.ends(0, "")
-		r.visit("").see("kitteh")
+		h.visit("").see("kitteh")
 	})
 }
 
 func TestConnectionLimits(t *testing.T) {
-	inBubble(t, func(c *Config) { c.Limits.Connections, c.Limits.AddressConnections = 3, 2 }, func(r *rig) {
-		first := r.login()
-		r.login()
-		r.wantRefused(errCrowded)
+	inMemory(t, func(c *Config) { c.Limits.Connections, c.Limits.AddressConnections = 3, 2 }, func(h *testHost) {
+		first := h.login()
+		h.login()
+		h.wantRefused(errAddressConnections)
 		_ = first.Close()
 		synctest.Wait()
-		r.login()
+		h.login()
 
-		r.from = r.memory.Join()
-		r.login()
-		r.wantRefused(errFull)
+		h.from = h.memory.Join()
+		h.login()
+		h.wantRefused(errFull)
 	})
 }
 
 func TestSessionsCountAgainstTheirAddress(t *testing.T) {
-	inBubble(t, func(c *Config) { c.Limits.AddressConnections = 2 }, func(r *rig) {
-		client := r.login()
-		r.newScreen(client).start("").see("kitteh")
-		r.newScreen(client).start("").see("kitteh")
-		r.newScreen(client).start("").ends(1, errCrowded.text)
+	inMemory(t, func(c *Config) { c.Limits.AddressConnections = 2 }, func(h *testHost) {
+		client := h.login()
+		h.newScreen(client).start("").see("kitteh")
+		h.newScreen(client).start("").see("kitteh")
+		h.newScreen(client).start("").ends(1, errAddressConnections.text)
 	})
 }
 
 func TestConnectionRateLimit(t *testing.T) {
-	inBubble(t, func(c *Config) { c.Limits.ConnectionsPerMinute = 2 }, func(r *rig) {
-		client := r.login()
-		r.login()
-		r.wantRefused(errHasty)
+	inMemory(t, func(c *Config) { c.Limits.ConnectionsPerMinute = 2 }, func(h *testHost) {
+		client := h.login()
+		h.login()
+		h.wantRefused(errConnectionRate)
 		must(client.NewSession())
 		must(client.NewSession())
 		_, err := client.NewSession()
-		r.wantError(err, errHasty.text)
+		h.wantError(err, errConnectionRate.text)
 		time.Sleep(time.Minute)
-		r.login()
+		h.login()
 	})
 }
 
@@ -86,7 +86,7 @@ func TestAddressesThatCountAsOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		limits := DefaultLimits
 		limits.AddressConnections = 1
-		limiter := newLimiter(limits, nil)
+		limiter := newLimiter(limits)
 		for _, test := range []struct {
 			address  string
 			admitted bool
@@ -95,119 +95,113 @@ func TestAddressesThatCountAsOne(t *testing.T) {
 			{"192.0.2.1", true}, {"192.0.2.1", false}, {"192.0.2.2", true},
 			{"127.0.0.1", true}, {"127.0.0.1", true}, {"::1", true}, {"::1", true},
 		} {
-			release, why := limiter.admit(netip.MustParseAddr(test.address))
-			if (release != nil) != test.admitted {
-				t.Errorf("%s: admitted is not %v: %s", test.address, test.admitted, why)
+			_, reason := limiter.admit(netip.MustParseAddr(test.address))
+			if (reason == nil) != test.admitted {
+				t.Errorf("%s: admitted is not %v: %v", test.address, test.admitted, reason)
 			}
 		}
-		known := len(limiter.origins)
+		known := len(limiter.addresses)
 		for _, address := range []string{"192.0.2.3", "192.0.2.4"} {
 			time.Sleep(2 * time.Minute)
-			release, _ := limiter.admit(netip.MustParseAddr(address))
-			release()
+			allowance, _ := limiter.admit(netip.MustParseAddr(address))
+			limiter.release(allowance)
 		}
-		if len(limiter.origins) != known+1 {
-			t.Errorf("%d addresses are remembered, want the %d connected and the latest", len(limiter.origins), known)
+		if len(limiter.addresses) != known+1 {
+			t.Errorf("%d addresses are remembered, want the %d connected and the latest", len(limiter.addresses), known)
 		}
 	})
 }
 
 func TestChannelLimit(t *testing.T) {
-	inBubble(t, func(c *Config) { c.Limits.Channels = 2 }, func(r *rig) {
-		client := r.login()
+	inMemory(t, func(c *Config) { c.Limits.Channels = 2 }, func(h *testHost) {
+		client := h.login()
 		listener := must(client.Listen("tcp", "127.0.0.1:0"))
 		must(client.NewSession())
 		_, err := client.NewSession()
-		r.wantError(err, errChannels.text)
+		h.wantError(err, errChannels.text)
 		_, err = client.Listen("tcp", "127.0.0.1:0")
-		r.wantError(err, "denied")
+		h.wantError(err, "denied")
 		must(0, listener.Close())
 		must(client.NewSession())
 	})
 }
 
 func TestHandshakeLimit(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
-		r.wantClosedAfter(DefaultLimits.Handshake, func() { must(io.ReadAll(r.call(r.Addresses().SSH))) })
+	inMemory(t, unchanged, func(h *testHost) {
+		h.wantClosedAfter(DefaultLimits.Handshake, func() { must(io.ReadAll(h.dial(h.Addresses().SSH))) })
 
-		client := r.login()
+		client := h.login()
 		must(client.NewSession()) // and never started
-		r.wantClosedAfter(DefaultLimits.Handshake, func() { _ = client.Wait() })
+		h.wantClosedAfter(DefaultLimits.Handshake, func() { _ = client.Wait() })
 	})
 }
 
 func TestIdleLimit(t *testing.T) {
 	const idle = 2 * time.Minute
-	inBubble(t, func(c *Config) { c.Limits.Idle = idle }, func(r *rig) {
-		s := r.visit("")
-		r.wantVisitorsAfter(idle-time.Second, 1)
+	inMemory(t, func(c *Config) { c.Limits.Idle = idle }, func(h *testHost) {
+		s := h.visit("")
+		h.wantVisitorsAfter(idle-time.Second, 1)
 		s.press("x")
-		r.wantVisitorsAfter(idle-time.Second, 1)
+		h.wantVisitorsAfter(idle-time.Second, 1)
 		s.press("e")
-		r.wantVisitorsAfter(3*idle, 1)
+		h.wantVisitorsAfter(3*idle, 1)
 		s.press("d")
-		r.wantClosedAfter(idle, func() { s.ends(0, errIdle.text) })
+		h.wantClosedAfter(idle, func() { s.ends(0, errIdle.text) })
 
-		client := r.login()
-		r.wantClosedAfter(idle, func() { _ = client.Wait() })
+		client := h.login()
+		h.wantClosedAfter(idle, func() { _ = client.Wait() })
 
-		client = r.login()
+		client = h.login()
 		lobby := must(client.Dial("tcp", network.Lobby))
 		must(io.WriteString(lobby, "HOHAI!! I IZ IN UR GAME, LISTENIN ON 1, MAH NAYMZ tom\n"))
 		for range 2 * idle / (4 * time.Second) {
 			must(io.WriteString(lobby, "I CAN HAZ A PONG?\n"))
-			r.wantVisitorsAfter(4*time.Second, 1)
+			h.wantVisitorsAfter(4*time.Second, 1)
 		}
-		r.wantVisitorsAfter(idle+2*patience, 0)
+		h.wantVisitorsAfter(idle+2*keepAliveInterval, 0)
 	})
 }
 
 func TestInputLimit(t *testing.T) {
-	inBubble(t, func(c *Config) { c.Limits.InputPerMinute = 1000 }, func(r *rig) {
-		s := r.visit("")
+	inMemory(t, func(c *Config) { c.Limits.InputPerMinute = 1000 }, func(h *testHost) {
+		s := h.visit("")
 		s.press(strings.Repeat("x", 900) + "z")
 		s.see("\nz").press(strings.Repeat("x", 200))
-		s.ends(1, errFlood.text)
-
-		s = r.visit("").see("kitteh")
-		for range 1000/resizeCost + 1 {
-			_ = s.WindowChange(24, 80)
-		}
-		s.ends(1, errFlood.text)
+		s.ends(1, errInputRate.text)
 	})
 }
 
 func TestFloodOfRequestsIsReadSlowly(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
-		client, began := r.login(), time.Now()
+	inMemory(t, unchanged, func(h *testHost) {
+		client, began := h.login(), time.Now()
 		junk := make([]byte, 1<<10)
-		for range 2 * (DefaultLimits.InputPerMinute + overhead) / len(junk) {
+		for range 2 * (DefaultLimits.InputPerMinute + connectionOverhead) / len(junk) {
 			if _, _, err := client.SendRequest("junk", true, junk); err != nil {
-				r.Fatal(err)
+				h.Fatal(err)
 			}
 		}
 		if took := time.Since(began); took < time.Minute {
-			r.Errorf("two minutes' allowance was read in %v", took)
+			h.Errorf("two minutes' allowance was read in %v", took)
 		}
 	})
 }
 
 func TestWritingToStderrEndsTheConnection(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
-		client := r.login()
+	inMemory(t, unchanged, func(h *testHost) {
+		client := h.login()
 		channel, _, err := client.OpenChannel("session", nil)
 		must(must(channel, err).Stderr().Write([]byte("junk")))
-		r.wantClosedAfter(0, func() { _ = client.Wait() })
+		h.wantClosedAfter(0, func() { _ = client.Wait() })
 	})
 }
 
-// cable is a connection whose writes can be made to vanish.
-type cable struct {
+// lossyConn is a connection whose writes can be made to vanish.
+type lossyConn struct {
 	net.Conn
 	cut atomic.Bool
 }
 
-func (c *cable) Write(p []byte) (int, error) {
+func (c *lossyConn) Write(p []byte) (int, error) {
 	if c.cut.Load() {
 		return len(p), nil
 	}
@@ -215,11 +209,11 @@ func (c *cable) Write(p []byte) (int, error) {
 }
 
 func TestVanishedClientIsNoticed(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
-		conn := &cable{Conn: r.call(r.Addresses().SSH)}
-		r.newScreen(must(r.handshake(conn))).start("").press("e")
-		r.wantVisitorsAfter(5*patience+time.Second, 1)
+	inMemory(t, unchanged, func(h *testHost) {
+		conn := &lossyConn{Conn: h.dial(h.Addresses().SSH)}
+		h.newScreen(must(h.handshake(conn))).start("").press("e")
+		h.wantVisitorsAfter(5*keepAliveInterval+time.Second, 1)
 		conn.cut.Store(true)
-		r.wantVisitorsAfter(2*patience, 0)
+		h.wantVisitorsAfter(2*keepAliveInterval, 0)
 	})
 }

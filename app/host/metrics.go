@@ -12,47 +12,45 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/server"
-	"github.com/lolgrid/lolgrid/app/profile"
-	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
 const (
-	prefix     = "lolgrid_"
-	webTimeout = 5 * time.Second
+	metricPrefix = "lolgrid_"
+	webTimeout   = 5 * time.Second
 )
 
 type metrics struct {
-	registry *prometheus.Registry
-	visits   prometheus.Counter
-	refusals *prometheus.CounterVec
-	unsaved  prometheus.Counter
+	registry      *prometheus.Registry
+	visits        prometheus.Counter
+	refusals      *prometheus.CounterVec
+	failedReplays prometheus.Counter
 }
 
 func newMetrics(h *Host) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	add := promauto.With(prometheus.WrapRegistererWithPrefix(prefix, registry))
+	add := promauto.With(prometheus.WrapRegistererWithPrefix(metricPrefix, registry))
 	gauge := func(name, help string, read func() int) {
 		add.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
 	}
-	gauge("connections", "Open connections to the lobby and to ssh.", func() int { return h.limiter.open.taken() })
-	gauge("visitors", "Running ssh sessions and tunnels.", h.passes.taken)
-	registry.MustRegister(census(h.server))
+	gauge("connections", "Open connections to the lobby and to ssh.", h.limiter.connections.taken)
+	gauge("visitors", "Running ssh sessions and tunnels.", h.visitors.taken)
+	registry.MustRegister(lobbyCollector(h.lobby))
 	return &metrics{
-		registry: registry,
-		visits:   add.NewCounter(prometheus.CounterOpts{Name: "visits_total", Help: "Ssh sessions and tunnels admitted."}),
-		unsaved:  add.NewCounter(prometheus.CounterOpts{Name: "failed_replays_total", Help: "Replays that the database did not take."}),
+		registry:      registry,
+		visits:        add.NewCounter(prometheus.CounterOpts{Name: "visits_total", Help: "Ssh sessions and tunnels admitted."}),
+		failedReplays: add.NewCounter(prometheus.CounterOpts{Name: "failed_replays_total", Help: "Replays that the database did not take."}),
 		refusals: add.NewCounterVec(prometheus.CounterOpts{
-			Name: "refusals_total", Help: "Connections, channels and visitors turned or sent away.",
+			Name: "refusals_total", Help: "Connections, channels and visitors that were refused or ended.",
 		}, []string{"reason"}),
 	}
 }
 
-// census asks the lobby once for each scrape.
-func census(lobby *server.Server) prometheus.CollectorFunc {
+// lobbyCollector asks the lobby once for each scrape.
+func lobbyCollector(lobby *server.Server) prometheus.CollectorFunc {
 	return func(out chan<- prometheus.Metric) {
 		report := func(name, help string, kind prometheus.ValueType, value int) {
-			out <- prometheus.MustNewConstMetric(prometheus.NewDesc(prefix+name, help, nil, nil), kind, float64(value))
+			out <- prometheus.MustNewConstMetric(prometheus.NewDesc(metricPrefix+name, help, nil, nil), kind, float64(value))
 		}
 		c := lobby.Census()
 		report("players", "People in the lobby, watchers aside.", prometheus.GaugeValue, c.Players)
@@ -65,24 +63,9 @@ func census(lobby *server.Server) prometheus.CollectorFunc {
 	}
 }
 
-func (m *metrics) refused(why refusal) { m.refusals.WithLabelValues(why.label).Inc() }
+func (m *metrics) refused(reason *closeReason) { m.refusals.WithLabelValues(reason.label).Inc() }
 
-// watchedProfile tells the host's owner, too, of a game that could not be saved.
-type watchedProfile struct {
-	profile.Profile
-	host *Host
-}
-
-func (p watchedProfile) Record(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
-	entry, err := p.Profile.Record(ctx, game)
-	if err != nil {
-		p.host.metrics.unsaved.Inc()
-		p.host.log.Error("replay not saved", "error", err)
-	}
-	return entry, err
-}
-
-func (h *Host) newWeb() *http.Server {
+func (h *Host) newWebServer() *http.Server {
 	routes := http.NewServeMux()
 	routes.Handle("GET /metrics", promhttp.HandlerFor(h.metrics.registry, promhttp.HandlerOpts{}))
 	routes.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
@@ -96,7 +79,7 @@ func (h *Host) newWeb() *http.Server {
 }
 
 func (h *Host) health(ctx context.Context) error {
-	if h.closing.begun() {
+	if h.closing.started() {
 		return errClosing
 	}
 	ctx, cancel := context.WithTimeout(ctx, webTimeout)

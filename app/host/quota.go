@@ -1,13 +1,14 @@
 package host
 
 import (
+	"context"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
 )
 
-// quota counts something of which there may be only so much.
+// quota limits how many of something exist at once.
 type quota struct {
 	mu          sync.Mutex
 	used, limit int
@@ -35,7 +36,67 @@ func (q *quota) taken() int {
 	return q.used
 }
 
-// perMinute allows a whole minute's worth at once.
-func perMinute(n int) *rate.Limiter {
-	return rate.NewLimiter(rate.Limit(float64(n)/time.Minute.Seconds()), n)
+// newRate allows n in each period, and a whole period's worth at once.
+func newRate(n int, period time.Duration) *rate.Limiter {
+	return rate.NewLimiter(rate.Limit(float64(n)/period.Seconds()), n)
 }
+
+func perMinute(n int) *rate.Limiter { return newRate(n, time.Minute) }
+
+// guaranteedShare is the part of its limit, as a divisor, that an address gets even
+// when the host's total is used up. It covers ordinary play.
+const guaranteedShare = 20
+
+// throttle slows down one address's use of a resource. It is charged after the use,
+// and the next use waits until the debt is paid.
+type throttle struct {
+	own, guaranteed *rate.Limiter
+	total           *rate.Limiter // shared by all addresses
+
+	mu     sync.Mutex
+	paidAt time.Time
+}
+
+func newThrottle(limitPerMinute int, total *rate.Limiter) *throttle {
+	return &throttle{own: perMinute(limitPerMinute), guaranteed: perMinute(limitPerMinute / guaranteedShare), total: total}
+}
+
+func (t *throttle) charge(n int) {
+	now := time.Now()
+	delay := spend(t.own, now, n)
+	if !t.guaranteed.AllowN(now, n) {
+		delay = max(delay, spend(t.total, now, n))
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if paidAt := now.Add(delay); paidAt.After(t.paidAt) {
+		t.paidAt = paidAt
+	}
+}
+
+func (t *throttle) wait(ctx context.Context) {
+	t.mu.Lock()
+	delay := time.Until(t.paidAt)
+	t.mu.Unlock()
+	sleep(ctx, delay)
+}
+
+// spend takes n tokens even if there are too few, and returns the time to repay them.
+func spend(limiter *rate.Limiter, now time.Time, n int) time.Duration {
+	return limiter.ReserveN(now, min(n, limiter.Burst())).DelayFrom(now)
+}
+
+func sleep(ctx context.Context, delay time.Duration) {
+	if delay > 0 {
+		select {
+		case <-time.After(delay):
+		case <-ctx.Done():
+		}
+	}
+}
+
+// cpuMeter is a term.Meter on a throttle that counts microseconds.
+type cpuMeter struct{ throttle *throttle }
+
+func (m cpuMeter) Charge(took time.Duration) { m.throttle.charge(int(took.Microseconds())) }
+func (m cpuMeter) Wait(ctx context.Context)  { m.throttle.wait(ctx) }

@@ -1,194 +1,67 @@
 package host
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"runtime/debug"
-	"slices"
-	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+	"charm.land/ssh"
 	gossh "golang.org/x/crypto/ssh"
-
-	"github.com/lolgrid/lolgrid/app"
-	"github.com/lolgrid/lolgrid/proto"
 )
 
-const (
-	maxRequest   = 1024 // bytes: room for a pty's modes, and for any real command
-	farewellTime = 5 * time.Second
-
-	defaultWidth, defaultHeight = 80, 24
-)
-
-// colourVariables are all of a client's environment that is kept.
-var colourVariables = []string{"COLORTERM", "NO_COLOR", "CLICOLOR", "CLICOLOR_FORCE", "WT_SESSION"}
-
-// session is one session channel. Wish's own handler will not do for strangers: it
-// keeps every variable that it is sent, agrees to agent forwarding, and blocks for
-// good on a resize that nobody is waiting for.
+// session is the host's state for one ssh session channel.
 type session struct {
-	*connection
-	channel gossh.Channel
-	hungUp  context.Context // done when the channel has closed
+	connection *connection
+	open       context.Context // done when the channel has closed
 
-	// These are fixed once the session has started.
-	started bool
-	command string
-	pty     bool
-	env     map[string]string
+	// sizes holds the window's latest size, if the session has not yet taken it.
+	sizes chan tea.WindowSizeMsg
 
-	size    atomic.Pointer[tea.WindowSizeMsg]
-	program atomic.Pointer[tea.Program]
+	// Only the middleware uses these.
+	visitor *visitor // nil until identified
+	err     error    // why the session ends; nil if the visitor quit
 }
 
-func (c *connection) serveSession(offer gossh.NewChannel) {
-	if !c.starts.Allow() {
-		c.reject(offer, c.refuse(errHasty))
+// sessionContext carries a session through Wish, whose own context is the connection's.
+type sessionContext struct {
+	ssh.Context
+	session *session
+}
+
+func sessionOf(s ssh.Session) *session { return s.Context().(sessionContext).session }
+
+// handleSession gives a session channel to the library's handler, behind a requestFilter.
+func handleSession(server *ssh.Server, conn *gossh.ServerConn, request gossh.NewChannel, ctx ssh.Context) {
+	c := connectionOf(ctx)
+	if !c.newSessions.Allow() {
+		rejectChannel(request, c.refuse(errConnectionRate))
 		return
 	}
-	channel, requests, err := offer.Accept()
+	channel, requests, err := request.Accept()
 	if err != nil {
 		return
 	}
-	var running sync.WaitGroup
-	defer running.Wait()
-	hungUp, hangUp := context.WithCancel(context.Background())
-	defer hangUp()
-	go c.watchStderr(channel)
-	unused := time.AfterFunc(c.host.config.Limits.Handshake, func() { c.cut(errIdle) })
-	defer unused.Stop()
+	go c.abortOnStderr(channel)
+	open, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	s := &session{connection: c, open: open, sizes: make(chan tea.WindowSizeMsg, 1)}
 
-	s := &session{connection: c, channel: channel, hungUp: hungUp, env: map[string]string{}}
-	for request := range requests {
-		started := s.started
-		_ = request.Reply(len(request.Payload) <= maxRequest && s.grant(request), nil)
-		if s.started && !started {
-			unused.Stop()
-			running.Go(s.run)
-		}
-	}
+	limits := c.host.config.Limits
+	startTimeout := time.AfterFunc(limits.Handshake, func() { c.abort(errIdle) })
+	defer startTimeout.Stop()
+	filter := requestFilter{maxWidth: limits.Width, maxHeight: limits.Height, sizes: s.sizes, startTimeout: startTimeout}
+	allowed := make(chan *gossh.Request)
+	go filter.run(requests, allowed)
+	ssh.DefaultSessionHandler(server, conn, acceptedChannel{request, channel, allowed}, sessionContext{ctx, s})
 }
 
-// grant carries out a request of RFC 4254, section 6, if it is one that a game needs.
-func (s *session) grant(request *gossh.Request) bool {
-	switch {
-	case request.Type == "window-change":
-		var window struct{ Columns, Rows, Width, Height uint32 }
-		if gossh.Unmarshal(request.Payload, &window) != nil {
-			return false
-		}
-		s.resize(window.Columns, window.Rows)
-	case s.started:
-		return false
-	case request.Type == "pty-req":
-		var pty struct {
-			Term                         string
-			Columns, Rows, Width, Height uint32
-			Modes                        string
-		}
-		if gossh.Unmarshal(request.Payload, &pty) != nil {
-			return false
-		}
-		s.pty, s.env["TERM"] = true, pty.Term
-		s.resize(pty.Columns, pty.Rows)
-	case request.Type == "env":
-		var variable struct{ Name, Value string }
-		if gossh.Unmarshal(request.Payload, &variable) != nil || !slices.Contains(colourVariables, variable.Name) {
-			return false
-		}
-		s.env[variable.Name] = variable.Value
-	case request.Type == "exec":
-		var exec struct{ Command string }
-		s.started = gossh.Unmarshal(request.Payload, &exec) == nil
-		s.command = exec.Command
-		return s.started
-	case request.Type == "shell":
-		s.started = true
-	default:
-		return false
-	}
-	return true
+// acceptedChannel lets the library's handler accept a channel that is already open.
+type acceptedChannel struct {
+	gossh.NewChannel
+	channel  gossh.Channel
+	requests <-chan *gossh.Request
 }
 
-func (s *session) resize(columns, rows uint32) {
-	limits := s.host.config.Limits
-	s.size.Store(&tea.WindowSizeMsg{
-		Width:  int(min(int64(cmp.Or(columns, defaultWidth)), int64(limits.Width))),
-		Height: int(min(int64(cmp.Or(rows, defaultHeight)), int64(limits.Height))),
-	})
-	if program := s.program.Load(); program != nil {
-		program.Send(resized{})
-	}
-}
-
-func (s *session) run() {
-	if !s.host.sessions.enter() {
-		s.exit(s.refuse(errClosing))
-		return
-	}
-	defer s.host.sessions.leave()
-	defer s.sessions.Add(-1)
-	// A further session counts as a connection, or one address could fill the host.
-	if s.sessions.Add(1) > 1 {
-		release, why := s.host.limiter.admit(s.address)
-		if release == nil {
-			s.exit(s.refuse(why))
-			return
-		}
-		defer release()
-	}
-	s.exit(s.play())
-}
-
-func (s *session) play() (err error) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			err = s.panicked(problem)
-		}
-	}()
-	words := strings.Fields(s.command)
-	opening, err := app.ParseOpening(words)
-	if err != nil {
-		return err
-	}
-	if !s.pty {
-		return fmt.Errorf("this game needs a terminal; connect with: %s", strings.Join(slices.Insert(words, 0, s.host.invite.SSH), " "))
-	}
-	pass, err := s.takePass(false)
-	if err != nil {
-		return err
-	}
-	defer pass.leave()
-	return s.visit(pass, opening)
-}
-
-func (s *session) panicked(problem any) error {
-	s.host.log.Error("a visit panicked", "panic", problem, "stack", string(debug.Stack()))
-	return s.refuse(errBrokenVisit)
-}
-
-// exit ends the session with a line about err, and waits for the client to agree:
-// a connection that is cut first could lose the line.
-func (s *session) exit(err error) {
-	defer time.AfterFunc(farewellTime, s.close).Stop()
-	var exit struct{ Status uint32 }
-	if err != nil {
-		end := "\n"
-		if s.pty {
-			end = "\r\n"
-		}
-		_, _ = fmt.Fprintf(s.channel.Stderr(), "%s: %s%s", proto.HostName, proto.Clean(err.Error()), end)
-		if !errors.Is(err, errClosing) && !errors.Is(err, errIdle) {
-			exit.Status = 1
-		}
-	}
-	_, _ = s.channel.SendRequest("exit-status", false, gossh.Marshal(exit))
-	_ = s.channel.Close()
-	<-s.hungUp.Done()
+func (a acceptedChannel) Accept() (gossh.Channel, <-chan *gossh.Request, error) {
+	return a.channel, a.requests, nil
 }

@@ -2,8 +2,11 @@ package host
 
 import (
 	"context"
+	"crypto/ed25519"
+	"crypto/sha256"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -12,25 +15,27 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 	gossh "golang.org/x/crypto/ssh"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/app/term"
 )
 
-func TestVisitorIsHeardAndTheTerminalRestored(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
-		s := r.visit("").see("kitteh is a guest", "{80 24}", "background #")
+func TestKeysArriveAndTheTerminalRestored(t *testing.T) {
+	inMemory(t, unchanged, func(h *testHost) {
+		s := h.visit("").see("kitteh is a guest", "{80 24}", "BackgroundColorMsg#")
 		s.press("\x1b[1;2D\x1b")
 		s.see("shift+left\nesc")
 		s.press("q" + strings.Repeat("x", 1000))
-		s.ends(0, handBack)
+		s.ends(0, ansi.ResetModeAltScreenSaveCursor)
 	})
 }
 
 func TestWindowIsClamped(t *testing.T) {
-	inBubble(t, func(c *Config) { c.Limits.Width, c.Limits.Height = 70, 30 }, func(r *rig) {
-		s := r.newScreen(r.login())
+	inMemory(t, func(c *Config) { c.Limits.Width, c.Limits.Height = 70, 30 }, func(h *testHost) {
+		s := h.newScreen(h.login())
 		must(0, s.RequestPty("xterm", 10000, 10000, nil))
 		for range 100 { // nobody waits for these yet
 			must(0, s.WindowChange(20, math.MaxInt32))
@@ -44,20 +49,27 @@ func TestWindowIsClamped(t *testing.T) {
 	})
 }
 
+func TestWindowOfNoSize(t *testing.T) {
+	inMemory(t, unchanged, func(h *testHost) {
+		s := h.newScreen(h.login())
+		must(0, s.RequestPty("xterm", 0, 0, gossh.TerminalModes{200: 1}))
+		must(0, s.Shell())
+		s.see("{80 24}")
+	})
+}
+
 func TestColoursComeFromTheClient(t *testing.T) {
 	t.Setenv("COLORTERM", "truecolor")
-	inBubble(t, unchanged, func(r *rig) {
+	inMemory(t, unchanged, func(h *testHost) {
 		for _, test := range []struct {
 			term, name, value string
 			want              colorprofile.Profile
 		}{
-			{"xterm", "COLORTERM", "", colorprofile.ANSI},
 			{"xterm-256color", "COLORTERM", "", colorprofile.ANSI256},
 			{"xterm", "COLORTERM", "truecolor", colorprofile.TrueColor},
-			{"xterm-kitty", "NO_COLOR", "1", colorprofile.ASCII},
-			{"dumb", "COLORTERM", "", colorprofile.ASCII},
+			{"xterm-kitty", "NO_COLOR", "yes", colorprofile.ASCII},
 		} {
-			s := r.newScreen(r.login())
+			s := h.newScreen(h.login())
 			must(0, s.Session.Setenv(test.name, test.value))
 			must(0, s.RequestPty(test.term, 24, 80, nil))
 			must(0, s.Shell())
@@ -67,28 +79,32 @@ func TestColoursComeFromTheClient(t *testing.T) {
 }
 
 func TestOnlyTheGameIsServed(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
-		client := r.login()
-		s := r.newScreen(client)
-		r.wantError(s.RequestSubsystem("sftp"), "failed")
-		r.wantError(s.Session.Setenv("TMUX", "1"), "failed")
-		r.wantError(s.Session.Setenv("COLORTERM", strings.Repeat("x", maxRequest)), "failed")
+	inMemory(t, unchanged, func(h *testHost) {
+		client := h.login()
+		s := h.newScreen(client)
+		h.wantError(s.RequestSubsystem("sftp"), "failed")
+		h.wantError(s.Session.Setenv("TMUX", "1"), "failed")
+		h.wantError(s.Session.Setenv("COLORTERM", strings.Repeat("x", maxRequest)), "failed")
+		for range maxVariables {
+			must(0, s.Session.Setenv("LANG", "C"))
+		}
+		h.wantError(s.Session.Setenv("LANG", "C"), "failed")
 		if must(s.SendRequest("auth-agent-req@openssh.com", true, nil)) {
-			r.Error("agent forwarding was granted")
+			h.Error("agent forwarding was granted")
 		}
 		s.start("ls \x1b[2J").ends(1, `lolgrid: unknown command "ls \x1b[2J": type bots`)
 
-		s = r.newScreen(client)
+		s = h.newScreen(client)
 		must(0, s.Start("join attic"))
-		s.ends(1, "needs a terminal; connect with: "+r.Invite().SSH+" join attic\n")
+		s.ends(1, "needs a terminal; connect with: "+h.Invite().SSH+" join attic\n")
 	})
 }
 
 func TestPanicCostsOneVisitor(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
-		bystander, s := r.visit(""), r.visit("")
+	inMemory(t, unchanged, func(h *testHost) {
+		bystander, s := h.visit(""), h.visit("")
 		s.press("!")
-		s.ends(1, errBrokenVisit.text)
+		s.ends(1, errPanic.text)
 		bystander.press("z")
 		bystander.see("\nz")
 	})
@@ -105,38 +121,61 @@ func (f forger) PublicKey() gossh.PublicKey { return f.victim }
 func (forger) Sign(io.Reader, []byte) (*gossh.Signature, error) { return nil, io.EOF }
 
 func TestIdentity(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
+	inMemory(t, unchanged, func(h *testHost) {
 		owner := newKey(1)
-		r.visit("", owner).see("is an account")
-		r.visit("", forger{victim: owner.PublicKey()}).see("is a guest")
+		h.visit("", owner).see("is an account")
+		h.visit("", forger{victim: owner.PublicKey()}).see("is a guest")
 
-		account := must(r.store.Login(context.Background(), gossh.FingerprintSHA256(owner.PublicKey())))
-		must(0, r.store.Ban(context.Background(), record.Ban{Name: "troll", Account: account.ID()}))
-		r.visit("", owner).ends(1, errBanned.text)
-		_, err := r.login(owner).Dial("tcp", "lobby:4241")
-		r.wantError(err, errBanned.text)
+		account := must(h.store.Login(context.Background(), gossh.FingerprintSHA256(owner.PublicKey())))
+		must(0, h.store.Ban(context.Background(), record.Ban{Name: "troll", Account: account.ID()}))
+		h.visit("", owner).ends(1, errBanned.text)
+		_, err := h.login(owner).Dial("tcp", "lobby:4241")
+		h.wantError(err, errBanned.text)
 
-		must(0, r.store.Close())
-		r.visit("", newKey(2)).see("is a guest", "cannot open your account")
+		must(0, h.store.Close())
+		h.visit("", newKey(2)).see("is a guest", "cannot open your account")
 	})
 }
 
 func TestAdminIsKnownByAVerifiedKey(t *testing.T) {
 	admin := newKey(1)
-	inBubble(t, func(c *Config) { c.Admins = []gossh.PublicKey{admin.PublicKey()} }, func(r *rig) {
+	inMemory(t, func(c *Config) { c.Admins = []gossh.PublicKey{admin.PublicKey()} }, func(h *testHost) {
 		for name, key := range map[string]gossh.Signer{"admin": admin, "other": newKey(2), "forger": forger{victim: admin.PublicKey()}} {
-			lobby := must(r.login(key).Dial("tcp", network.Lobby))
+			lobby := must(h.login(key).Dial("tcp", network.Lobby))
 			must(io.WriteString(lobby, "HOHAI!! I IZ IN UR GAME, LISTENIN ON 1, MAH NAYMZ "+name+"\nI SAYZ /who\n"))
 			if got := string(must(io.ReadAll(lobby))); strings.Contains(got, "Shown: ") != (name == "admin") {
-				r.Errorf("%s was told %q", name, got)
+				h.Errorf("%s was told %q", name, got)
 			}
 		}
 	})
 }
 
+// touchlessKey signs as a FIDO key does when nobody has touched it (OpenSSH's PROTOCOL.u2f).
+type touchlessKey struct{ private ed25519.PrivateKey }
+
+func (k touchlessKey) PublicKey() gossh.PublicKey {
+	return must(gossh.ParsePublicKey(gossh.Marshal(struct {
+		Type        string
+		Key         []byte
+		Application string
+	}{gossh.KeyAlgoSKED25519, k.private.Public().(ed25519.PublicKey), "ssh:"})))
+}
+
+func (k touchlessKey) Sign(_ io.Reader, data []byte) (*gossh.Signature, error) {
+	application, digest, flagsAndCounter := sha256.Sum256([]byte("ssh:")), sha256.Sum256(data), make([]byte, 5)
+	blob := ed25519.Sign(k.private, slices.Concat(application[:], flagsAndCounter, digest[:]))
+	return &gossh.Signature{Format: gossh.KeyAlgoSKED25519, Blob: blob, Rest: flagsAndCounter}, nil
+}
+
+func TestFIDOKeyNeedsNoTouch(t *testing.T) {
+	inMemory(t, unchanged, func(h *testHost) {
+		h.visit("", touchlessKey{ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))}).see("is an account")
+	})
+}
+
 // stall fills a big window until the client's ssh window is full, then shows sevens.
-func (r *rig) stall() (*gossh.Session, io.Reader) {
-	session := must(r.login().NewSession())
+func (h *testHost) stall() (*gossh.Session, io.Reader) {
+	session := must(h.login().NewSession())
 	keys, output := must(session.StdinPipe()), must(session.StdoutPipe())
 	must(0, session.RequestPty("xterm", 150, 400, nil))
 	must(0, session.Shell())
@@ -152,29 +191,29 @@ func (r *rig) stall() (*gossh.Session, io.Reader) {
 }
 
 func TestSlowTerminalSkipsToTheLatestFrame(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
-		session, output := r.stall()
+	inMemory(t, unchanged, func(h *testHost) {
+		session, output := h.stall()
 		time.AfterFunc(time.Second, func() { _ = session.Close() })
 		got := string(must(io.ReadAll(output)))
 		if strings.Contains(got, "5555") || !strings.Contains(got, "7777") {
-			r.Error("want the frame of fives skipped, and the sevens shown")
+			h.Error("want the frame of fives skipped, and the sevens shown")
 		}
 	})
 }
 
 func TestTerminalThatStopsReadingIsDropped(t *testing.T) {
-	inBubble(t, unchanged, func(r *rig) {
-		r.stall()
-		r.wantVisitorsAfter(patience-time.Second, 1)
-		r.wantVisitorsAfter(time.Second, 0)
+	inMemory(t, unchanged, func(h *testHost) {
+		h.stall()
+		h.wantVisitorsAfter(term.WriteTimeout-time.Second, 1)
+		h.wantVisitorsAfter(time.Second, 0)
 	})
 }
 
-func (r *rig) wantVisitorsAfter(wait time.Duration, want int) {
-	r.Helper()
+func (h *testHost) wantVisitorsAfter(wait time.Duration, want int) {
+	h.Helper()
 	time.Sleep(wait)
 	synctest.Wait()
-	if got := r.passes.taken(); got != want {
-		r.Errorf("%d visitors, want %d", got, want)
+	if got := h.visitors.taken(); got != want {
+		h.Errorf("%d visitors, want %d", got, want)
 	}
 }

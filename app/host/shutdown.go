@@ -11,58 +11,57 @@ func (h *Host) Shutdown(ctx context.Context) (err error) {
 	h.shutdown.Do(func() {
 		ctx, cancel := context.WithTimeout(ctx, h.config.Grace)
 		defer cancel()
-		h.log.Info("shutting down", "visitors", h.passes.taken(), "grace", h.config.Grace)
-		h.closing.begin()
-		context.AfterFunc(ctx, h.evicting.begin)
-		h.server.Drain(ctx)
-		h.sessions.wait()
+		h.log.Info("shutting down", "visitors", h.visitors.taken(), "grace", h.config.Grace)
+		h.closing.start()
+		context.AfterFunc(ctx, h.graceOver.start)
+		h.lobby.Drain(ctx)
+		h.sessions.drain()
 
-		closeAll(h.ports.ssh)
-		h.server.Close()
-		h.closed.begin()
-		h.connections.wait()
+		closeAll(h.listeners.ssh)
+		h.lobby.Close()
+		h.stopped.start()
+		h.connections.drain()
 		_ = h.web.Close()
-		h.serving.Wait()
-		h.limiter.refusing.Wait()
+		h.background.Wait()
 		err = h.store.Close()
 	})
 	return err
 }
 
-// crowd is a WaitGroup that turns newcomers away once somebody waits on it.
-type crowd struct {
-	mu      sync.Mutex
-	awaited bool
-	present sync.WaitGroup
+// drainGroup is a WaitGroup that refuses additions once somebody waits on it.
+type drainGroup struct {
+	mu       sync.Mutex
+	draining bool
+	running  sync.WaitGroup
 }
 
-func (c *crowd) enter() bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if !c.awaited {
-		c.present.Add(1)
+func (g *drainGroup) add() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !g.draining {
+		g.running.Add(1)
 	}
-	return !c.awaited
+	return !g.draining
 }
 
-func (c *crowd) leave() { c.present.Done() }
+func (g *drainGroup) done() { g.running.Done() }
 
-func (c *crowd) wait() {
-	c.mu.Lock()
-	c.awaited = true
-	c.mu.Unlock()
-	c.present.Wait()
+func (g *drainGroup) drain() {
+	g.mu.Lock()
+	g.draining = true
+	g.mu.Unlock()
+	g.running.Wait()
 }
 
-// stage is a step of the shutdown. Its context is done once it has begun.
-type stage struct {
+// shutdownPhase is a context that is done once that phase has started.
+type shutdownPhase struct {
 	context.Context
-	begin context.CancelFunc
+	start context.CancelFunc
 }
 
-func newStage() stage {
+func newShutdownPhase() shutdownPhase {
 	ctx, cancel := context.WithCancel(context.Background())
-	return stage{ctx, cancel}
+	return shutdownPhase{ctx, cancel}
 }
 
-func (s stage) begun() bool { return s.Err() != nil }
+func (p shutdownPhase) started() bool { return p.Err() != nil }

@@ -1,6 +1,6 @@
-// Package term is the key decoder and the frame writer for a terminal at the far
-// end of an ssh session. It also reads what an environment says about a terminal,
-// which the local program needs too.
+// Package term runs a Bubble Tea model on a terminal at the far end of an ssh
+// session: it decodes the keys and writes the frames. It also reads what an
+// environment says about a terminal, which the local program needs too.
 package term
 
 import (

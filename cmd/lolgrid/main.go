@@ -10,20 +10,31 @@ import (
 	"runtime/debug"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"github.com/lolgrid/lolgrid/proto"
 )
 
 // version is set by a release build.
 var version string
 
-// endings ask for a tidy end, with the terminal restored.
-var endings = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT}
+// stopSignals ask for a clean stop, with the terminal restored.
+var stopSignals = []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT}
+
+func init() {
+	// nohup starts a program with SIGHUP ignored, and catching it would undo that.
+	if !signal.Ignored(syscall.SIGHUP) {
+		stopSignals = append(stopSignals, syscall.SIGHUP)
+	}
+	// Otherwise cobra refuses to run after a double click on Windows.
+	cobra.MousetrapHelpText = ""
+}
 
 func main() { os.Exit(run()) }
 
 // run is apart from main so that its deferred calls come before the exit.
 func run() int {
-	ctx, stop := signal.NotifyContext(context.Background(), endings...)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
 	defer stop()
 	// A second signal is not caught here, so that it ends whatever is stuck.
 	context.AfterFunc(ctx, stop)

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/spf13/cobra"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"lolgrid": main}) }
@@ -18,4 +19,10 @@ func TestCommandLine(t *testing.T) {
 			return nil
 		},
 	})
+}
+
+func TestDoubleClickIsNotRefused(t *testing.T) {
+	if cobra.MousetrapHelpText != "" {
+		t.Errorf("Windows would show %q", cobra.MousetrapHelpText)
+	}
 }

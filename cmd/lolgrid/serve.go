@@ -1,12 +1,15 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log/slog"
 	"os"
 	"os/signal"
+	"regexp"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -39,7 +42,8 @@ func newServe() *cobra.Command {
   lolgrid serve --ssh :22 --public-host example.org --admin ~/.ssh/id_ed25519.pub`,
 		Args: arguments,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if config.Admins, err = readAdmins(admins); err != nil {
+			config.Admins, err = readAdmins(admins)
+			if err != nil {
 				return err
 			}
 			config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
@@ -53,9 +57,11 @@ func newServe() *cobra.Command {
 			}
 			config.Log.Info("serving", "version", buildVersion(), "data", config.Data, "ssh", h.Invite().SSH, "lobby", h.Invite().Join)
 			<-cmd.Context().Done()
-			impatient, stop := signal.NotifyContext(context.Background(), endings...)
+			// A second signal ends the wait for running games.
+			grace, stop := signal.NotifyContext(context.Background(), stopSignals...)
 			defer stop()
-			return h.Shutdown(impatient)
+			config.Log.Info("asked to stop", "cause", context.Cause(cmd.Context()))
+			return h.Shutdown(grace)
 		},
 	}
 	flags := cmd.Flags()
@@ -63,7 +69,7 @@ func newServe() *cobra.Command {
 	addressFlags(flags, &config)
 	dataFlag(flags, &config.Data)
 	flags.StringVar(&config.Metrics, "metrics", "", "serve /metrics and /healthz on this address")
-	flags.StringSliceVar(&admins, "admin", nil, "an admin's public key, or a file of them")
+	flags.StringArrayVar(&admins, "admin", nil, "an admin's public `key`, or a file of them")
 	flags.DurationVar(&config.Grace, "grace", config.Grace, "how long running games may go on after SIGTERM")
 	limitFlags(flags, &config.Limits)
 	return cmd
@@ -86,17 +92,29 @@ func limitFlags(flags *pflag.FlagSet, l *host.Limits) {
 	number := func(value *int, name, usage string) { flags.IntVar(value, name, *value, usage) }
 	duration := func(value *time.Duration, name, usage string) { flags.DurationVar(value, name, *value, usage) }
 	number(&l.Players, "max-players", "players in the lobby, with watchers and bots")
+	number(&l.AddressPlayers, "max-address-players", "players in the lobby from one address")
 	number(&l.Visitors, "max-visitors", "ssh sessions and tunnels")
 	number(&l.Connections, "max-connections", "connections in all")
 	number(&l.AddressConnections, "max-address-connections", "connections from one address, or one IPv6 /64")
 	number(&l.ConnectionsPerMinute, "max-connection-rate", "new connections a minute from one address")
 	number(&l.Channels, "max-channels", "channels on one ssh connection")
 	number(&l.Rooms, "max-rooms", "open rooms that one player has made")
+	number(&l.AddressRooms, "max-address-rooms", "open rooms that one address has made")
+	number(&l.TotalRooms, "max-total-rooms", "open rooms in all")
 	number(&l.Bots, "max-bots", "bots that a master may keep in a room")
+	number(&l.AddressBots, "max-address-bots", "bots that one address has added")
+	number(&l.TotalBots, "max-total-bots", "bots in all")
+	number(&l.AddressRingPorts, "max-address-ring-ports", "ring ports that one address's games hold")
 	number(&l.Watchers, "max-watchers", "watchers in one room")
 	flags.Float64Var(&l.ChatRate, "max-chat-rate", l.ChatRate, "chat lines a second from one player")
 	number(&l.ChatBurst, "max-chat-burst", "chat lines at once from one player")
 	number(&l.InputPerMinute, "max-input-rate", "bytes a minute from one terminal")
+	number(&l.AddressInputPerMinute, "max-address-input-rate", "bytes a minute from one address's terminals")
+	number(&l.TotalInputPerMinute, "max-total-input-rate", "bytes a minute from all terminals")
+	duration(&l.AddressCPUPerMinute, "max-address-cpu", "time a minute spent on one address's keys and resizes")
+	duration(&l.TotalCPUPerMinute, "max-total-cpu", "time a minute spent on all keys and resizes")
+	number(&l.AddressStoragePerHour, "max-address-storage", "bytes an hour that one address adds to the database")
+	number(&l.LogLinesPerMinute, "max-log-rate", "log lines a minute with the same message")
 	number(&l.Width, "max-width", "columns of a window that are used")
 	number(&l.Height, "max-height", "rows of a window that are used")
 	duration(&l.Handshake, "handshake-timeout", "time for the ssh handshake")
@@ -104,26 +122,55 @@ func limitFlags(flags *pflag.FlagSet, l *host.Limits) {
 	duration(&l.Idle, "idle-timeout", "time with no key outside a game")
 }
 
-// readAdmins takes keys as authorized_keys has them, or files of such lines.
-func readAdmins(values []string) (keys []ssh.PublicKey, err error) {
+// nextKey finds a comma that starts another key. Any other comma in a key belongs to
+// its comment or its options.
+var nextKey = regexp.MustCompile(`,\s*((?:ssh|ecdsa|sk)-\S+ AAAA)`)
+
+// readAdmins takes keys as authorized_keys has them, or files of such lines. A value
+// may list several with commas, because a variable cannot be repeated.
+func readAdmins(values []string) (admins []ssh.PublicKey, err error) {
 	for _, value := range values {
-		lines := []byte(value)
-		if _, _, _, _, err := ssh.ParseAuthorizedKey(lines); err != nil {
-			if lines, err = os.ReadFile(value); err != nil {
-				return nil, fmt.Errorf("--admin takes a public key or a file of them: %w", err)
+		for line := range strings.Lines(nextKey.ReplaceAllString(value, "\n$1")) {
+			line = strings.TrimSpace(line)
+			keys := parseKeys([]byte(line))
+			if len(keys) == 0 && line != "" {
+				keys, err = readKeyFiles(line)
+				if err != nil {
+					return nil, err
+				}
 			}
-		}
-		before := len(keys)
-		for {
-			key, _, _, rest, err := ssh.ParseAuthorizedKey(lines)
-			if err != nil {
-				break
-			}
-			keys, lines = append(keys, key), rest
-		}
-		if len(keys) == before {
-			return nil, fmt.Errorf("--admin: %s holds no public key; name a file that ends in .pub", value)
+			admins = append(admins, keys...)
 		}
 	}
-	return keys, nil
+	return admins, nil
+}
+
+// readKeyFiles reads one file, or several with commas between their names.
+func readKeyFiles(list string) (all []ssh.PublicKey, err error) {
+	names := []string{list}
+	if _, err := os.Stat(list); err != nil {
+		names = strings.Split(list, ",")
+	}
+	for _, name := range names {
+		text, err := os.ReadFile(name)
+		if err != nil {
+			return nil, fmt.Errorf("--admin takes a public key or a file of them: %w", err)
+		}
+		keys := parseKeys(bytes.TrimPrefix(text, []byte("\ufeff")))
+		if len(keys) == 0 {
+			return nil, fmt.Errorf("--admin: %s holds no public key; name a file that ends in .pub", name)
+		}
+		all = append(all, keys...)
+	}
+	return all, nil
+}
+
+func parseKeys(lines []byte) (keys []ssh.PublicKey) {
+	for {
+		key, _, _, rest, err := ssh.ParseAuthorizedKey(lines)
+		if err != nil {
+			return keys
+		}
+		keys, lines = append(keys, key), rest
+	}
 }

@@ -1,4 +1,4 @@
-package host
+package term
 
 import (
 	"flag"
@@ -76,10 +76,10 @@ func TestKeysSurviveAnySplit(t *testing.T) {
 		for _, key := range rapid.SliceOf(rapid.SampledFrom(keystrokes)).Draw(t, "keys") {
 			input, want = input+key.bytes, append(want, key.means...)
 		}
-		var k keyboard
+		var d decoder
 		for now := (time.Time{}); input != ""; now = now.Add(escapeWait - 1) {
 			n := rapid.IntRange(1, len(input)).Draw(t, "read")
-			got = append(got, describeAll(append(k.expire(now), k.read(now, input[:n])...))...)
+			got = append(got, describeAll(d.read(now, input[:n]))...)
 			input = input[n:]
 		}
 		if !slices.Equal(got, want) {
@@ -88,36 +88,40 @@ func TestKeysSurviveAnySplit(t *testing.T) {
 	})
 }
 
-func TestKeyboardStopsWaiting(t *testing.T) {
+func TestDecoderStopsWaiting(t *testing.T) {
 	for _, test := range []struct {
-		input string
-		wait  time.Duration
-		want  []string
+		input  string
+		inGame bool
+		wait   time.Duration
+		want   []string
 	}{
-		{"\x1b", escapeWait, []string{"esc"}},
-		{"\x1b[?27u\x1b", sequenceWait, []string{"esc"}},
-		{"\x1b[", sequenceWait, []string{"alt+["}},
-		{"\x1b]11;rgb:", sequenceWait, nil},
-		{"\x1b[200~" + strings.Repeat("x", 2*maxPaste), pasteWait, []string{fmt.Sprintf("paste %q", strings.Repeat("x", maxPaste))}},
+		{"\x1b", false, escapeWait, []string{"esc"}},
+		{"\x1b", true, gameEscapeWait, []string{"esc"}},
+		{"\x1b[?27u\x1b[?0u\x1b", false, escapeWait, []string{"esc"}},
+		{"\x1b[?27u\x1b", false, sequenceWait, []string{"esc"}},
+		{"\x1b[", false, sequenceWait, []string{"alt+["}},
+		{"\x1b]11;rgb:", false, sequenceWait, nil},
+		{"\x1b[200~" + strings.Repeat("x", 2*maxPaste), false, pasteWait, []string{fmt.Sprintf("paste %q", strings.Repeat("x", maxPaste))}},
 	} {
-		var k keyboard
+		var d decoder
 		var start time.Time
-		k.read(start, test.input)
-		early, due := k.expire(start.Add(test.wait-1)), describeAll(k.expire(start.Add(test.wait)))
-		next := describeAll(k.read(start, "x"))
-		if len(early) > 0 || !slices.Equal(due, test.want) || !slices.Equal(next, []string{"x"}) {
-			t.Errorf("%.20q gave %v early, %.40q when due, and then %q", test.input, early, due, next)
+		d.read(start, test.input)
+		wait, waiting := d.timeout(test.inGame)
+		due := describeAll(d.flush())
+		next := describeAll(d.read(start, "x"))
+		if !waiting || wait != test.wait || !slices.Equal(due, test.want) || !slices.Equal(next, []string{"x"}) {
+			t.Errorf("%.20q waited %v, gave %.40q, and then %q", test.input, wait, due, next)
 		}
 	}
 }
 
-func FuzzKeyboard(f *testing.F) {
+func FuzzDecoder(f *testing.F) {
 	for _, key := range keystrokes {
 		f.Add(key.bytes)
 	}
 	f.Add("\x1b[" + strings.Repeat("1;", maxSequence))
 	f.Fuzz(func(t *testing.T, input string) {
-		var whole, split keyboard
+		var whole, split decoder
 		var got []tea.Msg
 		for i := range len(input) {
 			got = append(got, split.read(time.Time{}, input[i:i+1])...)
@@ -131,20 +135,40 @@ func FuzzKeyboard(f *testing.F) {
 	})
 }
 
-func TestAGameWaitsLongerForTheRestOfAnArrow(t *testing.T) {
-	for rest, want := range map[string][]string{"[D": describeAll(new(keyboard).read(time.Time{}, "\x1b[D")), "x": describeAll([]tea.Msg{
-		tea.KeyPressMsg{Code: tea.KeyEscape}, tea.KeyPressMsg{Code: 'x', Text: "x"},
-	})} {
-		k, now := keyboard{inGame: true}, time.Now()
-		later := now.Add(4 * escapeWait)
-		if got := describeAll(slices.Concat(k.read(now, escape), k.expire(later), k.read(later, rest))); !slices.Equal(got, want) {
+func TestEscapeAfterAPause(t *testing.T) {
+	for rest, want := range map[string][]string{"[D": {"left"}, "x": {"esc", "x"}} {
+		var d decoder
+		var start time.Time
+		d.read(start, escape)
+		if got := describeAll(d.read(start.Add(4*escapeWait), rest)); !slices.Equal(got, want) {
 			t.Errorf("Esc, a pause and %q gave %q, want %q", rest, got, want)
 		}
 	}
 }
 
+func TestLineFeedIsEnter(t *testing.T) {
+	for input, want := range map[string]int{"\n": 1, "\r\n": 1, "\n\n": 2, "\r\n\r\n": 2, "\r\r": 2} {
+		if got := describeAll(new(decoder).read(time.Time{}, input)); !slices.Equal(got, slices.Repeat([]string{"enter"}, want)) {
+			t.Errorf("%q gave %q", input, got)
+		}
+	}
+}
+
+func TestKittyKeysKeepTheirDetails(t *testing.T) {
+	for input, want := range map[string]tea.Key{
+		"\x1b[57441;2u":        {Code: tea.KeyLeftShift, Mod: tea.ModShift},
+		"\x1b[57448;5u":        {Code: tea.KeyRightCtrl, Mod: tea.ModCtrl},
+		"\x1b[1489::99;;1489u": {Code: 'ב', BaseCode: 'c'},
+	} {
+		got := new(decoder).read(time.Time{}, input)[0].(tea.KeyPressMsg)
+		if got.Code != want.Code || got.BaseCode != want.BaseCode || got.Mod != want.Mod {
+			t.Errorf("%q gave %#v", input, got)
+		}
+	}
+}
+
 func TestALongPhraseFromAnInputMethodIsOneKey(t *testing.T) {
-	msgs := new(keyboard).read(time.Time{}, "\x1b[0;;29483"+strings.Repeat(":29483", 24)+"u")
+	msgs := new(decoder).read(time.Time{}, "\x1b[0;;29483"+strings.Repeat(":29483", 24)+"u")
 	if len(msgs) != 1 || msgs[0].(tea.KeyPressMsg).Text != strings.Repeat("猫", 25) {
 		t.Errorf("got %q", describeAll(msgs))
 	}

@@ -1,0 +1,125 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"charm.land/ssh"
+	"charm.land/wish/v2"
+
+	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/app/term"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// exitTimeout is how long a client may take to close its side of a session.
+const exitTimeout = 5 * time.Second
+
+// withMiddleware takes its list in the order in which it runs, unlike Wish. A
+// middleware that ends a session early sets the session's err and does not call next.
+func withMiddleware(list ...wish.Middleware) ssh.Option {
+	slices.Reverse(list)
+	return wish.WithMiddleware(list...)
+}
+
+// exitMiddleware tells the client why its session ended. A shutdown waits for that.
+func exitMiddleware(next ssh.Handler) ssh.Handler {
+	return func(client ssh.Session) {
+		s := sessionOf(client)
+		if sessions := &s.connection.host.sessions; sessions.add() {
+			defer sessions.done()
+			next(client)
+		} else {
+			s.err = s.connection.refuse(errClosing)
+		}
+
+		defer time.AfterFunc(exitTimeout, s.connection.close).Stop()
+		status := 0
+		if s.err != nil {
+			text := proto.Clean(s.err.Error())
+			if term.NeedsASCII(client.Environ()) {
+				text = strings.Map(canvas.ToASCII, text)
+			}
+			_, _ = fmt.Fprintf(client.Stderr(), "%s: %s\n", proto.HostName, text)
+			if !errors.Is(s.err, errClosing) && !errors.Is(s.err, errIdle) {
+				status = 1
+			}
+		}
+		_ = client.Exit(status)
+		<-s.open.Done() // closing the connection sooner could lose the text
+	}
+}
+
+// recoverMiddleware makes a panic cost one session, whether it happened here or in the
+// session's Bubble Tea program.
+func recoverMiddleware(next ssh.Handler) ssh.Handler {
+	return func(client ssh.Session) {
+		s := sessionOf(client)
+		defer func() {
+			if value := recover(); value != nil {
+				s.err = fmt.Errorf("%w: %v\n%s", tea.ErrProgramPanic, value, debug.Stack())
+			}
+			if errors.Is(s.err, tea.ErrProgramPanic) {
+				s.connection.log.Error("a session panicked", "error", s.err)
+				s.err = s.connection.refuse(errPanic)
+			}
+		}()
+		next(client)
+	}
+}
+
+func logMiddleware(next ssh.Handler) ssh.Handler {
+	return func(client ssh.Session) {
+		s := sessionOf(client)
+		logDeparture := s.connection.logArrival(byTerminal)
+		defer func() { logDeparture(s.visitor) }()
+		next(client)
+	}
+}
+
+func limitMiddleware(next ssh.Handler) ssh.Handler {
+	return func(client ssh.Session) {
+		s := sessionOf(client)
+		c, h := s.connection, s.connection.host
+		// A further session counts as a connection, or one address could fill the host.
+		running := c.sessions.Add(1)
+		defer c.sessions.Add(-1)
+		if running > 1 {
+			allowance, reason := h.limiter.admit(c.address)
+			if reason != nil {
+				s.err = c.refuse(reason)
+				return
+			}
+			defer h.limiter.release(allowance)
+		}
+		s.err = c.reserveVisitor()
+		if s.err == nil {
+			defer h.visitors.release()
+			next(client)
+		}
+	}
+}
+
+func identifyMiddleware(next ssh.Handler) ssh.Handler {
+	return func(client ssh.Session) {
+		s := sessionOf(client)
+		s.visitor, s.err = s.connection.identify(byTerminal)
+		if s.err == nil {
+			defer s.visitor.network.Close()
+			next(client)
+		}
+	}
+}
+
+// playMiddleware is the last in the list: it runs the session's command.
+func playMiddleware(ssh.Handler) ssh.Handler {
+	return func(client ssh.Session) {
+		s := sessionOf(client)
+		s.err = s.play(client)
+	}
+}

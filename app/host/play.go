@@ -1,0 +1,94 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"charm.land/ssh"
+	"golang.org/x/time/rate"
+
+	"github.com/lolgrid/lolgrid/app"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/term"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// maxFrameDelay is about the time from one key to the next.
+const maxFrameDelay = 200 * time.Millisecond
+
+// play runs the full client on the session's terminal, until it quits or is ended.
+func (s *session) play(client ssh.Session) error {
+	c, h := s.connection, s.connection.host
+	words := strings.Fields(client.RawCommand())
+	opening, err := app.ParseOpening(words)
+	if err != nil {
+		return err
+	}
+	pty, _, hasPty := client.Pty()
+	if !hasPty {
+		return fmt.Errorf("this game needs a terminal; connect with: %s", strings.Join(slices.Insert(words, 0, h.invite.SSH), " "))
+	}
+	environ := append(client.Environ(), "TERM="+pty.Term)
+
+	ctx, end := context.WithCancelCause(s.open)
+	defer end(nil)
+	defer context.AfterFunc(h.graceOver, func() { end(errClosing) })()
+	config := s.appConfig()
+	config.Open, config.ASCII = opening, term.NeedsASCII(environ)
+	model := &hostedModel{model: h.newModel(config), host: h, loginFailed: s.visitor.loginFailed, end: end}
+	defer model.Close()
+
+	err = term.Run(ctx, model, term.Config{
+		Conn:    &limitedTerminal{client, ctx, end, perMinute(h.config.Limits.InputPerMinute), c.allowance.input},
+		Environ: environ,
+		Size:    <-s.sizes, // the pty request left one
+		Resizes: s.sizes,
+		Meter:   cpuMeter{c.allowance.cpu},
+		Stalled: func() { c.abort(errStalled) },
+	})
+	if err == nil && h.closing.started() {
+		return errClosing
+	}
+	if reason, ok := errors.AsType[*closeReason](err); ok {
+		return c.refuse(reason)
+	}
+	return err
+}
+
+func (s *session) appConfig() app.Config {
+	c, h := s.connection, s.connection.host
+	config := app.Config{
+		Profile: profile.InMemory(), Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay,
+		Host: &app.HostServices{Network: s.visitor.network, SSH: h.invite.SSH, Store: h.store, MaxBots: h.config.Limits.Bots},
+	}
+	if s.visitor.account != nil {
+		account := limitedAccount{s.visitor.account, c}
+		config.Profile, config.Host.Account = account, account
+	}
+	return config
+}
+
+// limitedTerminal ends a session whose terminal sends too much, and reads slowly from
+// an address that does.
+type limitedTerminal struct {
+	io.ReadWriter
+	ctx     context.Context
+	end     context.CancelCauseFunc
+	own     *rate.Limiter
+	address *throttle
+}
+
+func (t *limitedTerminal) Read(p []byte) (int, error) {
+	n, err := t.ReadWriter.Read(p)
+	if !t.own.AllowN(time.Now(), n) {
+		t.end(errInputRate)
+	}
+	t.address.charge(n)
+	t.address.wait(t.ctx)
+	return n, err
+}

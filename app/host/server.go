@@ -1,0 +1,72 @@
+package host
+
+import (
+	"fmt"
+
+	"charm.land/ssh"
+	"charm.land/wish/v2"
+	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/lolgrid/lolgrid/actors/network/tunnel"
+	"github.com/lolgrid/lolgrid/app/store"
+)
+
+const sshVersion = "lolgrid"
+
+// newSSHServer returns the Wish server. Its handlers are all that a client can reach.
+func (h *Host) newSSHServer() (*ssh.Server, error) {
+	keyPath := store.HostKeyPath(h.config.Data)
+	server, err := wish.NewServer(
+		wish.WithVersion(sshVersion),
+		wish.WithHostKeyPath(keyPath),
+		wish.WithPublicKeyAuth(acceptAnyKey),
+		// A client with no key gets in as a guest, and is asked nothing.
+		wish.WithKeyboardInteractiveAuth(func(ssh.Context, gossh.KeyboardInteractiveChallenge) bool { return true }),
+		ssh.WrapConn(h.newConnection),
+		withMiddleware(
+			exitMiddleware,
+			recoverMiddleware,
+			logMiddleware,
+			limitMiddleware,
+			identifyMiddleware,
+			playMiddleware,
+		),
+	)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the host key %s: %w", keyPath, err)
+	}
+	server.HandshakeTimeout = h.config.Limits.Handshake
+	server.ChannelHandlers = map[string]ssh.ChannelHandler{
+		"session":          limitChannels(handleSession),
+		tunnel.DialChannel: limitChannels(handleDial),
+	}
+	server.RequestHandlers = map[string]ssh.RequestHandler{
+		tunnel.ListenRequest:   handleBinding((*forwarder).listen),
+		tunnel.UnlistenRequest: handleBinding((*forwarder).unlisten),
+	}
+	return server, nil
+}
+
+// acceptAnyKey lets every key in. Who it is gets decided later, from the key that
+// really signed. Whether a FIDO key needs a touch is its owner's choice.
+func acceptAnyKey(ctx ssh.Context, _ ssh.PublicKey) bool {
+	ctx.Permissions().Extensions = map[string]string{"no-touch-required": ""}
+	return true
+}
+
+// limitChannels counts a channel against its connection while handle runs.
+func limitChannels(handle ssh.ChannelHandler) ssh.ChannelHandler {
+	return func(server *ssh.Server, conn *gossh.ServerConn, request gossh.NewChannel, ctx ssh.Context) {
+		c := connectionOf(ctx)
+		if !c.channels.take() {
+			rejectChannel(request, c.refuse(errChannels))
+			return
+		}
+		defer c.channels.release()
+		handle(server, conn, request, ctx)
+	}
+}
+
+func rejectChannel(request gossh.NewChannel, err error) {
+	_ = request.Reject(gossh.ConnectionFailed, err.Error())
+}

@@ -1,0 +1,96 @@
+package host
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"charm.land/ssh"
+	gossh "golang.org/x/crypto/ssh"
+
+	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/app/store"
+)
+
+// visitor is a person who came by ssh and has been let in. It holds nothing of their
+// session or terminal.
+type visitor struct {
+	network     network.Closer // reaches the lobby and this player's own ring
+	account     *store.Account // nil for a guest
+	loginFailed bool           // a guest only because the store failed
+}
+
+// transport says where a visitor's game runs.
+type transport uint8
+
+const (
+	byTerminal transport = iota // on the host
+	byTunnel                    // on the visitor's own machine
+)
+
+// reserveVisitor takes a place in the host's visitors quota, for the caller to release.
+func (c *connection) reserveVisitor() error {
+	switch {
+	case c.host.closing.started():
+		return c.refuse(errClosing)
+	case !c.host.visitors.take():
+		return c.refuse(errFull)
+	}
+	return nil
+}
+
+// identify logs in the connection's key, if it has one, and admits it to the lobby.
+func (c *connection) identify(by transport) (*visitor, error) {
+	ctx, h := context.Background(), c.host
+	v, identity := new(visitor), lobby.Visitor{Address: c.address, Tunnel: by == byTunnel}
+	if key := c.verifiedKey(); key != nil {
+		identity.Admin = slices.ContainsFunc(h.config.Admins, func(admin gossh.PublicKey) bool { return ssh.KeysEqual(admin, key) })
+		var err error
+		v.account, err = h.store.Login(ctx, gossh.FingerprintSHA256(key))
+		if err != nil {
+			v.loginFailed = true
+			c.log.Error("cannot log a visitor in", "error", err)
+		}
+	}
+	identity.Account = v.accountID()
+	if !identity.Admin && h.store.Banned(identity.Account, c.address) {
+		return nil, c.refuse(errBanned)
+	}
+	if v.account != nil && by == byTunnel { // its game uses local settings, which lack the nickname
+		settings, _ := v.account.Settings(ctx) // after an error there is no name
+		identity.Nickname = settings.Name
+	}
+	h.metrics.visits.Inc()
+	v.network = h.lobby.Admit(identity)
+	return v, nil
+}
+
+// verifiedKey is the key whose signature the handshake verified, if any. A certificate
+// stands for the key inside it, which outlives each renewal.
+func (c *connection) verifiedKey() gossh.PublicKey {
+	key, _ := c.ctx.Value(ssh.ContextKeyPublicKey).(gossh.PublicKey)
+	if certificate, ok := key.(*gossh.Certificate); ok {
+		return certificate.Key
+	}
+	return key
+}
+
+// accountID is zero for a guest, and for nil.
+func (v *visitor) accountID() (id record.AccountID) {
+	if v != nil && v.account != nil {
+		id = v.account.ID()
+	}
+	return id
+}
+
+// logArrival returns the function that logs the departure. That takes nil for
+// somebody who was not let in.
+func (c *connection) logArrival(by transport) (logDeparture func(*visitor)) {
+	arrived := time.Now()
+	c.log.Info("visitor arrived", "tunnel", by == byTunnel)
+	return func(v *visitor) {
+		c.log.Info("visitor left", "admitted", v != nil, "account", v.accountID(), "stayed", time.Since(arrived).Round(time.Second))
+	}
+}
