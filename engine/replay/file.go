@@ -9,7 +9,7 @@ import (
 	"io"
 )
 
-// A file is an envelope around a body. Its numbers are big-endian.
+// A file is a header, a body and a checksum. Its numbers are big-endian.
 //
 //	magic    8 bytes
 //	version  1 byte
@@ -18,7 +18,7 @@ import (
 //	checksum 4 bytes, the CRC-32 of all the above
 const (
 	magic   = "LOLGRID\x00"
-	version = 1
+	version = 2
 
 	headerSize   = len(magic) + 1 + 4
 	checksumSize = 4
@@ -41,11 +41,14 @@ func (r *Replay) MarshalBinary() ([]byte, error) {
 	if err := r.check(); err != nil {
 		return nil, err
 	}
-	body := r.encode()
+	body, err := r.encode()
+	if err != nil {
+		return nil, err
+	}
 	if len(body) > maxBodySize {
 		return nil, errTooLarge
 	}
-	return seal(body), nil
+	return wrap(version, body), nil
 }
 
 // Read reads a replay file. Whatever the source holds, it takes no more than about 4 MiB from it.
@@ -54,21 +57,32 @@ func Read(source io.Reader) (*Replay, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the replay: %w", err)
 	}
-	body, err := unseal(file)
+	body, err := unwrap(file)
 	if err != nil {
 		return nil, err
 	}
-	return decode(body)
+	decode := decodeV2
+	if file[len(magic)] < 2 {
+		decode = decodeV1
+	}
+	r, err := decode(body)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	return r, nil
 }
 
-func seal(body []byte) []byte {
+func wrap(version byte, body []byte) []byte {
 	file := append([]byte(magic), version)
 	file = binary.BigEndian.AppendUint32(file, uint32(len(body)))
 	file = append(file, body...)
 	return binary.BigEndian.AppendUint32(file, crc32.ChecksumIEEE(file))
 }
 
-func unseal(file []byte) (body []byte, err error) {
+func unwrap(file []byte) (body []byte, err error) {
 	switch {
 	case len(file) == 0:
 		return nil, fmt.Errorf("%w: the file is empty", errNotReplay)

@@ -24,8 +24,36 @@ func sample() *Replay {
 		Played: time.UnixMilli(1294704000123),
 		Won:    true,
 		Length: time.Minute,
-		Inputs: []Input{{At: 0, Action: engine.Hold}, {At: 5 * ms, Penalty: 999}, {At: time.Minute, Action: engine.Left}},
+		Inputs: []Input{
+			{At: 0, Action: engine.Hold},
+			{At: 5 * ms, Penalty: 999, From: 2},
+			{At: 6 * ms, Penalty: 1, From: Nobody},
+			{At: time.Minute, Action: engine.Left | engine.Repeated},
+		},
+		Standing: Standing{Team: 2, Place: 1, KnockedOutBy: Nobody, Added: 7 * ms},
+		ID:       "game 1",
+		Paused:   true,
+		Seat:     1,
+		Others: []Track{
+			{Name: "2011", Standing: Standing{Untracked: true, Team: 2, Place: 3}},
+			{
+				Setup:    engine.Setup{PieceSeed: 7, Handicap: 50},
+				Name:     "rex",
+				Length:   2 * time.Minute,
+				Inputs:   []Input{{At: ms, Penalty: 2, From: 1}},
+				Standing: Standing{Bot: true, Team: 1, Place: 2, KnockedOutBy: 1},
+			},
+		},
 	}
+}
+
+func bodyOf(tb testing.TB, r *Replay) []byte {
+	tb.Helper()
+	body, err := r.encode()
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return body
 }
 
 func marshal(tb testing.TB, r *Replay) []byte {
@@ -76,7 +104,18 @@ func TestDamageIsNamed(t *testing.T) {
 		return file
 	}
 	// These have a right checksum around a wrong body.
-	withInputs := func(inputs ...byte) []byte { return seal(append(new(Replay).encode(), inputs...)) }
+	empty := bodyOf(t, new(Replay))
+	withInputs := func(inputs ...byte) []byte {
+		return wrap(version, appendField(slices.Clone(empty[:len(empty)-1]), inputs))
+	}
+	withByte := func(at int, to byte) []byte {
+		body := slices.Clone(empty)
+		body[at] = to
+		return wrap(version, body)
+	}
+	const penaltyCode = 31
+	ownerAt := binary.Size(gameHead{}) - 1
+	modeAt := binary.Size(gameHead{}) + 1 + binary.Size(trackHead{}) + 2
 
 	for name, c := range map[string]struct {
 		file []byte
@@ -88,11 +127,16 @@ func TestDamageIsNamed(t *testing.T) {
 		"changed byte":       {changed(headerSize+3, 0xff), errChecksum},
 		"huge size":          {changed(len(magic)+1, 0xff), errTooLarge},
 		"trailing data":      {append(slices.Clone(good), 0), errInvalid},
-		"no head":            {seal(nil), errInvalid},
-		"unknown mode":       {seal((&Replay{Setup: engine.Setup{Mode: 9}}).encode()), errInvalid},
-		"unknown key":        {withInputs(14), errInvalid},
+		"no head":            {wrap(version, nil), errInvalid},
+"no head, version 1": {wrap(1, nil), errInvalid},
+"no owner": {withByte(ownerAt, 1), errNoOwner},
+"missing track": {withByte(ownerAt-1, 2), errIncomplete},
+"no sender": {withInputs(penaltyCode, 1), errInvalid},
+"impossible sender": {withInputs(penaltyCode, 1, MaxSeats), errInvalid},
+		"unknown mode":       {withByte(modeAt, 200), errInvalid},
+		"unknown key":        {withInputs(30), errInvalid},
 		"half an input":      {withInputs(0x80), errInvalid},
-		"penalty of nothing": {withInputs(penaltyCode, 0), errInvalid},
+		"penalty of nothing": {withInputs(penaltyCode, 0, 0), errInvalid},
 		"endless wait":       {withInputs(binary.AppendUvarint(nil, math.MaxUint64)...), errTooLarge},
 		"too many inputs":    {withInputs(make([]byte, maxInputs+1)...), errTooLarge},
 	} {
@@ -128,6 +172,9 @@ func TestWhatCannotBeReadIsNotWritten(t *testing.T) {
 		"part of a ms":       {Inputs: []Input{{At: ms / 2}}},
 		"huge penalty":       {Inputs: []Input{{Penalty: maxPenalty + 1}}},
 		"longer than a week": {Length: maxLength + ms},
+"too many boards": {Others: make([]Track, MaxSeats)},
+"no such owner": {Seat: 1},
+"a rival's bad key": {Others: []Track{{Inputs: []Input{{Action: 30}}}}},
 		"negative length":    {Length: -ms},
 	} {
 		if _, err := r.MarshalBinary(); err == nil {
@@ -136,11 +183,12 @@ func TestWhatCannotBeReadIsNotWritten(t *testing.T) {
 	}
 }
 
-// FuzzBody seals each body itself, since a fuzzer would never get past the checksum.
+// FuzzBody wraps each body itself, since a fuzzer would never get past the checksum.
 func FuzzBody(f *testing.F) {
-	f.Add(sample().encode())
-	f.Fuzz(func(t *testing.T, body []byte) {
-		r, err := Read(bytes.NewReader(seal(body)))
+	f.Add(byte(version), bodyOf(f, sample()))
+f.Add(byte(1), make([]byte, 40))
+	f.Fuzz(func(t *testing.T, version byte, body []byte) {
+		r, err := Read(bytes.NewReader(wrap(version, body)))
 		if err != nil {
 			return
 		}

@@ -1,55 +1,119 @@
 package replay
 
 import (
+	"sort"
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
 )
 
-// Playback shows a replay at any moment.
-//
-// Its cost grows with the number of inputs and not with the time they claim to
-// span, because a game left alone tops out after a few dozen pieces.
+// A playback takes a snapshot every so many steps. When it has too many, it keeps
+// every second one and doubles the spacing, so its memory does not grow with the track.
+const (
+	firstSpacing = 256
+	maxSnapshots = 128
+)
+
+// Playback shows one track at any moment. Each part of the track is played through
+// once; after that, a seek to it starts from the nearest snapshot.
 type Playback struct {
-	replay *Replay
-	game   engine.Game
-	at     time.Duration
-	played int // how many inputs the game has had
+	track     Track
+	shown     cursor
+	snapshots []cursor // number i is after i*spacing steps
+	spacing   int
 }
 
-// NewPlayback returns a playback at the start of r.
-func NewPlayback(r *Replay) *Playback {
-	return &Playback{replay: r, game: engine.New(r.Setup)}
+// NewPlayback returns a playback at the start of the owner's track.
+func NewPlayback(r *Replay) *Playback { return NewTrackPlayback(r.Track()) }
+
+// NewTrackPlayback returns a playback at the start of a track.
+func NewTrackPlayback(t Track) *Playback {
+	start := newCursor(t.Setup)
+	return &Playback{track: t, shown: start, snapshots: []cursor{start}, spacing: firstSpacing}
 }
 
 // Game returns the game as it stands at the last Seek. It is only to be read.
-func (p *Playback) Game() *engine.Game { return &p.game }
+func (p *Playback) Game() *engine.Game { return &p.shown.game }
 
-// Seek goes to a game time, which is kept within the replay. Going back plays
-// again from the start: the engine is fast enough to need no snapshots.
-func (p *Playback) Seek(at time.Duration) {
-	at = max(0, min(at, p.replay.Length))
-	if at < p.at {
-		p.game, p.played = engine.New(p.replay.Setup), 0
+// Seek goes to a game time, which is kept within the track.
+func (p *Playback) Seek(at time.Duration) { p.shown = p.cursorAt(at) }
+
+// NextPiece returns the first moment after at when a piece locks, or else the end of the track.
+func (p *Playback) NextPiece(at time.Duration) time.Duration {
+	c := p.cursorAt(at)
+	for c.lockedAt <= at && c.step(p.track.Inputs, p.track.Length) {
 	}
-	p.at = at
-	for _, in := range p.replay.Inputs[p.played:] {
-		if in.At > at {
-			break
-		}
-		p.advance(in.At)
-		if in.Penalty > 0 {
-			p.game.Receive(in.Penalty)
-		} else {
-			p.game.Press(in.Action)
-		}
-		p.played++
-	}
-	p.advance(at)
+	return c.at
 }
 
-func (p *Playback) advance(to time.Duration) {
-	for locked := true; locked; {
-		_, locked = p.game.Advance(to)
+// PreviousPiece returns the last moment before at when a piece locked, or else 0.
+func (p *Playback) PreviousPiece(at time.Duration) time.Duration {
+	return p.cursorAt(at - time.Nanosecond).lockedAt
+}
+
+func (p *Playback) cursorAt(at time.Duration) cursor {
+	at = max(0, min(at, p.track.Length))
+	c := p.nearest(at)
+	for c.step(p.track.Inputs, at) {
+		if c.steps == len(p.snapshots)*p.spacing {
+			p.keep(c)
+		}
 	}
+	return c
+}
+
+// nearest returns the latest cursor that is not past a moment.
+func (p *Playback) nearest(at time.Duration) cursor {
+	later := sort.Search(len(p.snapshots), func(i int) bool { return p.snapshots[i].at > at })
+	if p.shown.at <= at && p.shown.steps >= p.snapshots[later-1].steps {
+		return p.shown
+	}
+	return p.snapshots[later-1]
+}
+
+func (p *Playback) keep(c cursor) {
+	if len(p.snapshots) == maxSnapshots {
+		for i := range maxSnapshots / 2 {
+			p.snapshots[i] = p.snapshots[2*i]
+		}
+		p.snapshots, p.spacing = p.snapshots[:maxSnapshots/2], 2*p.spacing
+	}
+	p.snapshots = append(p.snapshots, c)
+}
+
+// cursor is a game part of the way through a list of inputs. A copy is a snapshot.
+type cursor struct {
+	game     engine.Game
+	at       time.Duration // goes on when the game's own time has stopped
+	played   int           // how many inputs the game has had
+	steps    int
+	lastDrop engine.Drop
+	lockedAt time.Duration // when that drop was
+}
+
+func newCursor(setup engine.Setup) cursor { return cursor{game: engine.New(setup)} }
+
+// step plays one input, or up to one piece that locks by itself. It returns false,
+// with the game advanced, when there is neither until the given time.
+func (c *cursor) step(inputs []Input, until time.Duration) bool {
+	due := c.played < len(inputs) && inputs[c.played].At <= until
+	if due {
+		until = inputs[c.played].At
+	}
+	drop, locked := c.game.Advance(until)
+	switch {
+	case locked:
+		c.at = c.game.Now()
+	case due:
+		drop, locked = inputs[c.played].Apply(&c.game)
+		c.at, c.played = until, c.played+1
+	default:
+		c.at = until
+		return false
+	}
+	if locked {
+		c.lastDrop, c.lockedAt = drop, c.at
+	}
+	c.steps++
+	return true
 }

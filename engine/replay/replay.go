@@ -1,73 +1,118 @@
-// Package replay saves a game as its setup and timed inputs, and plays it again.
+// Package replay records a game as one track for each board: its setup and timed
+// inputs. It saves tracks in a file, sends them in chunks, and plays them again.
 package replay
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
 )
 
-// Input is one key pressed, or one penalty received.
-type Input struct {
-	At      time.Duration // game time, in whole milliseconds
-	Action  engine.Action
-	Penalty int // above 0: the lines received, and Action means nothing
-}
-
-// Replay is all it takes to play a game again.
+// Replay is a whole game, seen from the seat of one player, its owner.
 type Replay struct {
-	Setup  engine.Setup
-	Name   string // the player's own text: clean it before it is drawn
+	ID     string // the same for every player of the game; may be empty
 	Played time.Time
+	Paused bool    // the clock was stopped at some point
+	Seat   int     // the owner's
+	Others []Track // the other boards, in the order of their seats
+
+	// The owner's track: see [Track].
+	Setup  engine.Setup
+	Name   string
 	Won    bool
-	Paused bool          // the player stopped the clock at some point
-	Length time.Duration // game time at the end
-	Inputs []Input       // oldest first
+	Length time.Duration
+	Inputs []Input
+	Standing
 }
 
-// Summary is how a game went.
-type Summary struct {
-	Mode     engine.Mode
-	Name     string
-	Played   time.Time
-	Won      bool
-	Paused   bool
-	Finished bool // the goal of the mode was reached
-	Length   time.Duration
-	Stats    engine.Stats
+// Track returns the owner's track.
+func (r *Replay) Track() Track {
+	return Track{Setup: r.Setup, Name: r.Name, Won: r.Won, Length: r.Length, Inputs: r.Inputs, Standing: r.Standing}
 }
 
-// Summary plays the game through, so its figures are earned and not just claimed.
-func (r *Replay) Summary() Summary {
-	playback := NewPlayback(r)
-	playback.Seek(r.Length)
-	game := playback.Game()
-	return Summary{
-		Mode:     r.Setup.Mode,
-		Name:     r.Name,
-		Played:   r.Played,
-		Won:      r.Won,
-		Paused:   r.Paused,
-		Finished: game.State() == engine.Finished,
-		Length:   game.Now(),
-		Stats:    game.Stats(),
+// Tracks returns every board's track, by seat.
+func (r *Replay) Tracks() []Track {
+	return slices.Concat(r.Others[:r.Seat], []Track{r.Track()}, r.Others[r.Seat:])
+}
+
+// SetTracks replaces every track, and gives the replay to the player in one of their seats.
+func (r *Replay) SetTracks(tracks []Track, owner int) {
+	t := tracks[owner]
+	r.Setup, r.Name, r.Won, r.Length, r.Inputs, r.Standing = t.Setup, t.Name, t.Won, t.Length, t.Inputs, t.Standing
+	r.Seat, r.Others = owner, slices.Concat(tracks[:owner], tracks[owner+1:])
+}
+
+// For returns the same game with another owner. The two share their inputs.
+func (r *Replay) For(seat int) *Replay {
+	other := *r
+	other.SetTracks(r.Tracks(), seat)
+	return &other
+}
+
+// Rename changes the name of the player in a seat. A replay holds it nowhere else.
+func (r *Replay) Rename(seat int, name string) {
+	tracks := r.Tracks()
+	tracks[seat].Name = name
+	r.SetTracks(tracks, r.Seat)
+}
+
+// Duration returns the length of the longest track.
+func (r *Replay) Duration() time.Duration {
+	longest := r.Length
+	for _, t := range r.Others {
+		longest = max(longest, t.Length)
 	}
+	return longest
 }
 
-// Ranked reports whether the game can be a best: a finished sprint, or a marathon with a line.
-func (s Summary) Ranked() bool {
-	return s.Mode == engine.Sprint && s.Finished || s.Mode == engine.Marathon && s.Stats.Lines > 0
+// Attack is a penalty that went from one seat to another.
+type Attack struct {
+	At       time.Duration // when it was received
+	From, To int
+	Lines    int
 }
 
-// Beats compares two games of one mode: the faster sprint wins, or the marathon
-// with more lines and then the faster one. A ranked game beats any that is not.
-func (s Summary) Beats(other Summary) bool {
+// Attacks returns every penalty whose sender is known, oldest first.
+func (r *Replay) Attacks() []Attack {
+	var attacks []Attack
+	for seat, t := range r.Tracks() {
+		for _, in := range t.Inputs {
+			if in.Penalty > 0 && r.isRival(seat, in.From) {
+				attacks = append(attacks, Attack{At: in.At, From: in.From, To: seat, Lines: in.Penalty})
+			}
+		}
+	}
+	slices.SortStableFunc(attacks, func(a, b Attack) int { return cmp.Compare(a.At, b.At) })
+	return attacks
+}
+
+// isRival reports whether other is a seat of this game apart from seat.
+func (r *Replay) isRival(seat, other int) bool {
+	return other != seat && other >= 0 && other <= len(r.Others)
+}
+
+// check says why a replay cannot be stored or played, if it cannot.
+func (r *Replay) check() error {
 	switch {
-	case !s.Ranked() || !other.Ranked():
-		return s.Ranked()
-	case s.Mode == engine.Marathon && s.Stats.Lines != other.Stats.Lines:
-		return s.Stats.Lines > other.Stats.Lines
-	default:
-		return s.Length < other.Length
+	case len(r.Others) >= MaxSeats:
+		return fmt.Errorf("%w: it has over %d boards", errTooLarge, MaxSeats)
+	case len(r.ID) > maxTextSize:
+		return fmt.Errorf("%w: its id has over %d bytes", errTooLarge, maxTextSize)
+	case r.Seat < 0 || r.Seat > len(r.Others):
+		return errNoOwner
 	}
+	inputs := 0
+	for _, t := range r.Tracks() {
+		inputs += len(t.Inputs)
+		if inputs > maxInputs {
+			return errTooManyInputs
+		}
+		if err := t.check(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
