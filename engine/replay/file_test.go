@@ -128,11 +128,11 @@ func TestDamageIsNamed(t *testing.T) {
 		"huge size":          {changed(len(magic)+1, 0xff), errTooLarge},
 		"trailing data":      {append(slices.Clone(good), 0), errInvalid},
 		"no head":            {wrap(version, nil), errInvalid},
-"no head, version 1": {wrap(1, nil), errInvalid},
-"no owner": {withByte(ownerAt, 1), errNoOwner},
-"missing track": {withByte(ownerAt-1, 2), errIncomplete},
-"no sender": {withInputs(penaltyCode, 1), errInvalid},
-"impossible sender": {withInputs(penaltyCode, 1, MaxSeats), errInvalid},
+		"no head, version 1": {wrap(1, nil), errInvalid},
+		"no owner":           {withByte(ownerAt, 1), errNoOwner},
+		"missing track":      {withByte(ownerAt-1, 2), errIncomplete},
+		"no sender":          {withInputs(penaltyCode, 1), errInvalid},
+		"impossible sender":  {withInputs(penaltyCode, 1, MaxSeats), errInvalid},
 		"unknown mode":       {withByte(modeAt, 200), errInvalid},
 		"unknown key":        {withInputs(30), errInvalid},
 		"half an input":      {withInputs(0x80), errInvalid},
@@ -172,9 +172,9 @@ func TestWhatCannotBeReadIsNotWritten(t *testing.T) {
 		"part of a ms":       {Inputs: []Input{{At: ms / 2}}},
 		"huge penalty":       {Inputs: []Input{{Penalty: maxPenalty + 1}}},
 		"longer than a week": {Length: maxLength + ms},
-"too many boards": {Others: make([]Track, MaxSeats)},
-"no such owner": {Seat: 1},
-"a rival's bad key": {Others: []Track{{Inputs: []Input{{Action: 30}}}}},
+		"too many boards":    {Others: make([]Track, MaxSeats)},
+		"no such owner":      {Seat: 1},
+		"a rival's bad key":  {Others: []Track{{Inputs: []Input{{Action: 30}}}}},
 		"negative length":    {Length: -ms},
 	} {
 		if _, err := r.MarshalBinary(); err == nil {
@@ -186,7 +186,7 @@ func TestWhatCannotBeReadIsNotWritten(t *testing.T) {
 // FuzzBody wraps each body itself, since a fuzzer would never get past the checksum.
 func FuzzBody(f *testing.F) {
 	f.Add(byte(version), bodyOf(f, sample()))
-f.Add(byte(1), make([]byte, 40))
+	f.Add(byte(1), make([]byte, 40))
 	f.Fuzz(func(t *testing.T, version byte, body []byte) {
 		r, err := Read(bytes.NewReader(wrap(version, body)))
 		if err != nil {

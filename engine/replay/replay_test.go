@@ -2,10 +2,13 @@ package replay
 
 import (
 	"bytes"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -119,7 +122,10 @@ func TestSeekingBackShowsTheSameMomentAgain(t *testing.T) {
 
 func describe(g *engine.Game) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%v, state %d at %v\n%+v\n", g.Mode(), g.State(), g.Now(), g.Stats())
+	s := g.Stats()
+	fmt.Fprintf(&text, "%v, state %d at %v\n", g.Mode(), g.State(), g.Now())
+	fmt.Fprintf(&text, "{Pieces:%d Lines:%d Sent:%d Combo:%d Received:%d Cancelled:%d Landed:%d}\n",
+		s.Pieces, s.Lines, s.Sent, s.Combo, s.Received, s.Cancelled, s.Landed)
 	for _, row := range g.Board() {
 		for _, cell := range row {
 			text.WriteByte(".iszjltop"[cell])
@@ -182,6 +188,65 @@ func TestBeats(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestASummaryReadsTheReleasedJSON(t *testing.T) {
+	const stored = `{"Mode":2,"Name":"ann","Played":"2011-01-11T00:00:00Z","Won":true,"Paused":true,"Finished":true,` +
+		`"Length":61000000000,"Stats":{"Pieces":1,"Lines":2,"Sent":3,"Combo":4,"Received":5,"Cancelled":6,"Landed":7}}`
+	want := Summary{
+		Mode: engine.Sprint, Name: "ann", Played: time.Date(2011, 1, 11, 0, 0, 0, 0, time.UTC),
+		Won: true, Paused: true, Finished: true, Length: 61 * time.Second,
+		Stats: engine.Stats{Pieces: 1, Lines: 2, Sent: 3, Combo: 4, Received: 5, Cancelled: 6, Landed: 7},
+	}
+	var got Summary
+	if err := json.Unmarshal([]byte(stored), &got); err != nil || got != want {
+		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestASummaryNamesOpponentsAndCountsAddedTime(t *testing.T) {
+	r := sample()
+	r.Length = time.Second
+	if s := r.Summary(); s.Place != 1 || s.Players != 3 || s.Opponents != "rex" || s.Length != time.Second+r.Added {
+		t.Errorf("got %+v", s)
+	}
+}
+
+func TestAnotherOwnerHasTheSameGame(t *testing.T) {
+	r := sample().For(2)
+	if r.Name != "rex" || r.Seat != 2 || !reflect.DeepEqual(r.Tracks(), sample().Tracks()) {
+		t.Errorf("got %+v", r)
+	}
+	if got := sample().Duration(); got != r.Length {
+		t.Errorf("the game lasts %v", got)
+	}
+}
+
+func TestRenamingTakesANameOutOfTheFile(t *testing.T) {
+	for seat, track := range sample().Tracks() {
+		r := sample()
+		r.Rename(seat, "gone")
+		if bytes.Contains(marshal(t, r), []byte(track.Name)) || roundTrip(t, r).Tracks()[seat].Name != "gone" {
+			t.Errorf("seat %d: %+v", seat, r)
+		}
+	}
+}
+
+func TestAttacksSayWhoAttackedWhom(t *testing.T) {
+	want := []Attack{{At: ms, From: 1, To: 2, Lines: 2}, {At: 5 * ms, From: 2, To: 1, Lines: 999}}
+	if got := sample().Attacks(); !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestBetweenIncludesBothEnds(t *testing.T) {
+	track := sample().Track()
+	if got := track.Between(5*ms, 6*ms); !slices.Equal(got, track.Inputs[1:3]) {
+		t.Errorf("got %+v", got)
+	}
+	if got := track.Between(6*ms, 0); len(got) > 0 {
+		t.Errorf("backwards: got %+v", got)
 	}
 }
 
