@@ -16,6 +16,8 @@ const (
 	TurnLeft
 	TurnHalf
 	Hold
+	Undo          // take back the last drop; only in zen
+	ToggleGravity // only in zen
 )
 
 // Repeated is added to a sideways move or a soft or sonic drop that comes from a
@@ -26,6 +28,6 @@ const Repeated Action = 16
 func (a Action) Base() Action { return a &^ Repeated }
 
 // Valid reports whether a is one of the actions, or the repeat of one that can repeat.
-func (a Action) Valid() bool { return a <= Hold || a.Base() <= SonicDrop }
+func (a Action) Valid() bool { return a <= ToggleGravity || a.Base() <= SonicDrop }
 
 func (a Action) turns() bool { return a == TurnRight || a == TurnLeft || a == TurnHalf }

@@ -12,7 +12,7 @@ const (
 type dealer struct {
 	next [Previews]Cell
 
-	r int // the state of the 2011 generator
+	generator int // the state of the 2011 generator
 
 	useBag  bool
 	shuffle rand.PCG
@@ -20,9 +20,12 @@ type dealer struct {
 	left    int // the first cells of bag are still to be dealt
 }
 
-func newDealer(seed int, useBag bool) dealer {
-	d := dealer{r: max(1, (seed%modulus+modulus)%modulus), useBag: useBag}
-	d.shuffle.Seed(uint64(d.r), 0)
+func newDealer(seed int, r *Rules) dealer {
+	d := dealer{generator: max(1, (seed%modulus+modulus)%modulus), useBag: r.Bag}
+	if !r.WideSeed {
+		seed = d.generator
+	}
+	d.shuffle.Seed(uint64(seed), 0)
 	for i := range d.next {
 		d.next[i] = d.draw()
 	}
@@ -38,8 +41,8 @@ func (d *dealer) deal() Cell {
 
 func (d *dealer) draw() Cell {
 	if !d.useBag {
-		d.r = d.r * multiplier % modulus
-		return I + Cell(d.r%kinds)
+		d.generator = d.generator * multiplier % modulus
+		return I + Cell(d.generator%kinds)
 	}
 	if d.left == 0 {
 		d.bag, d.left = [...]Cell{I, S, Z, J, L, T, O}, kinds

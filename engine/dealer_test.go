@@ -7,7 +7,7 @@ import (
 )
 
 func order(seed int, bag bool, count int) (pieces string) {
-	d := newDealer(seed, bag)
+	d := newDealer(seed, &Rules{Bag: bag})
 	for range count {
 		pieces += string(letters[d.deal()])
 	}

@@ -4,63 +4,81 @@ import "math/bits"
 
 // Drop tells what came of locking one piece.
 type Drop struct {
-	Rows    uint32 // bit y: row y was cleared
-	Cleared int    // how many rows that is
+	Piece   Piece  // where it locked
+	Rows    uint32 // bit y: visible row y was cleared
+	Cleared int    // how many rows were cleared, hidden ones included
 	Combo   int    // drops in a row that cleared lines, this one included
+	LockOut bool   // the piece locked too high, which ends the game
 
-	Sent      int // penalty lines for starboard
-	Cancelled int // queued penalty lines that the attack removed first
-	Landed    int // penalty lines added to the board
+	// These are set only under rules that reward them. A mini is a spin too.
+	Spin, Mini, BackToBack, Perfect bool
 
-	Spin, BackToBack, Perfect bool // set only under rules that reward them
+	// The rest is set by a Game, and not by [Rules.Place].
+	Sent      int  // penalty lines for starboard
+	Cancelled int  // queued penalty lines that the attack removed first
+	Landed    int  // queued penalty lines added to the board
+	Faults    int  // keys beyond the fewest that reach the place
+	Returned  bool // the piece came back for its faults; only Piece and Faults are set
 }
 
-// lock ends the piece's fall, settles attack and defence, and brings the next piece.
-func (g *Game) lock() Drop {
-	d := g.place()
-	switch {
-	case g.rules.Goal > 0 && g.stats.Lines+d.Cleared >= g.rules.Goal:
-		g.state = Finished
-	case g.stack.Height() > Height:
-		g.state = ToppedOut
-	}
-	if d.Cleared > 0 {
-		attack := g.rules.Attack(d)
-		d.Cancelled = g.defend(attack)
-		d.Sent = attack - d.Cancelled
+// Chain is what one drop passes on to the next.
+type Chain struct {
+	Combo      int  // drops in a row that cleared lines
+	BackToBack bool // the last clear was a quad or a spin
+}
+
+// Place locks a resting piece into the stack, moves the chain on, and describes
+// the drop. It allocates nothing: a game and a bot's search both call it.
+func (r *Rules) Place(s *Stack, p Piece, last LastMove, chain *Chain) Drop {
+	spin := r.SpinOf(s, p, last)
+	full := s.place(p)
+	d := r.Classify(bits.OnesCount32(full), spin, full != 0 && *s == Stack{}, chain)
+	d.Piece, d.Rows = p, visibleRows(full)
+	if r.HiddenRows {
+		d.LockOut = p.Bottom() < 0
 	} else {
-		d.Landed = g.landPenalties()
-	}
-	g.stats.add(d)
-	if g.state == Playing {
-		g.holdUsed = false
-		g.spawn(g.dealer.deal())
+		d.LockOut = s.Height() > Height
 	}
 	return d
 }
 
-// place puts the piece on the board and says what kind of clear that made.
-func (g *Game) place() Drop {
-	d := Drop{Spin: g.rules.Spin != [5]int{} && g.justTurned && g.stack.wedged(g.piece)}
-	d.Rows = g.stack.Place(g.piece)
-	g.board.place(g.piece, d.Rows)
-	if d.Rows == 0 {
+// Classify is the part of [Rules.Place] that needs no stack.
+// Emptied says that the clear left no cell on the board.
+func (r *Rules) Classify(cleared int, spin Spin, emptied bool, chain *Chain) Drop {
+	d := Drop{Cleared: cleared, Spin: spin != NoSpin, Mini: spin == MiniSpin}
+	if cleared == 0 {
+		chain.Combo = 0
 		return d
 	}
-	d.Cleared = bits.OnesCount32(d.Rows)
-	d.Combo = g.stats.Combo + 1
-	d.Perfect = g.rules.Perfect > 0 && g.stack == Stack{}
-	hard := d.Cleared == 4 || d.Spin
-	d.BackToBack = g.rules.BackToBack > 0 && hard && g.streak
-	g.streak = hard
+	difficult := cleared == 4 || d.Spin
+	d.Combo = chain.Combo + 1
+	d.Perfect = r.Perfect > 0 && emptied
+	d.BackToBack = r.BackToBack > 0 && difficult && chain.BackToBack
+	*chain = Chain{Combo: d.Combo, BackToBack: difficult}
 	return d
 }
 
-func (s *Stats) add(d Drop) {
-	s.Pieces++
-	s.Lines += d.Cleared
-	s.Combo = d.Combo
-	s.Sent += d.Sent
-	s.Cancelled += d.Cancelled
-	s.Landed += d.Landed
+// comboAttack is what the 1st, 2nd, 3rd… clear in a row adds. The last entry holds from there on.
+var comboAttack = [...]int{1: 0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5}
+
+// Attack returns the lines that a drop is worth, before any go to defence.
+func (r *Rules) Attack(d Drop) int {
+	lines := r.Clear[d.Cleared]
+	switch {
+	case d.Perfect && r.FlatPerfect:
+		return r.Perfect
+	case d.Perfect:
+		lines = r.Perfect
+	case d.Mini:
+		lines = r.Mini[d.Cleared]
+	case d.Spin:
+		lines = r.Spin[d.Cleared]
+	}
+	if d.BackToBack {
+		lines += r.BackToBack
+	}
+	if r.ComboTable {
+		return lines + comboAttack[min(d.Combo, len(comboAttack)-1)]
+	}
+	return lines + d.Combo/2
 }

@@ -8,7 +8,7 @@ import (
 func TestClearingRowsThatAreApart(t *testing.T) {
 	g := gameWith(Classic, I, ".sssssssss", ".z.zzzzzzz", ".jjjjjjjjj", ".ll.llllll")
 	d := g.play(TurnRight, WallLeft, HardDrop)
-	want(t, "drop", d, Drop{Rows: 1<<16 | 1<<18, Cleared: 2, Combo: 1, Sent: 1})
+	want(t, "drop", d, Drop{Piece: d.Piece, Rows: 1<<16 | 1<<18, Cleared: 2, Combo: 1, Sent: 1})
 	wantBoard(t, g, "iz.zzzzzzz", "ill.llllll")
 }
 
@@ -63,7 +63,7 @@ func TestSpins(t *testing.T) {
 func TestPerfectClear(t *testing.T) {
 	for mode, sent := range map[Mode]int{Classic: 0, Modern: 10} {
 		d := gameWith(mode, I, "ppp....ppp").play(HardDrop)
-		want(t, mode.String(), d, Drop{Rows: 1 << 19, Cleared: 1, Combo: 1, Sent: sent, Perfect: mode == Modern})
+		want(t, mode.String(), d, Drop{Piece: d.Piece, Rows: 1 << 19, Cleared: 1, Combo: 1, Sent: sent, Perfect: mode == Modern})
 	}
 }
 
@@ -141,8 +141,8 @@ func TestLosing(t *testing.T) {
 func TestAClearBringsCellsDownFromAboveTheTop(t *testing.T) {
 	base := repeat(17, "p.........")
 	g := gameWith(Classic, I)
-	g.board = boardOf(append([]string{".ppppppppp", ".ppppppppp", ".ppppppppp"}, base...)...)
-	g.stack = g.board.Stack()
+	g.field = fieldOf(append([]string{".ppppppppp", ".ppppppppp", ".ppppppppp"}, base...)...)
+	g.stack = stackOf(g.field[:])
 	g.piece = Piece{Kind: I, x: -2, y: -1, facing: 1}
 	want(t, "rows", g.play(HardDrop).Rows, 0b111)
 	want(t, "state", g.State(), Playing)

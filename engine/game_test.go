@@ -21,16 +21,18 @@ func anyGame(t *rapid.T) Game {
 		HoleSeed:  rapid.Uint64().Draw(t, "holes"),
 	})
 	g.stats.Lines = rapid.SampledFrom([]int{0, 30, 300, 700, 5000}).Draw(t, "lines")
+	g.empty()
 	for y := Height - rapid.IntRange(0, Height-2).Draw(t, "height"); y < Height; y++ {
 		gaps := rapid.IntRange(1, 1<<Width-1).Draw(t, "gaps")
 		for x := range Width {
 			if gaps>>x&1 == 0 {
-				g.board[y][(x+4)%Width] = Penalty
+				g.field[HiddenRows+y][(x+4)%Width] = Penalty
 			}
 		}
 	}
-	g.stack = g.board.Stack()
-	g.spawn(g.piece.Kind)
+	g.stack = stackOf(g.field[:])
+	g.spawn()
+	g.history.base = g.layout
 	return g
 }
 
@@ -39,7 +41,7 @@ func TestAnyInputKeepsAGameSound(t *testing.T) {
 		g := anyGame(t)
 		for range 200 {
 			g.wait(time.Duration(rapid.IntRange(0, 600).Draw(t, "wait")) * ms)
-			g.Press(Action(rapid.IntRange(0, int(Hold)).Draw(t, "key")))
+			g.Press(Action(rapid.IntRange(0, int(ToggleGravity)).Draw(t, "key")))
 			if rapid.IntRange(0, 40).Draw(t, "attack") == 40 {
 				g.Receive(rapid.IntRange(1, 25).Draw(t, "penalty"))
 			}
@@ -49,11 +51,11 @@ func TestAnyInputKeepsAGameSound(t *testing.T) {
 				t.Fatalf("lines lost: %+v with %d incoming", s, g.Incoming())
 			case g.State() != Playing:
 				return
-			case g.stack != g.board.Stack():
-				t.Fatalf("stack %v differs from the board%s", g.stack, draw(g.board))
+			case g.stack != stackOf(g.field[:]):
+				t.Fatalf("stack %v differs from the board%s", g.stack, draw(g.Board()))
 			case !g.stack.Fits(g.Piece()) || !g.stack.Fits(g.Ghost()) || g.stack.Fits(g.Ghost().shifted(0, 1)):
-				t.Fatalf("piece %+v or its ghost is misplaced on%s", g.piece, draw(g.board))
-			case g.Deadline() <= g.Now() || g.Deadline()%ms != 0:
+				t.Fatalf("piece %+v or its ghost is misplaced on%s", g.piece, draw(g.Board()))
+			case g.Deadline() <= g.Now() || g.gravity && g.Deadline()%ms != 0:
 				t.Fatalf("deadline %v at %v", g.Deadline(), g.Now())
 			}
 		}
@@ -74,7 +76,7 @@ func TestSlicingTimeChangesNothing(t *testing.T) {
 			if !slices.Equal(whole.wait(total), drops) || whole != sliced {
 				t.Fatalf("the games differ at %v", whole.Now())
 			}
-			key := Action(rapid.IntRange(0, int(Hold)).Draw(t, "key"))
+			key := Action(rapid.IntRange(0, int(ToggleGravity)).Draw(t, "key"))
 			whole.Press(key)
 			sliced.Press(key)
 		}
@@ -83,13 +85,14 @@ func TestSlicingTimeChangesNothing(t *testing.T) {
 
 func TestNoPatternOfKeysKeepsAPieceAliveForEver(t *testing.T) {
 	// Each row can cost a full set of resets, and each reset a kick two cells up.
-	const bound = Height * (maxResets + 1) * (lockDelay + 2*time.Second)
+	const bound = 2 * Height * (maxResets + 1) * (lockDelay + 2*time.Second)
 	keys := rapid.SampledFrom([]Action{Left, Right, WallLeft, WallRight, SoftDrop, TurnRight, TurnLeft, TurnHalf, Hold})
 	rapid.Check(t, func(t *rapid.T) {
 		g := anyGame(t)
+		first := g.spawns
 		pattern := rapid.SliceOfN(keys, 1, 6).Draw(t, "pattern")
 		pause := time.Duration(rapid.IntRange(20, 999).Draw(t, "pause")) * ms
-		for g.State() == Playing && g.stats.Pieces == 0 {
+		for g.gravity && g.State() == Playing && g.spawns <= first+1 { // a hold makes one spawn
 			if g.Now() > bound {
 				t.Fatalf("no lock after %v", g.Now())
 			}

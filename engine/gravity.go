@@ -15,7 +15,8 @@ const (
 	minInterval = time.Millisecond / (Height + 5)
 )
 
-// Never is the deadline of a game that has ended.
+// Never is the deadline of a game in which nothing will change by itself:
+// one that has ended, or one without gravity.
 const Never time.Duration = math.MaxInt64
 
 // intervals holds the time to fall one cell at each level: 0.9^level seconds.
@@ -26,91 +27,120 @@ var intervals = func() (all []time.Duration) {
 	return append(all, minInterval)
 }()
 
+// interval returns the time that a piece takes to fall one cell after so many lines.
+func (r *Rules) interval(lines int) time.Duration {
+	if r.SteadyGravity {
+		return intervals[0]
+	}
+	return intervals[min(lines/linesPerLevel, len(intervals)-1)]
+}
+
 // fall is the timing of the current piece.
 //
-// Gravity keeps a beat that no key shifts. The lock delay starts afresh on each
+// Gravity pulls at fixed intervals, which no key shifts. The lock delay restarts on each
 // new lowest row, and at most maxResets times between two of them. A kick upwards
 // takes a reset too, and is refused when none is left. So every piece locks in bounded time.
 type fall struct {
-	beat    time.Duration // when gravity next pulls
-	lockAt  time.Duration
-	resting bool
-	lowest  int
-	resets  int
+	interval time.Duration
+	pullAt   time.Duration
+	lockAt   time.Duration
+	resting  bool
+	lowest   int
+	resets   int
 }
 
-// Advance runs gravity and the lock delay up to now. It stops early when a piece
-// locks, and returns the drop and true: call it until it returns false.
+func (f *fall) lockDue(now time.Duration) bool { return f.resting && f.lockAt <= now }
+
+func (f *fall) deadline() time.Duration {
+	if f.resting {
+		return f.lockAt
+	}
+	return (f.pullAt + time.Millisecond - 1).Truncate(time.Millisecond)
+}
+
+// moved updates the timing for a piece that has just moved to p.
+func (f *fall) moved(now time.Duration, p Piece, resting, lifted bool) {
+	switch {
+	case p.Bottom() > f.lowest:
+		f.lowest, f.resets, f.lockAt = p.Bottom(), 0, now+lockDelay
+	case (f.resting || resting || lifted) && f.resets < maxResets:
+		f.resets, f.lockAt = f.resets+1, now+lockDelay
+	}
+	if f.resting {
+		f.pullAt = firstAfter(now, f.pullAt, f.interval)
+	}
+	f.resting = resting
+}
+
+// Advance runs gravity, the lock delay and the time limit up to now. It stops early
+// when a piece locks, and returns the drop and true: call it until it returns false.
 // How time is sliced into calls never changes the result.
 func (g *Game) Advance(now time.Duration) (Drop, bool) {
 	for g.state == Playing {
 		next := g.Deadline()
-		if next > now {
+		if next > now || next == Never {
 			g.now = max(g.now, now)
 			break
 		}
 		g.now = next
-		for !g.fall.resting && g.fall.beat <= g.now {
-			g.fall.beat += g.interval()
+		if g.rules.TimeLimit > 0 && g.now >= g.rules.TimeLimit {
+			g.state = Finished
+			break
+		}
+		for !g.fall.resting && g.fall.pullAt <= g.now {
+			g.fall.pullAt += g.fall.interval
 			g.move(SoftDrop)
 		}
-		if g.lockDue() {
+		if g.fall.lockDue(g.now) {
 			return g.lock(), true
 		}
 	}
 	return Drop{}, false
 }
 
-// Deadline returns the next moment at which anything changes by itself. It is
+// Deadline returns the next moment at which anything changes by itself, or [Never]. It is
 // always after [Game.Now], and a whole millisecond if the inputs came on whole ones.
 func (g *Game) Deadline() time.Duration {
 	switch {
-	case g.state != Playing:
+	case g.state != Playing || !g.gravity:
 		return Never
-	case g.fall.resting:
-		return g.fall.lockAt
+	case g.rules.TimeLimit > 0:
+		return min(g.fall.deadline(), g.rules.TimeLimit)
 	default:
-		return (g.fall.beat + time.Millisecond - 1).Truncate(time.Millisecond)
+		return g.fall.deadline()
 	}
 }
 
-// Speed returns the pull of gravity in cells a second.
-func (g *Game) Speed() float64 { return float64(time.Second) / float64(g.interval()) }
-
-func (g *Game) interval() time.Duration {
-	return intervals[min(g.stats.Lines/linesPerLevel, len(intervals)-1)]
+// Speed returns the pull of gravity in cells a second. It is 0 while gravity is off.
+func (g *Game) Speed() float64 {
+	if !g.gravity {
+		return 0
+	}
+	return float64(time.Second) / float64(g.rules.interval(g.stats.Lines))
 }
 
-func (g *Game) lockDue() bool { return g.fall.resting && g.fall.lockAt <= g.now }
-
 func (g *Game) startFall() {
+	interval := g.rules.interval(g.stats.Lines)
 	g.fall = fall{
-		beat:    g.now + g.interval(),
-		lockAt:  g.now + lockDelay,
-		resting: g.stack.gap(g.piece) == 0,
-		lowest:  g.piece.Bottom(),
+		interval: interval,
+		pullAt:   g.now + interval,
+		lockAt:   g.now + lockDelay,
+		resting:  g.stack.gap(g.piece) == 0,
+		lowest:   g.piece.Bottom(),
 	}
 }
 
 // move carries out an action that moves the piece, if it can, and keeps the timing in step.
 func (g *Game) move(a Action) {
-	f := &g.fall
-	to, moved := g.stack.Move(g.piece, a)
+	to, last := g.stack.Step(g.piece, a)
+	turnedO := g.rules.TurnO && to.Kind == O && a.turns()
 	lifted := to.y < g.piece.y
-	if !moved || lifted && f.resets == maxResets {
+	if to == g.piece && !turnedO || lifted && g.fall.resets == maxResets {
 		return
 	}
-	wasResting := f.resting
-	g.piece, g.justTurned, f.resting = to, a.turns(), g.stack.gap(to) == 0
-
-	switch {
-	case to.Bottom() > f.lowest:
-		f.lowest, f.resets, f.lockAt = to.Bottom(), 0, g.now+lockDelay
-	case (wasResting || f.resting || lifted) && f.resets < maxResets:
-		f.resets, f.lockAt = f.resets+1, g.now+lockDelay
-	}
-	if wasResting {
-		f.beat = firstAfter(g.now, f.beat, g.interval())
+	g.piece, g.lastMove = to, last
+	if g.gravity {
+		g.fall.moved(g.now, to, g.stack.gap(to) == 0, lifted)
 	}
 }
 

@@ -20,7 +20,7 @@ func TestAPieceFallsOnTime(t *testing.T) {
 	for lines, tenCells := range map[int]time.Duration{0: 10_000 * ms, 10: 9000 * ms, 30: 7290 * ms, 400: 148 * ms} {
 		g := gameWith(Classic, O)
 		g.stats.Lines = lines
-		g.spawn(O)
+		g.spawn()
 		g.wait(tenCells - ms)
 		want(t, "cells fallen just before", g.piece.y, 9)
 		g.wait(ms)
@@ -32,7 +32,7 @@ func TestAtTheHighestSpeedsTheLockDelayRemains(t *testing.T) {
 	for _, lines := range []int{1000, 100_000, math.MaxInt32} {
 		g := gameWith(Marathon, O)
 		g.stats.Lines = lines
-		g.spawn(O)
+		g.spawn()
 		g.wait(ms)
 		want(t, "piece", g.Piece(), g.Ghost())
 		want(t, "deadline", g.Deadline(), 501*ms)
@@ -70,7 +70,7 @@ func TestABlockedMoveResetsNothing(t *testing.T) {
 	want(t, "deadline", g.Deadline(), 500*ms)
 }
 
-func TestSlidingOffALedgeKeepsTheBeat(t *testing.T) {
+func TestSlidingOffALedgeDoesNotShiftGravity(t *testing.T) {
 	g := gameWith(Classic, O, repeat(3, "....pp....")...)
 	g.wait(900 * ms)
 	g.Press(SonicDrop)

@@ -11,14 +11,19 @@ const (
 	ms      = time.Millisecond
 )
 
-// boardOf returns a board with these rows at its bottom.
-func boardOf(rows ...string) (b Board) {
+// fieldOf returns a field with these rows at its bottom.
+func fieldOf(rows ...string) (f field) {
 	for i, row := range rows {
 		for x, letter := range row {
-			b[Height-len(rows)+i][x] = Cell(strings.IndexRune(letters, letter))
+			f[len(f)-len(rows)+i][x] = Cell(strings.IndexRune(letters, letter))
 		}
 	}
-	return b
+	return f
+}
+
+func boardOf(rows ...string) Board {
+	f := fieldOf(rows...)
+	return f.visible()
 }
 
 func draw(b Board) string {
@@ -40,9 +45,10 @@ func gameWith(mode Mode, kind Cell, rows ...string) *Game {
 
 // arrange replaces the board and the piece, and keeps the rest of the game.
 func (g *Game) arrange(kind Cell, rows ...string) {
-	g.board = boardOf(rows...)
-	g.stack = g.board.Stack()
-	g.spawn(kind)
+	g.field = fieldOf(rows...)
+	g.stack = stackOf(g.field[:])
+	g.current = kind
+	g.spawn()
 }
 
 // play presses keys and returns the last one's drop.

@@ -11,9 +11,19 @@ type Mode uint8
 // The modes. A new one takes the next number and a row in the table.
 const (
 	Classic Mode = iota
-	Modern
+	Modern       // the first modern rules, kept for stored replays and level 1 clients
 	Sprint
 	Marathon
+	Modern2
+	Sprint20
+	Sprint100
+	Cheese10
+	Cheese18
+	Cheese100
+	Ultra
+	Zen
+	Finesse
+	Daily
 )
 
 // ModeInfo is all that menus, commands, the wire and leaderboards know of a mode.
@@ -26,7 +36,7 @@ type ModeInfo struct {
 	Offered     bool   // players can choose it
 	Headline    Figure // the figure that a result leads with
 	Ranked      bool   // games are compared by that figure, and the best is kept
-	Leaderboard bool   // a host has a leaderboard for it
+	Leaderboard bool   // a host has a leaderboard for it, once it is offered
 	Rules       Rules
 }
 
@@ -34,22 +44,72 @@ var modes = [...]ModeInfo{
 	Classic: {
 		Name: "classic", Title: "Classic", Description: "the 2011 rules",
 		Wire: "classic", Offered: true, Headline: FigureLines,
-		Rules: Rules{Clear: attack2011},
+		Rules: classicRules,
 	},
 	Modern: {
-		Name: "modern", Title: "Modern", Description: "bags of seven, T-spins and back-to-back",
-		Wire: "modern", Offered: true, Headline: FigureLines,
+		Name: "modern", Title: "Modern", Description: "the first modern rules",
+		Wire: "modern", Headline: FigureLines,
 		Rules: firstModernRules,
 	},
 	Sprint: {
 		Name: "sprint", Group: "sprint", Title: "Sprint", Description: "40 lines, against the clock",
 		Offered: true, Headline: FigureTime, Ranked: true, Leaderboard: true,
-		Rules: Rules{Bag: true, Goal: 40, Clear: attack2011},
+		Rules: sprintRules(40),
 	},
 	Marathon: {
 		Name: "marathon", Title: "Marathon", Description: "the 2011 rules, ever faster",
 		Offered: true, Headline: FigureLines, Ranked: true, Leaderboard: true,
-		Rules: Rules{Clear: attack2011},
+		Rules: classicRules,
+	},
+	Modern2: {
+		Name: "modern", Title: "Modern", Description: "bags of seven, T-spins and back-to-back",
+		Wire: "modern2", Offered: true, Headline: FigureLines,
+		Rules: modernRules(),
+	},
+	Sprint20: {
+		Name: "sprint20", Group: "sprint", Title: "Sprint 20", Description: "20 lines, against the clock",
+		Headline: FigureTime, Ranked: true,
+		Rules: sprintRules(20),
+	},
+	Sprint100: {
+		Name: "sprint100", Group: "sprint", Title: "Sprint 100", Description: "100 lines, against the clock",
+		Headline: FigureTime, Ranked: true,
+		Rules: sprintRules(100),
+	},
+	Cheese10: {
+		Name: "cheese10", Group: "cheese", Title: "Cheese 10", Description: "dig out 10 penalty lines",
+		Headline: FigureTime, Ranked: true, Leaderboard: true,
+		Rules: cheeseRules(10),
+	},
+	Cheese18: {
+		Name: "cheese", Group: "cheese", Title: "Cheese 18", Description: "dig out 18 penalty lines",
+		Headline: FigureTime, Ranked: true, Leaderboard: true,
+		Rules: cheeseRules(18),
+	},
+	Cheese100: {
+		Name: "cheese100", Group: "cheese", Title: "Cheese 100", Description: "dig out 100 penalty lines",
+		Headline: FigureTime, Ranked: true, Leaderboard: true,
+		Rules: cheeseRules(100),
+	},
+	Ultra: {
+		Name: "ultra", Title: "Ultra", Description: "the best score in two minutes",
+		Headline: FigureScore, Ranked: true, Leaderboard: true,
+		Rules: ultraRules(),
+	},
+	Zen: {
+		Name: "zen", Title: "Zen", Description: "no end and no hurry, with undo",
+		Headline: FigureLines, Ranked: true,
+		Rules: zenRules(),
+	},
+	Finesse: {
+		Name: "finesse", Title: "Finesse", Description: "40 lines, with the fewest keys",
+		Headline: FigureTime, Ranked: true,
+		Rules: finesseRules(),
+	},
+	Daily: {
+		Name: "daily", Title: "Daily", Description: "today's sprint, the same for all",
+		Headline: FigureTime, Ranked: true, Leaderboard: true,
+		Rules: dailyRules(),
 	},
 }
 

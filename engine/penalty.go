@@ -6,8 +6,8 @@ const maxQueued = 32
 
 // penalty is one attack, which lands with one hole column.
 type penalty struct {
-	lines  int
-	ripeAt time.Duration // when it may land
+	lines   int
+	readyAt time.Duration // when it may land
 }
 
 // queue holds the penalties that wait, oldest first.
@@ -36,6 +36,14 @@ func (q *queue) take(limit int) int {
 	return lines
 }
 
+// cancel spends an attack on the queue and returns the lines it removes.
+func (q *queue) cancel(attack int) (cancelled int) {
+	for cancelled < attack && q.size > 0 {
+		cancelled += q.take(attack - cancelled)
+	}
+	return cancelled
+}
+
 // handicap spares a player a share of all the penalty lines sent to them.
 type handicap struct {
 	percent int
@@ -50,7 +58,11 @@ func (h *handicap) reduce(lines int) int {
 }
 
 // Receive queues a penalty from larboard, less the player's handicap.
+// Cheese and zen take none: it would count towards the goal, or break undo.
 func (g *Game) Receive(lines int) {
+	if g.rules.Cheese || g.rules.Zen {
+		return
+	}
 	lines = g.handicap.reduce(max(lines, 0))
 	if lines > 0 {
 		g.queue.push(penalty{lines, g.now + g.rules.PenaltyDelay})
@@ -59,31 +71,25 @@ func (g *Game) Receive(lines int) {
 }
 
 // Incoming returns the penalty lines that wait in the queue.
-func (g *Game) Incoming() int {
-	lines := 0
+func (g *Game) Incoming() int { return g.IncomingBy(Never) }
+
+// IncomingBy returns the queued lines that would land if a drop cleared nothing at that time.
+func (g *Game) IncomingBy(at time.Duration) (lines int) {
 	for _, p := range g.queue.entries[:g.queue.size] {
-		lines += p.lines
+		if p.readyAt <= at {
+			lines += p.lines
+		}
 	}
 	return lines
 }
 
-// defend spends an attack on the queue and returns the lines it cancels.
-func (g *Game) defend(attack int) (cancelled int) {
-	for cancelled < attack && g.queue.size > 0 {
-		cancelled += g.queue.take(attack - cancelled)
-	}
-	return cancelled
-}
-
-// landPenalties raises the board by the ripe penalties, until one tops the player out.
+// landPenalties raises the board by the penalties whose delay has passed, until one tops the player out.
 func (g *Game) landPenalties() (landed int) {
-	for g.state == Playing && g.queue.size > 0 && g.queue.entries[0].ripeAt <= g.now {
+	for g.state == Playing && g.queue.size > 0 && g.queue.entries[0].readyAt <= g.now {
 		lines := g.queue.take(g.queue.entries[0].lines)
-		if lines > Height-g.stack.Height() {
+		if !g.raise(&g.rules, lines, pick(&g.holes, Width)) {
 			g.state = ToppedOut
 		}
-		g.board.raise(lines, pick(&g.holes, Width))
-		g.stack = g.board.Stack()
 		landed += lines
 	}
 	return landed

@@ -40,6 +40,20 @@ func Shape(kind Cell) [4]Point { return shapes[kind][0] }
 // Spawn returns a new piece in the middle of the top two rows.
 func Spawn(kind Cell) Piece { return Piece{Kind: kind, x: (Width - 4) / 2} }
 
+// PieceAt returns a piece with this facing and box. An O has only facing 0.
+func PieceAt(kind Cell, facing int, box Point) Piece {
+	if kind == O {
+		facing = 0
+	}
+	return Piece{Kind: kind, x: int8(box.X), y: int8(box.Y), facing: uint8(facing) % facings}
+}
+
+// Facing returns the quarter turns clockwise from the spawn orientation, 0 to 3.
+func (p Piece) Facing() int { return int(p.facing) }
+
+// Box returns the top left corner of the box that the piece turns in.
+func (p Piece) Box() Point { return Point{int(p.x), int(p.y)} }
+
 // Cells returns the squares that the piece covers.
 func (p Piece) Cells() [4]Point {
 	cells := *p.shape()

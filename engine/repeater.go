@@ -29,10 +29,9 @@ type Repeater struct {
 
 // progress changes whenever a piece turns or a new one spawns.
 type progress struct {
-	known    bool
-	pieces   int
-	holdUsed bool
-	facing   uint8
+	known  bool
+	spawns int
+	facing uint8
 }
 
 type heldKey struct {
@@ -100,7 +99,7 @@ func (r *Repeater) Due(now time.Duration, g *Game) (Action, bool) {
 }
 
 func (r *Repeater) cutAfterTurnOrSpawn(now time.Duration, g *Game) {
-	current := progress{true, g.stats.Pieces, g.holdUsed, g.piece.facing}
+	current := progress{true, g.spawns, g.piece.facing}
 	if r.Handling.DASCut > 0 && r.seen.known && current != r.seen {
 		r.side.restart(max(r.side.next, now+r.Handling.DASCut))
 	}

@@ -37,25 +37,31 @@ func (s *Stack) blocked(x, y int) bool {
 
 // Move returns where an action takes p, and whether that is anywhere new.
 func (s *Stack) Move(p Piece, a Action) (Piece, bool) {
-	to := p
-	switch a {
-	case Left:
-		to = s.slid(p, -1, 1)
-	case Right:
-		to = s.slid(p, 1, 1)
-	case WallLeft:
-		to = s.slid(p, -1, Width)
-	case WallRight:
-		to = s.slid(p, 1, Width)
-	case SoftDrop:
-		to = p.shifted(0, min(1, s.gap(p)))
-	case SonicDrop, HardDrop:
-		to = s.Landing(p)
-	case TurnRight, TurnLeft, TurnHalf:
-		to = s.turned(p, a)
-	case Hold: // swaps the piece and moves nothing
-	}
+	to, _ := s.Step(p, a)
 	return to, to != p
+}
+
+// Step returns where an action takes p, and what kind of move that is.
+// A piece that cannot move stays where it is, and then the kind means nothing.
+func (s *Stack) Step(p Piece, a Action) (Piece, LastMove) {
+	switch a.Base() {
+	case Left:
+		return s.slid(p, -1, 1), Shifted
+	case Right:
+		return s.slid(p, 1, 1), Shifted
+	case WallLeft:
+		return s.slid(p, -1, Width), Shifted
+	case WallRight:
+		return s.slid(p, 1, Width), Shifted
+	case SoftDrop:
+		return p.shifted(0, min(1, s.gap(p))), Shifted
+	case SonicDrop, HardDrop:
+		return s.Landing(p), Shifted
+	case TurnRight, TurnLeft, TurnHalf:
+		return s.turned(p, a)
+	default:
+		return p, Shifted
+	}
 }
 
 func (s *Stack) slid(p Piece, dx, limit int) Piece {
@@ -79,8 +85,15 @@ func (s *Stack) gap(p Piece) int {
 	return gap
 }
 
-// Place fills the cells of p, removes the rows it completes and returns them: bit y for row y.
-func (s *Stack) Place(p Piece) (rows uint32) {
+// Place fills the cells of p, removes the rows it completes and returns
+// the visible ones: bit y for row y. [Rules.Place] also says what the drop is worth.
+func (s *Stack) Place(p Piece) (rows uint32) { return visibleRows(s.place(p)) }
+
+// visibleRows turns a set of rows counted from the floor into one counted from the top.
+func visibleRows(fromFloor uint32) uint32 { return bits.Reverse32(fromFloor) >> HiddenRows }
+
+// place is Place, but returns all the rows, with bit 0 on the floor.
+func (s *Stack) place(p Piece) (rows uint32) {
 	for _, c := range p.shape() {
 		s[int(p.x)+c.X] |= rowBit(int(p.y) + c.Y)
 	}
@@ -88,10 +101,7 @@ func (s *Stack) Place(p Piece) (rows uint32) {
 	for _, column := range s {
 		full &= column
 	}
-	if full == 0 {
-		return 0
-	}
-	rows = bits.Reverse32(full) >> (32 - Height)
+	rows = full
 	for full != 0 {
 		below := uint32(1)<<(bits.Len32(full)-1) - 1
 		for x, column := range s {

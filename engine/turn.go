@@ -30,42 +30,44 @@ var halfKicks = kicks{
 	{{0, 0}, {-1, 0}, {-1, 1}, {0, 1}, {1, 0}},
 }
 
-// turned returns p after the first kick that fits, or p itself if none does.
-func (s *Stack) turned(p Piece, turn Action) Piece {
-	if p.Kind == O {
-		return p
-	}
+// Kicks returns the facing that a turn leads to, and the shifts of the piece's
+// box that it tries in order, with Y growing downwards. It does not apply to an O.
+func Kicks(kind Cell, facing int, turn Action) (to int, shifts [5]Point) {
 	table := &quarterKicks
-	if p.Kind == I {
+	if kind == I {
 		table = &quarterKicksI
 	}
-	to := p
-	tries, sign := &table[p.facing], 1
+	sign := 1
 	switch turn {
 	case TurnLeft:
-		to.facing = (p.facing + 3) % facings
-		tries, sign = &table[to.facing], -1
+		to = (facing + 3) % facings
+		shifts, sign = table[to], -1
 	case TurnHalf:
-		to.facing = (p.facing + 2) % facings
-		tries = &halfKicks[p.facing]
+		to, shifts = (facing+2)%facings, halfKicks[facing]
 	default:
-		to.facing = (p.facing + 1) % facings
+		to, shifts = (facing+1)%facings, table[facing]
 	}
-	for _, kick := range tries {
-		if kicked := to.shifted(sign*kick.X, -sign*kick.Y); s.Fits(kicked) {
-			return kicked
-		}
+	for i, kick := range shifts {
+		shifts[i] = Point{sign * kick.X, -sign * kick.Y}
 	}
-	return p
+	return to, shifts
 }
 
-// wedged reports whether p is a T with three of the four corners of its box filled.
-func (s *Stack) wedged(p Piece) bool {
-	corners := 0
-	for _, c := range [...]Point{{0, 0}, {2, 0}, {0, 2}, {2, 2}} {
-		if s.blocked(int(p.x)+c.X, int(p.y)+c.Y) {
-			corners++
-		}
+// turned returns p after the first kick that fits, or p itself if none does.
+func (s *Stack) turned(p Piece, turn Action) (Piece, LastMove) {
+	if p.Kind == O {
+		return p, Turned
 	}
-	return p.Kind == T && corners >= 3
+	facing, shifts := Kicks(p.Kind, p.Facing(), turn)
+	for i, shift := range shifts {
+		to := PieceAt(p.Kind, facing, p.Box()).shifted(shift.X, shift.Y)
+		if !s.Fits(to) {
+			continue
+		}
+		if i == len(shifts)-1 && turn != TurnHalf {
+			return to, TurnedLast
+		}
+		return to, Turned
+	}
+	return p, Turned
 }

@@ -12,9 +12,9 @@ func TestPiecesSpawnInTheTopTwoRows(t *testing.T) {
 		T: {"....t.....", "...ttt...."},
 		O: {"....oo....", "....oo...."},
 	} {
-		var b Board
-		b.place(Spawn(kind), 0)
-		want(t, "spawn", draw(b), draw(boardOf(append(rows[:], repeat(Height-2, "..........")...)...)))
+		var f field
+		f.put(Spawn(kind))
+		want(t, "spawn", draw(f.visible()), draw(boardOf(append(rows[:], repeat(Height-2, "..........")...)...)))
 	}
 }
 
