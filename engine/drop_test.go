@@ -31,9 +31,7 @@ func TestAttackOverACombo(t *testing.T) {
 
 func TestSpins(t *testing.T) {
 	single := []string{"pppp......", "ppp...ppp.", "pppp.ppppp"}
-	double := []string{"pppp......", "ppp...pppp", "pppp.ppppp"}
 	triple := []string{"pp........", "p.........", "p.pppppppp", "p..ppppppp", "p.pppppppp"}
-	twist := []Action{TurnRight, SonicDrop, TurnRight, HardDrop}
 	for name, c := range map[string]struct {
 		mode Mode
 		rows []string
@@ -41,12 +39,12 @@ func TestSpins(t *testing.T) {
 		spin bool
 		sent int
 	}{
-		"single":             {Modern, single, twist, true, 2},
-		"double":             {Modern, double, twist, true, 4},
+		"single":             {Modern, single, spinDoubleKeys, true, 2},
+		"double":             {Modern, spinDouble, spinDoubleKeys, true, 4},
 		"triple":             {Modern, triple, []Action{SonicDrop, WallLeft, TurnRight, HardDrop}, true, 6},
-		"under classic":      {Classic, double, twist, false, 1},
-		"two corners":        {Modern, double[1:], twist, false, 10},
-		"fell after turning": {Modern, double, []Action{TurnRight, HardDrop}, false, 0},
+		"under classic":      {Classic, spinDouble, spinDoubleKeys, false, 1},
+		"two corners":        {Modern, spinDouble[1:], spinDoubleKeys, false, 10},
+		"fell after turning": {Modern, spinDouble, []Action{TurnRight, HardDrop}, false, 0},
 	} {
 		d := gameWith(c.mode, T, c.rows...).play(c.keys...)
 		want(t, name+": spin", d.Spin, c.spin)
@@ -56,8 +54,8 @@ func TestSpins(t *testing.T) {
 	g := gameWith(Modern, I)
 	g.clearLines(4)
 	g.clearLines(0)
-	g.arrange(T, double...)
-	want(t, "a spin after a quad", g.play(twist...).Sent, 5)
+	g.arrange(T, spinDouble...)
+	want(t, "a spin after a quad", g.play(spinDoubleKeys...).Sent, 5)
 }
 
 func TestPerfectClear(t *testing.T) {

@@ -71,7 +71,9 @@ func New(setup Setup) Game {
 		g.cheese.refill(&g.rules, &g.layout, &g.holes, cheeseLines)
 	}
 	g.spawn()
-	g.history.base = g.layout
+	if g.rules.Zen {
+		g.history.base = g.layout
+	}
 	return g
 }
 

@@ -32,7 +32,9 @@ func anyGame(t *rapid.T) Game {
 	}
 	g.stack = stackOf(g.field[:])
 	g.spawn()
-	g.history.base = g.layout
+	if g.rules.Zen {
+		g.history.base = g.layout
+	}
 	return g
 }
 
@@ -45,21 +47,27 @@ func TestAnyInputKeepsAGameSound(t *testing.T) {
 			if rapid.IntRange(0, 40).Draw(t, "attack") == 40 {
 				g.Receive(rapid.IntRange(1, 25).Draw(t, "penalty"))
 			}
-			s := g.Stats()
-			switch {
-			case s.Received != s.Cancelled+s.Landed+g.Incoming():
+			if s := g.Stats(); s.Received != s.Cancelled+s.Landed+g.Incoming() {
 				t.Fatalf("lines lost: %+v with %d incoming", s, g.Incoming())
-			case g.State() != Playing:
-				return
-			case g.stack != stackOf(g.field[:]):
-				t.Fatalf("stack %v differs from the board%s", g.stack, draw(g.Board()))
-			case !g.stack.Fits(g.Piece()) || !g.stack.Fits(g.Ghost()) || g.stack.Fits(g.Ghost().shifted(0, 1)):
-				t.Fatalf("piece %+v or its ghost is misplaced on%s", g.piece, draw(g.Board()))
-			case g.Deadline() <= g.Now() || g.gravity && g.Deadline()%ms != 0:
-				t.Fatalf("deadline %v at %v", g.Deadline(), g.Now())
 			}
+			if g.Deadline() != Never && g.Deadline()%ms != 0 {
+				t.Fatalf("deadline %v", g.Deadline())
+			}
+			checkSound(t, &g)
 		}
 	})
+}
+
+func checkSound(t *rapid.T, g *Game) {
+	switch {
+	case g.State() != Playing:
+	case g.stack != stackOf(g.field[:]):
+		t.Fatalf("stack %v differs from the board%s", g.stack, draw(g.Board()))
+	case !g.stack.Fits(g.Piece()) || !g.stack.Fits(g.Ghost()) || g.stack.Fits(g.Ghost().shifted(0, 1)):
+		t.Fatalf("piece %+v or its ghost is misplaced on%s", g.piece, draw(g.Board()))
+	case g.Deadline() <= g.Now():
+		t.Fatalf("deadline %v at %v", g.Deadline(), g.Now())
+	}
 }
 
 func TestSlicingTimeChangesNothing(t *testing.T) {

@@ -27,12 +27,12 @@ var intervals = func() (all []time.Duration) {
 	return append(all, minInterval)
 }()
 
-// interval returns the time that a piece takes to fall one cell after so many lines.
-func (r *Rules) interval(lines int) time.Duration {
-	if r.SteadyGravity {
+// interval returns the time that a piece takes to fall one cell.
+func (g *Game) interval() time.Duration {
+	if g.rules.SteadyGravity {
 		return intervals[0]
 	}
-	return intervals[min(lines/linesPerLevel, len(intervals)-1)]
+	return intervals[min(g.stats.Lines/linesPerLevel, len(intervals)-1)]
 }
 
 // fall is the timing of the current piece.
@@ -41,12 +41,11 @@ func (r *Rules) interval(lines int) time.Duration {
 // new lowest row, and at most maxResets times between two of them. A kick upwards
 // takes a reset too, and is refused when none is left. So every piece locks in bounded time.
 type fall struct {
-	interval time.Duration
-	pullAt   time.Duration
-	lockAt   time.Duration
-	resting  bool
-	lowest   int
-	resets   int
+	pullAt  time.Duration
+	lockAt  time.Duration
+	resting bool
+	lowest  int
+	resets  int
 }
 
 func (f *fall) lockDue(now time.Duration) bool { return f.resting && f.lockAt <= now }
@@ -59,7 +58,7 @@ func (f *fall) deadline() time.Duration {
 }
 
 // moved updates the timing for a piece that has just moved to p.
-func (f *fall) moved(now time.Duration, p Piece, resting, lifted bool) {
+func (f *fall) moved(now, interval time.Duration, p Piece, resting, lifted bool) {
 	switch {
 	case p.Bottom() > f.lowest:
 		f.lowest, f.resets, f.lockAt = p.Bottom(), 0, now+lockDelay
@@ -67,7 +66,7 @@ func (f *fall) moved(now time.Duration, p Piece, resting, lifted bool) {
 		f.resets, f.lockAt = f.resets+1, now+lockDelay
 	}
 	if f.resting {
-		f.pullAt = firstAfter(now, f.pullAt, f.interval)
+		f.pullAt = firstAfter(now, f.pullAt, interval)
 	}
 	f.resting = resting
 }
@@ -88,7 +87,7 @@ func (g *Game) Advance(now time.Duration) (Drop, bool) {
 			break
 		}
 		for !g.fall.resting && g.fall.pullAt <= g.now {
-			g.fall.pullAt += g.fall.interval
+			g.fall.pullAt += g.interval()
 			g.move(SoftDrop)
 		}
 		if g.fall.lockDue(g.now) {
@@ -116,17 +115,15 @@ func (g *Game) Speed() float64 {
 	if !g.gravity {
 		return 0
 	}
-	return float64(time.Second) / float64(g.rules.interval(g.stats.Lines))
+	return float64(time.Second) / float64(g.interval())
 }
 
 func (g *Game) startFall() {
-	interval := g.rules.interval(g.stats.Lines)
 	g.fall = fall{
-		interval: interval,
-		pullAt:   g.now + interval,
-		lockAt:   g.now + lockDelay,
-		resting:  g.stack.gap(g.piece) == 0,
-		lowest:   g.piece.Bottom(),
+		pullAt:  g.now + g.interval(),
+		lockAt:  g.now + lockDelay,
+		resting: g.stack.gap(g.piece) == 0,
+		lowest:  g.piece.Bottom(),
 	}
 }
 
@@ -140,7 +137,7 @@ func (g *Game) move(a Action) {
 	}
 	g.piece, g.lastMove = to, last
 	if g.gravity {
-		g.fall.moved(g.now, to, g.stack.gap(to) == 0, lifted)
+		g.fall.moved(g.now, g.interval(), to, g.stack.gap(to) == 0, lifted)
 	}
 }
 

@@ -32,6 +32,7 @@ func (q *queue) take(limit int) int {
 	q.entries[0].lines -= lines
 	if q.entries[0].lines == 0 {
 		q.size = copy(q.entries[:], q.entries[1:q.size])
+		q.entries[q.size] = penalty{} // so that equal queues compare equal
 	}
 	return lines
 }

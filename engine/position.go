@@ -24,7 +24,7 @@ type storedPosition struct {
 	Next      [Previews]Cell
 	Generator uint16
 	UseBag    bool
-	Shuffle   [20]byte // as rand.PCG marshals itself
+	Shuffle   [pcgSize]byte
 	Bag       [kinds]Cell
 	Left      uint8
 }
@@ -36,15 +36,14 @@ var errPosition = errors.New("the start position is not one that a game can reac
 // Position returns the game as it stands, with the falling piece back at the top.
 func (g *Game) Position() Position {
 	d := &g.dealer
-	shuffle, _ := d.shuffle.MarshalBinary()                         // never fails
-	data, _ := binary.Append(nil, binary.BigEndian, storedPosition{ // cannot fail: the size is fixed
+	data := appendFixed(nil, storedPosition{
 		Current: g.current, Held: g.held, HoldUsed: g.holdUsed,
 		BackToBack: g.backToBack, Gravity: g.rules.Zen && g.gravity,
 		Combo: uint8(min(g.stats.Combo, math.MaxUint8)),
 		Lines: uint32(min(int64(g.earlierLines)+int64(g.stats.Lines), math.MaxInt32)),
 
 		Next: d.next, Generator: uint16(d.generator), UseBag: d.useBag,
-		Shuffle: [20]byte(shuffle), Bag: d.bag, Left: uint8(d.left),
+		Shuffle: marshalPCG(d.shuffle), Bag: d.bag, Left: uint8(d.left),
 	})
 	for _, row := range slices.Backward(g.field[len(g.field)-g.stack.Height():]) {
 		for pair := range slices.Chunk(row[:], 2) {

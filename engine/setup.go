@@ -49,8 +49,8 @@ func (s Setup) MarshalBinary() ([]byte, error) {
 	if err := s.Check(); err != nil {
 		return nil, err
 	}
-	data, err := binary.Append(nil, binary.BigEndian, storedSetup{s.Mode, int64(s.PieceSeed), s.HoleSeed, s.Handicap})
-	return append(data, s.Start.data...), err
+	data := appendFixed(nil, storedSetup{s.Mode, int64(s.PieceSeed), s.HoleSeed, s.Handicap})
+	return append(data, s.Start.data...), nil
 }
 
 // UnmarshalBinary reads what MarshalBinary wrote, and refuses a setup that fails [Setup.Check].
