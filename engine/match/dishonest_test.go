@@ -1,0 +1,110 @@
+package match
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/bot"
+	"github.com/lolgrid/lolgrid/engine/replay"
+)
+
+func one(clock time.Duration, inputs []replay.Input) []replay.Chunk {
+	return []replay.Chunk{replay.NewChunk(clock, inputs)}
+}
+
+// editPenalties makes a client record each penalty as change says, or not at all if that has no lines.
+func editPenalties(change func(*replay.Input)) func(*client) {
+	return func(c *client) {
+		c.edit = func(clock time.Duration, inputs []replay.Input) []replay.Chunk {
+			var kept []replay.Input
+			for _, in := range inputs {
+				if in.Penalty > 0 {
+					change(&in)
+					if in.Penalty == 0 {
+						continue
+					}
+				}
+				kept = append(kept, in)
+			}
+			return one(clock, kept)
+		}
+	}
+}
+
+// after makes a client send what edit says once it has played honestly for 5 s.
+func after(edit func(clock time.Duration, inputs []replay.Input) []replay.Chunk) func(*client) {
+	return func(c *client) {
+		c.edit = func(clock time.Duration, inputs []replay.Input) []replay.Chunk {
+			if clock < 5*time.Second {
+				return one(clock, inputs)
+			}
+			return edit(clock, inputs)
+		}
+	}
+}
+
+var dishonestClients = map[string]struct {
+	become func(*client)
+	want   Failure
+}{
+	"leaves out penalties":      {editPenalties(func(in *replay.Input) { in.Penalty = 0 }), PenaltyLeftOut},
+	"changes a penalty's lines": {editPenalties(func(in *replay.Input) { in.Penalty += 20 }), PenaltyInvented},
+	"names another sender":      {editPenalties(func(in *replay.Input) { in.From = 0 }), PenaltyInvented},
+	"puts off a penalty":        {func(c *client) { c.penaltyDelay = 6 * time.Second }, PenaltyLeftOut},
+	"puts off every penalty":    {func(c *client) { c.penaltyDelay = 3 * time.Second }, PenaltyPutOff},
+	"runs slow":                 {func(c *client) { c.speed = 0.7 }, TooSlow},
+	"runs fast":                 {func(c *client) { c.speed = 1.02 }, TooFast},
+	"goes silent":               {after(func(time.Duration, []replay.Input) []replay.Chunk { return nil }), Silent},
+	"sends noise": {after(func(time.Duration, []replay.Input) []replay.Chunk {
+		return []replay.Chunk{{0xff}}
+	}), Unreadable},
+	"goes back in time": {after(func(clock time.Duration, _ []replay.Input) []replay.Chunk {
+		return one(clock, []replay.Input{{At: time.Second}})
+	}), Unreadable},
+	"sends too many chunks": {after(func(clock time.Duration, inputs []replay.Input) []replay.Chunk {
+		return append(one(clock, inputs), slices.Repeat(one(clock, nil), 200)...)
+	}), TooFrequent},
+	"sends too many keys": {after(func(clock time.Duration, inputs []replay.Input) []replay.Chunk {
+		keys := slices.Repeat([]replay.Input{{At: clock}}, replay.MaxChunkInputs)
+		return append(one(clock, inputs), slices.Repeat(one(clock, keys), 100)...)
+	}), TooFrequent},
+	"plays on after topping out": {after(func(clock time.Duration, inputs []replay.Input) []replay.Chunk {
+		return one(clock, append(inputs, slices.Repeat([]replay.Input{{At: clock, Action: engine.HardDrop}}, 30)...))
+	}), PlayedOn},
+}
+
+func TestEachDishonestClientIsCaught(t *testing.T) {
+	for name, dishonest := range dishonestClients {
+		random := rand.New(rand.NewPCG(1, 0))
+		s := newSimulator(seatsFor(engine.Classic, 2, random), random)
+		s.clients[0].bot, s.clients[1].bot = bot.New(4, 3, 1), bot.New(4, 3, 2)
+		dishonest.become(s.clients[0])
+		s.run()
+		wantEvents(t, name, s.events[len(s.events)-4:],
+			Out{Seat: 0, Cause: Failed, By: replay.Nobody, Failure: dishonest.want},
+			Placed{Seat: 0, Place: 2}, Placed{Seat: 1, Place: 1, Won: true}, Ended{})
+		if dishonest.want.String() == "" {
+			t.Errorf("%s: the player is told nothing", name)
+		}
+	}
+}
+
+func TestASlowClockBuysNoTimeInASprint(t *testing.T) {
+	for _, speed := range []float64{1, 0.9} {
+		random := rand.New(rand.NewPCG(1, 0))
+		s := newSimulator(seatsFor(engine.Sprint, 1, random), random)
+		c := s.clients[0]
+		c.speed, c.up.latency, c.down.latency = speed, 290*ms, 290*ms
+		s.run()
+		want := c.game.Now()
+		if speed < 1 {
+			want = s.now - countdown - LagCredit
+		}
+		if got := s.match.Replay().Summary(); !got.Finished || !got.Won || got.Length < want || got.Length > want+ms {
+			t.Errorf("at speed %v: got %+v, want %v", speed, got, want)
+		}
+	}
+}
