@@ -16,11 +16,11 @@ type board struct {
 	pace      pace
 	penalties penaltyQueue
 
-	cause Cause // 0 while the track goes on
+	cause        Cause // 0 while the track goes on
 	knockedOutBy int
-	place int
-	won   bool
-	added time.Duration
+	place        int
+	won          bool
+	added        time.Duration
 }
 
 // position is where a track's inputs have led. A chunk is tried on a copy, so one
@@ -33,9 +33,10 @@ type position struct {
 
 func newBoard(seat Seat) board {
 	return board{
-		Seat:     seat,
-knockedOutBy: replay.Nobody,
-		position: position{game: engine.New(seat.Setup), lastSender: replay.Nobody, landedFrom: replay.Nobody},
+		Seat:         seat,
+		timeLimit:    seat.Setup.Mode.Rules().TimeLimit,
+		knockedOutBy: replay.Nobody,
+		position:     position{game: engine.New(seat.Setup), lastSender: replay.Nobody, landedFrom: replay.Nobody},
 	}
 }
 

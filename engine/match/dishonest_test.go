@@ -108,3 +108,22 @@ func TestASlowClockBuysNoTimeInASprint(t *testing.T) {
 		}
 	}
 }
+
+func TestADeadlineCountsOnlyWhatArrivesInTime(t *testing.T) {
+	limit := engine.Ultra.Rules().TimeLimit
+	for _, speed := range []float64{1, 0.96} {
+		random := rand.New(rand.NewPCG(1, 0))
+		s := newSimulator(seatsFor(engine.Ultra, 1, random), random)
+		c := s.clients[0]
+		c.bot = bot.New(4, 1, 1)
+		c.speed, c.up.latency, c.down.latency = speed, 290*ms, 290*ms
+		s.run()
+		r := s.match.Replay()
+		if got := r.Summary(); !got.Finished || got.Length != limit || s.now > countdown+limit+LagCredit {
+			t.Errorf("at speed %v the game ends at %v with %+v", speed, s.now, got)
+		}
+		if last := r.Inputs[len(r.Inputs)-1].At; (last < limit-4*time.Second) != (speed < 1) {
+			t.Errorf("at speed %v the last key that counts is at %v", speed, last)
+		}
+	}
+}
