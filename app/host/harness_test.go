@@ -20,6 +20,7 @@ import (
 	gossh "golang.org/x/crypto/ssh"
 
 	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/app"
 )
 
 // testTimeout is only how long a failing test takes to say so.
@@ -71,12 +72,17 @@ func onLoopback(t testing.TB, config Config) *testHost {
 // inMemory runs a fakeModel for each visitor, in memory and on a virtual clock.
 func inMemory(t *testing.T, adjust func(*Config), test func(*testHost)) {
 	t.Helper()
+	inMemoryWith(t, newFakeModel, adjust, test)
+}
+
+func inMemoryWith(t *testing.T, newModel func(app.Config) model, adjust func(*Config), test func(*testHost)) {
+	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		config, memory := testConfig(t), network.NewMemory()
 		adjust(&config)
 		node := memory.Join()
 		listen := func(string) (net.Listener, error) { return node.Listen(t.Context(), 0) }
-		h := &testHost{t, must(start(config, listen, newFakeModel)), memory, memory.Join()}
+		h := &testHost{t, must(start(config, listen, newModel)), memory, memory.Join()}
 		t.Cleanup(h.stop)
 		test(h)
 	})

@@ -53,7 +53,7 @@ func Start(config Config) (*Host, error) {
 	listen := func(address string) (net.Listener, error) {
 		return new(net.ListenConfig).Listen(context.Background(), "tcp", address)
 	}
-	return start(config, listen, func(c app.Config) model { return app.New(c) })
+	return start(config, listen, newAppModel)
 }
 
 func start(config Config, listen func(string) (net.Listener, error), newModel func(app.Config) model) (*Host, error) {

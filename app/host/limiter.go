@@ -2,6 +2,7 @@ package host
 
 import (
 	"maps"
+	"math"
 	"net/netip"
 	"slices"
 	"sync"
@@ -19,6 +20,8 @@ const (
 	// addressLogShare is the part of the log's limit, as a divisor, that one address gets.
 	addressLogShare = 5
 )
+
+func trafficFor(input int) int { return min(input, math.MaxInt/trafficFactor) * trafficFactor }
 
 // limiter keeps the limits that span connections: for each address, and in all.
 type limiter struct {
@@ -43,14 +46,14 @@ func newLimiter(limits Limits) *limiter {
 	return &limiter{
 		limits:      limits,
 		connections: quota{limit: limits.Connections},
-		traffic:     perMinute(trafficFactor * limits.TotalInputPerMinute),
+		traffic:     perMinute(trafficFor(limits.TotalInputPerMinute)),
 		input:       perMinute(limits.TotalInputPerMinute),
 		cpu:         perMinute(int(limits.TotalCPUPerMinute.Microseconds())),
 		addresses:   map[netip.Prefix]*allowance{},
 	}
 }
 
-// admit counts a connection until release is called, or says why it cannot.
+// admit counts a connection until its allowance is given to release, or says why it cannot.
 func (l *limiter) admit(address netip.Addr) (*allowance, *closeReason) {
 	if !l.connections.take() {
 		return nil, errFull
@@ -95,7 +98,7 @@ func (l *limiter) newAllowance() *allowance {
 		connects:    perMinute(l.limits.ConnectionsPerMinute),
 		storage:     newRate(l.limits.AddressStoragePerHour, time.Hour),
 		logs:        perMinute(max(l.limits.LogLinesPerMinute/addressLogShare, 1)),
-		traffic:     newThrottle(trafficFactor*l.limits.AddressInputPerMinute, l.traffic),
+		traffic:     newThrottle(trafficFor(l.limits.AddressInputPerMinute), l.traffic),
 		input:       newThrottle(l.limits.AddressInputPerMinute, l.input),
 		cpu:         newThrottle(int(l.limits.AddressCPUPerMinute.Microseconds()), l.cpu),
 	}
@@ -104,5 +107,5 @@ func (l *limiter) newAllowance() *allowance {
 // unused reports whether the allowance is as good as a new one.
 func (a *allowance) unused() bool {
 	rates := []*rate.Limiter{a.connects, a.storage, a.logs, a.traffic.own, a.input.own, a.cpu.own}
-	return a.connections.taken() == 0 && !slices.ContainsFunc(rates, func(r *rate.Limiter) bool { return int(r.Tokens()) < r.Burst() })
+	return a.connections.taken() == 0 && !slices.ContainsFunc(rates, func(r *rate.Limiter) bool { return r.Tokens() < float64(r.Burst()) })
 }

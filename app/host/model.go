@@ -21,6 +21,8 @@ type model interface {
 	Close()
 }
 
+func newAppModel(config app.Config) model { return app.New(config) }
+
 // idleCheckMsg says that the idle timeout may have passed.
 type idleCheckMsg struct{}
 

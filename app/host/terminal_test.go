@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"io"
 	"slices"
 	"strings"
 	"testing"
@@ -111,9 +112,7 @@ func TestAnotherCharsetGetsOnlyASCII(t *testing.T) {
 		game.start("").see("ascii true").press("é猫")
 		game.see("\ne\n??")
 		mistake.start("café").ends(1, `"cafe"`)
-		if sent := game.sent() + mistake.sent(); strings.ContainsFunc(sent, func(r rune) bool { return r > unicode.MaxASCII }) {
-			h.Errorf("sent %q", sent)
-		}
+		wantOnlyASCII(h, game.sent()+mistake.sent())
 	})
 }
 
@@ -139,4 +138,22 @@ type replacingWriter struct {
 func (w replacingWriter) Write(p []byte) (int, error) {
 	_, err := w.replacer.WriteString(w.screen, string(p))
 	return len(p), err
+}
+
+func TestOtherPeoplesTextBecomesASCII(t *testing.T) {
+	inMemoryWith(t, newAppModel, unchanged, func(h *testHost) {
+		s := h.newScreen(h.login())
+		must(0, s.Session.Setenv("LC_ALL", "ru_RU.KOI8-R"))
+		s.start("join main").see("kitteh")
+		must(io.WriteString(h.dial(h.Addresses().Lobby), "HOHAI!! I IZ IN UR GAME, LISTENIN ON 1, MAH NAYMZ zoë\nI SAYZ olé 猫\n"))
+		s.see("zoe", "ole ??")
+		wantOnlyASCII(h, s.sent())
+	})
+}
+
+func wantOnlyASCII(t testing.TB, sent string) {
+	t.Helper()
+	if strings.ContainsFunc(sent, func(r rune) bool { return r > unicode.MaxASCII }) {
+		t.Errorf("sent %q", sent)
+	}
 }
