@@ -47,13 +47,13 @@ func (r *renderer) appendFrame(dst []byte, model Model) []byte {
 	palette := model.Draw(frame)
 	flags := kittyFlags(model.KeyboardEnhancements())
 
-	out := append(dst, ansi.SetModeSynchronizedOutput...)
-	empty := len(out)
-	out = r.painter.Paint(r.appendModes(out, flags), frame, palette)
-	if len(out) == empty {
-		return dst
+	start := len(dst)
+	dst = append(dst, ansi.SetModeSynchronizedOutput...)
+	dst = r.painter.Paint(r.appendModes(dst, flags), frame, palette)
+	if len(dst) == start+len(ansi.SetModeSynchronizedOutput) {
+		return dst[:start]
 	}
-	return append(out, ansi.ResetModeSynchronizedOutput...)
+	return append(dst, ansi.ResetModeSynchronizedOutput...)
 }
 
 func (r *renderer) appendModes(dst []byte, flags int) []byte {
