@@ -81,13 +81,15 @@ homebrew_casks:
       bash: completions/lolgrid.bash
       fish: completions/lolgrid.fish
       zsh: completions/_lolgrid
-    hooks:
-      post:
-        # The binary is unsigned, so Gatekeeper would refuse to run it.
-        install: |
-          if OS.mac?
-            system_command "/usr/bin/xattr", args: ["-dr", "com.apple.quarantine", "#{staged_path}/lolgrid"]
-          end
+    # The binary is unsigned, so Gatekeeper would refuse to run it. This is not under
+    # hooks, which GoReleaser writes as the postflight block that Homebrew deprecates.
+    # The outer braces are GoReleaser's, and leave the inner ones for Homebrew.
+    custom_block: |
+      postflight_steps do
+        on_macos do
+          run "/usr/bin/xattr", args: ["-dr", "com.apple.quarantine", "{{ `{{staged_path}}` }}/lolgrid"]
+        end
+      end
 
 release:
   github:
