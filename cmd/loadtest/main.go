@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -59,6 +60,9 @@ func main() {
 	flag.Parse()
 	if *echo != "" {
 		log.Fatal(serveEcho(*echo))
+	}
+	if runtime.GOOS != "linux" {
+		log.Fatal("loadtest reads /proc, so it runs only on Linux")
 	}
 	if flag.NArg() == 0 || c.players < 1 || c.duration < time.Second || *count < 1 {
 		log.Fatal("loadtest needs a lolgrid binary, and at least one player, one second and one run; see loadtest -help")

@@ -39,6 +39,16 @@ func (p process) close() {
 	_ = os.RemoveAll(p.Dir)
 }
 
+// exited reports whether the process has ended and only waits to be reaped.
+func (p process) exited() bool {
+	proc, err := procfs.NewProc(p.Process.Pid)
+	if err != nil {
+		return true
+	}
+	stat, err := proc.Stat()
+	return err != nil || stat.State == "Z"
+}
+
 // resources are what a process had used at one moment.
 type resources struct {
 	at     time.Time

@@ -69,7 +69,7 @@ func (s *server) start(ctx context.Context) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for !answers(s.ssh) {
-		if !sleep(ctx, 20*time.Millisecond) {
+		if s.exited() || !sleep(ctx, 20*time.Millisecond) {
 			logged, _ := os.ReadFile(logFile.Name())
 			return fmt.Errorf("the server did not start; it logged %q", logged)
 		}

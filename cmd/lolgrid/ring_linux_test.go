@@ -11,12 +11,12 @@ import (
 	"time"
 )
 
-// uncalled is a little longer than a player whom nobody can call stays in.
-const uncalled = 26 * time.Second
+// unreachableTimeout is a little longer than a player stays in when nobody can connect to them.
+const unreachableTimeout = 26 * time.Second
 
-type family struct {
+type ipFamily struct {
 	loopback string
-	host     string // with a verb for the host's number
+	host     string // a format for the host's number
 	options  string // for ip address add
 	flag     string // for ip rule
 }
@@ -28,38 +28,38 @@ func TestRingOfHosts(t *testing.T) {
 		t.Skip("needs root, for network namespaces")
 	}
 	program := buildForRings(t)
-	for name, family := range map[string]family{
+	for name, family := range map[string]ipFamily{
 		"IPv4": {"127.0.0.1", "10.77.0.%d", "/24", "-4"},
 		"IPv6": {"::1", "fd77::%d", "/64 nodad", "-6"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			bots := ringOfHosts(t, program, family, wireHosts(t, family))
-			time.Sleep(uncalled)
+			bots := ringOfHosts(t, program, family, bridgedHosts(t, family))
+			time.Sleep(unreachableTimeout)
 			wantPlaying(t, bots...)
-			bots[2].signal(syscall.SIGTERM) // hands the first machine's address on
-			time.Sleep(crashedPlace)
+			bots[2].signal(syscall.SIGTERM) // its larboard must now connect to the first machine
+			time.Sleep(skipCrashed)
 			wantPlaying(t, bots[:2]...)
 			bots[0].signal(syscall.SIGTERM)
-			bots[1].await(`"won":true`, crashedPlace)
+			bots[1].await(`"won":true`, skipCrashed)
 		})
 		t.Run(name+" with a blocked port", func(t *testing.T) {
 			t.Parallel()
-			hosts := wireHosts(t, family)
+			hosts := bridgedHosts(t, family)
 			ip(t, "-n %s %s rule add ipproto tcp sport 4242 blackhole", hosts[2], family.flag)
 			bots := ringOfHosts(t, program, family, hosts)
-			bots[2].await(`"won":false`, uncalled)
+			bots[2].await(`"won":false`, unreachableTimeout)
 			t.Log(bots[2].await("port seems blocked", time.Second))
-			time.Sleep(uncalled / 4)
+			time.Sleep(unreachableTimeout / 4)
 			wantPlaying(t, bots[:2]...)
 			bots[1].signal(syscall.SIGTERM)
-			bots[0].await(`"won":true`, frozenPlace)
+			bots[0].await(`"won":true`, skipFrozen)
 		})
 	}
 }
 
-// wireHosts returns three network namespaces on a bridge, which is in a fourth.
-func wireHosts(t *testing.T, family family) (hosts []string) {
+// bridgedHosts returns three network namespaces on a bridge, which is in a fourth.
+func bridgedHosts(t *testing.T, family ipFamily) (hosts []string) {
 	namespace := func() string {
 		name := "lolgrid-" + rand.Text()
 		ip(t, "netns add %s", name)
@@ -70,16 +70,16 @@ func wireHosts(t *testing.T, family family) (hosts []string) {
 	ip(t, "-n %s link add name hub up type bridge", hub)
 	for number := 1; number <= 3; number++ {
 		host := namespace()
-		ip(t, "-n %s link add name port%d up master hub type veth peer name wire netns %s", hub, number, host)
+		ip(t, "-n %s link add name port%d up master hub type veth peer name eth0 netns %s", hub, number, host)
 		ip(t, "-n %s link set dev lo up", host)
-		ip(t, "-n %s link set dev wire up", host)
-		ip(t, "-n %s address add dev wire %s%s", host, fmt.Sprintf(family.host, number), family.options)
+		ip(t, "-n %s link set dev eth0 up", host)
+		ip(t, "-n %s address add dev eth0 %s%s", host, fmt.Sprintf(family.host, number), family.options)
 		hosts = append(hosts, host)
 	}
 	return hosts
 }
 
-func ringOfHosts(t *testing.T, program string, family family, hosts []string) (bots []*process) {
+func ringOfHosts(t *testing.T, program string, family ipFamily, hosts []string) (bots []*process) {
 	on := func(host string) []string { return []string{"ip", "netns", "exec", host, program} }
 	lobby := startLobby(t, on(hosts[0]), ":4241")
 	for seat, host := range hosts {
@@ -87,7 +87,7 @@ func ringOfHosts(t *testing.T, program string, family family, hosts []string) (b
 		if seat == 0 {
 			address = family.loopback
 		}
-		bots = append(bots, startBot(lobby, on(host), net.JoinHostPort(address, "4241"), seat, len(hosts), append(steady, "--port", "4242")...))
+		bots = append(bots, startBot(lobby, on(host), net.JoinHostPort(address, "4241"), seat, len(hosts), append(slowBot, "--port", "4242")...))
 	}
 	return bots
 }

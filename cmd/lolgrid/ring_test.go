@@ -19,22 +19,22 @@ import (
 
 var realRings = flag.Bool("rings", false, "play rings of real processes, in real time")
 
-// How long the ring may take to close over one place.
+// How long the ring may take to skip one player who has crashed, or frozen.
 const (
-	crashedPlace = time.Second
-	frozenPlace  = 15 * time.Second
+	skipCrashed = time.Second
+	skipFrozen  = 15 * time.Second
 )
 
-// Steady bots stay in for minutes, so that only the test decides who is out.
-var steady = []string{"--level", "5", "--pps", "0.5"}
+// A slow bot survives for minutes, so that only the test decides who is out.
+var slowBot = []string{"--level", "5", "--pps", "0.5"}
 
-// TestRingOfProcesses hurts a ring of eight in waves. After each wave all the
-// others must play on; after the last, the one who is left must win in time.
+// TestRingOfProcesses kills or freezes the players of a ring of eight, in steps. After
+// each step the others must play on. After the last, the survivor must win in time.
 func TestRingOfProcesses(t *testing.T) {
 	program := buildForRings(t)
 	const kill, stop = syscall.SIGKILL, syscall.SIGSTOP
-	type wave map[int]syscall.Signal
-	for name, waves := range map[string][]wave{
+	type step map[int]syscall.Signal // by seat
+	for name, steps := range map[string][]step{
 		"killed one by one":   {{3: kill}, {4: kill}, {2: kill}, {0: kill}, {7: kill}, {5: kill}, {1: kill}},
 		"killed at once":      {{0: kill, 1: kill, 2: kill, 3: kill, 4: kill, 6: kill, 7: kill}},
 		"neighbours stopped":  {{2: stop, 3: stop}, {0: kill, 1: kill, 4: kill, 5: kill, 7: kill}},
@@ -43,25 +43,28 @@ func TestRingOfProcesses(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			in := ringOfEight(t, program, steady...)
+			playing := ringOfEight(t, program, slowBot...)
 			var stopped []*process
 			var allowed time.Duration
-			for _, wave := range waves {
+			for _, step := range steps {
 				time.Sleep(allowed)
-				wantPlaying(t, in...)
+				wantPlaying(t, playing...)
 				allowed = 0
-				for seat, signal := range wave {
-					in[seat].signal(signal)
-					if allowed += crashedPlace; signal == stop {
-						stopped, allowed = append(stopped, in[seat]), allowed+frozenPlace-crashedPlace
+				for seat, signal := range step {
+					playing[seat].signal(signal)
+					if signal == stop {
+						stopped = append(stopped, playing[seat])
+						allowed += skipFrozen
+					} else {
+						allowed += skipCrashed
 					}
-					in[seat] = nil
+					playing[seat] = nil
 				}
 			}
-			// A winner has to try every place, so those of earlier waves count again.
-			began, winner := time.Now(), in[slices.IndexFunc(in, func(p *process) bool { return p != nil })]
-			winner.await(`"won":true`, crashedPlace+time.Duration(len(stopped))*frozenPlace)
-			t.Logf("won %v after the last wave", time.Since(began).Round(time.Millisecond))
+			// The winner has to try every seat, so players frozen in earlier steps delay it again.
+			began, winner := time.Now(), playing[slices.IndexFunc(playing, func(p *process) bool { return p != nil })]
+			winner.await(`"won":true`, skipCrashed+time.Duration(len(stopped))*skipFrozen)
+			t.Logf("won %v after the last step", time.Since(began).Round(time.Millisecond))
 			for _, p := range stopped {
 				p.signal(syscall.SIGCONT)
 				p.await(`"won":false`, time.Minute)
@@ -100,7 +103,7 @@ func buildForRings(t *testing.T) (program string) {
 }
 
 // ringOfEight returns bots in ring order, a little way into their game.
-func ringOfEight(t *testing.T, program string, style ...string) []*process {
+func ringOfEight(t *testing.T, program string, botFlags ...string) []*process {
 	free, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -109,7 +112,7 @@ func ringOfEight(t *testing.T, program string, style ...string) []*process {
 	free.Close()
 	lobby, bots := startLobby(t, []string{program}, address), make([]*process, 8)
 	for seat := range bots {
-		bots[seat] = startBot(lobby, []string{program}, address, seat, len(bots), style...)
+		bots[seat] = startBot(lobby, []string{program}, address, seat, len(bots), botFlags...)
 	}
 	time.Sleep(2 * time.Second)
 	return bots
@@ -121,10 +124,10 @@ func startLobby(t *testing.T, program []string, address string) *process {
 	return lobby
 }
 
-func startBot(lobby *process, program []string, address string, seat, players int, style ...string) *process {
+func startBot(lobby *process, program []string, address string, seat, players int, botFlags ...string) *process {
 	name := fmt.Sprint("seat", seat)
 	flags := []string{"bot", address, "--name", name, "--start-at", fmt.Sprint(players), "--games", "1"}
-	bot := startProcess(lobby.t, name, slices.Concat(program, flags, style))
+	bot := startProcess(lobby.t, name, slices.Concat(program, flags, botFlags))
 	lobby.await(name, time.Minute)
 	return bot
 }
@@ -147,16 +150,17 @@ type process struct {
 	lines chan string // of its output and its errors
 }
 
-func startProcess(t *testing.T, name string, words []string) *process {
-	p := &process{t, name, exec.CommandContext(t.Context(), words[0], words[1:]...), make(chan string, 1000)}
+func startProcess(t *testing.T, name string, args []string) *process {
+	p := &process{t, name, exec.CommandContext(t.Context(), args[0], args[1:]...), make(chan string, 1000)}
 	output, err := p.cmd.StdoutPipe()
-	if p.cmd.Stderr = p.cmd.Stdout; err == nil {
-		err = p.cmd.Start()
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = p.cmd.Wait() }) // it was killed
+	p.cmd.Stderr = p.cmd.Stdout
+	if err := p.cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = p.cmd.Wait() }) // the end of the test's context has killed it
 	go func() {
 		defer close(p.lines)
 		for lines := bufio.NewScanner(output); lines.Scan(); {
@@ -174,10 +178,10 @@ func (p *process) signal(signal os.Signal) {
 }
 
 // await returns the next line that holds the text.
-func (p *process) await(text string, patience time.Duration) string {
+func (p *process) await(text string, timeout time.Duration) string {
 	p.t.Helper()
 	var others []string
-	for late := time.After(patience); ; {
+	for deadline := time.After(timeout); ; {
 		select {
 		case line, open := <-p.lines:
 			if !open {
@@ -187,15 +191,15 @@ func (p *process) await(text string, patience time.Duration) string {
 				return line
 			}
 			others = append(others, line)
-		case <-late:
-			p.t.Fatalf("%s did not say %s within %v, but said %q", p.name, text, patience, others)
+		case <-deadline:
+			p.t.Fatalf("%s did not say %s within %v, but said %q", p.name, text, timeout, others)
 		}
 	}
 }
 
-func mustRun(t *testing.T, words ...string) {
+func mustRun(t *testing.T, args ...string) {
 	t.Helper()
-	if output, err := exec.Command(words[0], words[1:]...).CombinedOutput(); err != nil {
-		t.Fatalf("%s: %v\n%s", strings.Join(words, " "), err, output)
+	if output, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", strings.Join(args, " "), err, output)
 	}
 }
