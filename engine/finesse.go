@@ -8,6 +8,10 @@ import (
 // finesseKeys are the keys that finesse counts. A wall move stands for a held direction too.
 var finesseKeys = [...]Action{WallLeft, WallRight, Left, Right, TurnRight, TurnLeft, TurnHalf}
 
+// maxCountedKeys bounds the keys counted for one piece. Past it a blocked key
+// changes nothing in the game, so a replay need not store it.
+const maxCountedKeys = 20
+
 // footprint is a piece's cells without their height, as one bit for each cell of
 // four rows. Two facings of an I, S or Z that cover the same cells share one.
 type footprint uint64

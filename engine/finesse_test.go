@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 )
 
@@ -55,6 +56,7 @@ func TestFaults(t *testing.T) {
 		"a held key":         {O, nil, []Action{Left, heldLeft, heldLeft, heldLeft}, 0},
 		"an instant repeat":  {O, nil, []Action{Left, WallLeft | Repeated, Right}, 0},
 		"there and back":     {T, nil, []Action{Left, Right}, 2},
+		"blocked keys":       {O, nil, slices.Repeat([]Action{WallLeft}, 100), maxCountedKeys - 1},
 		"turning an O":       {O, nil, []Action{TurnLeft}, 1},
 		"soft drops":         {T, nil, []Action{SoftDrop, SoftDrop}, 0},
 		"keys before a hold": {T, nil, []Action{Left, Right, Hold}, 0},

@@ -83,7 +83,7 @@ func (g *Game) Press(a Action) (Drop, bool) {
 	if g.state != Playing {
 		return Drop{}, false
 	}
-	if slices.Contains(finesseKeys[:], a) {
+	if g.keys < maxCountedKeys && slices.Contains(finesseKeys[:], a) {
 		g.keys++
 	}
 	a = a.Base()

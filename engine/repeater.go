@@ -88,8 +88,8 @@ func (r *Repeater) Deadline() (time.Duration, bool) {
 	return next, next != Never
 }
 
-// Due returns a repeat to press now. Call it until false after anything happens,
-// since an instant repeat is due whenever it would move the piece.
+// Due returns a repeat to press now, marked as [Repeated]. Call it until false after
+// anything happens, since an instant repeat is due whenever it would move the piece.
 func (r *Repeater) Due(now time.Duration, g *Game) (Action, bool) {
 	r.cutAfterTurnOrSpawn(now, g)
 	if a, ok := r.side.due(now, r.Handling.Repeat, g); ok {
@@ -140,11 +140,11 @@ func (k *heldKey) due(now, period time.Duration, g *Game) (Action, bool) {
 	k.instant = period <= 0
 	switch {
 	case k.instant:
-		return allTheWay[k.action], moves
+		return allTheWay[k.action] | Repeated, moves
 	case moves:
 		k.next += period
 	default:
 		k.next = firstAfter(now, k.next, period) // blocked repeats are not saved up
 	}
-	return k.action, moves
+	return k.action | Repeated, moves
 }

@@ -7,12 +7,13 @@ import (
 )
 
 // repeatsUntil drives a repeater by its deadlines and lists what it presses, as "action@ms".
+// An action that is not marked as a repeat gets no name.
 func repeatsUntil(r *Repeater, g *Game, until time.Duration) (presses string) {
 	names := map[Action]string{Left: "left", Right: "right", WallLeft: "wall-left", SoftDrop: "soft", SonicDrop: "sonic"}
 	for {
 		for a, due := r.Due(g.Now(), g); due; a, due = r.Due(g.Now(), g) {
 			g.Press(a)
-			presses += fmt.Sprintf("%s@%d ", names[a], g.Now().Milliseconds())
+			presses += fmt.Sprintf("%s@%d ", names[a^Repeated], g.Now().Milliseconds())
 		}
 		next, timed := r.Deadline()
 		if !timed || next > until {
