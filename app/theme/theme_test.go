@@ -124,7 +124,7 @@ func TestSmallBoardsShowBothHalvesOfACell(t *testing.T) {
 		for top := range cellNames {
 			for bottom := range cellNames {
 				s := d.show(d.Sprites.Half[top][bottom])
-				if s.fg == hex(d.bg) || strings.Contains("▀▄", s.glyph) && s.bg == hex(d.bg) {
+				if s.fg == hex(d.bg) || strings.ContainsAny(s.glyph, "▀▄") && s.bg == hex(d.bg) {
 					t.Errorf("%s above %s leaves a hole", cellNames[top], cellNames[bottom])
 				}
 			}

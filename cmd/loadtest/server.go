@@ -15,10 +15,12 @@ import (
 )
 
 // raisedLimits are passed as variables, because a binary ignores a variable
-// that it does not know, and would refuse such a flag.
+// that it does not know, and would refuse such a flag. The limits for one address
+// do not add up over loopback.
 var raisedLimits = []string{
-	"PLAYERS", "VISITORS", "CONNECTIONS", "CONNECTION_RATE", "TOTAL_ROOMS", "TOTAL_BOTS",
-	"ADDRESS_CONNECTIONS", "ADDRESS_PLAYERS", "ADDRESS_ROOMS", "ADDRESS_BOTS",
+	"LOLGRID_MAX_PLAYERS=1000000", "LOLGRID_MAX_VISITORS=1000000", "LOLGRID_MAX_CONNECTIONS=1000000",
+	"LOLGRID_MAX_TOTAL_ROOMS=1000000", "LOLGRID_MAX_TOTAL_BOTS=1000000",
+	"LOLGRID_MAX_TOTAL_INPUT_RATE=1000000000", "LOLGRID_MAX_TOTAL_CPU=1h",
 }
 
 // server is a process that listens on loopback. The echo server has only ssh.
@@ -38,9 +40,7 @@ func startHost(ctx context.Context, c config) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, limit := range raisedLimits {
-		s.Env = append(s.Env, "LOLGRID_MAX_"+limit+"=1000000")
-	}
+	s.Env = append(s.Env, raisedLimits...)
 	if c.data != "" {
 		if err := os.CopyFS(filepath.Join(s.Dir, "data"), os.DirFS(c.data)); err != nil {
 			s.close()
