@@ -36,7 +36,7 @@ type Seat struct {
 
 // Deal returns a setup for each seat. All get the same pieces, and holes of their own.
 func Deal(mode engine.Mode, seats int, random *rand.Rand) []engine.Setup {
-	setups, pieceSeed := make([]engine.Setup, seats), random.Int()
+	setups, pieceSeed := make([]engine.Setup, seats), int(random.Uint64())
 	for i := range setups {
 		setups[i] = engine.Setup{Mode: mode, PieceSeed: pieceSeed, HoleSeed: random.Uint64()}
 	}
@@ -54,6 +54,8 @@ func (c Config) check() error {
 		switch {
 		case seat.Team < 0 || seat.Team > replay.MaxSeats:
 			return fmt.Errorf("there is no team %d", seat.Team)
+		case len(c.Seats) > 1 && seat.Setup.Mode.Solo():
+			return fmt.Errorf("%v is not played in a ring", seat.Setup.Mode)
 		case seat.Untracked && !c.FollowOnly:
 			return errors.New("a refereed game needs a track from every player")
 		}

@@ -138,6 +138,10 @@ func (m *Match) Over() bool { return m.over }
 // Game returns a seat's game as far as its track has come. It is only to be read.
 func (m *Match) Game(seat int) *engine.Game { return &m.boards[seat].game }
 
+// Snapshot returns a seat's game in under 700 bytes. With [replay.ResumeFollower], a
+// watcher can play the chunks that are accepted from now on. A zen game has none.
+func (m *Match) Snapshot(seat int) ([]byte, error) { return m.Game(seat).AppendBinary(nil) }
+
 // Replay returns the game so far, owned by seat 0.
 func (m *Match) Replay() *replay.Replay {
 	tracks := make([]replay.Track, len(m.boards))

@@ -202,12 +202,37 @@ func TestFollowingLeavesTheGameToTheRing(t *testing.T) {
 	}
 }
 
+func TestAWatcherCanJoinInMidGame(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	s := newSimulator(seatsFor(engine.Modern2, 2, random), random)
+	var snapshot []byte
+	var seen int
+	s.at(20*second, func() {
+		snapshot, _ = s.match.Snapshot(1)
+		seen = len(s.events)
+	})
+	s.run()
+	follower, err := replay.ResumeFollower(snapshot)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, accepted := range eventsOf[Accepted](s.events[seen:]) {
+		if accepted.Seat == 1 && follower.Play(accepted.Chunk) != nil {
+			t.Fatal("a chunk was refused")
+		}
+	}
+	if got, want := follower.Game(), s.match.Game(1); *got != *want {
+		t.Errorf("the watcher ends with %+v, and the referee with %+v", got.Stats(), want.Stats())
+	}
+}
+
 func TestImpossibleGamesAreRefused(t *testing.T) {
 	for name, seats := range map[string][]Seat{
 		"nobody":       nil,
 		"too many":     make([]Seat, replay.MaxSeats+1),
 		"one team":     {{Team: 1}, {Team: 1}},
 		"no such team": {{Team: -1}},
+		"a solo mode":  {{}, {Setup: engine.Setup{Mode: engine.Sprint}}},
 		"no track":     {{}, {Untracked: true}},
 		"no such mode": {{Setup: engine.Setup{Mode: 200}}},
 	} {

@@ -142,6 +142,9 @@ func decodeV1(body []byte) (*Replay, error) {
 	if r.failed {
 		return nil, errIncomplete
 	}
+	if head.Mode > engine.Marathon {
+		return nil, fmt.Errorf("%w: its format has no mode %d", errInvalid, head.Mode)
+	}
 	inputs, err := inputsV1.decode(nil, r.data, maxInputs)
 	if err != nil {
 		return nil, err

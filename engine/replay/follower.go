@@ -17,6 +17,16 @@ type Follower struct {
 // NewFollower follows a track from its start.
 func NewFollower(setup engine.Setup) *Follower { return &Follower{cursor: newCursor(setup)} }
 
+// ResumeFollower follows a track from a snapshot that [engine.Game.AppendBinary] made between two chunks.
+func ResumeFollower(snapshot []byte) (*Follower, error) {
+	f := new(Follower)
+	if err := f.cursor.game.UnmarshalBinary(snapshot); err != nil {
+		return nil, err
+	}
+	f.cursor.at = f.cursor.game.Now()
+	return f, nil
+}
+
 // Play brings the game up to the clock of the next chunk. After an error it is unchanged.
 func (f *Follower) Play(chunk Chunk) error {
 	clock, inputs, err := chunk.Decode(f.inputs)

@@ -87,6 +87,7 @@ type cursor struct {
 	at       time.Duration // goes on when the game's own time has stopped
 	played   int           // how many inputs the game has had
 	steps    int
+	locked   bool // a piece locked in the last step
 	lastDrop engine.Drop
 	lockedAt time.Duration // when that drop was
 }
@@ -108,12 +109,12 @@ func (c *cursor) step(inputs []Input, until time.Duration) bool {
 		drop, locked = inputs[c.played].Apply(&c.game)
 		c.at, c.played = until, c.played+1
 	default:
-		c.at = until
+		c.at, c.locked = until, false
 		return false
 	}
 	if locked {
 		c.lastDrop, c.lockedAt = drop, c.at
 	}
-	c.steps++
+	c.steps, c.locked = c.steps+1, locked
 	return true
 }

@@ -113,6 +113,9 @@ func (r *Replay) check() error {
 		if err := t.check(); err != nil {
 			return err
 		}
+		if len(r.Others) > 0 && t.Setup.Mode.Solo() {
+			return fmt.Errorf("%w: %v is not played in a ring", errInvalid, t.Setup.Mode)
+		}
 	}
 	return nil
 }

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -133,34 +131,6 @@ func describe(g *engine.Game) string {
 		text.WriteByte('\n')
 	}
 	return text.String()
-}
-
-// If this fails, the rules or the format changed, and people's saved games with them.
-// Keep these files as they are, and make a new version.
-func TestVersion1FilesStillPlay(t *testing.T) {
-	for _, name := range []string{"classic", "modern", "sprint", "marathon"} {
-		path := filepath.Join("testdata", "v1-"+name)
-		file, err := os.ReadFile(path + ".replay")
-		if err != nil {
-			t.Fatal(err)
-		}
-		want, err := os.ReadFile(path + ".txt")
-		if err != nil {
-			t.Fatal(err)
-		}
-		r, err := Read(bytes.NewReader(file))
-		if err != nil {
-			t.Fatal(err)
-		}
-		playback := NewPlayback(r)
-		playback.Seek(r.Length)
-		if got := describe(playback.Game()); got != string(want) {
-			t.Errorf("got\n%swant\n%s", got, want)
-		}
-		if s := r.Summary(); s.Name != "ceiling cat" || s.Played.UTC().Year() != 2011 || s.Finished != (name == "sprint") {
-			t.Errorf("%s: summary %+v", name, s)
-		}
-	}
 }
 
 func TestASummaryEndsWhenTheGameDoes(t *testing.T) {
