@@ -56,9 +56,11 @@ type Intent string
 const (
 	Play          Intent = "PLAY"
 	Watch         Intent = "WATCH"
-	QuickMatch    Intent = "MINGLE" // play with whoever is waiting
-	CreatePrivate Intent = "HIDE"   // open a private room
-	Browse        Intent = "BROWSE" // stay out of every room
+	QuickMatch    Intent = "MINGLE"  // play with whoever is waiting
+	CreatePrivate Intent = "HIDE"    // open a private room
+	Browse        Intent = "BROWSE"  // stay out of every room
+	Idle          Intent = "IDLE"    // like Browse, for a client that does not list the rooms; level 2
+	Practice      Intent = "PRACTIS" // open a private room, and go on waiting for a person; level 2
 )
 
 // Join says where a client wants to be, before its Intro or any time after.
@@ -72,7 +74,7 @@ const joinForm form = "I WANTZ 2 {} @{}"
 func (m Join) Append(b []byte) []byte { return joinForm.append(b, string(m.Intent), m.Room) }
 
 func readJoin(f *fields) Message {
-	return Join{word(f, Play, Watch, QuickMatch, CreatePrivate, Browse), f.text()}
+	return Join{word(f, Play, Watch, QuickMatch, CreatePrivate, Browse, Idle, Practice), f.text()}
 }
 
 // Refusal says in plain English why the lobby is about to close the connection.
@@ -105,7 +107,7 @@ func (m Report) Append(b []byte) []byte {
 
 func readReport(f *fields) Message {
 	report := Report{Won: f.flag(), Sent: f.count(), By: f.name()}
-	if f.more() {
+	if f.more(1) {
 		report.Pieces = f.count()
 	}
 	return report

@@ -76,14 +76,13 @@ func (f *fields) matchExtensible(shape form, line []byte) bool {
 	return false
 }
 
-// more reports whether a further column follows, and makes it the next field.
-func (f *fields) more() bool {
-	rest, ok := bytes.CutPrefix(f.extra, []byte("\t"))
-	if ok {
-		column, _, _ := bytes.Cut(rest, []byte("\t"))
-		f.values, f.extra = append(f.values, column), rest[len(column):]
+// more reports whether so many further columns follow, and makes them the next fields.
+func (f *fields) more(count int) bool {
+	if bytes.Count(f.extra, []byte("\t")) < count {
+		return false
 	}
-	return ok
+	f.values = append(f.values, bytes.Split(f.extra, []byte("\t"))[1:]...)
+	return true
 }
 
 // appendColumns adds further columns to the line that b ends in.
@@ -117,6 +116,12 @@ func (f *fields) number(most int) int {
 }
 
 func (f *fields) count() int { return f.number(maxCount) }
+
+func (f *fields) signed() int {
+	n, err := strconv.ParseInt(f.text(), 10, 32)
+	f.require(err == nil)
+	return int(n)
+}
 
 func (f *fields) flag() bool { return f.number(1) == 1 }
 

@@ -88,7 +88,32 @@ var written = []example{
 
 	{lobby, "BRB 0\n", proto.Pause{}},
 	{lobby, "EVERYBODY STAHP\n", proto.Stop},
-	{lobby, "UR IN a\t\tclassic\t0\t0\t0\t0\tIt has bots.\t1\n\n", proto.Room{Name: "a", Rules: proto.Classic, Unrated: "It has bots.", Stopped: true}},
+	{lobby, "UR IN a\t\tclassic\t0\t0\t0\t0\tIt has bots.\t1\tonline\t3\t2\t5\tb\nb\tbot\twaiting\t0\t0\t0\t0\tready\t1\t2\t3\t4\t5\t1\t-6\t7\t8\n\n", proto.Room{
+		Name: "a", Rules: proto.Classic,
+		RoomDetails: proto.RoomDetails{Unrated: "It has bots.", Stopped: true, Kind: proto.OnlineRoom, FirstTo: 3, Teams: 2, Countdown: 5, Champion: "b"},
+		Seats: []proto.Seat{{Name: "b", Kind: proto.Bot, Status: proto.Waiting, SeatDetails: proto.SeatDetails{
+			Presence: proto.Ready, Score: 1, Team: 2, Handicap: 3, Level: 4, Rating: 5, Provisional: true, RatingChange: -6, APM: 7, RoundTrip: 8,
+		}}},
+	}},
+	{lobby, "TEH GAME IZ g1\t1\t0\na\tperson\t2\tAQI\nb\t2011\t0\t\n\n", proto.Deal{ID: "g1", Refereed: true, Seats: []proto.DealtSeat{
+		{Name: "a", Kind: proto.Person, Team: 2, Setup: []byte{1, 2}}, {Name: "b", Kind: proto.Classic2011},
+	}}},
+	{lobby, "TEH MOOVZ R:\n31\t1\tAQI\n\n", proto.Tracks{{Seat: 31, Snapshot: true, Data: []byte{1, 2}}}},
+	{lobby, "PWND 2\t-1\tYour clock ran slow.\t\n", proto.Out{Seat: 2, By: proto.Nobody, Failure: "Your clock ran slow."}},
+	{lobby, "TEH PLACE OF 0 IZ 1, WON 1\n", proto.Placed{Place: 1, Won: true}},
+	{lobby, "PPL ONLINE 7, WAITIN 2\n", proto.Online{People: 7, Waiting: 2}},
+	{lobby, "COME PLAY paired\tb\tabc.de.fgh\t20\n", proto.Invitation{Reason: proto.Paired, From: "b", Room: "abc.de.fgh", Seconds: 20}},
+	{lobby, "WAITIN 4 A DUEL 0\n", proto.Queue{}},
+	{client, "WAITIN 4 A DUEL 1\n", proto.Queue{Queued: true}},
+	{client, "FITE ME @b\n", proto.Challenge{Name: "b"}},
+	{client, "NO THX @abc.de.fgh\n", proto.Decline{Room: "abc.de.fgh"}},
+	{client, "MAH MOOVZ AQI\n", proto.Track{Chunk: []byte{1, 2}}},
+	{client, "MAH STATUS IZ away\n", proto.SetPresence{Presence: proto.Away}},
+	{client, "FURST 2 3 WINZ, 2 TEAMZ\n", proto.SetMatch{FirstTo: 3, Teams: 2}},
+	{client, "TEAM 2 4 @b\n", proto.SetTeam{Name: "b", Team: 2}},
+	{client, "GO EASY 50 ON @b\n", proto.SetHandicap{Name: "b", Percent: 50}},
+	{client, "MAH LAG IZ 150\n", proto.RoundTrip(150)},
+	{client, "I WANTZ 2 IDLE @\n", proto.Join{Intent: proto.Idle}},
 	{lobby, "U CAN HAZ MOAR, LEVEL 1\n", proto.Offer(1)},
 	{lobby, "I KNOWZ U, U R Zoë\n", proto.Nickname("Zoë")},
 	{lobby, "PLZ GIV UP NAO\n", proto.GiveUp},
@@ -190,7 +215,7 @@ func TestALaterLevelsWordsAndColumnsAreIgnored(t *testing.T) {
 		{lobby, "U CAN HAZ MOAR, LEVEL 9\tx\n", proto.Offer(9)},
 		{lobby, "BORDZ R:\tx\na\t" + boardCells + "\tx\ty\n\n", proto.Boards{{Name: "a", Board: board}}},
 		{lobby, "ROOMZ LIST R:\nmain\tzany\t0\t3\t2\tx\n\n", proto.Rooms{{Name: "main", Rules: "zany", Players: 3, Watchers: 2}}},
-		{lobby, "UR IN a\t\tzany\t0\t0\t0\t0\t\t0" + strings.Repeat("\t0", 30) + "\nb\tcat\tasleep\t0\t0\t0\t0" + strings.Repeat("\t0", 30) + "\n\n", proto.Room{
+		{lobby, "UR IN a\t\tzany\t0\t0\t0\t0\t\t0\t\t0\t0\t0\t" + strings.Repeat("\t0", 30) + "\nb\tcat\tasleep\t0\t0\t0\t0\t" + strings.Repeat("\t0", 30) + "\n\n", proto.Room{
 			Name: "a", Rules: "zany", Seats: []proto.Seat{{Name: "b", Kind: "cat", Status: "asleep"}},
 		}},
 		{client, "I IZ BAK, LISTENIN ON 7\tx\n", proto.Return{Port: 7}},

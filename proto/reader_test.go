@@ -113,7 +113,7 @@ func TestChatThatFitsCanBeRead(t *testing.T) {
 }
 
 // ambiguous finds a written line whose end a Reader would trim, as it is meant to.
-var ambiguous = regexp.MustCompile(`\r\n|^(HOHAI|GRT|I WANTZ|MAH GAME|I KNOWZ|DO NOT|GO AWAI|SHH).*\.\n`)
+var ambiguous = regexp.MustCompile(`\r\n|^(HOHAI|GRT|I WANTZ|MAH GAME|I KNOWZ|DO NOT|GO AWAI|SHH|UR IN|WE PLAYZ|FITE|NO THX|TEAM|GO EASY).*\.\n`)
 
 // FuzzReader checks that no input makes a Reader panic, that how the bytes are
 // split never matters, and that what was read can be passed on unchanged.

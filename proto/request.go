@@ -19,6 +19,22 @@ type (
 	}
 	// Pause stops or resumes a game of one person. The lobby passes it on to the bots.
 	Pause struct{ Paused bool }
+	// SetPresence says whether the sender wants to be in the next game.
+	SetPresence struct{ Presence Presence }
+	// SetMatch chooses how many wins make a champion, and how many teams play. 0 is none.
+	SetMatch struct{ FirstTo, Teams int }
+	// SetTeam puts a player in a team, counted from 1.
+	SetTeam struct {
+		Name Name
+		Team int
+	}
+	// SetHandicap spares a player so many per cent of the penalty lines sent to them.
+	SetHandicap struct {
+		Name    Name
+		Percent int
+	}
+	// RoundTrip tells the room how many milliseconds the sender is from the host.
+	RoundTrip int
 )
 
 const (
@@ -28,18 +44,42 @@ const (
 	kickForm      form = "GO AWAI @{}"
 	muteForm      form = "SHH {} @{}"
 	pauseForm     form = "BRB {}"
+	presenceForm  form = "MAH STATUS IZ {}"
+	setMatchForm  form = "FURST 2 {} WINZ, {} TEAMZ"
+	setTeamForm   form = "TEAM {} 4 @{}"
+	handicapForm  form = "GO EASY {} ON @{}"
+	roundTripForm form = "MAH LAG IZ {}"
 )
 
 func (m AddBots) Append(b []byte) []byte {
 	return addBotsForm.append(b, strconv.Itoa(m.Count), strconv.Itoa(m.Level))
 }
 
-func (m RemoveBot) Append(b []byte) []byte { return removeBotForm.append(b, string(m.Name)) }
-func (m SetRules) Append(b []byte) []byte  { return setRulesForm.append(b, string(m.Rules)) }
-func (m Kick) Append(b []byte) []byte      { return kickForm.append(b, string(m.Name)) }
-func (m Mute) Append(b []byte) []byte      { return muteForm.append(b, flag(m.Muted), string(m.Name)) }
-func (m Pause) Append(b []byte) []byte     { return pauseForm.append(b, flag(m.Paused)) }
+func (m RemoveBot) Append(b []byte) []byte   { return removeBotForm.append(b, string(m.Name)) }
+func (m SetRules) Append(b []byte) []byte    { return setRulesForm.append(b, string(m.Rules)) }
+func (m Kick) Append(b []byte) []byte        { return kickForm.append(b, string(m.Name)) }
+func (m Mute) Append(b []byte) []byte        { return muteForm.append(b, flag(m.Muted), string(m.Name)) }
+func (m Pause) Append(b []byte) []byte       { return pauseForm.append(b, flag(m.Paused)) }
+func (m SetPresence) Append(b []byte) []byte { return presenceForm.append(b, string(m.Presence)) }
+func (m RoundTrip) Append(b []byte) []byte   { return roundTripForm.append(b, strconv.Itoa(int(m))) }
 
+func (m SetMatch) Append(b []byte) []byte {
+	return setMatchForm.append(b, strconv.Itoa(m.FirstTo), strconv.Itoa(m.Teams))
+}
+
+func (m SetTeam) Append(b []byte) []byte {
+	return setTeamForm.append(b, strconv.Itoa(m.Team), string(m.Name))
+}
+
+func (m SetHandicap) Append(b []byte) []byte {
+	return handicapForm.append(b, strconv.Itoa(m.Percent), string(m.Name))
+}
+
+func readPresence(f *fields) Message  { return SetPresence{word(f, Here, Ready, Away)} }
+func readSetMatch(f *fields) Message  { return SetMatch{f.count(), f.count()} }
+func readSetTeam(f *fields) Message   { return SetTeam{Team: f.count(), Name: f.name()} }
+func readHandicap(f *fields) Message  { return SetHandicap{Percent: f.count(), Name: f.name()} }
+func readRoundTrip(f *fields) Message { return RoundTrip(f.count()) }
 func readAddBots(f *fields) Message   { return AddBots{Count: f.count(), Level: f.count()} }
 func readRemoveBot(f *fields) Message { return RemoveBot{f.name()} }
 func readSetRules(f *fields) Message  { return SetRules{anyWord[Rules](f)} }

@@ -1,6 +1,9 @@
 package proto
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 // MainRoom is where a client lands unless it asks for another room.
 const MainRoom = "main"
@@ -28,14 +31,36 @@ type Room struct {
 	Watchers int
 	Seats    []Seat
 
-	// From level 2.
-	Unrated string // a sentence that says why the running, last or next game is unrated
-	Stopped bool   // the last game was stopped, and has no places
+	RoomDetails
 }
+
+// RoomDetails is what level 2 adds to a Room.
+type RoomDetails struct {
+	Unrated   string // a sentence that says why the running, last or next game is unrated
+	Stopped   bool   // the last game was stopped, and has no places
+	Kind      RoomKind
+	FirstTo   int  // wins that make a champion; 0 for no end
+	Teams     int  // 0 for none
+	Countdown int  // seconds until a game starts by itself; 0 if none will
+	Champion  Name // who won the match that just ended; with teams, one of that team
+}
+
+// RoomKind says who runs a room.
+type RoomKind string
+
+// Only a custom room's master has a say in it.
+const (
+	CustomRoom RoomKind = ""
+	OnlineRoom RoomKind = "online" // Play online
+	RankedRoom RoomKind = "ranked" // a ranked duel
+)
 
 // RoomLevel1 returns the room without what a level 1 client cannot read.
 func RoomLevel1(room Room) Room {
-	room.Unrated, room.Stopped = "", false
+	room.RoomDetails, room.Seats = RoomDetails{}, slices.Clone(room.Seats)
+	for i := range room.Seats {
+		room.Seats[i].SeatDetails = SeatDetails{}
+	}
 	return room
 }
 
@@ -48,7 +73,33 @@ type Seat struct {
 	Place  int // in the running or last game; 0 if not known
 	KOs    int // likewise
 	Sent   int // likewise
+
+	SeatDetails
 }
+
+// SeatDetails is what level 2 adds to a Seat. Zero is none, or not known.
+type SeatDetails struct {
+	Presence     Presence
+	Score        int // wins in this match
+	Team         int
+	Handicap     int // per cent of penalty lines spared
+	Level        int // of one of the lobby's bots
+	Rating       int
+	Provisional  bool
+	RatingChange int // in the last game
+	APM          int // attack a minute in the last game
+	RoundTrip    int // milliseconds
+}
+
+// Presence says whether a player wants to be in the next game.
+type Presence string
+
+// A countdown starts when all who are not away are ready. Whoever is away is not dealt in.
+const (
+	Here  Presence = ""
+	Ready Presence = "ready"
+	Away  Presence = "away"
+)
 
 // Kind is what sits in a Seat.
 type Kind string
@@ -78,12 +129,18 @@ const (
 func (m Room) Append(b []byte) []byte {
 	b = roomForm.append(b, m.Name, string(m.Master), string(m.Rules),
 		flag(m.Private), flag(m.Playing), flag(m.Hosted), strconv.Itoa(m.Watchers))
-	if m.Unrated != "" || m.Stopped {
-		b = appendColumns(b, m.Unrated, flag(m.Stopped))
+	if d := m.RoomDetails; d != (RoomDetails{}) {
+		b = appendColumns(b, d.Unrated, flag(d.Stopped), string(d.Kind),
+			strconv.Itoa(d.FirstTo), strconv.Itoa(d.Teams), strconv.Itoa(d.Countdown), string(d.Champion))
 	}
 	for _, s := range m.Seats {
 		b = seatForm.append(b, string(s.Name), string(s.Kind), string(s.Status),
 			strconv.Itoa(s.Wins), strconv.Itoa(s.Place), strconv.Itoa(s.KOs), strconv.Itoa(s.Sent))
+		if d := s.SeatDetails; d != (SeatDetails{}) {
+			b = appendColumns(b, string(d.Presence), strconv.Itoa(d.Score), strconv.Itoa(d.Team), strconv.Itoa(d.Handicap),
+				strconv.Itoa(d.Level), strconv.Itoa(d.Rating), flag(d.Provisional), strconv.Itoa(d.RatingChange),
+				strconv.Itoa(d.APM), strconv.Itoa(d.RoundTrip))
+		}
 	}
 	return append(b, '\n')
 }
@@ -93,23 +150,28 @@ func (r *Reader) room(f *fields) (Message, error) {
 		Name: f.text(), Master: f.name(), Rules: anyWord[Rules](f),
 		Private: f.flag(), Playing: f.flag(), Hosted: f.flag(), Watchers: f.count(),
 	}
-	if f.more() {
-		room.Unrated = f.text()
-	}
-	if f.more() {
-		room.Stopped = f.flag()
+	if f.more(7) {
+		room.RoomDetails = RoomDetails{f.text(), f.flag(), anyWord[RoomKind](f), f.count(), f.count(), f.count(), f.name()}
 	}
 	if f.err != nil {
 		return nil, f.err
 	}
 	var err error
-	room.Seats, err = readRows(r, seatForm, func(f *fields) Seat {
-		return Seat{
-			f.name(), anyWord[Kind](f), anyWord[Status](f),
-			f.count(), f.count(), f.count(), f.count(),
-		}
-	})
+	room.Seats, err = readRows(r, seatForm, readSeat)
 	return room, err
+}
+
+func readSeat(f *fields) Seat {
+	seat := Seat{
+		Name: f.name(), Kind: anyWord[Kind](f), Status: anyWord[Status](f),
+		Wins: f.count(), Place: f.count(), KOs: f.count(), Sent: f.count(),
+	}
+	if f.more(10) {
+		seat.SeatDetails = SeatDetails{
+			anyWord[Presence](f), f.count(), f.count(), f.count(), f.count(), f.count(), f.flag(), f.signed(), f.count(), f.count(),
+		}
+	}
+	return seat
 }
 
 // Rooms lists public rooms, at most MaxRows of them.
