@@ -160,7 +160,7 @@ func TestAFloodOfPenaltiesIsBounded(t *testing.T) {
 func TestAFloodOfKeysEndsTheGameWithARecordThatCanBeSaved(t *testing.T) {
 	d := solo(engine.DefaultHandling)
 	d.wait(player.Countdown)
-	for range 1 << 15 {
+	for range 1 << 17 {
 		d.step(player.Tap(engine.Left))
 		d.step(player.Tap(engine.Right))
 	}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/match"
 	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
@@ -15,48 +16,41 @@ const Countdown = 1500 * time.Millisecond
 
 const (
 	// maxIncoming is more queued lines than any combo can cancel. Further penalties
-	// change nothing, so they are not recorded.
+	// from a peer change nothing, so they are not recorded.
 	maxIncoming = 1000
-	// maxInputs bounds the memory of a game, and is over an hour of the fastest play.
-	// The game ends there.
-	maxInputs = 1 << 16
 	// hardDropGuard is how long after a piece locks by itself a hard drop is taken to
 	// have been meant for that piece.
 	hardDropGuard = 100 * time.Millisecond
 )
 
-// Match is one game of one player: the rules, its keys and its record.
+// Match is one game of one player: the rules, its keys and its track.
+// In its unexported methods, now is on the player's clock.
 type Match struct {
-	bot    bool         // a bot keeps no record of its inputs
-	wire   *client.Game // nil in a solo game
-	game   engine.Game
-	record replay.Replay
+	wire     *client.Game // nil in a solo game
+	field    *Field       // nil in a solo game, and for a bot
+	game     engine.Game
+	recorder recorder
+
+	name   proto.Name
+	setup  engine.Setup
+	played time.Time
+	clock  time.Duration // the track's
 
 	countdown  time.Duration
-	paused     bool          // in a solo game
-	guardUntil time.Duration // game time until which a hard drop is ignored
+	paused     bool // in a solo game
+	wasPaused  bool
 	wasRunning bool          // at the last update
+	guardUntil time.Duration // game time until which a hard drop is ignored
 	resigned   bool
 	outcome    ring.Outcome
 	lastDrop   engine.Drop
 	attacker   proto.Name
 }
 
-func newMatch(p *Player, setup engine.Setup, wire *client.Game) *Match {
-	return &Match{
-		bot:       p.config.Bot,
-		wire:      wire,
-		game:      engine.New(setup),
-		record:    replay.Replay{Setup: setup, Name: string(p.config.Name), Played: p.clock.last},
-		countdown: Countdown,
-		outcome:   ring.Playing,
-	}
-}
-
 // Game is for looking at; keys go through Player.Step.
 func (m *Match) Game() *engine.Game { return &m.game }
 
-// Ring is nil in a game with no neighbours.
+// Ring is nil in a game with no neighbours, and in a refereed one.
 func (m *Match) Ring() *ring.Ring {
 	if m.wire == nil {
 		return nil
@@ -82,25 +76,50 @@ func (m *Match) Stranded() bool { return m.wire != nil && m.wire.Stranded() }
 // Over reports whether the match has an Outcome.
 func (m *Match) Over() bool { return m.outcome != ring.Playing }
 
-// Outcome is how the match ended. A finished sprint is won.
-func (m *Match) Outcome() ring.Outcome { return m.outcome }
+// Outcome is how the match ended. A finished solo game is won. A referee may still
+// turn a loss into a win: a team-mate won, or the last rival had topped out earlier.
+func (m *Match) Outcome() ring.Outcome {
+	if m.Over() && m.wire != nil {
+		return m.wire.Outcome()
+	}
+	return m.outcome
+}
 
 // LastDrop is what the latest piece did.
 func (m *Match) LastDrop() engine.Drop { return m.lastDrop }
 
-// Replay is the record of a match that is over. A bot's has no inputs.
-func (m *Match) Replay() *replay.Replay { return &m.record }
+// Replay returns the game so far, with the other players' boards. A bot's has no inputs.
+func (m *Match) Replay() *replay.Replay {
+	if m.field != nil {
+		return m.field.Replay()
+	}
+	r := &replay.Replay{Played: m.played, Paused: m.wasPaused}
+	r.SetTracks([]replay.Track{m.track()}, 0)
+	return r
+}
+
+// TakeChunks returns what a solo game has added to its track since the last call, for
+// a host's referee. There are none unless Config.SendTrack is set.
+func (m *Match) TakeChunks() []replay.Chunk { return m.recorder.takeChunks() }
+
+func (m *Match) track() replay.Track {
+	return replay.Track{
+		Setup: m.setup, Name: string(m.name), Won: m.Outcome() == ring.Won, Length: m.clock,
+		Inputs: m.recorder.log.inputs(), Standing: replay.Standing{KnockedOutBy: replay.Nobody},
+	}
+}
 
 func (m *Match) pause(paused bool) {
+	m.recorder.flush()
+	m.sendTrack()
 	if m.wire != nil {
 		m.wire.Pause(paused)
 	} else {
 		m.paused = paused
 	}
-	m.record.Paused = m.record.Paused || m.Paused() && m.countdown == 0
+	m.wasPaused = m.wasPaused || m.Paused() && m.countdown == 0
 }
 
-// advance lets time pass. Here and below, now is on the player's clock.
 func (m *Match) advance(now, passed time.Duration) {
 	if m.Paused() {
 		return
@@ -110,9 +129,9 @@ func (m *Match) advance(now, passed time.Duration) {
 	if m.countdown > 0 || m.Stranded() || !m.inRing() {
 		return
 	}
-	m.record.Length += passed - waited
+	m.clock += passed - waited
 	for {
-		drop, locked := m.game.Advance(m.record.Length)
+		drop, locked := m.game.Advance(m.clock)
 		if !locked {
 			break
 		}
@@ -135,7 +154,7 @@ func (m *Match) press(now time.Duration, action engine.Action) {
 	before := m.game
 	drop, locked := m.game.Press(action)
 	if m.game != before {
-		m.addInput(replay.Input{Action: action})
+		m.recorder.add(replay.Input{At: m.clock, Action: action})
 	}
 	if locked && action != engine.HardDrop {
 		m.guardUntil = m.game.Now() + hardDropGuard
@@ -147,27 +166,26 @@ func (m *Match) press(now time.Duration, action engine.Action) {
 
 func (m *Match) dropped(now time.Duration, drop engine.Drop) {
 	m.lastDrop = drop
+	m.recorder.flush()
 	if m.wire != nil {
 		m.wire.Drop(now, wireBoard(m.game.Board()), drop.Sent)
 	}
 }
 
 func (m *Match) receive(hit client.Hit) {
-	if m.game.Incoming() < maxIncoming {
-		m.attacker = hit.From
-		m.addInput(replay.Input{Penalty: hit.Lines})
-		m.game.Receive(hit.Lines)
+	if m.game.State() != engine.Playing || m.game.Incoming() >= maxIncoming && !m.wire.Deal.Refereed {
+		return
+	}
+	input := replay.Input{At: m.clock, Penalty: hit.Lines, From: m.wire.Seat(hit.From)}
+	m.attacker = hit.From
+	m.recorder.add(input)
+	m.game.Receive(hit.Lines)
+	if m.field != nil {
+		m.field.Players[m.field.Own].LastPenalty = input
 	}
 }
 
-func (m *Match) addInput(input replay.Input) {
-	if !m.bot {
-		input.At = m.record.Length
-		m.record.Inputs = append(m.record.Inputs, input)
-	}
-}
-
-// update takes penalties, repeats held keys, and notices the end.
+// update takes penalties, repeats held keys, notices the end, and sends the track.
 func (m *Match) update(now time.Duration, held *engine.Repeater) {
 	if m.wire != nil {
 		for _, hit := range m.wire.TakeHits() {
@@ -196,14 +214,28 @@ func (m *Match) update(now time.Duration, held *engine.Repeater) {
 	case m.lost():
 		m.outcome = ring.Lost
 	}
-	m.record.Won = m.outcome == ring.Won
+	if m.Over() {
+		m.recorder.flush()
+	}
+	m.sendTrack()
+}
+
+func (m *Match) sendTrack() {
+	if m.countdown > 0 {
+		return
+	}
+	m.recorder.cut(m.clock)
+	if m.wire != nil {
+		for _, chunk := range m.recorder.takeChunks() {
+			m.wire.SendTrack(chunk)
+		}
+	}
 }
 
 func (m *Match) lost() bool {
-	return m.resigned || m.game.State() == engine.ToppedOut || len(m.record.Inputs) >= maxInputs
+	return m.resigned || m.game.State() == engine.ToppedOut || m.recorder.log.len() >= match.MaxTrackInputs
 }
 
-// leaveIfLost leaves the ring if the game is lost.
 func (m *Match) leaveIfLost() {
 	if m.wire != nil && m.lost() {
 		m.wire.Lose()
@@ -212,12 +244,14 @@ func (m *Match) leaveIfLost() {
 
 func (m *Match) inRing() bool { return m.wire == nil || m.wire.Outcome() == ring.Playing }
 
-// knockedOutBy credits a top-out to the last player whose lines came in.
-func (m *Match) knockedOutBy() proto.Name {
-	if m.game.State() != engine.ToppedOut || m.game.Stats().Landed == 0 {
-		return ""
+// report credits a top-out to the last player whose lines came in.
+func (m *Match) report() proto.Report {
+	stats := m.game.Stats()
+	report := proto.Report{Won: m.outcome == ring.Won, Sent: stats.Sent, Pieces: stats.Pieces}
+	if m.game.State() == engine.ToppedOut && stats.Landed > 0 {
+		report.By = m.attacker
 	}
-	return m.attacker
+	return report
 }
 
 func (m *Match) deadline(now time.Duration, held *engine.Repeater) time.Duration {
@@ -228,8 +262,8 @@ func (m *Match) deadline(now time.Duration, held *engine.Repeater) time.Duration
 		return now + m.countdown
 	}
 	deadline := proto.Never
-	if !m.Stranded() {
-		deadline = now + m.game.Deadline() - m.record.Length
+	if next := min(m.game.Deadline(), m.recorder.deadline()); !m.Stranded() && next != engine.Never {
+		deadline = now + next - m.clock
 	}
 	if repeat, ok := held.Deadline(); ok {
 		deadline = min(deadline, repeat)

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/match"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
-	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
 // Config describes a player.
@@ -23,6 +23,7 @@ type Config struct {
 	Handling      engine.Handling
 	Seed          uint64 // for whatever the lobby's seed does not decide
 	Games         int    // leave the lobby after so many; 0 for never
+	SendTrack     bool   // a solo game makes chunks for a referee: see Match.TakeChunks
 }
 
 // NewSeed is a Seed that nobody can foresee. Tests fix it through crypto/rand.
@@ -41,6 +42,7 @@ type Player struct {
 	client *client.Client // nil in a solo game
 	held   engine.Repeater
 	match  *Match
+	field  *Field
 	games  int
 	left   bool
 }
@@ -52,10 +54,17 @@ func Join(now time.Time, config Config) *Player {
 	return p
 }
 
-// Solo makes a player with no lobby, and counts down to its one game.
+// Solo makes a player with no lobby, and counts down to its one game, on random seeds.
 func Solo(now time.Time, config Config, mode engine.Mode) *Player {
 	p := newPlayer(now, config)
-	p.begin(mode, 1+p.random.IntN(proto.MaxSeed), nil)
+	p.begin(match.Deal(mode, 1, p.random)[0], nil)
+	return p
+}
+
+// SoloFrom is Solo for a game whose setup is given, such as one that a host has dealt.
+func SoloFrom(now time.Time, config Config, setup engine.Setup) *Player {
+	p := newPlayer(now, config)
+	p.begin(setup, nil)
 	return p
 }
 
@@ -76,6 +85,10 @@ func (p *Player) Lobby() *client.View {
 
 // Match is the running game, or the last one; nil before the first.
 func (p *Player) Match() *Match { return p.match }
+
+// Field is the running or last game of the player's room; nil if it has had none since
+// the player came, and always for a bot.
+func (p *Player) Field() *Field { return p.field }
 
 // Left reports whether the player has quit, or has played all its games.
 func (p *Player) Left() bool { return p.left }
@@ -102,6 +115,9 @@ func (p *Player) Step(now time.Time, msg Msg) (effects []proto.Effect, deadline 
 func (p *Player) update() {
 	if p.client != nil {
 		p.client.Tick(p.clock.now())
+		for _, message := range p.client.TakeGameMessages() {
+			p.hearOfGame(message)
+		}
 		if game := p.client.Game(); game != nil && (p.match == nil || p.match.wire != game) {
 			p.beginInRing(game)
 		}
@@ -110,33 +126,66 @@ func (p *Player) update() {
 		return
 	}
 	p.match.update(p.clock.now(), &p.held)
+	if p.match.field != nil {
+		p.match.field.followRing()
+	}
 	if !p.playing() {
 		p.end()
+	}
+}
+
+func (p *Player) hearOfGame(message proto.Message) {
+	if _, isOut := message.(proto.Out); isOut && p.playing() {
+		p.match.recorder.flush() // the referee needs every clock to give the place
+	}
+	deal, isDeal := message.(proto.Deal)
+	switch {
+	case p.config.Bot:
+	case isDeal && len(deal.Seats) == 0:
+		p.field = nil
+	case isDeal:
+		p.field = newField(p.clock.last, deal)
+	case p.field != nil:
+		p.field.hear(message)
 	}
 }
 
 // beginInRing gives up a game whose rules are from a later release.
 func (p *Player) beginInRing(game *client.Game) {
 	mode, known := engine.ModeByWire(string(cmp.Or(game.Rules, proto.Classic)))
-	p.begin(mode, int(game.Seed), game)
+	setup := engine.Setup{Mode: mode, PieceSeed: int(game.Seed), HoleSeed: p.random.Uint64()}
+	if dealt := game.Setup(); len(dealt) > 0 {
+		var theirs engine.Setup
+		known = theirs.UnmarshalBinary(dealt) == nil && !theirs.Mode.Solo()
+		if known {
+			setup = theirs
+		}
+	}
+	p.begin(setup, game)
+	if p.field != nil {
+		p.field.sit(p.match.name, p.match)
+	}
 	if !known {
 		game.Lose()
 		p.client.Fail(p.clock.now(), fmt.Sprintf("This room plays by the rules %.20q, which need a newer lolgrid. Upgrade to join it.", game.Rules))
 	}
 }
 
-func (p *Player) begin(mode engine.Mode, seed int, wire *client.Game) {
-	setup := engine.Setup{Mode: mode, PieceSeed: seed, HoleSeed: p.random.Uint64()}
-	p.match = newMatch(p, setup, wire)
+func (p *Player) begin(setup engine.Setup, wire *client.Game) {
+	p.match = &Match{
+		wire: wire, game: engine.New(setup), recorder: recorder{keeps: !p.config.Bot, sends: p.config.SendTrack},
+		name: p.config.Name, setup: setup, played: p.clock.last, countdown: Countdown,
+	}
+	if wire != nil {
+		p.match.name, p.match.recorder.sends = p.client.View().Name, len(wire.Setup()) > 0
+	}
 }
 
 func (p *Player) end() {
 	if p.client == nil {
 		return
 	}
-	m := p.match
-	stats := m.game.Stats()
-	m.wire.Report(proto.Report{Won: m.outcome == ring.Won, Sent: stats.Sent, By: m.knockedOutBy(), Pieces: stats.Pieces})
+	p.match.wire.Report(p.match.report())
 	p.games++
 	if p.left || p.games == p.config.Games {
 		p.leave()

@@ -1,6 +1,8 @@
 package player
 
 import (
+	"time"
+
 	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -22,6 +24,10 @@ type (
 	StartAt int
 	// Retry joins the lobby again after trouble, under that name.
 	Retry proto.Name
+	// Request is any other request of package proto, such as proto.AddBots or proto.Kick.
+	Request struct{ proto.Message }
+	// TerminalRoundTrip is how far the player's terminal is from this process, for the room to show.
+	TerminalRoundTrip time.Duration
 	// AddBots seats bots that the lobby runs.
 	AddBots struct {
 		Level bot.Level
@@ -37,15 +43,17 @@ type (
 	Mute proto.Name
 )
 
-func (m Say) apply(p *Player)      { p.client.Request(proto.Say{Text: string(m)}) }
-func (m JoinRoom) apply(p *Player) { p.client.Join(proto.Join(m)) }
-func (Start) apply(p *Player)      { p.client.Request(proto.Start) }
-func (m StartAt) apply(p *Player)  { p.client.StartAt(int(m)) }
-func (m Retry) apply(p *Player)    { p.client.Retry(p.clock.now(), proto.Name(m)) }
-func (RemoveBot) apply(p *Player)  { p.client.Request(proto.RemoveBot{}) }
-func (m SetRules) apply(p *Player) { p.client.Request(proto.SetRules{Rules: proto.Rules(m)}) }
-func (m Kick) apply(p *Player)     { p.client.Request(proto.Kick{Name: proto.Name(m)}) }
-func (m Mute) apply(p *Player)     { p.client.Request(proto.Mute{Name: proto.Name(m), Muted: true}) }
+func (m Say) apply(p *Player)               { p.client.Request(proto.Say{Text: string(m)}) }
+func (m JoinRoom) apply(p *Player)          { p.client.Join(proto.Join(m)) }
+func (Start) apply(p *Player)               { p.client.Request(proto.Start) }
+func (m StartAt) apply(p *Player)           { p.client.StartAt(int(m)) }
+func (m Retry) apply(p *Player)             { p.client.Retry(p.clock.now(), proto.Name(m)) }
+func (m Request) apply(p *Player)           { p.client.Request(m.Message) }
+func (m TerminalRoundTrip) apply(p *Player) { p.client.SetTerminalRoundTrip(time.Duration(m)) }
+func (RemoveBot) apply(p *Player)           { p.client.Request(proto.RemoveBot{}) }
+func (m SetRules) apply(p *Player)          { p.client.Request(proto.SetRules{Rules: proto.Rules(m)}) }
+func (m Kick) apply(p *Player)              { p.client.Request(proto.Kick{Name: proto.Name(m)}) }
+func (m Mute) apply(p *Player)              { p.client.Request(proto.Mute{Name: proto.Name(m), Muted: true}) }
 
 func (m AddBots) apply(p *Player) {
 	p.client.Request(proto.AddBots{Level: int(m.Level), Count: m.Count})

@@ -119,12 +119,12 @@ func (c *Client) unpark(now time.Duration, pong int) {
 // With pinned ports it would follow that hint past players who are still in.
 func (c *Client) admit(now time.Duration, id proto.LinkID) {
 	caller := c.callers.byLink[id]
-	if c.game == nil || c.game.ring == nil || c.game.outdated && caller.listener == c.listener.id {
+	if c.game == nil || c.game.links == nil || c.game.outdated && caller.listener == c.listener.id {
 		c.callers.reject(id)
 		return
 	}
 	delete(c.callers.byLink, id)
-	c.game.ring.Call(now, id, caller.name)
+	c.game.links.Call(now, id, caller.name)
 	for _, event := range caller.backlog {
 		c.Handle(now, event)
 	}

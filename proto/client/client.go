@@ -20,6 +20,9 @@ type Config struct {
 	Bot      bool
 	Renumber bool // the name is a suggestion: a claimed one goes first, and a taken one gets a number
 	Relayed  bool // the ring runs through the lobby's host, as in a tunnel
+
+	// Reconnect is how long to keep trying after the lobby is lost, before that is Trouble.
+	Reconnect time.Duration
 }
 
 // Client is the machine. Its methods take the time, and leave what they want done
@@ -34,6 +37,11 @@ type Client struct {
 	callers  callers
 	game     *Game // the running game, or the last one
 	startAt  int   // as master, start once so many players wait; 0 for never
+
+	roundTrip         roundTrip
+	gameMessages      []proto.Message
+	level1            level1Game
+	retryAt, giveUpAt time.Duration // while the view is Reconnecting
 }
 
 // listener is where the next game's larboard will call.
@@ -47,7 +55,7 @@ func New(fx *proto.Effects, config Config) *Client {
 	if config.Visit.Intent == "" {
 		config.Visit.Intent = proto.Play
 	}
-	c := &Client{config: config, fx: fx, callers: callers{fx: fx, byLink: map[proto.LinkID]*caller{}}}
+	c := &Client{config: config, fx: fx, retryAt: proto.Never, callers: callers{fx: fx, byLink: map[proto.LinkID]*caller{}}}
 	c.view.Name = config.Name
 	c.listen()
 	return c
@@ -58,6 +66,18 @@ func (c *Client) View() *View { return &c.view }
 
 // Game returns the running game, or the last one; nil before the first.
 func (c *Client) Game() *Game { return c.game }
+
+// TakeGameMessages returns what the lobby has said of the room's game since the last call:
+// proto.Deal, Tracks, Boards, Out and Placed. The client makes up a Deal and places for
+// a lobby that sends none. A Deal with no seats says that the player has changed rooms.
+func (c *Client) TakeGameMessages() []proto.Message {
+	messages := c.gameMessages
+	c.gameMessages = nil
+	return messages
+}
+
+// SetTerminalRoundTrip says how far the player's terminal is from this client.
+func (c *Client) SetTerminalRoundTrip(d time.Duration) { c.roundTrip.terminal = d }
 
 // Handle takes an event from any of the client's connections.
 func (c *Client) Handle(now time.Duration, event proto.Event) {
@@ -82,8 +102,8 @@ func (c *Client) Handle(now time.Duration, event proto.Event) {
 			c.loseLobby(now, e.Err)
 		case c.callers.has(e.Link):
 			c.callers.closed(e)
-		case c.game != nil && c.game.ring != nil:
-			c.game.ring.Closed(now, e.Link)
+		case c.game != nil && c.game.links != nil:
+			c.game.links.Closed(now, e.Link)
 		}
 	}
 }
@@ -93,6 +113,9 @@ func (c *Client) Tick(now time.Duration) {
 	switch {
 	case c.lobby.silent(now):
 		c.loseLobby(now, errSilent)
+	case now >= c.retryAt:
+		c.retryAt = proto.Never
+		c.listenAfresh()
 	case now >= c.lobby.deadline():
 		c.lobby.heartbeat(now, c.view.Browsing)
 	}
@@ -104,7 +127,7 @@ func (c *Client) Tick(now time.Duration) {
 
 // Deadline returns when Tick is next due.
 func (c *Client) Deadline() time.Duration {
-	deadline := min(c.lobby.deadline(), c.callers.deadline())
+	deadline := min(c.lobby.deadline(), c.callers.deadline(), c.retryAt)
 	if c.game != nil {
 		deadline = min(deadline, c.game.deadline(&c.view))
 	}
@@ -113,8 +136,12 @@ func (c *Client) Deadline() time.Duration {
 
 // Frozen says that this process stood still for so long that others have moved on (rule 8).
 func (c *Client) Frozen(now time.Duration) {
-	if c.playing() && c.game.ring != nil && !c.game.hosted {
+	switch {
+	case !c.playing() || c.game.hosted || c.game.paused:
+	case c.game.ring != nil:
 		c.game.ring.Freeze()
+	case c.game.Deal.Refereed:
+		c.game.end(ring.Frozen)
 	}
 	if c.lobby.id != 0 {
 		c.lobby.frozenUntil = c.lobby.ping(now)
@@ -123,7 +150,7 @@ func (c *Client) Frozen(now time.Duration) {
 
 // Return goes back to the lobby, after the game's Report.
 func (c *Client) Return(now time.Duration) {
-	if c.config.Port == 0 {
+	if c.config.Port == 0 || c.lobby.id == 0 && c.config.Reconnect > 0 {
 		c.listen()
 	} else {
 		c.enterLobby(now)
@@ -157,9 +184,12 @@ func (c *Client) Request(request proto.Message) { c.lobby.request(request) }
 func (c *Client) Join(join proto.Join) {
 	c.config.Visit = join
 	c.lobby.sendAt(1, join)
-	if join.Intent == proto.Browse && c.view.More {
+	if roomless := join.Intent == proto.Browse || join.Intent == proto.Idle; roomless && c.view.More {
 		c.lobby.leavingRoom = true
-		c.view.enter(proto.Room{})
+		c.setRoom(proto.Room{})
+		c.view.Browsing = join.Intent == proto.Browse
+	}
+	if join.Intent == proto.Browse {
 		c.lobby.sendAt(1, proto.AskRooms)
 	}
 }
@@ -184,11 +214,19 @@ func (c *Client) playing() bool { return c.game != nil && !c.game.reported }
 
 func (c *Client) listen() { c.listener = listener{id: c.fx.Listen(c.config.Port)} }
 
+// listenAfresh replaces the listener, which may have gone with the connection.
+func (c *Client) listenAfresh() {
+	if c.game == nil || c.game.listener != c.listener.id {
+		c.fx.Unlisten(c.listener.id)
+	}
+	c.listen()
+}
+
 func (c *Client) listening(now time.Duration, e proto.Listening) {
 	switch {
 	case e.Listener != c.listener.id:
 	case e.Err != nil:
-		c.fail(now, listenTrouble(c.config, c.view.Joined, e.Err))
+		c.retryOrFail(now, listenTrouble(c.config, c.view.Joined, e.Err))
 	default:
 		c.listener.port = e.Port
 		c.enterLobby(now)
@@ -204,21 +242,30 @@ func (c *Client) beginGame(now time.Duration, next proto.Neighbours) {
 		c.fx.Unlisten(last.listener)
 		c.callers.rejectAllBut(c.listener.id)
 	}
+	deal := c.lobby.deal
+	if len(deal.Seats) == 0 {
+		deal = c.level1.dealOf(c.lobby.roster, &c.view)
+		c.gameMessages = append(c.gameMessages, deal)
+	}
 	game := &Game{
-		Seed: max(c.lobby.seed, 1), Rules: c.view.Room.Rules,
+		Seed: max(c.lobby.seed, 1), Rules: c.view.Room.Rules, Deal: deal,
 		lobby: &c.lobby, name: c.view.Name, listener: c.listener.id, hosted: c.view.Room.Hosted,
 	}
 	game.unconfirmed = c.config.Relayed
-	game.pausable = game.hosted && c.lobby.level >= 2 && c.view.onlyPerson()
+	game.pausable = (game.hosted || deal.Refereed) && c.lobby.level >= 2 && c.view.onlyPerson()
 	alone := len(c.lobby.roster) <= 1 && next.Starboard.Port() == c.listener.port
 	switch {
 	case c.lobby.frozenUntil > 0 && !game.hosted && !alone:
 		game.outcome = ring.Frozen
-	case !alone:
+	case alone:
+	case deal.Refereed:
+		game.links = dialReferee(c.fx, c.view.Name, next)
+	default:
 		game.ring = ring.New(now, c.fx, c.view.Name, c.lobby.roster, next)
+		game.links = game.ring
 	}
 	c.game, c.startAt = game, 0
-	c.lobby.state, c.lobby.frozenUntil = welcomed, 0
+	c.lobby.state, c.lobby.frozenUntil, c.lobby.deal = welcomed, 0, proto.Deal{}
 	c.lobby.send(proto.Ack)
 	if !c.view.More {
 		c.lobby.close()

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"slices"
 	"time"
 
 	"github.com/lolgrid/lolgrid/proto"
@@ -14,13 +15,15 @@ const unwatchedInterval = 5 * time.Second
 type Game struct {
 	Seed  proto.Seed
 	Rules proto.Rules
+	Deal  proto.Deal
 
 	lobby    *lobbyLink
 	name     proto.Name
 	listener proto.ListenerID
-	ring     *ring.Ring   // nil when playing alone, or when out from the start
-	outcome  ring.Outcome // if the ring did not decide it
-	hosted   bool         // all of it runs in the lobby's process
+	links    neighbourLinks // nil when playing alone, or when out from the start
+	ring     *ring.Ring     // the links, unless the game is refereed
+	outcome  ring.Outcome   // if the ring did not decide it
+	hosted   bool           // all of it runs in the lobby's process
 	reported bool
 	outdated bool // the lobby was lost after this game, so the start of another may have been missed
 	hits     []Hit
@@ -34,6 +37,7 @@ type Game struct {
 
 	// The boards that the lobby has yet to get for its watchers.
 	ownBoard, starboardBoard *proto.PlayerBoard
+	starboardSeen            proto.Board
 	boardsSentAt             time.Duration
 }
 
@@ -43,7 +47,23 @@ type Hit struct {
 	From  proto.Name
 }
 
-// Ring returns nil in a game with no neighbours.
+// Seat returns the seat of the player with exactly that name, or proto.Nobody.
+func (g *Game) Seat(name proto.Name) int {
+	return slices.IndexFunc(g.Deal.Seats, func(seat proto.DealtSeat) bool { return seat.Name == name })
+}
+
+// Setup returns what the lobby dealt this player. If it is empty, the lobby takes no track.
+func (g *Game) Setup() []byte {
+	if seat := g.Seat(g.name); seat != proto.Nobody {
+		return g.Deal.Seats[seat].Setup
+	}
+	return nil
+}
+
+// SendTrack sends the next chunk of the player's track.
+func (g *Game) SendTrack(chunk []byte) { g.lobby.sendAt(2, proto.Track{Chunk: chunk}) }
+
+// Ring returns nil in a game with no neighbours, and in a refereed one.
 func (g *Game) Ring() *ring.Ring { return g.ring }
 
 // Outcome returns how the game stands for this player.
@@ -82,13 +102,15 @@ func (g *Game) TakeHits() []Hit {
 
 // Drop sends a drop's attack to starboard, and its board to neighbours and watchers.
 func (g *Game) Drop(now time.Duration, board proto.Board, attack int) {
+	if g.links != nil && attack > 0 {
+		g.links.Attack(attack)
+	}
 	if g.ring != nil {
-		if attack > 0 {
-			g.ring.Attack(attack)
-		}
 		g.ring.Show(now, board)
 	}
-	g.ownBoard = &proto.PlayerBoard{Name: g.name, Board: board}
+	if len(g.Setup()) == 0 {
+		g.ownBoard = &proto.PlayerBoard{Name: g.name, Board: board}
+	}
 }
 
 // Lose leaves the ring.
@@ -108,14 +130,32 @@ func (g *Game) end(outcome ring.Outcome) {
 	if g.Outcome() != ring.Playing {
 		return
 	}
-	if g.ring != nil && !g.lastOneIn() {
-		g.ring.Lose()
+	if g.links != nil && (g.ring == nil || !g.lastOneIn()) {
+		g.links.Lose()
 	}
 	g.outcome = outcome
 }
 
 func (g *Game) lastOneIn() bool {
 	return g.ring.Outcome() == ring.Won || g.ring.Outcome() == ring.NoContest
+}
+
+// hearReferee takes the referee's word on this player.
+func (g *Game) hearReferee(message proto.Message) {
+	if !g.Deal.Refereed {
+		return
+	}
+	out, isOut := message.(proto.Out)
+	placed, isPlaced := message.(proto.Placed)
+	switch own := g.Seat(g.name); {
+	case isPlaced && placed.Seat == own && placed.Won:
+		if links, ok := g.links.(*refereedLinks); ok {
+			links.close()
+		}
+		g.outcome = ring.Won
+	case isOut && out.Seat == own, isPlaced && placed.Seat == own:
+		g.end(ring.Lost)
+	}
 }
 
 // hearLobby reports whether the message was about the running game.
@@ -136,14 +176,17 @@ func (g *Game) hearLobby(message proto.Message) bool {
 
 // hearPeer also passes on the boards of a 2011 starboard, which cannot feed watchers itself.
 func (g *Game) hearPeer(now time.Duration, e proto.Heard, view *View) {
+	if g.links == nil {
+		return
+	}
+	if lines, from := g.links.Hear(now, e.Link, e.Message); lines > 0 {
+		g.hits = append(g.hits, Hit{lines, from})
+	}
 	if g.ring == nil {
 		return
 	}
-	before := g.ring.Starboard().Board
-	if lines, from := g.ring.Hear(now, e.Link, e.Message); lines > 0 {
-		g.hits = append(g.hits, Hit{lines, from})
-	}
-	if side := g.ring.Starboard(); side.Linked && side.Board != before {
+	if side := g.ring.Starboard(); side.Linked && side.Board != g.starboardSeen {
+		g.starboardSeen = side.Board
 		if seat, _ := view.Seat(side.Name); seat.Kind == proto.Classic2011 {
 			g.starboardBoard = &proto.PlayerBoard{Name: side.Name, Board: side.Board}
 		}
@@ -154,6 +197,9 @@ func (g *Game) tick(now time.Duration, view *View) {
 	if g.ring != nil {
 		g.ring.Tick(now)
 		g.confirmWin(now)
+	}
+	if g.Deal.Refereed && g.lobby.state < welcomed {
+		g.end(ring.CutOff)
 	}
 	if now >= g.boardsDue(view) {
 		g.boardsSentAt = now

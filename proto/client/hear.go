@@ -8,7 +8,10 @@ import (
 	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
-const maxRenames = 99
+const (
+	maxRenames    = 99
+	retryInterval = time.Second
+)
 
 // enterLobby announces the listener's port, on the link that is open or on a new one.
 func (c *Client) enterLobby(now time.Duration) {
@@ -51,6 +54,7 @@ func (c *Client) hearHandshake(now time.Duration, message proto.Message) bool {
 		c.rename(now)
 	case state == introducing && isWelcome:
 		c.lobby.state, c.view.Joined = welcomed, true
+		c.view.Reconnecting, c.view.Queued, c.roundTrip.reported = false, false, 0
 		c.view.Browsing = c.config.Visit.Intent == proto.Browse
 		c.view.Revision++
 		c.lobby.heartbeat(now, c.view.Browsing)
@@ -88,8 +92,27 @@ func (c *Client) hearRoom(now time.Duration, message proto.Message) {
 	case proto.Rooms:
 		c.view.Rooms, c.lobby.leavingRoom = m, false
 		c.view.Revision++
+	case proto.Online:
+		c.lobby.leavingRoom = c.lobby.leavingRoom && c.view.Browsing
+		c.view.Online = m
+		c.view.Revision++
+	case proto.Queue:
+		c.view.Queued = m.Queued
+		c.view.Revision++
+	case proto.Invitation:
+		c.view.Invitation = m
+		c.view.Revision++
+	case proto.Deal:
+		c.lobby.deal = m
+		c.gameMessages = append(c.gameMessages, m)
 	case proto.Boards:
 		c.view.updateBoards(m)
+		c.gameMessages = append(c.gameMessages, m)
+	case proto.Tracks, proto.Out, proto.Placed:
+		if c.game != nil && c.lobby.deal.ID == "" {
+			c.game.hearReferee(m)
+		}
+		c.gameMessages = append(c.gameMessages, m)
 	case proto.Seed:
 		c.lobby.seed = m
 	case proto.Neighbours:
@@ -131,16 +154,34 @@ func (c *Client) rename(now time.Duration) {
 
 // enterRoom also remembers the room, to return to it after a lost link.
 func (c *Client) enterRoom(room proto.Room) {
-	c.view.enter(room)
+	c.setRoom(room)
 	c.config.Visit = proto.Join{Intent: proto.Watch, Room: room.Name}
 	if seat, ok := c.view.Seat(c.view.Name); ok && seat.Status != proto.Gone || !c.view.More {
 		c.config.Visit.Intent = proto.Play
+	} else if room.Name == "" {
+		c.config.Visit.Intent = proto.Idle
 	}
 	c.startIfDue()
 }
 
+func (c *Client) setRoom(room proto.Room) {
+	last := c.view.Room
+	c.view.enter(room)
+	if room.Name != last.Name {
+		c.gameMessages = append(c.gameMessages, proto.Deal{})
+	}
+	if c.lobby.level == 1 {
+		c.gameMessages = append(c.gameMessages, c.level1.messages(room, room.Name != last.Name || !last.Playing, c.view.Name)...)
+	}
+}
+
 func (c *Client) hearPong(now time.Duration) {
 	c.lobby.pongs++
+	if c.lobby.pongs == c.lobby.pings && !c.config.Bot {
+		if total, due := c.roundTrip.measure(now, now-c.lobby.pingedAt); due {
+			c.lobby.sendAt(2, proto.RoundTrip(total.Milliseconds()))
+		}
+	}
 	if c.lobby.state == starting {
 		return
 	}
@@ -157,8 +198,8 @@ func (c *Client) loseLobby(now time.Duration, err error) {
 		c.game.outdated = true
 	}
 	neverWorked := c.lobby.state < welcomed || now < c.lobby.dialledAt+pingInterval && c.lobby.frozenUntil == 0
-	if neverWorked && !c.playing() {
-		c.fail(now, lobbyTrouble(c.view.Joined, err))
+	if !c.playing() && (neverWorked || c.config.Reconnect > 0) {
+		c.retryOrFail(now, lobbyTrouble(c.view.Joined, err))
 		return
 	}
 	c.lobby.close()
@@ -168,8 +209,23 @@ func (c *Client) loseLobby(now time.Duration, err error) {
 	}
 }
 
+// retryOrFail is for trouble with the connection, which may pass.
+func (c *Client) retryOrFail(now time.Duration, trouble Trouble) {
+	if !c.view.Reconnecting {
+		c.giveUpAt = now + c.config.Reconnect
+	}
+	if !c.view.Joined || now >= c.giveUpAt {
+		c.fail(now, trouble)
+		return
+	}
+	c.view.Reconnecting, c.retryAt = true, now+retryInterval
+	c.view.Revision++
+	c.lobby.close()
+	c.unpark(now, everyone)
+}
+
 func (c *Client) fail(now time.Duration, trouble Trouble) {
-	c.view.Trouble = &trouble
+	c.view.Trouble, c.view.Reconnecting = &trouble, false
 	c.view.Revision++
 	c.lobby.close()
 	c.unpark(now, everyone)

@@ -47,7 +47,8 @@ type lobbyLink struct {
 	askedWith   int // players waiting when StartAt last asked
 	roster      proto.Roster
 	seed        proto.Seed
-	leavingRoom bool // what the lobby says of the room is out of date until the list of rooms comes
+	deal        proto.Deal // of the game that is about to start
+	leavingRoom bool       // what the lobby says of the room is out of date until the list of rooms or Online comes
 }
 
 func dialLobby(now time.Duration, fx *proto.Effects, address string) lobbyLink {

@@ -11,17 +11,23 @@ const maxChat = 100
 // View is what a screen needs of the lobby. Its texts are as the lobby sent
 // them, and must be cleaned before they are drawn.
 type View struct {
-	Revision int // grows with every change
-	Name     proto.Name
-	Joined   bool // has been welcomed, now or before the last game
-	More     bool // the lobby speaks the extensions
-	Browsing bool // is in the lobby, but in no room
-	Trouble  *Trouble
-	Room     proto.Room // of a 2011 lobby too
-	Rooms    proto.Rooms
-	Boards   map[proto.Name]proto.Board
-	Chat     []proto.Chat // the latest lines
-	Heard    int          // chat lines so far
+	Revision     int // grows with every change
+	Name         proto.Name
+	Joined       bool // has been welcomed, now or before the last game
+	More         bool // the lobby speaks the extensions
+	Browsing     bool // is in the lobby, but in no room
+	Trouble      *Trouble
+	Reconnecting bool // the lobby was lost, and is being dialled again
+
+	Online     proto.Online
+	Queued     bool             // for a ranked duel
+	Invitation proto.Invitation // the latest; it stands while its Seconds are above 0
+
+	Room   proto.Room // of a 2011 lobby too
+	Rooms  proto.Rooms
+	Boards map[proto.Name]proto.Board
+	Chat   []proto.Chat // the latest lines
+	Heard  int          // chat lines so far
 
 	watched bool // somebody in the room gets the boards
 }
@@ -64,10 +70,13 @@ func (v *View) enter(room proto.Room) {
 	if room.Name != v.Room.Name || room.Playing && !v.Room.Playing {
 		v.Boards = nil
 	}
-	if room.Name != v.Room.Name && (v.Room.Name != "" || v.Browsing) {
+	if room.Name != v.Room.Name && (v.Room.Name != "" || v.Browsing || v.Online != proto.Online{}) {
 		v.Chat = nil
 	}
-	v.Room, v.Browsing = room, room.Name == ""
+	if room.Name == v.Invitation.Room {
+		v.Invitation = proto.Invitation{}
+	}
+	v.Room, v.Browsing = room, false
 	v.watched = room.Watchers > 0 || slices.ContainsFunc(room.Seats, func(seat proto.Seat) bool {
 		return seat.Kind == proto.Person && seat.Status == proto.Waiting
 	})
