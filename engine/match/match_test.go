@@ -241,3 +241,26 @@ func TestImpossibleGamesAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestPenaltiesMustBeRecordedInOrder(t *testing.T) {
+	m := start(t, Config{Seats: make([]Seat, 3)})
+	m.attack(0, 4, 0)
+	m.attack(0, 1, 0)
+	wantEvents(t, "only the small one", m.Play(0, 1, replay.NewChunk(0, []replay.Input{{Penalty: 1, From: 0}})),
+		failed(1, PenaltyLeftOut), Placed{Seat: 1, Place: 3})
+}
+
+func TestFollowingPassesNoPenaltyOn(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 0))
+	s := newSimulator(seatsFor(engine.Classic, 2, random), random)
+	s.match.config.FollowOnly = true
+	s.run()
+	if sent := s.match.Game(0).Stats().Sent; sent == 0 || len(eventsOf[Penalty](s.events)) > 0 {
+		t.Errorf("%d lines earned, and passed on: %+v", sent, eventsOf[Penalty](s.events))
+	}
+}
+
+func TestTheRingCannotDecideARefereedGame(t *testing.T) {
+	m := start(t, Config{Seats: make([]Seat, 2)})
+	wantEvents(t, "a result from outside", m.Decide(0, []Placing{{Place: 1}, {Place: 2}}))
+}
