@@ -1,154 +1,133 @@
 package profile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/lolgrid/lolgrid/proto"
 )
 
 // DecodeSettings reads what Encode writes, or what a person made of it. For a
-// mistake it returns the defaults, and an error that names the line.
+// mistake it returns the defaults, and an error that names the line or the setting.
 func DecodeSettings(text []byte) (Settings, error) {
-	doc, err := parse(text)
+	s, err := decodeSettings(text)
 	if err != nil {
 		return Defaults(), err
 	}
-	s, err := doc.settings()
-	if mistake, ok := errors.AsType[mistakeError](err); ok {
-		line := 1
-		for _, path := range mistake.paths {
-			line = max(line, doc[path].line)
-		}
-		return Defaults(), fmt.Errorf("line %d: %w", line, err)
-	}
-	return s, err
+	return s, nil
 }
 
-// document is a TOML file's values by their dotted paths, in lower case.
-type document map[string]assignment
-
-type assignment struct {
-	literal
-	line int
-}
-
-func (doc document) settings() (Settings, error) {
-	s, version, preset := Defaults(), formatVersion, Guideline
-	unread := maps.Clone(doc)
-	if err := unread.take(field{path: "version", value: number[int]{&version, 1, math.MaxInt32, 1}}); err != nil {
-		return s, err
+func decodeSettings(text []byte) (Settings, error) {
+	values, err := parse(text)
+	if err != nil {
+		return Settings{}, err
 	}
-	if version > formatVersion {
-		return s, blame(fmt.Errorf("version %d is from a newer lolgrid; this one reads version %d", version, formatVersion), "version")
+	if version, ok := values["version"].(int64); ok && version > formatVersion {
+		return Settings{}, fmt.Errorf("version %d is from a newer lolgrid; this one reads up to version %d", version, formatVersion)
 	}
-	for _, f := range append(s.fields(), field{path: "keys.preset", value: choice[Preset]{&preset, Presets}}) {
-		if err := unread.take(f); err != nil {
-			return s, err
+	doc, bindings := newDocument(Defaults()), make(Keys)
+	for _, path := range slices.Sorted(maps.Keys(values)) {
+		name, inKeys := strings.CutPrefix(path, "keys.")
+		if control := Control(name); inKeys && slices.Contains(Controls, control) {
+			bindings[control], err = decodeKeys(path, values[path])
+		} else {
+			err = doc.set(path, values[path])
+		}
+		if err != nil {
+			return Settings{}, err
 		}
 	}
-	s.Keys = preset.Keys()
-	for _, c := range Controls {
-		if err := unread.takeKeys(s.Keys, c); err != nil {
-			return s, err
-		}
+	doc.Theme, doc.Keys.Preset = lowerCase(doc.Theme), lowerCase(doc.Keys.Preset)
+	if err := doc.check(); err != nil {
+		return Settings{}, err
 	}
-	if len(unread) > 0 {
-		first := slices.MinFunc(slices.Sorted(maps.Keys(unread)), func(a, b string) int { return doc[a].line - doc[b].line })
-		return s, blame(fmt.Errorf("there is no setting called %q", first), first)
-	}
+	s := doc.settings(bindings)
 	return s, s.Keys.check()
 }
 
-// take moves a setting out of the document, if it is there.
-func (doc document) take(f field) error {
-	found, ok := doc[f.path]
-	if !ok {
-		return nil
-	}
-	delete(doc, f.path)
-	if err := f.value.read(found.literal); err != nil {
-		return f.blame(err)
-	}
-	return f.blame(f.value.check())
-}
+func lowerCase[T ~string](word T) T { return T(strings.ToLower(strings.TrimSpace(string(word)))) }
 
-func (doc document) takeKeys(keys Keys, c Control) error {
-	found, ok := doc[c.path()]
-	if !ok {
-		return nil
+// parse returns a file's values by their dotted paths, in lower case.
+func parse(text []byte) (map[string]any, error) {
+	var tables map[string]any
+	err := toml.Unmarshal(text, &tables)
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return nil, fmt.Errorf("line %d: this is not valid TOML: %s", line, proto.Clean(strings.TrimPrefix(err.Error(), "toml: ")))
 	}
-	delete(doc, c.path())
-	list, err := found.asList()
-	for i, key := range list {
-		list[i] = spellKey(key)
-	}
-	keys[c] = list
-	return field{path: c.path()}.blame(err)
-}
-
-// parse reads the text twice, since the library's decoder knows all of TOML's
-// rules but only its parser knows the line of each value.
-func parse(text []byte) (document, error) {
-	if err := toml.Unmarshal(text, new(map[string]any)); err != nil {
-		if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := syntax.Position()
-			return nil, fmt.Errorf("line %d: this is not valid TOML: %s", line, proto.Clean(strings.TrimPrefix(err.Error(), "toml: ")))
-		}
+	if err != nil {
 		return nil, err
 	}
-	var (
-		parser unstable.Parser
-		table  string
-	)
-	doc := make(document)
-	for parser.Reset(text); parser.NextExpression(); {
-		if node := parser.Expression(); node.Kind != unstable.KeyValue {
-			table = pathOf("", node)
-		} else if err := doc.add(&parser, table, node); err != nil {
-			return nil, err
-		}
-	}
-	return doc, parser.Error()
+	values := make(map[string]any)
+	return values, flatten(values, "", tables)
 }
 
-func (doc document) add(parser *unstable.Parser, table string, pair *unstable.Node) error {
-	path, value := pathOf(table, pair), pair.Value()
-	if value.Kind == unstable.InlineTable {
-		for pairs := value.Children(); pairs.Next(); {
-			if err := doc.add(parser, path, pairs.Node()); err != nil {
+func flatten(values map[string]any, path string, value any) error {
+	if table, ok := value.(map[string]any); ok {
+		for key, item := range table {
+			if err := flatten(values, strings.TrimPrefix(path+"."+strings.ToLower(key), "."), item); err != nil {
 				return err
 			}
 		}
 		return nil
 	}
-	line := parser.Shape(value.Next().Raw).Start.Line // the key follows its value
-	if earlier, twice := doc[path]; twice {
-		return fmt.Errorf("line %d: %q is already set on line %d", line, path, earlier.line)
+	if list, ok := value.([]any); ok && len(list) == 1 {
+		if table, ok := list[0].(map[string]any); ok { // [[bots]] for [bots]
+			return flatten(values, path, table)
+		}
 	}
-	doc[path] = assignment{literalOf(value), line}
+	if _, twice := values[path]; twice {
+		return fmt.Errorf("%.40q is set twice", path)
+	}
+	values[path] = value
 	return nil
 }
 
-func pathOf(table string, node *unstable.Node) string {
-	path := []string{table}
-	for parts := node.Key(); parts.Next(); {
-		path = append(path, strings.ToLower(string(parts.Node().Data)))
+// set decodes one value strictly. Values go one at a time so that an error can name its setting.
+func (d *document) set(path string, value any) error {
+	if host, lone := value.(string); lone && path == "recent" {
+		value = []string{host}
 	}
-	return strings.TrimPrefix(strings.Join(path, "."), ".")
+	for _, key := range slices.Backward(strings.SplitN(path, ".", 2)) {
+		value = map[string]any{key: value}
+	}
+	text, err := toml.Marshal(value)
+	if err == nil {
+		err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(d)
+	}
+	if _, unknown := errors.AsType[*toml.StrictMissingError](err); unknown {
+		return fmt.Errorf("there is no setting called %.40q", path)
+	}
+	if err != nil {
+		return fmt.Errorf("%.40q has the wrong kind of value: text goes in quotes, and numbers are whole and have none", path)
+	}
+	return nil
 }
 
-func literalOf(node *unstable.Node) literal {
-	l := literal{kind: node.Kind, text: string(node.Data)}
-	for items := node.Children(); items.Next(); {
-		l.items = append(l.items, literalOf(items.Node()))
+// decodeKeys takes a list of keys, or a lone key.
+func decodeKeys(path string, value any) ([]string, error) {
+	list, isList := value.([]any)
+	if !isList {
+		list = []any{value}
 	}
-	return l
+	var keys []string
+	for _, item := range list {
+		key, isText := item.(string)
+		if !isText {
+			return nil, fmt.Errorf("%s must be text in quotes, or a list of such texts", path)
+		}
+		switch key = normalizeKey(key); key {
+		case "shift", "ctrl":
+			keys = append(keys, "left"+key, "right"+key)
+		default:
+			keys = append(keys, key)
+		}
+	}
+	return keys, nil
 }

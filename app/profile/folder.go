@@ -17,16 +17,18 @@ import (
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
-// replayFolder holds a file for each game, and in its index folder a card for
-// each: the Entry, so that listing games never has to play them. No file is
-// ever rewritten, so any number of processes can share it without a lock.
+// replayFolder holds a file for each game, and in its index folder the Entry
+// of each, so that listing games need not play them. No file is ever
+// changed, so any number of processes can share it without a lock.
 type replayFolder string
 
 const replayExt = ".lolreplay"
 
 func (f replayFolder) file(id string) string { return filepath.Join(string(f), id+replayExt) }
 
-func (f replayFolder) card(id string) string { return filepath.Join(string(f), "index", id+".json") }
+func (f replayFolder) indexFile(id string) string {
+	return filepath.Join(string(f), "index", id+".json")
+}
 
 // digest ends each ID, which lets a file prove that it is the one written.
 func digest(data []byte) string {
@@ -48,19 +50,18 @@ func (f replayFolder) Record(ctx context.Context, game *replay.Replay) (Entry, e
 		return history[i], writeFile(f.file(id), data)
 	}
 	summary := game.Summary()
-	best, expired := Judge(summary, history)
-	entry := Entry{ID: id, Summary: summary, Best: best}
-	card, err := json.Marshal(entry)
+	entry := Entry{ID: id, Summary: summary, Best: isBest(summary, history)}
+	index, err := json.Marshal(entry)
 	if err != nil {
 		return Entry{}, err
 	}
-	if err := writeFile(f.card(id), card); err != nil {
+	if err := writeFile(f.indexFile(id), index); err != nil {
 		return Entry{}, err
 	}
 	if err := writeFile(f.file(id), data); err != nil {
-		return Entry{}, errors.Join(err, os.Remove(f.card(id)))
+		return Entry{}, errors.Join(err, os.Remove(f.indexFile(id)))
 	}
-	for _, old := range expired {
+	for _, old := range Unlimited.Expired(entry, history) {
 		f.prune(old.ID)
 	}
 	return entry, nil
@@ -72,7 +73,7 @@ func (f replayFolder) prune(id string) {
 	if data, err := os.ReadFile(f.file(id)); err == nil && strings.HasSuffix(id, digest(data)) {
 		_ = os.Remove(f.file(id))
 	}
-	_ = os.Remove(f.card(id))
+	_ = os.Remove(f.indexFile(id))
 }
 
 func (f replayFolder) History(ctx context.Context) ([]Entry, error) {
@@ -86,9 +87,10 @@ func (f replayFolder) History(ctx context.Context) ([]Entry, error) {
 		if !isReplay {
 			continue
 		}
-		// A file without a card is someone else's, or was pruned a moment ago.
-		var entry Entry
-		if card, err := os.ReadFile(f.card(id)); err == nil && json.Unmarshal(card, &entry) == nil && entry.ID == id {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if entry, ok := f.entry(id); ok {
 			history = append(history, entry)
 		}
 	}
@@ -96,7 +98,24 @@ func (f replayFolder) History(ctx context.Context) ([]Entry, error) {
 	return history, nil
 }
 
-func (f replayFolder) Replay(ctx context.Context, id string) (*replay.Replay, error) {
+// entry describes a replay file from the index, or else by playing it. It reports
+// false for a file that is no replay.
+func (f replayFolder) entry(id string) (Entry, bool) {
+	var entry Entry
+	if index, err := os.ReadFile(f.indexFile(id)); err == nil && json.Unmarshal(index, &entry) == nil && entry.ID == id {
+		return entry, true
+	}
+	if info, err := os.Stat(f.file(id)); err != nil || !info.Mode().IsRegular() { // opening a pipe would block
+		return Entry{}, false
+	}
+	game, err := ReadReplay(f.file(id))
+	if err != nil {
+		return Entry{}, false
+	}
+	return Entry{ID: id, Summary: game.Summary(), Imported: true}, true
+}
+
+func (f replayFolder) Replay(_ context.Context, id string) (*replay.Replay, error) {
 	if !filepath.IsLocal(id) || filepath.Base(id) != id {
 		return nil, ErrNoReplay
 	}

@@ -1,7 +1,6 @@
 package profile_test
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/profile/profiletest"
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
@@ -41,7 +39,7 @@ func TestPruningRemovesOnlyWhatItWrote(t *testing.T) {
 	for id, data := range others {
 		must(t, os.WriteFile(replayPath(dir, id), []byte(data), 0o600))
 	}
-	if _, err := p.Replay(context.Background(), damaged); err == nil || !strings.Contains(err.Error(), damaged) {
+	if _, err := p.Replay(t.Context(), damaged); err == nil || !strings.Contains(err.Error(), damaged) {
 		t.Errorf("a damaged replay gave %v", err)
 	}
 	for minute := range 100 {
@@ -69,7 +67,7 @@ func TestProfilesShareAFolder(t *testing.T) {
 				game := profiletest.Idle(0)
 				game.Played = game.Played.Add(-time.Duration(i) * time.Millisecond)
 				var err error
-				if want[i], err = p.Record(context.Background(), game); err != nil {
+				if want[i], err = p.Record(t.Context(), game); err != nil {
 					t.Error(err)
 				}
 			}
@@ -91,29 +89,66 @@ func TestIDCannotLeaveTheFolder(t *testing.T) {
 	p := profile.Local(dir, dir)
 	id := profiletest.Record(t, p, profiletest.Idle(0)).ID
 	must(t, os.Rename(replayPath(dir, id), replayPath(dir, "../outside")))
-	if _, err := p.Replay(context.Background(), "../outside"); !errors.Is(err, profile.ErrNoReplay) {
+	if _, err := p.Replay(t.Context(), "../outside"); !errors.Is(err, profile.ErrNoReplay) {
 		t.Errorf("got %v", err)
 	}
 }
 
-// long is a game of some tens of thousands of keys.
-func long(minute int) *replay.Replay {
-	game := profiletest.Idle(minute)
-	game.Inputs = slices.Repeat([]replay.Input{{Action: engine.Left}, {Action: engine.Right}}, 20_000)
-	return game
+func TestVersion1IndexReads(t *testing.T) {
+	p := profile.Local(t.TempDir(), "testdata/data-v1")
+	history, err := p.History(t.Context())
+	if err != nil || len(history) != 1 || !history[0].Best || history[0].Imported || !history[0].Ranked() || history[0].Name != profiletest.Player {
+		t.Fatalf("History() = %+v, %v", history, err)
+	}
+	profiletest.WantHistory(t, p, history...)
 }
 
-func TestInMemoryHasABudgetButKeepsAStandingBest(t *testing.T) {
+func TestFilesWithoutAnIndexAreListedAndNeverPruned(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	p := profile.Local(dir, dir)
+	own := profiletest.Record(t, p, profiletest.Sprint(1, 500))
+	must(t, os.RemoveAll(filepath.Join(dir, "replays", "index")))
+	friends := profiletest.Sprint(0, 100)
+	friends.Name = "friend"
+	data, err := friends.MarshalBinary()
+	must(t, err)
+	must(t, os.WriteFile(replayPath(dir, "from a friend"), data, 0o600))
+	must(t, os.WriteFile(replayPath(dir, "junk"), []byte("junk"), 0o600))
+
+	slower, faster := profiletest.Record(t, p, profiletest.Sprint(2, 600)), profiletest.Record(t, p, profiletest.Sprint(3, 400))
+	if slower.Best || !faster.Best {
+		t.Errorf("a best must beat the player's own old game, and need not beat a friend's: %v, %v", slower.Best, faster.Best)
+	}
+	want := []profile.Entry{faster, {ID: own.ID}, {ID: "from a friend"}}
+	for minute := range 100 {
+		want = slices.Insert(want, 0, profiletest.Record(t, p, profiletest.Idle(4+minute)))
+	}
+	profiletest.WantHistory(t, p, want...)
+}
+
+func long(minute int) *replay.Replay { return profiletest.Padded(profiletest.Idle(minute), 40_000) }
+
+func TestInMemoryRefusesAHugeReplay(t *testing.T) {
 	p := profile.InMemory()
-	profiletest.Record(t, p, profiletest.Sprint(0, 500))
-	best := profiletest.Record(t, p, profiletest.Sprint(1, 400))
+	entry, err := p.Record(t.Context(), profiletest.Padded(profiletest.Sprint(0, 500), 100_000))
+	if !errors.Is(err, profile.ErrReplayNotKept) || !entry.Best {
+		t.Errorf("Record() = %+v, %v", entry, err)
+	}
+	profiletest.WantHistory(t, p)
+}
+
+func TestInMemoryHasABudgetButKeepsTheCurrentBest(t *testing.T) {
+	p := profile.InMemory()
+	profiletest.Record(t, p, profiletest.Padded(profiletest.Sprint(0, 500), 40_000))
+	best := profiletest.Record(t, p, profiletest.Padded(profiletest.Sprint(1, 400), 40_000))
 	var newest profile.Entry
 	for minute := range 10 {
 		newest = profiletest.Record(t, p, long(2+minute))
 	}
-	history, err := p.History(context.Background())
+	history, err := p.History(t.Context())
 	must(t, err)
-	if len(history) > 8 || history[0] != newest || history[len(history)-1] != best {
+	if len(history) > 8 || history[0].ID != newest.ID || history[len(history)-1].ID != best.ID {
 		t.Errorf("kept %+v", history)
 	}
 }
@@ -125,7 +160,7 @@ func BenchmarkLocalWith100LongReplays(b *testing.B) {
 	}
 	b.Run("History", func(b *testing.B) {
 		for b.Loop() {
-			_, err := p.History(context.Background())
+			_, err := p.History(b.Context())
 			must(b, err)
 		}
 	})

@@ -33,7 +33,7 @@ const (
 var Controls = []Control{Left, Right, WallLeft, WallRight, SoftDrop, HardDrop, TurnRight, TurnLeft, TurnHalf, Hold, Pause, Retry}
 
 // Keys gives each control its keys, as Bubble Tea names keystrokes, in lower
-// case: "left", "shift+left", "space", "x".
+// case: "left", "shift+left", "space", "x", "leftshift".
 type Keys map[Control][]string
 
 // Preset is a ready-made set of keys.
@@ -52,7 +52,7 @@ var Presets = []Preset{Guideline, Vim, WASD}
 // Keys returns a fresh copy of the preset's keys.
 func (p Preset) Keys() Keys {
 	keys := Keys{
-		Left: {"left"}, Right: {"right"}, WallLeft: {"shift+left"}, WallRight: {"shift+right"},
+		Left: {"left"}, Right: {"right"}, WallLeft: {",", "shift+left"}, WallRight: {".", "shift+right"},
 		SoftDrop: {"down"}, HardDrop: {"space"}, TurnRight: {"up", "x"}, TurnLeft: {"z"}, TurnHalf: {"a"},
 		Hold: {"c"}, Pause: {"p"}, Retry: {"r"},
 	}
@@ -72,6 +72,20 @@ func (p Preset) Keys() Keys {
 	return keys
 }
 
+// with returns the preset's keys with some controls bound otherwise. A wall has
+// two keys, so it gives up its plain one to a control that asks for it.
+func (p Preset) with(bindings Keys) Keys {
+	keys := p.Keys()
+	taken := slices.Concat(slices.Collect(maps.Values(bindings))...)
+	for _, wall := range []Control{WallLeft, WallRight} {
+		if slices.Contains(taken, keys[wall][0]) {
+			keys[wall] = keys[wall][1:]
+		}
+	}
+	maps.Copy(keys, bindings)
+	return keys
+}
+
 // Preset returns the preset that has exactly these keys, if one does.
 func (k Keys) Preset() (Preset, bool) {
 	for _, p := range Presets {
@@ -85,13 +99,17 @@ func (k Keys) Preset() (Preset, bool) {
 // Bind returns a copy in which c has that key alone. A control that loses its
 // only key to c takes the keys that c had.
 func (k Keys) Bind(c Control, key string) (Keys, error) {
-	key = spellKey(key)
+	key = normalizeKey(key)
+	if strings.HasSuffix(key, "shift") || strings.HasSuffix(key, "ctrl") { // a terminal may report Shift as held while it goes down
+		key = key[strings.LastIndex(key, "+")+1:]
+	}
 	if err := checkKey(key); err != nil {
 		return k, err
 	}
 	bound := k.clone()
 	for other, keys := range bound {
-		if bound[other] = slices.DeleteFunc(keys, func(had string) bool { return had == key }); len(bound[other]) == 0 {
+		bound[other] = slices.DeleteFunc(keys, func(had string) bool { return had == key })
+		if len(bound[other]) == 0 {
 			bound[other] = slices.Clone(k[c])
 		}
 	}
@@ -107,28 +125,43 @@ func (k Keys) clone() Keys {
 	return keys
 }
 
+func (k Keys) changedFrom(other Keys) []Control {
+	return slices.DeleteFunc(slices.Clone(Controls), func(c Control) bool { return slices.Equal(k[c], other[c]) })
+}
+
+// merge returns k with the controls that differ between before and after. If that
+// binds a key twice, the keys that the player now has in front of them win.
+func (k Keys) merge(before, after Keys) Keys {
+	merged := k.clone()
+	for _, c := range after.changedFrom(before) {
+		merged[c] = slices.Clone(after[c])
+	}
+	if merged.check() != nil {
+		return after.clone()
+	}
+	return merged
+}
+
 const maxKeysPerControl = 8
 
 func (k Keys) check() error {
 	owners := make(map[string]Control)
 	for _, c := range Controls {
 		if len(k[c]) == 0 || len(k[c]) > maxKeysPerControl {
-			return blame(fmt.Errorf("%s needs from 1 to %d keys", c, maxKeysPerControl), c.path())
+			return fmt.Errorf("keys.%s needs from 1 to %d keys", c, maxKeysPerControl)
 		}
 		for _, key := range k[c] {
 			if err := checkKey(key); err != nil {
-				return blame(err, c.path())
+				return fmt.Errorf("keys.%s: %w", c, err)
 			}
 			if owner, taken := owners[key]; taken {
-				return blame(fmt.Errorf("the key %q is bound twice: to %s and to %s", key, owner, c), owner.path(), c.path())
+				return fmt.Errorf("the key %q is bound twice: to keys.%s and to keys.%s", key, owner, c)
 			}
 			owners[key] = c
 		}
 	}
 	return nil
 }
-
-func (c Control) path() string { return "keys." + string(c) }
 
 var (
 	reservedKeys = map[string]string{"esc": "going back", "ctrl+c": "quitting", "?": "help"}
@@ -148,14 +181,14 @@ func checkKey(key string) error {
 	if rest, shifted := strings.CutPrefix(key, "shift+"); shifted && utf8.RuneCountInString(rest) == 1 {
 		return fmt.Errorf("%q cannot be bound, as terminals confuse Shift with Caps Lock: name the character itself", key)
 	}
-	if !keystroke().MatchString(key) || key != spellKey(key) {
+	if !keystroke().MatchString(key) || key != normalizeKey(key) {
 		return fmt.Errorf(`%q is not a key that can be bound: keys look like "x", "space", "f5" or "shift+left"`, key)
 	}
 	return nil
 }
 
-// spellKey writes a keystroke as Bubble Tea would: its modifiers have an order.
-func spellKey(key string) string {
+// normalizeKey writes a keystroke as Bubble Tea would: its modifiers have an order.
+func normalizeKey(key string) string {
 	key = strings.ToLower(key)
 	var held strings.Builder
 	for _, modifier := range modifiers {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"sync"
 
 	"github.com/natefinch/atomic"
@@ -24,42 +25,57 @@ func Local(configDir, dataDir string) Profile {
 	return struct {
 		*settingsFile
 		replayFolder
-	}{&settingsFile{path: filepath.Join(configDir, "settings.toml")}, replayFolder(filepath.Join(dataDir, "replays"))}
+	}{
+		&settingsFile{path: filepath.Join(configDir, "settings.toml"), seen: Defaults()},
+		replayFolder(filepath.Join(dataDir, "replays")),
+	}
 }
 
 type settingsFile struct {
 	path string
 
-	mu      sync.Mutex
-	standIn bool // the caller was last given defaults in place of a file with a mistake
+	mu   sync.Mutex
+	seen Settings // what the caller was last given, or last saved
 }
 
-func (f *settingsFile) Settings(ctx context.Context) (Settings, error) {
+func (f *settingsFile) Settings(context.Context) (Settings, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	s, err := f.read()
-	f.standIn = err != nil
+	f.seen = s.Clone()
 	return s, err
 }
 
-// SaveSettings reads the file first: someone may be halfway through editing it.
-func (f *settingsFile) SaveSettings(ctx context.Context, s Settings) error {
-	text, err := s.Encode()
+// SaveSettings leaves a file with a mistake alone: someone may be halfway through editing it.
+func (f *settingsFile) SaveSettings(_ context.Context, s Settings) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	stored, err := f.read()
 	if err != nil {
 		return err
 	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if _, err := f.read(); err != nil {
+	merged, err := stored.Merge(f.seen, s)
+	if err != nil {
+		return err
+	}
+	if !reflect.DeepEqual(merged, stored) {
+		if err := f.write(merged); err != nil {
+			return err
+		}
+	}
+	f.seen = s.Clone()
+	return nil
+}
+
+func (f *settingsFile) write(s Settings) error {
+	text, err := s.Encode()
+	if err != nil {
 		return err
 	}
 	path, err := filepath.EvalSymlinks(f.path) // a link into a folder of dotfiles stays a link
 	if err != nil {
 		path = f.path
-	} else if f.standIn {
-		return fmt.Errorf("%s has been mended, so restart lolgrid to use it", f.path)
 	}
-	f.standIn = false
 	return writeFile(path, text)
 }
 
@@ -80,7 +96,7 @@ func (f *settingsFile) read() (Settings, error) {
 	}
 	s, err := DecodeSettings(text)
 	if err != nil {
-		return s, fmt.Errorf("%s, %w", f.path, err)
+		return s, fmt.Errorf("%s: %w", f.path, err)
 	}
 	return s, nil
 }

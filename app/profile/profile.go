@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
@@ -18,39 +17,37 @@ import (
 type Profile interface {
 	// Settings returns usable defaults along with any error.
 	Settings(ctx context.Context) (Settings, error)
+	// SaveSettings stores the settings that differ from those that this Profile
+	// last returned or saved, on top of what is stored now.
 	SaveSettings(ctx context.Context, s Settings) error
 	// Record adds a game to the history, durably where there is a disk.
+	// With an ErrReplayNotKept the Entry is valid, but has no ID.
 	Record(ctx context.Context, game *replay.Replay) (Entry, error)
 	// History lists the newest games and the personal bests, newest first.
 	History(ctx context.Context) ([]Entry, error)
 	Replay(ctx context.Context, id string) (*replay.Replay, error)
 }
 
-// Entry is a game in the history.
+// Entry is a game in the history. A local profile stores it as JSON.
 type Entry struct {
-	ID string
+	ID string `json:"id"`
 	replay.Summary
-	Best bool // it was a personal best when it was played
+	Best bool `json:"best"` // it was a personal best when it was played
 
 	// Unranked says in a sentence why a host keeps the game off its leaderboard, if it does.
-	Unranked string
+	Unranked string `json:"unranked,omitempty"`
+	// Imported marks a replay file that lolgrid has no record of writing, and so never deletes.
+	Imported bool `json:"imported,omitempty"`
+	// Size is the length of the replay in bytes, where that counts against a Budget.
+	Size int `json:"-"`
 }
 
-// ErrNoReplay means that an ID names no game in the history.
-var ErrNoReplay = errors.New("that replay is no longer kept")
-
-// keptGames is how many of the newest games are kept, besides personal bests.
-const keptGames = 100
-
-// Judge says what a new game does to a history, which is newest first: whether
-// it is a personal best, and which older games it pushes out.
-func Judge(game replay.Summary, history []Entry) (best bool, expired []Entry) {
-	older := history[min(len(history), keptGames-1):]
-	expired = slices.DeleteFunc(slices.Clone(older), func(e Entry) bool { return e.Best })
-	return game.Ranked() && !slices.ContainsFunc(history, func(e Entry) bool {
-		return e.Mode == game.Mode && e.Ranked() && !game.Beats(e.Summary)
-	}), expired
-}
+var (
+	// ErrNoReplay means that an ID names no game in the history.
+	ErrNoReplay = errors.New("that replay is no longer kept")
+	// ErrReplayNotKept means that a game was counted, but there was no room for its replay.
+	ErrReplayNotKept = errors.New("the result counts, but its replay is not kept")
+)
 
 // ReadReplay reads a replay file.
 func ReadReplay(path string) (*replay.Replay, error) {

@@ -1,8 +1,10 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
@@ -29,8 +31,11 @@ var Themes = []Theme{Neon, Pastel, Retro, Colorblind, ASCII}
 const (
 	MaxDelay  = 500 * time.Millisecond
 	MaxRepeat = 200 * time.Millisecond
+	MaxDASCut = 200 * time.Millisecond
 	MaxBots   = 7
 	MaxRecent = 8
+
+	maxHostBytes = 300
 )
 
 // Settings are a player's choices.
@@ -49,53 +54,100 @@ func Defaults() Settings {
 	return Settings{Theme: Neon, Keys: Guideline.Keys(), Handling: engine.DefaultHandling, Bots: 3, BotLevel: bot.MinLevel}
 }
 
-func (s Settings) check() error {
-	for _, f := range s.fields() {
-		if err := f.value.check(); err != nil {
-			return f.blame(err)
-		}
-	}
-	return s.Keys.check()
-}
-
-func (s Settings) clone() Settings {
+// Clone returns a copy that shares no memory with s.
+func (s Settings) Clone() Settings {
 	s.Keys, s.Recent = s.Keys.clone(), slices.Clone(s.Recent)
 	return s
 }
 
-// field is a setting as the file has it.
-type field struct {
-	path, help string
-	value      value
+// Merge returns s with the changes that turned before into after. Saving the
+// result keeps whatever another window or an editor has changed meanwhile.
+func (s Settings) Merge(before, after Settings) (Settings, error) {
+	if after.Name != before.Name && after.Name != s.Name && after.Name != "" {
+		if err := after.Name.CheckPerson(); err != nil {
+			return s, err
+		}
+	}
+	merge(&s.Name, before.Name, after.Name)
+	merge(&s.Theme, before.Theme, after.Theme)
+	merge(&s.Bots, before.Bots, after.Bots)
+	merge(&s.BotLevel, before.BotLevel, after.BotLevel)
+	merge(&s.Handling.Delay, before.Handling.Delay, after.Handling.Delay)
+	merge(&s.Handling.Repeat, before.Handling.Repeat, after.Handling.Repeat)
+	merge(&s.Handling.SoftDrop, before.Handling.SoftDrop, after.Handling.SoftDrop)
+	merge(&s.Handling.DASCut, before.Handling.DASCut, after.Handling.DASCut)
+	s.Keys = s.Keys.merge(before.Keys, after.Keys)
+	s.Recent = mergeRecent(s.Recent, before.Recent, after.Recent)
+	return s, cmp.Or(after.check(), s.check())
 }
 
-// blame puts the setting's name before an error of its value, if there is one.
-func (f field) blame(err error) error {
-	if err == nil {
+func merge[T comparable](stored *T, before, after T) {
+	if after != before {
+		*stored = after
+	}
+}
+
+// mergeRecent keeps the hosts that were added elsewhere, behind the newest one.
+func mergeRecent(stored, before, after []string) []string {
+	if slices.Equal(before, after) {
+		return stored
+	}
+	added := slices.DeleteFunc(slices.Clone(stored), func(host string) bool {
+		return slices.Contains(before, host) || slices.Contains(after, host)
+	})
+	newest := min(len(after), 1)
+	merged := slices.Concat(after[:newest], added, after[newest:])
+	return merged[:min(len(merged), MaxRecent)]
+}
+
+// check returns the first mistake, under the name that its setting has in the file.
+func (s Settings) check() error { return cmp.Or(newDocument(s).check(), s.Keys.check()) }
+
+// checkName allows every name that was ever stored. Merge is stricter with a new one.
+func checkName(name proto.Name) error {
+	if name == "" {
 		return nil
 	}
-	return blame(fmt.Errorf("%s %w", f.path, err), f.path)
-}
-
-// fields declares each setting but the keys, in the file's order.
-func (s *Settings) fields() []field {
-	return []field{
-		{"name", "What other players call you.", nickname{&s.Name}},
-		{"theme", "One of " + oneOf(Themes) + ".", choice[Theme]{&s.Theme, Themes}},
-		{"recent", "The hosts you joined, newest first.", hosts{&s.Recent}},
-		{"bots.count", "How many bots you play against.", number[int]{&s.Bots, 1, MaxBots, 1}},
-		{"bots.level", "How well they play.", number[bot.Level]{&s.BotLevel, bot.MinLevel, bot.MaxLevel, 1}},
-		{"handling.delay_ms", "The wait before a held key repeats, on terminals that report key releases.", milliseconds(&s.Handling.Delay, MaxDelay)},
-		{"handling.repeat_ms", "The time between its repeats; 0 is instant.", milliseconds(&s.Handling.Repeat, MaxRepeat)},
-		{"handling.soft_drop_ms", "The time a soft drop takes for each cell; 0 is instant.", milliseconds(&s.Handling.SoftDrop, MaxRepeat)},
+	if strings.EqualFold(string(name), string(proto.HostName)) {
+		return fmt.Errorf("name cannot be %q: the lobby goes by that", proto.HostName)
 	}
+	if err := name.Check(); err != nil {
+		return fmt.Errorf("name is not allowed: %w", err)
+	}
+	return nil
 }
 
-// mistakeError is an error that knows which settings caused it, so that it can
-// be traced to a line of the file.
-type mistakeError struct {
-	error
-	paths []string
+func checkRecent(hosts []string) error {
+	if len(hosts) > MaxRecent {
+		return fmt.Errorf("recent can hold at most %d hosts", MaxRecent)
+	}
+	for _, host := range hosts {
+		if host == "" || len(host) > maxHostBytes || proto.Clean(host) != host {
+			return fmt.Errorf("recent holds %.40q, which is not a host", host)
+		}
+	}
+	return nil
 }
 
-func blame(err error, paths ...string) error { return mistakeError{err, paths} }
+func checkRange[T ~int | ~int64](setting string, value, least, most T) error {
+	if value < least || value > most {
+		return fmt.Errorf("%s must be from %d to %d, not %d", setting, least, most, value)
+	}
+	return nil
+}
+
+func checkChoice[T ~string](setting string, value T, options []T) error {
+	if !slices.Contains(options, value) {
+		return fmt.Errorf("%s must be %s, not %.40q", setting, oneOf(options), value)
+	}
+	return nil
+}
+
+func oneOf[T ~string](options []T) string {
+	words := make([]string, len(options))
+	for i, option := range options {
+		words[i] = string(option)
+	}
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " or " + words[last]
+}

@@ -1,13 +1,13 @@
 package profile_test
 
 import (
-	"context"
 	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -47,6 +47,7 @@ func TestVersion1FileOpensHoweverItIsSaved(t *testing.T) {
 		"BOM":    "\ufeff" + clean,
 		"UTF-16": utf16,
 		"case":   strings.NewReplacer("theme", "Theme", "pastel", "PASTEL", "[keys]", "[Keys]", "vim", "Vim", "ctrl+shift+é", "Shift+Ctrl+É").Replace(clean),
+		"tables": strings.Replace(clean, "[bots]", "[unused]\n[[bots]]", 1),
 		"inline": strings.Split(clean, "[bots]")[0] + "bots = {count = 7, level = 4}\n[handling]" + strings.Split(clean, "[handling]")[1],
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -56,41 +57,44 @@ func TestVersion1FileOpensHoweverItIsSaved(t *testing.T) {
 	}
 }
 
-func TestMistakeNamesItsLineAndIsNeverOverwritten(t *testing.T) {
+func TestMistakeNamesItsLineOrKeyAndIsNeverOverwritten(t *testing.T) {
 	for text, want := range map[string]string{
 		"version = 1\nname = \"tom":                 "line 2: this is not valid TOML",
 		"theme = 'neon'\ntheme = 'retro'":           "line 2: this is not valid TOML",
-		"theme = 'neon'\nTHEME = 'retro'":           `line 2: "theme" is already set on line 1`,
-		"\n\ncolour = 1\nalso = 2":                  `line 3: there is no setting called "colour"`,
-		"[keys]\n\njump = []":                       `line 3: there is no setting called "keys.jump"`,
-		"\ntheme = 'goth'":                          `line 2: theme must be neon, pastel, retro, colorblind or ascii, not "goth"`,
-		"\nname = true":                             "line 2: name must be text in quotes",
-		"name = 'dot.'":                             "line 1: name is not allowed: a name cannot end in a period",
-		"name = 'LolGrid'":                          "line 1: name cannot be",
-		`recent = ["\u001b[2J"]`:                    `line 1: recent holds "\x1b[2J"`,
-		"[bots]\ncount = 8":                         "line 2: bots.count must be from 1 to 7, not 8",
-		"[bots]\nlevel = '2'":                       "line 2: bots.level must be a whole number",
-		"[handling]\ndelay_ms = -1":                 "line 2: handling.delay_ms must be from 0 to 500",
-		"[handling]\ndelay_ms = 18446744073710":     "line 2: handling.delay_ms must be a whole number",
-		"[keys]\npreset = 'emacs'":                  "line 2: keys.preset must be guideline, vim or wasd",
-		"[keys]\nleft = 'c'":                        `line 2: the key "c" is bound twice: to left and to hold`,
-		"[keys]\nhold = 'v'\nleft = ['V']":          `line 3: the key "v" is bound twice`,
-		"[keys]\nhold = ['spacebar']":               `line 2: "spacebar" is not a key`,
-		"[keys]\nhold = ['Esc']":                    `line 2: the key "esc" is kept for going back`,
-		"[keys]\nhold = []":                         "line 2: hold needs from 1 to 8 keys",
-		"[keys]\nhold = [1]":                        "line 2: keys.hold must be text in quotes",
-		"hats = 3\nversion = 2":                     "line 2: version 2 is from a newer lolgrid",
+		"theme = 'neon'\nTHEME = 'retro'":           `"theme" is set twice`,
+		"\n\ncolour = 1\nalso = 2":                  `there is no setting called "also"`,
+		"[keys]\n\njump = []":                       `there is no setting called "keys.jump"`,
+		"\ntheme = 'goth'":                          `theme must be neon, pastel, retro, colorblind or ascii, not "goth"`,
+		"\nname = true":                             `"name" has the wrong kind of value`,
+		"name = 'dot.'":                             "name is not allowed: a name cannot end in a period",
+		"name = 'LolGrid'":                          "name cannot be",
+		`recent = ["\u001b[2J"]`:                    `recent holds "\x1b[2J"`,
+		"[bots]\ncount = 8":                         "bots.count must be from 1 to 7, not 8",
+		"[bots]\nlevel = '2'":                       `"bots.level" has the wrong kind of value`,
+		"[handling]\ndelay_ms = -1":                 "handling.delay_ms must be from 0 to 500",
+		"[handling]\ndelay_ms = 18446744073710":     "handling.delay_ms must be from 0 to 500",
+		"[handling]\ndelay_ms = 1.0":                `"handling.delay_ms" has the wrong kind of value`,
+		"[handling]\ndas_cut_ms = 201":              "handling.das_cut_ms must be from 0 to 200",
+		"bots = 3":                                  `"bots" has the wrong kind of value`,
+		"[keys]\npreset = 'emacs'":                  "keys.preset must be guideline, vim or wasd",
+		"[keys]\nleft = 'c'":                        `the key "c" is bound twice: to keys.left and to keys.hold`,
+		"[keys]\nhold = 'v'\nleft = ['V']":          `the key "v" is bound twice`,
+		"[keys]\nhold = ['spacebar']":               `keys.hold: "spacebar" is not a key`,
+		"[keys]\nhold = ['Esc']":                    `keys.hold: the key "esc" is kept for going back`,
+		"[keys]\nhold = []":                         "keys.hold needs from 1 to 8 keys",
+		"[keys]\nhold = [1]":                        "keys.hold must be text in quotes",
+		"hats = 3\nversion = 3":                     "version 3 is from a newer lolgrid",
 		"#" + strings.Repeat("long comment ", 6000): "too large",
 	} {
 		p, path := withSettings(t, text)
-		got, err := p.Settings(context.Background())
+		got, err := p.Settings(t.Context())
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
 			t.Errorf("%.40q: got %v, want %s", text, err, want)
 		}
 		if !reflect.DeepEqual(got, profile.Defaults()) {
 			t.Errorf("%.40q: got %+v, want the defaults", text, got)
 		}
-		if p.SaveSettings(context.Background(), got) == nil || contents(t, path) != text {
+		if p.SaveSettings(t.Context(), got) == nil || contents(t, path) != text {
 			t.Errorf("%.40q was overwritten", text)
 		}
 	}
@@ -100,30 +104,79 @@ func TestFileBrokenAfterLoadingIsNotOverwritten(t *testing.T) {
 	p, path := withSettings(t, "")
 	profiletest.WantSettings(t, p, profile.Defaults())
 	must(t, os.WriteFile(path, []byte("theme ="), 0o600))
-	if p.SaveSettings(context.Background(), profile.Defaults()) == nil || contents(t, path) != "theme =" {
+	if p.SaveSettings(t.Context(), profile.Defaults()) == nil || contents(t, path) != "theme =" {
 		t.Error("the file was overwritten")
 	}
 }
 
-func TestMendedFileIsNotOverwrittenByTheDefaultsThatStoodIn(t *testing.T) {
+func TestHandEditsAreKept(t *testing.T) {
 	p, path := withSettings(t, "theme =")
-	defaults, _ := p.Settings(context.Background())
-	must(t, os.WriteFile(path, []byte("theme = 'retro'"), 0o600))
-	if p.SaveSettings(context.Background(), defaults) == nil || contents(t, path) != "theme = 'retro'" {
-		t.Error("the file was overwritten")
+	s, _ := p.Settings(t.Context())
+	const edit = "theme = 'retro' # mine"
+	must(t, os.WriteFile(path, []byte(edit), 0o600))
+	must(t, p.SaveSettings(t.Context(), s))
+	if contents(t, path) != edit {
+		t.Error("the file was rewritten with nothing to save")
 	}
-	mended, err := p.Settings(context.Background())
+	s.Bots = 5
+	must(t, p.SaveSettings(t.Context(), s))
+	s.Theme = profile.Retro
+	profiletest.WantSettings(t, p, s)
+}
+
+func TestTwoWindowsKeepEachOthersSettings(t *testing.T) {
+	dir := t.TempDir()
+	profiletest.MergesSettings(t, profile.Local(dir, dir), profile.Local(dir, dir))
+}
+
+func TestVersion2FileOpens(t *testing.T) {
+	want := profiletest.Custom()
+	want.Handling.DASCut = 17 * time.Millisecond
+	p, _ := withSettings(t, contents(t, "testdata/settings-v2.toml"))
+	profiletest.WantSettings(t, p, want)
+}
+
+func TestBindingsInAFile(t *testing.T) {
+	for text, changes := range map[string]profile.Keys{
+		"hold = ['Shift', 'c']": {profile.Hold: {"leftshift", "rightshift", "c"}},
+		"turn_left = 'ctrl'":    {profile.TurnLeft: {"leftctrl", "rightctrl"}},
+		"turn_left = ','\nturn_right = '.'": {
+			profile.TurnLeft: {","}, profile.TurnRight: {"."}, profile.WallLeft: {"shift+left"}, profile.WallRight: {"shift+right"},
+		},
+	} {
+		want := profile.Defaults()
+		maps.Copy(want.Keys, changes)
+		p, _ := withSettings(t, "version = 1\n[keys]\n"+text)
+		profiletest.WantSettings(t, p, want)
+	}
+}
+
+func TestEveryPresetHasPlainKeysForTheWalls(t *testing.T) {
+	for _, preset := range profile.Presets {
+		if keys := preset.Keys(); len(keys[profile.WallLeft][0]) != 1 || len(keys[profile.WallRight][0]) != 1 {
+			t.Errorf("%s has %v", preset, keys)
+		}
+	}
+}
+
+func TestAStoredNameThatIsNowReservedStillReads(t *testing.T) {
+	p, _ := withSettings(t, "name = 'Iolgrid'")
+	s, err := p.Settings(t.Context())
 	must(t, err)
-	must(t, p.SaveSettings(context.Background(), mended))
+	s.Theme = profile.Retro
+	must(t, p.SaveSettings(t.Context(), s))
+	profiletest.WantSettings(t, p, s)
 }
 
 func TestSavingKeepsASymbolicLink(t *testing.T) {
 	_, target := withSettings(t, "")
 	dir := t.TempDir()
-	if err := os.Symlink(target, filepath.Join(dir, "settings.toml")); err != nil {
+	link := filepath.Join(dir, "settings.toml")
+	_ = os.Symlink(target, link) // some systems fail without saying so
+	if _, err := os.Readlink(link); err != nil {
 		t.Skip(err)
 	}
-	must(t, profile.Local(dir, dir).SaveSettings(context.Background(), profiletest.Custom()))
+	must(t, profile.Local(dir, dir).SaveSettings(t.Context(), profiletest.Custom()))
 	profiletest.WantSettings(t, profile.Local(filepath.Dir(target), dir), profiletest.Custom())
 }
 
@@ -148,6 +201,8 @@ func TestBind(t *testing.T) {
 		changes profile.Keys // nil if refused
 	}{
 		{profile.Hold, "V", profile.Keys{profile.Hold: {"v"}}},
+		{profile.Hold, "shift+leftshift", profile.Keys{profile.Hold: {"leftshift"}}},
+		{profile.Hold, "rightctrl", profile.Keys{profile.Hold: {"rightctrl"}}},
 		{profile.Hold, "c", profile.Keys{}},
 		{profile.Hold, "ctrl++", profile.Keys{profile.Hold: {"ctrl++"}}},
 		{profile.Hold, "x", profile.Keys{profile.Hold: {"x"}, profile.TurnRight: {"up"}}},

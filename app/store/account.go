@@ -8,203 +8,171 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"net/netip"
-	"strings"
+	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile"
-	"github.com/lolgrid/lolgrid/proto"
 )
 
-// Account is the profile that follows an ssh key.
+// Account is one session's way to the account of an ssh key.
 type Account struct {
-	store   *Store
-	id      atomic.Int64
-	known   atomic.Pointer[proto.Name] // the nickname as this session last read or saved it
-	standIn atomic.Bool                // the session was given defaults in place of settings that could not be read
+	store       *Store
+	key         record.KeyID
+	fingerprint string
+	id          atomic.Int64
+
+	mu   sync.Mutex
+	seen profile.Settings // what the session was last given, or last saved
 }
 
 var _ profile.Profile = (*Account)(nil)
 
-var errDeleted = errors.New("this account has been deleted; connect again to start a new one")
+var (
+	errDeleted = errors.New("this account has been deleted, or this key removed from it; connect again to start a new one")
+	errBanned  = errors.New("you are banned from this host")
+)
 
 // Login returns the account of a key whose signature the caller has verified.
-// It writes nothing: the ID is derived from the fingerprint, and a key whose
-// account was deleted moves on to the next ID of its own.
+// A new key stores nothing, as its ID is derived from the fingerprint. A key that
+// was removed, or whose account was deleted, moves on to the next ID of its own.
 func (s *Store) Login(ctx context.Context, fingerprint string) (*Account, error) {
 	for generation := 0; ; generation++ {
-		id, err := resolve(s.readers, s.deriveID(fingerprint, generation))
-		if errors.Is(err, errDeleted) {
-			continue
-		} else if err != nil {
+		key, err := readKey(ctx, s.db.readers, s.deriveID(fingerprint, generation))
+		if err != nil {
 			return nil, explain(err)
 		}
-		account := &Account{store: s}
-		account.id.Store(int64(id))
-		return account, nil
+		if !key.usable() {
+			continue
+		}
+		a := &Account{store: s, key: key.ID, fingerprint: fingerprint, seen: profile.Defaults()}
+		a.id.Store(int64(key.Account.V))
+		if key.Stored && key.Fingerprint == "" {
+			// Any write stores the fingerprint. A failure must not keep the player out.
+			_ = a.write(ctx, func(*transaction, record.AccountID) error { return nil })
+		}
+		return a, nil
 	}
 }
 
 // deriveID is keyed with a secret, so that nobody can search for a key that has
 // someone else's ID.
-func (s *Store) deriveID(fingerprint string, generation int) record.AccountID {
+func (s *Store) deriveID(fingerprint string, generation int) record.KeyID {
 	mac := hmac.New(sha256.New, s.secret)
 	mac.Write(fmt.Appendf(nil, "%d %s", generation, fingerprint))
-	return max(record.AccountID(binary.BigEndian.Uint64(mac.Sum(nil))>>1), 1)
+	return max(record.KeyID(binary.BigEndian.Uint64(mac.Sum(nil))>>1), 1)
 }
 
-// resolve follows an ID to the account it was merged into, if any.
-func resolve(from source, id record.AccountID) (record.AccountID, error) {
-	heir := sql.Null[record.AccountID]{V: id, Valid: true}
-	if err := optional(get(from, `SELECT heir FROM retired WHERE id = ?`, id).Scan(&heir)); err != nil {
-		return 0, err
-	}
-	if !heir.Valid {
-		return 0, errDeleted
-	}
-	return heir.V, nil
+// keyRow says which account a key opens.
+type keyRow struct {
+	ID          record.KeyID
+	Account     sql.Null[record.AccountID] // null once the account is deleted
+	Fingerprint string
+	Added       sql.Null[int64]
+	Removed     bool
+	Stored      bool
 }
 
-// enrol resolves an ID, and gives the account a row if it has none.
-func (tx *transaction) enrol(id record.AccountID) (record.AccountID, error) {
-	id, err := resolve(tx, id)
-	if err != nil {
-		return 0, err
+func (k keyRow) usable() bool { return k.Account.Valid && !k.Removed }
+
+// readKey gives a key that has stored nothing an account with its own ID.
+func readKey(ctx context.Context, q queryer, id record.KeyID) (keyRow, error) {
+	key := keyRow{ID: id, Account: sql.Null[record.AccountID]{V: record.AccountID(id), Valid: true}}
+	err := q.GetContext(ctx, &key, `SELECT account, fingerprint, removed, TRUE AS stored FROM ssh_keys WHERE id = $1`, id)
+	return key, optional(err)
+}
+
+// firstKey returns the key that an account began with, and so leads to the account
+// that it has been linked to since.
+func firstKey(ctx context.Context, q queryer, id record.AccountID) (keyRow, error) {
+	return readKey(ctx, q, record.KeyID(id))
+}
+
+// ensureAccount gives a key and its account their rows, if they have none.
+func ensureAccount(ctx context.Context, tx *transaction, key keyRow) error {
+	if key.Stored {
+		return nil
 	}
-	return id, tx.exec(`INSERT INTO accounts (id) VALUES (?) ON CONFLICT DO NOTHING`, id)
+	if err := tx.checkRoom(ctx); err != nil {
+		return err
+	}
+	if err := tx.exec(ctx, `INSERT INTO accounts (id) VALUES ($1)`, key.ID); err != nil {
+		return err
+	}
+	return tx.exec(ctx, `INSERT INTO ssh_keys (id, account, added) VALUES ($1, $1, $2)`, key.ID, time.Now().UnixMilli())
 }
 
 // ID is the account's ID, which changes only when it is linked to another.
 func (a *Account) ID() record.AccountID { return record.AccountID(a.id.Load()) }
 
-// read and write act on the account as it is now, whatever another session of
-// the same key has done to it.
-func (a *Account) read(query func(source, record.AccountID) error) error {
-	id, err := resolve(a.store.readers, a.ID())
+// read and write act on the account that the key opens now, whatever another
+// session has done to either.
+func (a *Account) read(ctx context.Context, query func(queryer, record.AccountID) error) error {
+	key, err := readKey(ctx, a.store.db.readers, a.key)
 	if err != nil {
 		return explain(err)
 	}
-	return explain(query(a.store.readers, id))
+	if !key.usable() {
+		return errDeleted
+	}
+	return explain(query(a.store.db.readers, key.Account.V))
 }
 
-func (a *Account) write(change func(*transaction, record.AccountID) error) error {
-	return a.store.write(func(tx *transaction) error {
-		id, err := tx.enrol(a.ID())
+func (a *Account) write(ctx context.Context, change func(*transaction, record.AccountID) error) error {
+	return a.store.db.write(ctx, func(tx *transaction) error {
+		key, err := readKey(ctx, tx, a.key)
 		if err != nil {
 			return err
+		}
+		if !key.usable() {
+			return errDeleted
+		}
+		if err := ensureAccount(ctx, tx, key); err != nil {
+			return err
+		}
+		if key.Fingerprint == "" {
+			if err := tx.exec(ctx, `UPDATE ssh_keys SET fingerprint = $1 WHERE id = $2`, a.fingerprint, a.key); err != nil {
+				return err
+			}
+		}
+		return change(tx, key.Account.V)
+	})
+}
+
+// writeUnlessBanned stops even a session that began before its ban.
+func (a *Account) writeUnlessBanned(ctx context.Context, change func(*transaction, record.AccountID) error) error {
+	return a.write(ctx, func(tx *transaction, id record.AccountID) error {
+		if a.store.bans.hasAccount(id) {
+			return errBanned
 		}
 		return change(tx, id)
 	})
 }
 
-// publish is a write that others may see. A ban stops it, even in a session that
-// began before.
-func (a *Account) publish(change func(*transaction, record.AccountID) error) error {
-	if a.store.Banned(a.ID(), netip.Addr{}) {
-		return errors.New("you are banned from this host")
-	}
-	return a.write(change)
-}
-
-// Settings returns the account's settings, whose Name is its claimed nickname.
-func (a *Account) Settings(ctx context.Context) (profile.Settings, error) {
-	var (
-		nickname proto.Name
-		text     []byte
-	)
-	err := a.read(func(from source, id record.AccountID) error {
-		return optional(get(from, `SELECT coalesce(nickname, ''), toml FROM accounts JOIN settings ON account = id WHERE id = ?`, id).
-			Scan(&nickname, &text))
-	})
-	settings := profile.Defaults()
-	if err == nil {
-		settings, err = profile.DecodeSettings(text)
-	}
-	settings.Name = nickname
-	a.known.Store(&nickname)
-	a.standIn.Store(err != nil)
-	return settings, err
-}
-
-// SaveSettings saves the settings and claims their Name, or does neither. An
-// empty or unchanged Name claims nothing, so it cannot undo what a link or
-// another session has made of the nickname.
-func (a *Account) SaveSettings(ctx context.Context, settings profile.Settings) error {
-	if a.standIn.Load() {
-		return errors.New("your stored settings could not be read, and are left as they are")
-	}
-	text, err := settings.Encode()
-	if err != nil {
-		return err
-	}
-	return a.publish(func(tx *transaction, id record.AccountID) error {
-		if name, known := settings.Name, a.known.Load(); name != "" && (known == nil || name != *known) {
-			if err := a.store.claim(tx, id, name); err != nil {
-				return err
-			}
-			tx.mirror(func() { a.known.Store(&name) })
-		}
-		return tx.exec(`INSERT INTO settings VALUES (?, ?) ON CONFLICT DO UPDATE SET toml = excluded.toml`, id, text)
-	})
-}
-
 // Delete removes all that is kept about the account, and frees its nickname.
 func (a *Account) Delete(ctx context.Context) error {
-	err := a.write(func(tx *transaction, id record.AccountID) error {
-		return a.store.retire(tx, id, sql.Null[record.AccountID]{})
+	err := a.write(ctx, func(tx *transaction, id record.AccountID) error {
+		tx.erases = true
+		return a.store.deleteAccount(ctx, tx, id)
 	})
-	if errors.Is(err, errDeleted) {
+	// A full database refuses only an account that has stored nothing.
+	if errors.Is(err, errDeleted) || errors.Is(err, errDatabaseFull) {
 		return nil
 	}
 	return err
 }
 
-// retire ends an account, and with it every row that still refers to it.
-func (s *Store) retire(tx *transaction, id record.AccountID, heir sql.Null[record.AccountID]) error {
-	if _, err := s.release(tx, id); err != nil {
+// deleteAccount also deletes every row that still refers to the account.
+func (s *Store) deleteAccount(ctx context.Context, tx *transaction, id record.AccountID) error {
+	if err := s.names.release(ctx, tx, id); err != nil {
 		return err
 	}
-	return tx.exec(`DELETE FROM accounts WHERE id = ?1; INSERT INTO retired VALUES (?1, ?2)`, id, heir)
-}
-
-// unclaimedMark goes before a name that its player has not claimed.
-const unclaimedMark = "~"
-
-// shownName is how others see an account: by its nickname, or else by the name
-// it played with and a mark that no nickname can have.
-func shownName(nickname sql.Null[proto.Name], playedAs string) proto.Name {
-	if nickname.Valid {
-		return nickname.V
-	}
-	return proto.Suggest(unclaimedMark + playedAs)
-}
-
-func (s *Store) claim(tx *transaction, id record.AccountID, name proto.Name) error {
-	key := name.Key()
-	if strings.HasPrefix(key, unclaimedMark) {
-		return fmt.Errorf("a nickname cannot start with %s, which marks the names nobody has claimed", unclaimedMark)
-	}
-	owner := id
-	if err := optional(get(tx, `SELECT id FROM accounts WHERE nickname_key = ?`, key).Scan(&owner)); err != nil {
+	if err := pruneResults(ctx, tx, id, 0); err != nil {
 		return err
 	}
-	if owner != id {
-		return fmt.Errorf("the nickname %q is taken", name)
-	}
-	if _, err := s.release(tx, id); err != nil {
-		return err
-	}
-	tx.mirror(func() { s.owners[key] = id })
-	return tx.exec(`UPDATE accounts SET nickname = ?, nickname_key = ? WHERE id = ?`, name, key, id)
-}
-
-// release frees the account's nickname, and returns what it was.
-func (s *Store) release(tx *transaction, id record.AccountID) (name proto.Name, err error) {
-	var key string
-	if err := get(tx, `SELECT nickname, nickname_key FROM accounts WHERE id = ? AND nickname IS NOT NULL`, id).Scan(&name, &key); err != nil {
-		return "", optional(err)
-	}
-	tx.mirror(func() { delete(s.owners, key) })
-	return name, tx.exec(`UPDATE accounts SET nickname = NULL, nickname_key = NULL WHERE id = ?`, id)
+	return tx.execAll(ctx, []string{
+		`UPDATE ssh_keys SET fingerprint = '', added = NULL WHERE account = $1`,
+		`DELETE FROM accounts WHERE id = $1`,
+	}, id)
 }

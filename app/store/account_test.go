@@ -1,18 +1,20 @@
 package store
 
 import (
-	"context"
-	"errors"
-	"net/netip"
+	"bytes"
+	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
+
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/profile/profiletest"
-	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
 func TestAccountIsAProfile(t *testing.T) {
@@ -37,36 +39,36 @@ func TestLoginIsStableWithoutAWrite(t *testing.T) {
 func TestNicknames(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	a, b := login(t, s, "a"), login(t, s, "b")
-	must(t, a.SaveSettings(context.Background(), named("Tom")))
-	wantError(t, b.SaveSettings(context.Background(), named("ＴＯＭ")), "taken")
-	wantError(t, b.SaveSettings(context.Background(), named("～tom")), "cannot start with ~")
-	must(t, a.SaveSettings(context.Background(), named("")))
+	must(t, a.SaveSettings(t.Context(), named("Tom")))
+	wantError(t, b.SaveSettings(t.Context(), named("ＴＯＭ")), "taken")
+	wantError(t, b.SaveSettings(t.Context(), named("～tom")), "cannot start with ~")
+	must(t, a.SaveSettings(t.Context(), named("")))
 	profiletest.WantSettings(t, a, named("Tom"))
 	if s.Owner("tom") != a.ID() {
 		t.Error("the claim was lost")
 	}
-	must(t, a.SaveSettings(context.Background(), named("x'); --")))
+	must(t, a.SaveSettings(t.Context(), named("x'); --")))
 	if s.Owner("tom") != 0 || s.Owner("X'); --") != a.ID() {
 		t.Error("the claim did not move")
 	}
-	must(t, b.SaveSettings(context.Background(), named("tom")))
+	must(t, b.SaveSettings(t.Context(), named("tom")))
 }
 
 func TestLinkCodes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := openIn(t, t.TempDir())
 		a, b := login(t, s, "a"), login(t, s, "b")
-		code, err := a.LinkCode(context.Background())
+		code, err := a.LinkCode(t.Context())
 		must(t, err)
-		time.Sleep(LinkCodeLife)
-		wantError(t, b.Link(context.Background(), code), "expired")
+		time.Sleep(record.LinkCodeLife)
+		wantError(t, b.Link(t.Context(), code), "expired")
 
-		code, err = a.LinkCode(context.Background())
+		code, err = a.LinkCode(t.Context())
 		must(t, err)
-		wantError(t, b.Link(context.Background(), ""), "wrong")
-		wantError(t, a.Link(context.Background(), code), "own code")
-		must(t, b.Link(context.Background(), strings.ToLower(strings.NewReplacer("-", " ", "O", "0").Replace(code))+"\n"))
-		wantError(t, login(t, s, "c").Link(context.Background(), code), "used")
+		wantError(t, b.Link(t.Context(), ""), "wrong")
+		wantError(t, a.Link(t.Context(), code), "own code")
+		must(t, b.Link(t.Context(), strings.ToLower(strings.NewReplacer("-", " ", "O", "0").Replace(code))+"\n"))
+		wantError(t, login(t, s, "c").Link(t.Context(), code), "used")
 		if b.ID() != a.ID() || login(t, s, "b").ID() != a.ID() {
 			t.Error("the key did not join")
 		}
@@ -75,32 +77,32 @@ func TestLinkCodes(t *testing.T) {
 
 func TestLinkMergesEverything(t *testing.T) {
 	s := openIn(t, t.TempDir())
-	heir, joiner, otherSession := login(t, s, "heir"), login(t, s, "joiner"), login(t, s, "joiner")
+	target, joiner, otherSession := login(t, s, "target"), login(t, s, "joiner"), login(t, s, "joiner")
 	link(t, login(t, s, "third"), joiner)
-	must(t, joiner.SaveSettings(context.Background(), named("jo")))
-	slow, far := profiletest.Record(t, heir, profiletest.Sprint(0, 500)), profiletest.Record(t, heir, profiletest.Marathon(1, 500))
-	fast, near := profiletest.Record(t, joiner, profiletest.Sprint(2, 400)), profiletest.Record(t, joiner, profiletest.Stroll(3, 100))
-	points := race(t, s, joiner.ID(), login(t, s, "rival").ID())[0].After
+	must(t, joiner.SaveSettings(t.Context(), named("jo")))
+	slow, far := profiletest.Record(t, target, profiletest.Sprint(0, 500)), profiletest.Record(t, target, profiletest.Marathon(1, 500))
+	fast, near := profiletest.Record(t, joiner, profiletest.Sprint(2, 400)), profiletest.Record(t, joiner, profiletest.ShortMarathon(3, 100))
+	points := saveGame(t, s, joiner.ID(), login(t, s, "rival").ID())[0].After
 
-	link(t, joiner, heir)
-	race(t, s, otherSession.ID(), heir.ID())
+	link(t, joiner, target)
+	saveGame(t, s, otherSession.ID(), target.ID())
 
 	profiletest.WantHistory(t, otherSession, near, fast, far, slow)
-	profiletest.WantSettings(t, heir, named("jo"))
-	if wantLeaders(t, s, Sprint, "jo")[0].ReplayID != fast.ID || wantLeaders(t, s, Marathon, "jo")[0].ReplayID != far.ID {
+	profiletest.WantSettings(t, target, named("jo"))
+	if wantLeaders(t, s, engine.Sprint, "jo")[0].ReplayID != fast.ID || wantLeaders(t, s, engine.Marathon, "jo")[0].ReplayID != far.ID {
 		t.Error("a leaderboard shows the worse of two bests")
 	}
-	if got := wantCareer(t, heir, 2, 2).Points; got != points {
+	if got := wantCareer(t, target, 2, 2).Points; got != points {
 		t.Errorf("points = %d, want %d", got, points)
 	}
-	if s.Owner("jo") != heir.ID() || login(t, s, "third").ID() != heir.ID() {
+	if s.Owner("jo") != target.ID() || login(t, s, "third").ID() != target.ID() {
 		t.Error("the nickname or an earlier key stayed behind")
 	}
 
 	late := login(t, s, "late")
-	must(t, late.SaveSettings(context.Background(), named("spare")))
-	link(t, late, heir)
-	must(t, late.SaveSettings(context.Background(), named("spare")))
+	must(t, late.SaveSettings(t.Context(), named("spare")))
+	link(t, late, target)
+	must(t, late.SaveSettings(t.Context(), named("spare")))
 	profiletest.WantSettings(t, late, named("jo"))
 	if s.Owner("spare") != 0 {
 		t.Error("the spare nickname was not freed")
@@ -111,19 +113,19 @@ func TestDeleteIsForGood(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	a, stale := login(t, s, "a"), login(t, s, "a")
 	link(t, login(t, s, "laptop"), a)
-	must(t, a.SaveSettings(context.Background(), named("tom")))
+	must(t, a.SaveSettings(t.Context(), named("tom")))
 	profiletest.Record(t, a, profiletest.Sprint(0, 500))
-	race(t, s, a.ID(), 0)
-	_, err := a.LinkCode(context.Background())
+	saveGame(t, s, a.ID(), 0)
+	_, err := a.LinkCode(t.Context())
 	must(t, err)
 
-	must(t, a.Delete(context.Background()))
-	must(t, stale.Delete(context.Background()))
-	wantError(t, stale.SaveSettings(context.Background(), named("tom")), "deleted")
-	_, err = stale.Record(context.Background(), profiletest.Idle(1))
+	must(t, a.Delete(t.Context()))
+	must(t, stale.Delete(t.Context()))
+	wantError(t, stale.SaveSettings(t.Context(), named("tom")), "deleted")
+	_, err = stale.Record(t.Context(), profiletest.Idle(1))
 	wantError(t, err, "deleted")
-	race(t, s, a.ID())
-	if rowsIn(t, s, "accounts", "settings", "link_codes", "replays", "bests", "results") != 0 || s.Owner("tom") != 0 {
+	saveGame(t, s, a.ID())
+	if rowsIn(t, s, "accounts", "settings", "link_codes", "replays", "bests", "results", "games", "history", "nicknames") != 0 || s.Owner("tom") != 0 {
 		t.Error("something is left")
 	}
 
@@ -131,100 +133,100 @@ func TestDeleteIsForGood(t *testing.T) {
 	if reborn.ID() == a.ID() || laptop.ID() == a.ID() || laptop.ID() == reborn.ID() {
 		t.Error("an ID was used again")
 	}
-	if changes := race(t, s, a.ID(), reborn.ID(), laptop.ID()); len(changes) != 2 {
+	if changes := saveGame(t, s, a.ID(), reborn.ID(), laptop.ID()); len(changes) != 2 {
 		t.Errorf("changes = %+v", changes)
 	}
-}
-
-func TestRatingsMoveOnlyAmongAccounts(t *testing.T) {
-	s := openIn(t, t.TempDir())
-	a, b := login(t, s, "a"), login(t, s, "b")
-	must(t, b.SaveSettings(context.Background(), named("racer")))
-	if changes := race(t, s, a.ID(), 0, a.ID()); changes != nil {
-		t.Errorf("changes = %+v", changes)
-	}
-	wantLeaders(t, s, Rated)
-
-	changes := race(t, s, 0, b.ID(), a.ID())
-	if len(changes) != 2 || changes[0].Account != b.ID() || changes[0].After <= changes[1].After {
-		t.Fatalf("changes = %+v", changes)
-	}
-	if top := wantLeaders(t, s, Rated, "racer", "~racer")[0]; top.Points != changes[0].After || top.Games != 1 {
-		t.Errorf("top = %+v", top)
-	}
-	got := wantCareer(t, a, 2, 1).Recent[0]
-	if !got.Played.Equal(noon) || got.Place != 3 || got.Players != 3 || got.Change != changes[1].After-changes[1].Before {
-		t.Errorf("last game = %+v", got)
-	}
-}
-
-func TestLeaderboardsShowEachAccountsBest(t *testing.T) {
-	s := openIn(t, t.TempDir())
-	a, b := login(t, s, "a"), login(t, s, "b")
-	must(t, a.SaveSettings(context.Background(), named(profiletest.Player)))
-	profiletest.Record(t, a, profiletest.Sprint(0, 600))
-	profiletest.Record(t, b, profiletest.Sprint(1, 500))
-	profiletest.Record(t, a, profiletest.Sprint(2, 400))
-	private := profiletest.Record(t, a, profiletest.Sprint(3, 700))
-	profiletest.Record(t, a, profiletest.Stroll(4, 100))
-	profiletest.Record(t, b, profiletest.Marathon(5, 900))
-
-	wantLeaders(t, s, Marathon, "~tabby", "tabby")
-	for i, rank := range wantLeaders(t, s, Sprint, "tabby", "~tabby") {
-		game, err := s.Replay(context.Background(), rank.ReplayID)
-		must(t, err)
-		if want := time.Duration(400+100*i) * time.Millisecond; game.Length != want || rank.Summary.Length != want || game.Name != string(rank.Name) {
-			t.Errorf("%+v has the replay %s by %s", rank, game.Length, game.Name)
-		}
-	}
-	for _, replay := range []func(string) error{
-		func(id string) error { _, err := s.Replay(context.Background(), id); return err },
-		func(id string) error { _, err := b.Replay(context.Background(), id); return err },
-	} {
-		if err := replay(private.ID); !errors.Is(err, profile.ErrNoReplay) {
-			t.Errorf("someone else's replay gave %v", err)
-		}
-	}
-}
-
-func TestBans(t *testing.T) {
-	dir := t.TempDir()
-	s := openIn(t, dir)
-	troll, alias := login(t, s, "troll"), login(t, s, "alias")
-	must(t, s.Ban(context.Background(), record.Ban{Name: "Troll", Account: troll.ID()}))
-	must(t, s.Ban(context.Background(), record.Ban{Name: "troll", Network: netip.MustParsePrefix("192.0.2.0/24")}))
-	wantError(t, s.Ban(context.Background(), record.Ban{Name: "nobody"}), "neither")
-	link(t, troll, alias)
-	must(t, s.Close())
-
-	s = openIn(t, dir)
-	inside, outside := netip.MustParseAddr("::ffff:192.0.2.7"), netip.MustParseAddr("198.51.100.1")
-	if !s.Banned(alias.ID(), outside) || !s.Banned(0, inside) || s.Banned(0, outside) {
-		t.Error("the bans did not last, or caught a guest")
-	}
-	must(t, s.Unban(context.Background(), "TROLL"))
-	if s.Banned(alias.ID(), inside) {
-		t.Error("a ban was not lifted")
-	}
-	wantError(t, s.Unban(context.Background(), "troll"), "nobody called")
-}
-
-func TestABanStopsASessionThatHasBegun(t *testing.T) {
-	s := openIn(t, t.TempDir())
-	a := login(t, s, "a")
-	must(t, s.Ban(context.Background(), record.Ban{Name: "a", Account: a.ID()}))
-	wantError(t, a.SaveSettings(context.Background(), named("rude")), "banned")
-	_, err := a.Record(context.Background(), &replay.Replay{})
-	wantError(t, err, "banned")
-	must(t, a.Delete(context.Background()))
 }
 
 func TestSettingsThatCannotBeReadAreNotOverwritten(t *testing.T) {
 	s := openIn(t, t.TempDir())
 	a := login(t, s, "a")
-	must(t, a.SaveSettings(context.Background(), named("mia")))
-	must(t, s.write(func(tx *transaction) error { return tx.exec(`UPDATE settings SET toml = ?`, []byte("version = 2")) }))
-	defaults, err := a.Settings(context.Background())
+	must(t, a.SaveSettings(t.Context(), named("mia")))
+	must(t, s.db.write(t.Context(), func(tx *transaction) error {
+		return tx.exec(t.Context(), `UPDATE settings SET toml = ?`, []byte("version = 999"))
+	}))
+	defaults, err := a.Settings(t.Context())
 	wantError(t, err, "newer")
-	wantError(t, a.SaveSettings(context.Background(), defaults), "left as they are")
+	wantError(t, a.SaveSettings(t.Context(), defaults), "newer")
+}
+
+func TestTwoSessionsKeepEachOthersSettings(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	profiletest.MergesSettings(t, login(t, s, "a"), login(t, s, "a"))
+}
+
+func TestPreviewNamesBothAccountsAndKeepsTheCode(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	stranger, mia := login(t, s, "stranger"), login(t, s, "mia")
+	must(t, stranger.SaveSettings(t.Context(), named("rex")))
+	must(t, mia.SaveSettings(t.Context(), named("mia")))
+	saveGame(t, s, stranger.ID(), 0)
+	code, err := stranger.LinkCode(t.Context())
+	must(t, err)
+	_, err = mia.PreviewLink(t.Context(), "wrong")
+	wantError(t, err, "wrong")
+	got, err := mia.PreviewLink(t.Context(), code)
+	must(t, err)
+	if got.Name != "rex" || got.OwnName != "mia" || got.Keys != 1 || got.Games != 1 || !strings.Contains(got.Warning, `"rex"`) || mia.ID() == stranger.ID() {
+		t.Errorf("PreviewLink() = %+v", got)
+	}
+	must(t, mia.Link(t.Context(), code))
+}
+
+func TestARemovedKeyBecomesAFreshAccount(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	first, second := login(t, s, "first"), login(t, s, "second")
+	must(t, first.SaveSettings(t.Context(), named("mia")))
+	link(t, second, first)
+	code, err := first.LinkCode(t.Context())
+	must(t, err)
+	keys, err := second.Keys(t.Context())
+	if err != nil || len(keys) != 2 || !keys[0].Current || keys[0].Fingerprint != "second" || keys[1].Fingerprint != "first" || keys[1].Added.IsZero() {
+		t.Fatalf("Keys() = %+v, %v", keys, err)
+	}
+	wantError(t, second.RemoveKey(t.Context(), keys[0].ID), "connected with that key")
+	wantError(t, login(t, s, "stranger").RemoveKey(t.Context(), keys[1].ID), "does not open")
+	must(t, second.RemoveKey(t.Context(), keys[1].ID))
+
+	wantError(t, first.RemoveKey(t.Context(), keys[0].ID), "removed")
+	must(t, first.Delete(t.Context()))
+	fresh := login(t, s, "first")
+	profiletest.WantSettings(t, fresh, profile.Defaults())
+	wantError(t, fresh.Link(t.Context(), code), "expired")
+	saveGame(t, s, second.ID(), fresh.ID())
+	wantCareer(t, second, 1, 1)
+	profiletest.WantSettings(t, login(t, s, "second"), named("mia"))
+}
+
+func TestAnAccountHasALimitOfKeys(t *testing.T) {
+	s := openFast(t, Options{})
+	a := login(t, s, "a")
+	for i := range maxKeys - 1 {
+		link(t, login(t, s, fmt.Sprint(i)), a)
+	}
+	code, err := a.LinkCode(t.Context())
+	must(t, err)
+	wantError(t, login(t, s, "one more").Link(t.Context(), code), "at most")
+}
+
+func TestADeletedNameLeavesTheFilesAtOnce(t *testing.T) {
+	t.Parallel()
+	s := openFast(t, Options{})
+	name := func(i int) string { return fmt.Sprintf("zq%03dzq", i*7%200) }
+	accounts := make([]*Account, 200)
+	for i := range accounts {
+		accounts[i] = login(t, s, name(i))
+		must(t, accounts[i].SaveSettings(t.Context(), named(proto.Name(name(i)))))
+		game := profiletest.ShortMarathon(i, 500)
+		game.Name = name(i)
+		profiletest.Record(t, accounts[i], game)
+	}
+	for i, a := range accounts {
+		must(t, a.Delete(t.Context()))
+		for _, file := range []string{databaseFile, databaseFile + "-wal"} {
+			if bytes.Contains(contents(t, filepath.Join(s.dir, file)), []byte(name(i))) {
+				t.Errorf("%s is still in %s", name(i), file)
+			}
+		}
+	}
 }

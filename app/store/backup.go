@@ -16,16 +16,16 @@ import (
 
 // Backup writes the database and the host key of a data folder to a new zip
 // file that only its owner can read. The host may be running.
-func Backup(dir, file string) error {
-	if err := backup(dir, file); err != nil {
+func Backup(ctx context.Context, dir, file string) error {
+	if err := backup(ctx, dir, file); err != nil {
 		return fmt.Errorf("cannot back up %s: %w", dir, explain(err))
 	}
 	return nil
 }
 
-func backup(dir, file string) error {
-	database := filepath.Join(dir, databaseFile)
-	if _, err := os.Stat(database); errors.Is(err, fs.ErrNotExist) {
+func backup(ctx context.Context, dir, file string) error {
+	path := filepath.Join(dir, databaseFile)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return errors.New("it holds no lolgrid database")
 	}
 	if err := checkAbsent(file); err != nil {
@@ -38,29 +38,30 @@ func backup(dir, file string) error {
 	defer os.RemoveAll(scratch)
 
 	members := []string{filepath.Join(scratch, databaseFile)}
-	if err := snapshot(database, members[0]); err != nil {
+	if err := snapshot(ctx, path, members[0]); err != nil {
 		return err
 	}
 	if _, err := os.Stat(HostKeyPath(dir)); !errors.Is(err, fs.ErrNotExist) { // a host without ssh has no key
 		members = append(members, HostKeyPath(dir))
 	}
-	draft := filepath.Join(scratch, "backup.zip")
-	if err := writePrivate(draft, func(w io.Writer) error { return pack(w, members) }); err != nil {
+	temporary := filepath.Join(scratch, "backup.zip")
+	if err := writePrivate(temporary, func(w io.Writer) error { return pack(w, members) }); err != nil {
 		return err
 	}
-	return publish(draft, file)
+	return moveToNew(temporary, file)
 }
 
-func snapshot(database, to string) error {
-	db, err := connect(database, readOnly, 1)
+func snapshot(ctx context.Context, path, to string) error {
+	db, err := connect(path, readOnly, 1)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	if to, err = filepath.Abs(to); err != nil { // or SQLite may take it for a URI
+	to, err = filepath.Abs(to) // or SQLite may take it for a URI
+	if err != nil {
 		return err
 	}
-	_, err = db.ExecContext(context.Background(), `VACUUM INTO ?`, to)
+	_, err = db.ExecContext(ctx, `VACUUM INTO ?`, to)
 	return err
 }
 
@@ -81,10 +82,10 @@ func pack(w io.Writer, paths []string) error {
 }
 
 // Restore unpacks a backup into a data folder that has no database or host key.
-func Restore(file, dir string) error {
-	err := restore(file, dir)
-	_, garbled := errors.AsType[flate.CorruptInputError](err)
-	if garbled || errors.Is(err, zip.ErrFormat) || errors.Is(err, zip.ErrChecksum) || errors.Is(err, io.ErrUnexpectedEOF) {
+func Restore(ctx context.Context, file, dir string) error {
+	err := restore(ctx, file, dir)
+	_, corrupt := errors.AsType[flate.CorruptInputError](err)
+	if corrupt || errors.Is(err, zip.ErrFormat) || errors.Is(err, zip.ErrChecksum) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("it is damaged, or is not a lolgrid backup")
 	}
 	if err != nil {
@@ -93,7 +94,7 @@ func Restore(file, dir string) error {
 	return nil
 }
 
-func restore(file, dir string) error {
+func restore(ctx context.Context, file, dir string) error {
 	for _, name := range []string{databaseFile, databaseFile + "-wal", hostKeyFile} {
 		if err := checkAbsent(filepath.Join(dir, name)); err != nil {
 			return err
@@ -125,11 +126,11 @@ func restore(file, dir string) error {
 			return err
 		}
 	}
-	if err := checkVersion(filepath.Join(scratch, databaseFile)); err != nil {
+	if err := checkVersion(ctx, filepath.Join(scratch, databaseFile)); err != nil {
 		return err
 	}
 	for _, name := range names {
-		if err := publish(filepath.Join(scratch, name), filepath.Join(dir, name)); err != nil {
+		if err := moveToNew(filepath.Join(scratch, name), filepath.Join(dir, name)); err != nil {
 			return err
 		}
 	}
@@ -161,11 +162,11 @@ func writePrivate(path string, fill func(io.Writer) error) error {
 	return errors.Join(fill(file), file.Sync(), file.Close())
 }
 
-// publish renames a finished file. It reserves the name first, since a rename
+// moveToNew renames a finished file. It reserves the name first, since a rename
 // would replace a file that has appeared there meanwhile.
-func publish(draft, path string) error {
+func moveToNew(temporary, path string) error {
 	if err := createPrivate(path); err != nil {
 		return err
 	}
-	return atomic.ReplaceFile(draft, path)
+	return atomic.ReplaceFile(temporary, path)
 }

@@ -1,7 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
+	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -11,36 +14,34 @@ import (
 	"github.com/lolgrid/lolgrid/engine/rating"
 )
 
-// entrant is a placing whose account still exists.
-type entrant struct {
+// An account keeps its newest results, and fewer once the database is full.
+const (
+	keptResults         = 1000
+	keptResultsWhenFull = 20
+)
+
+// participant is a placing whose account exists.
+type participant struct {
 	record.Placing
-	id            record.AccountID // differs from Account if that has been linked since
-	before, after rating.Rating
+	id record.AccountID // differs from Account if that has been linked since
 }
 
-// SaveGame adds a game to the career of each account in it. If there are two or
-// more, it rates them against each other and returns the changes.
+// SaveGame adds a game to the career of each account in it. If it is Rated and has
+// two or more, it rates them and returns the changes. Saving a game again changes
+// nothing, and returns the same. A game without an ID is given one.
 func (s *Store) SaveGame(ctx context.Context, game record.Game) ([]record.RatingChange, error) {
-	played, placings := game.Played, game.Placings
+	game.ID = cmp.Or(game.ID, record.GameID(rand.Text()))
 	var changes []record.RatingChange
-	err := s.write(func(tx *transaction) error {
-		entrants, err := tx.entrants(placings)
-		if err != nil {
+	err := s.db.write(ctx, func(tx *transaction) error {
+		players, err := participants(ctx, tx, game.Placings)
+		if err != nil || len(players) == 0 {
 			return err
 		}
-		if len(entrants) > 1 {
-			if changes, err = tx.rate(entrants); err != nil {
-				return err
-			}
+		if err := insertGame(ctx, tx, game, players); err != nil {
+			return err
 		}
-		for _, e := range entrants {
-			err := tx.exec(`INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)`,
-				e.id, played.UnixMilli(), e.Place, len(placings), e.KOs, e.Sent, e.after.Points()-e.before.Points())
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+		changes, err = readChanges(ctx, tx, game.ID, players)
+		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("the game was not saved: %w", err)
@@ -48,90 +49,154 @@ func (s *Store) SaveGame(ctx context.Context, game record.Game) ([]record.Rating
 	return changes, nil
 }
 
-// entrants takes each account once, at its best place.
-func (tx *transaction) entrants(placings []record.Placing) ([]entrant, error) {
-	var entrants []entrant
+// participants takes each account once, at its best place. It leaves out one that
+// is deleted, or is new and finds the database full.
+func participants(ctx context.Context, tx *transaction, placings []record.Placing) ([]participant, error) {
+	var players []participant
 	for _, placing := range slices.SortedStableFunc(slices.Values(placings), func(a, b record.Placing) int { return a.Place - b.Place }) {
 		if placing.Account == 0 {
 			continue
 		}
-		id, err := tx.enrol(placing.Account)
-		if errors.Is(err, errDeleted) || slices.ContainsFunc(entrants, func(e entrant) bool { return e.id == id }) {
+		key, err := firstKey(ctx, tx, placing.Account)
+		if err != nil {
+			return nil, err
+		}
+		if !key.Account.Valid || slices.ContainsFunc(players, func(p participant) bool { return p.id == key.Account.V }) {
 			continue
-		} else if err != nil {
+		}
+		switch err := ensureAccount(ctx, tx, key); {
+		case err == nil:
+			players = append(players, participant{placing, key.Account.V})
+		case !errors.Is(err, errDatabaseFull):
 			return nil, err
 		}
-		current, err := readRating(tx, id)
+	}
+	return players, nil
+}
+
+// insertGame does nothing if the game is already stored.
+func insertGame(ctx context.Context, tx *transaction, game record.Game, players []participant) error {
+	ratedPlayers := 0
+	if game.Rated && len(players) > 1 {
+		ratedPlayers = len(players)
+	}
+	err := tx.GetContext(ctx, new(bool), `INSERT INTO games VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING RETURNING TRUE`,
+		game.ID, game.Played.UnixMilli(), game.Mode, len(game.Placings), ratedPlayers)
+	if err != nil {
+		return optional(err)
+	}
+	changes := make([]record.RatingChange, len(players))
+	if ratedPlayers > 0 {
+		changes, err = rate(ctx, tx, game, players)
 		if err != nil {
-			return nil, err
-		}
-		entrants = append(entrants, entrant{Placing: placing, id: id, before: current, after: current})
-	}
-	return entrants, nil
-}
-
-func (tx *transaction) rate(entrants []entrant) ([]record.RatingChange, error) {
-	ratings, places := make([]rating.Rating, len(entrants)), make([]int, len(entrants))
-	for i, e := range entrants {
-		ratings[i], places[i] = e.before, e.Place
-	}
-	changes := make([]record.RatingChange, len(entrants))
-	for i, after := range rating.Update(ratings, places) {
-		e := &entrants[i]
-		e.after = after
-		changes[i] = record.RatingChange{Account: e.Account, Before: e.before.Points(), After: after.Points()}
-		err := tx.exec(`UPDATE accounts SET mu = ?, sigma = ?, points = ?, played_as = ?, rated_games = rated_games + 1 WHERE id = ?`,
-			after.Mu, after.Sigma, after.Points(), e.Name, e.id)
-		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return changes, nil
+	kept := keptResults
+	switch err := tx.checkRoom(ctx); {
+	case errors.Is(err, errDatabaseFull):
+		kept = keptResultsWhenFull
+	case err != nil:
+		return err
+	}
+	for i, p := range players {
+		if err := insertResult(ctx, tx, game, p, changes[i], kept); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func readRating(from source, id record.AccountID) (rating.Rating, error) {
-	r := rating.New()
-	err := get(from, `SELECT mu, sigma FROM accounts WHERE id = ? AND points IS NOT NULL`, id).Scan(&r.Mu, &r.Sigma)
-	return r, optional(err)
+// insertResult drops the account's oldest result if it has its share. It drops no
+// more than one, so that a full database does not cost anybody a long record.
+func insertResult(ctx context.Context, tx *transaction, game record.Game, p participant, change record.RatingChange, kept int) error {
+	var stored int
+	if err := tx.GetContext(ctx, &stored, `SELECT count(*) FROM results WHERE account = $1`, p.id); err != nil {
+		return err
+	}
+	if stored >= kept {
+		if err := pruneResults(ctx, tx, p.id, stored-1); err != nil {
+			return err
+		}
+	}
+	err := tx.exec(ctx, `INSERT INTO results VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
+		game.ID, p.id, game.Played.UnixMilli(), p.Place, p.KOs, p.Sent, p.Pieces, p.Lasted.Milliseconds(),
+		sql.Null[int64]{V: int64(change.After), Valid: change.Account != 0}, change.After-change.Before, change.Provisional, change.Note)
+	if err != nil {
+		return err
+	}
+	wins := 0
+	if p.Place == 1 && len(game.Placings) > 1 {
+		wins = 1
+	}
+	return tx.exec(ctx, `UPDATE accounts SET games = games + 1, wins = wins + $1 WHERE id = $2`, wins, p.id)
 }
 
-// Career is an account's record in the host's games.
-type Career struct {
-	Points, Games, Wins int
-	Recent              []PastGame // newest first
+// pruneResults keeps so many of an account's newest results, and deletes the games that are left with none.
+func pruneResults(ctx context.Context, tx *transaction, id record.AccountID, kept int) error {
+	var games []record.GameID
+	err := tx.SelectContext(ctx, &games, `
+		DELETE FROM results WHERE account = $1
+		AND game NOT IN (SELECT game FROM results WHERE account = $1 ORDER BY played DESC LIMIT $2) RETURNING game`, id, kept)
+	if err != nil {
+		return err
+	}
+	for _, game := range games {
+		if err := tx.exec(ctx, `DELETE FROM games WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM results WHERE game = $1)`, game); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// PastGame is one game of a Career.
-type PastGame struct {
-	Played                 time.Time
-	Place, Players, Change int
+// readChanges names each account as the caller did.
+func readChanges(ctx context.Context, q queryer, game record.GameID, players []participant) ([]record.RatingChange, error) {
+	var stored, changes []record.RatingChange
+	err := q.SelectContext(ctx, &stored, `
+		SELECT account, points - change AS "before", points AS "after", provisional, note
+		FROM results WHERE game = $1 AND points IS NOT NULL`, game)
+	for _, p := range players {
+		if i := slices.IndexFunc(stored, func(c record.RatingChange) bool { return c.Account == p.id }); i >= 0 {
+			change := stored[i]
+			change.Account = p.Account
+			changes = append(changes, change)
+		}
+	}
+	return changes, err
 }
 
 const recentGames = 20
 
 // Career returns the account's record. A game played alone is no win.
-func (a *Account) Career(ctx context.Context) (Career, error) {
-	var career Career
-	err := a.read(func(from source, id record.AccountID) error {
-		current, err := readRating(from, id)
+func (a *Account) Career(ctx context.Context) (record.Career, error) {
+	var career record.Career
+	err := a.read(ctx, func(q queryer, id record.AccountID) error {
+		current, err := readRating(ctx, q, id)
 		if err != nil {
 			return err
 		}
-		career.Points = current.Points()
-		err = get(from, `SELECT count(*), count(*) FILTER (WHERE place = 1 AND players > 1) FROM results WHERE account = ?`, id).
-			Scan(&career.Games, &career.Wins)
-		if err != nil {
+		career.Points, career.Provisional = current.Rating.Points(), rating.Provisional(current.Counted)
+		if err := optional(q.GetContext(ctx, &career, `SELECT games, wins FROM accounts WHERE id = $1`, id)); err != nil {
 			return err
 		}
-		var (
-			game   PastGame
-			played int64
-		)
-		return each(from, `SELECT played, place, players, change FROM results WHERE account = ? ORDER BY played DESC, rowid DESC LIMIT ?`, id, recentGames)(
-			func() {
-				game.Played = time.UnixMilli(played)
-				career.Recent = append(career.Recent, game)
-			}, &played, &game.Place, &game.Players, &game.Change)
+		career.Recent, err = readRecent(ctx, q, id)
+		return err
 	})
 	return career, err
+}
+
+func readRecent(ctx context.Context, q queryer, id record.AccountID) ([]record.PastGame, error) {
+	var rows []struct {
+		record.PastGame
+		Millis int64
+	}
+	err := q.SelectContext(ctx, &rows, `
+		SELECT results.played AS millis, place, players, rated_players > 0 AS rated, change
+		FROM results JOIN games ON id = game WHERE account = $1 ORDER BY results.played DESC LIMIT $2`, id, recentGames)
+	recent := make([]record.PastGame, len(rows))
+	for i, row := range rows {
+		recent[i] = row.PastGame
+		recent[i].Played = time.UnixMilli(row.Millis)
+	}
+	return recent, err
 }

@@ -1,63 +1,109 @@
 // Package store is a host's database: accounts, their games and ratings, the
-// leaderboards, bans and backups. All of lolgrid's SQL is here.
+// leaderboards, bans and backups. All of lolgrid's SQL is here, and what only
+// SQLite understands is in sqlite.go, backup.go and the migrations.
 package store
 
 import (
+	"cmp"
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
+
+	"github.com/gofrs/flock"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
-	"github.com/lolgrid/lolgrid/proto"
 )
 
 const (
 	databaseFile = "lolgrid.db"
+	lockFile     = "lolgrid.lock"
+	probeFile    = "lolgrid.probe"
 	hostKeyFile  = "ssh_host_ed25519_key"
-	maxReaders   = 4
+
+	maxReaders = 4
+	probeBytes = 256 << 10
 )
+
+// DefaultMaxBytes is the cap of a database whose Options give none.
+const DefaultMaxBytes = 1 << 30
+
+// minMaxBytes leaves room for some accounts under any cap.
+const minMaxBytes = 1 << 20
 
 // HostKeyPath is where a data folder keeps its ssh host key.
 func HostKeyPath(dir string) string { return filepath.Join(dir, hostKeyFile) }
 
-// Store is an open database, safe for concurrent use. Writes take turns and are
-// durable when they return. Reads never wait for them.
-type Store struct {
-	readers, writer *sql.DB
-	turn            chan struct{} // full while a write runs
-	secret          []byte
-	tops            atomic.Pointer[sync.Map] // of Leaders; each write puts an empty one in its place
-
-	mu     sync.RWMutex                // guards the copies in memory, and is never held across I/O
-	owners map[string]record.AccountID // by proto.Name.Key
-	bans   banList
+// Options say how to open a Store. The zero value has the defaults.
+type Options struct {
+	// MaxBytes caps the database. New replays are refused from nine tenths of it, and
+	// new accounts and larger settings from all of it. Bans, and the results and
+	// leaderboard rows of existing accounts, are always stored.
+	MaxBytes int64
 }
 
-// Open opens the database in dir, creating or upgrading it as needed.
-func Open(dir string) (*Store, error) {
-	path := filepath.Join(dir, databaseFile)
-	s, err := open(path)
+// Store is an open database, safe for concurrent use. A write is durable when it returns.
+type Store struct {
+	db     *database
+	dir    string
+	lock   *flock.Flock
+	secret []byte
+
+	names  *nicknames
+	bans   *banList
+	boards *Leaderboards
+
+	probing sync.Mutex
+}
+
+var _ record.Store = (*Store)(nil)
+
+// Open opens the database in dir with the default Options.
+func Open(dir string) (*Store, error) { return Options{}.Open(context.Background(), dir) }
+
+// Open opens the database in dir, creating or upgrading it as needed. Only one
+// Store can have it open, since each keeps names and bans in memory.
+func (o Options) Open(ctx context.Context, dir string) (*Store, error) {
+	s, err := o.open(ctx, dir)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open %s: %w", path, explain(err))
+		return nil, fmt.Errorf("cannot open %s: %w", filepath.Join(dir, databaseFile), explain(err))
 	}
 	return s, nil
 }
 
-func open(path string) (*Store, error) {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+func (o Options) open(ctx context.Context, dir string) (*Store, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
+	lock := flock.New(filepath.Join(dir, lockFile))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, err
+	}
+	if !locked {
+		return nil, errors.New("another lolgrid host is using this data folder; stop it, or give this one another folder")
+	}
+	db, err := openDatabase(ctx, filepath.Join(dir, databaseFile), cmp.Or(o.MaxBytes, DefaultMaxBytes))
+	if err != nil {
+		return nil, errors.Join(err, lock.Unlock())
+	}
+	s := &Store{db: db, dir: dir, lock: lock, names: new(nicknames), bans: &banList{db: db}}
+	s.boards = &Leaderboards{db: db, bans: s.bans, cache: make(map[record.Board]cachedBoard)}
+	if err := s.load(ctx); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func openDatabase(ctx context.Context, path string, maxBytes int64) (*database, error) {
 	// SQLite gives its other files the permissions of this one.
 	if err := createPrivate(path); err != nil && !errors.Is(err, os.ErrExist) {
 		return nil, err
 	}
-	if err := checkVersion(path); err != nil {
+	if err := checkVersion(ctx, path); err != nil {
 		return nil, err
 	}
 	readers, err := connect(path, readOnly, maxReaders)
@@ -68,53 +114,48 @@ func open(path string) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, readers.Close())
 	}
-	s := &Store{readers: readers, writer: writer, turn: make(chan struct{}, 1)}
-	s.tops.Store(new(sync.Map))
-	if err := s.load(); err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
+	// An upgrade or a crash can leave erased data in the log.
+	return &database{readers: readers, writer: writer, maxBytes: maxBytes, writing: make(chan struct{}, 1), logHasErased: true}, nil
 }
 
-func (s *Store) load() (err error) {
-	if err := migrate(s.writer); err != nil {
+func (s *Store) load(ctx context.Context) error {
+	if err := migrate(ctx, s.db.writer); err != nil {
 		return err
 	}
-	if err := get(s.readers, `SELECT secret FROM host`).Scan(&s.secret); err != nil {
-		return err
-	}
-	if s.bans, err = readBans(s.readers); err != nil {
-		return err
-	}
-	s.owners = make(map[string]record.AccountID)
-	var (
-		key   string
-		owner record.AccountID
-	)
-	return each(s.readers, `SELECT nickname_key, id FROM accounts WHERE nickname_key IS NOT NULL`)(
-		func() { s.owners[key] = owner }, &key, &owner)
+	return s.db.write(ctx, func(tx *transaction) error {
+		if err := tx.GetContext(ctx, &s.secret, `SELECT secret FROM host`); err != nil {
+			return err
+		}
+		if err := s.bans.load(ctx, tx); err != nil {
+			return err
+		}
+		return s.names.load(ctx, tx)
+	})
 }
 
 // Close waits for the write in progress, and closes the database.
 func (s *Store) Close() error {
-	s.turn <- struct{}{}
-	defer func() { <-s.turn }()
-	// The writer goes last, to fold the write-ahead log into the database.
-	return errors.Join(s.readers.Close(), s.writer.Close())
+	return errors.Join(s.bans.save(context.Background()), s.db.close(), s.lock.Unlock())
 }
 
-// Ping reports whether the database can be read.
+// Ping reports whether the database can be read, and its disk has room to write.
 func (s *Store) Ping(ctx context.Context) error {
-	return explain(s.readers.QueryRowContext(ctx, `SELECT count(*) FROM host`).Scan(new(int)))
+	if err := s.db.readers.GetContext(ctx, new(int), `SELECT count(*) FROM host`); err != nil {
+		return explain(err)
+	}
+	// A write to the database would prove less, as it reuses space in the log.
+	s.probing.Lock()
+	defer s.probing.Unlock()
+	probe := filepath.Join(s.dir, probeFile)
+	defer os.Remove(probe)
+	if err := os.WriteFile(probe, make([]byte, probeBytes), 0o600); err != nil {
+		return fmt.Errorf("the host's disk is full or cannot be written: %w", err)
+	}
+	return nil
 }
 
-// Owner is the account that has claimed a nickname, or 0. It never waits on the disk.
-func (s *Store) Owner(name proto.Name) record.AccountID {
-	key := name.Key()
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	return s.owners[key]
-}
+// Leaderboards returns the part of the database that everybody may read.
+func (s *Store) Leaderboards() *Leaderboards { return s.boards }
 
 // createPrivate makes an empty file, unless the name is taken.
 func createPrivate(path string) error {

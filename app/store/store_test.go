@@ -3,16 +3,16 @@ package store
 import (
 	"bufio"
 	"bytes"
-	"context"
 	"fmt"
 	"io"
-	"net/netip"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"testing"
 	"testing/synctest"
+
+	"github.com/lolgrid/lolgrid/engine"
 
 	"github.com/lolgrid/lolgrid/app/profile/profiletest"
 )
@@ -43,44 +43,29 @@ func TestFilesArePrivateAndWritesSynchronous(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "odd #1 %41 &é")
 	s := openIn(t, dir)
 	must(t, s.Ping(t.Context()))
-	wantPrivate(t, dir, 3)
+	wantPrivate(t, dir, 4)
 	var full bool
-	must(t, get(s.writer, `SELECT synchronous = 2 AND journal_mode = 'wal' FROM pragma_synchronous, pragma_journal_mode`).Scan(&full))
+	must(t, s.db.writer.GetContext(t.Context(), &full, `
+		SELECT synchronous = 2 AND journal_mode = 'wal' AND fullfsync FROM pragma_synchronous, pragma_journal_mode, pragma_fullfsync`))
 	if !full {
-		t.Error("want WAL and synchronous FULL")
+		t.Error("want WAL, synchronous FULL and fullfsync")
 	}
 }
 
-func TestVersion1DatabaseOpensWhole(t *testing.T) {
+func TestASecondOpenIsRefused(t *testing.T) {
 	dir := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(dir, databaseFile), contents(t, "testdata/v1.db"), 0o600))
-	s := openIn(t, dir)
-	a := login(t, s, "laptop")
-	profiletest.WantSettings(t, a, profiletest.Custom())
-	history, err := a.History(context.Background())
-	if err != nil || len(history) != 2 || !history[0].Best {
-		t.Fatalf("History() = %+v, %v", history, err)
-	}
-	profiletest.WantHistory(t, a, history...)
-	name := profiletest.Custom().Name
-	wantLeaders(t, s, Sprint, name)
-	wantLeaders(t, s, Marathon, name)
-	if wantLeaders(t, s, Rated, name, "~racer")[0].Points != wantCareer(t, a, 1, 1).Points {
-		t.Error("the rating and its points disagree")
-	}
-	if s.Owner(name) != login(t, s, "desktop").ID() {
-		t.Error("the nickname lost its owner")
-	}
-	if !s.Banned(login(t, s, "troll").ID(), netip.Addr{}) || !s.Banned(0, netip.MustParseAddr("192.0.2.1")) {
-		t.Error("the ban was lost")
-	}
+	first := openIn(t, dir)
+	_, err := Open(dir)
+	wantError(t, err, "another lolgrid host")
+	must(t, first.Close())
+	openIn(t, dir)
 }
 
 func TestUnusableDatabaseIsRefusedUntouched(t *testing.T) {
 	newer, junk := t.TempDir(), t.TempDir()
 	s := openIn(t, newer)
-	must(t, s.write(func(tx *transaction) error {
-		return tx.exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, true)`)
+	must(t, s.db.write(t.Context(), func(tx *transaction) error {
+		return tx.exec(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, true)`)
 	}))
 	crashed := t.TempDir() // the newer version is still in the write-ahead log
 	for _, name := range []string{databaseFile, databaseFile + "-wal"} {
@@ -101,46 +86,49 @@ func TestUnusableDatabaseIsRefusedUntouched(t *testing.T) {
 
 func TestFullDiskIsReportedAndPasses(t *testing.T) {
 	s := openIn(t, t.TempDir())
-	pragma(t, s, "max_page_count = 1")
+	execute(t, s, "PRAGMA max_page_count = 1")
 	var err error
 	tries := 0
 	for ; err == nil && tries < 50; tries++ {
-		err = login(t, s, fmt.Sprint(tries)).SaveSettings(context.Background(), named(profiletest.Custom().Name.Numbered(tries)))
+		err = login(t, s, fmt.Sprint(tries)).SaveSettings(t.Context(), named(profiletest.Custom().Name.Numbered(tries)))
 	}
 	wantError(t, err, "disk is full")
 	name := profiletest.Custom().Name.Numbered(tries - 1)
 	if s.Owner(name) != 0 {
 		t.Error("a failed write claimed a nickname")
 	}
-	pragma(t, s, "max_page_count = 1000")
-	must(t, login(t, s, "later").SaveSettings(context.Background(), named(name)))
+	execute(t, s, "PRAGMA max_page_count = 1000")
+	must(t, login(t, s, "later").SaveSettings(t.Context(), named(name)))
 }
 
 func TestLockedDatabaseIsReportedAndPasses(t *testing.T) {
 	dir := t.TempDir()
-	s, other := openIn(t, dir), openIn(t, dir)
+	s := openIn(t, dir)
+	other, err := connect(filepath.Join(dir, databaseFile), readWrite, 1)
+	must(t, err)
+	defer other.Close()
 	a := login(t, s, "a")
-	pragma(t, s, "busy_timeout = 0")
-	must(t, other.write(func(*transaction) error {
-		wantError(t, a.SaveSettings(context.Background(), named("tom")), "locked")
-		return nil
-	}))
-	must(t, a.SaveSettings(context.Background(), named("tom")))
+	execute(t, s, "PRAGMA busy_timeout = 0")
+	tx, err := other.BeginTx(t.Context(), nil)
+	must(t, err)
+	wantError(t, a.SaveSettings(t.Context(), named("tom")), "locked")
+	must(t, tx.Rollback())
+	must(t, a.SaveSettings(t.Context(), named("tom")))
 }
 
 func TestStuckWriteHoldsUpNoRead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := openIn(t, t.TempDir())
 		a := login(t, s, "a")
-		must(t, a.SaveSettings(context.Background(), named("tom")))
-		must(t, s.write(func(tx *transaction) error {
-			must(t, s.claim(tx, a.ID(), "tim"))
+		must(t, a.SaveSettings(t.Context(), named("tom")))
+		must(t, s.db.write(t.Context(), func(tx *transaction) error {
+			must(t, s.names.claim(t.Context(), tx, a.ID(), "tim"))
 			profiletest.WantSettings(t, login(t, s, "a"), named("tom"))
-			wantLeaders(t, s, Sprint)
+			wantLeaders(t, s, engine.Sprint)
 			if s.Owner("tom") != a.ID() {
 				t.Error("an unfinished write shows")
 			}
-			wantError(t, a.Delete(context.Background()), "too busy")
+			wantError(t, a.Delete(t.Context()), "too busy")
 			return nil
 		}))
 	})
@@ -150,7 +138,7 @@ func TestSavedGameSurvivesAKill(t *testing.T) {
 	const childDir = "LOLGRID_TEST_CHILD_DIR"
 	if dir := os.Getenv(childDir); dir != "" {
 		s := openIn(t, dir)
-		race(t, s, login(t, s, "a").ID(), login(t, s, "b").ID())
+		saveGame(t, s, login(t, s, "a").ID(), login(t, s, "b").ID())
 		fmt.Println("saved")
 		_, err := io.Copy(io.Discard, os.Stdin)
 		t.Fatal("the child was not killed", err)
@@ -177,20 +165,20 @@ func TestSavedGameSurvivesAKill(t *testing.T) {
 func TestBackupOfARunningHostRestores(t *testing.T) {
 	dir, vault, restored := t.TempDir(), t.TempDir(), filepath.Join(t.TempDir(), "new")
 	file := filepath.Join(vault, "it's.zip")
-	wantError(t, Backup(dir, file), "no lolgrid database")
+	wantError(t, Backup(t.Context(), dir, file), "no lolgrid database")
 	s := openIn(t, dir)
 	must(t, os.WriteFile(HostKeyPath(dir), []byte("key"), 0o600))
 	best := profiletest.Record(t, login(t, s, "a"), profiletest.Sprint(0, 500))
-	must(t, s.write(func(tx *transaction) error {
-		must(t, tx.exec(`DELETE FROM replays`))
-		return Backup(dir, file)
+	must(t, s.db.write(t.Context(), func(tx *transaction) error {
+		must(t, tx.exec(t.Context(), `DELETE FROM replays`))
+		return Backup(t.Context(), dir, file)
 	}))
-	wantError(t, Backup(dir, file), "already exists")
+	wantError(t, Backup(t.Context(), dir, file), "already exists")
 	wantPrivate(t, vault, 1)
 
-	wantError(t, Restore(file, dir), "already exists")
-	wantError(t, Restore(HostKeyPath(dir), restored), "not a lolgrid backup")
-	must(t, Restore(file, restored))
+	wantError(t, Restore(t.Context(), file, dir), "already exists")
+	wantError(t, Restore(t.Context(), HostKeyPath(dir), restored), "not a lolgrid backup")
+	must(t, Restore(t.Context(), file, restored))
 	wantPrivate(t, restored, 2)
 	profiletest.WantHistory(t, login(t, openIn(t, restored), "a"), best)
 	if key := contents(t, HostKeyPath(restored)); string(key) != "key" {
@@ -202,10 +190,10 @@ func TestDamagedBackupRestoresNothing(t *testing.T) {
 	dir, restored := t.TempDir(), t.TempDir()
 	must(t, openIn(t, dir).Close())
 	file := filepath.Join(dir, "backup.zip")
-	must(t, Backup(dir, file))
+	must(t, Backup(t.Context(), dir, file))
 	data := contents(t, file)
 	data[len(data)/2] ^= 0xff
 	must(t, os.WriteFile(file, data, 0o600))
-	wantError(t, Restore(file, restored), "damaged")
+	wantError(t, Restore(t.Context(), file, restored), "damaged")
 	wantPrivate(t, restored, 0)
 }

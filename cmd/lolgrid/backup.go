@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/lolgrid/lolgrid/app/store"
@@ -12,15 +14,15 @@ func newBackup() *cobra.Command {
 
 func newRestore() *cobra.Command {
 	return dataCommand("restore", "Unpack a backup into an empty data folder",
-		func(dir, file string) error { return store.Restore(file, dir) })
+		func(ctx context.Context, dir, file string) error { return store.Restore(ctx, file, dir) })
 }
 
-func dataCommand(name, short string, do func(dir, file string) error) *cobra.Command {
+func dataCommand(name, short string, do func(ctx context.Context, dir, file string) error) *cobra.Command {
 	var dir string
 	cmd := &cobra.Command{
 		Use: name + " FILE", Short: short, Args: arguments,
 		Example: "  lolgrid " + name + " lolgrid.backup --data /var/lib/lolgrid",
-		RunE:    func(_ *cobra.Command, args []string) error { return do(dir, args[0]) },
+		RunE:    func(cmd *cobra.Command, args []string) error { return do(cmd.Context(), dir, args[0]) },
 	}
 	dataFlag(cmd.Flags(), &dir)
 	return cmd

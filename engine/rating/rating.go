@@ -10,7 +10,7 @@ const (
 	startMu    = 25.0
 	startSigma = startMu / 3
 	beta       = startSigma / 2   // how much one game's performance varies around skill
-	tau        = startSigma / 100 // doubt added before each game, so that no rating freezes
+	tau        = startSigma / 100 // uncertainty added before each game, so that no rating freezes
 	kappa      = 0.0001           // the least share of its variance that a rating keeps
 
 	startPoints    = 1000
@@ -25,9 +25,9 @@ func New() Rating { return Rating{startMu, startSigma} }
 
 // Points is the number to show and rank by: a skill that the player almost surely
 // has (Mu − 3 Sigma), scaled so that a newcomer has 1000. It is never negative.
-func (r Rating) Points() int {
-	return max(0, startPoints+int(math.Round(pointsPerSkill*(r.Mu-3*r.Sigma))))
-}
+func (r Rating) Points() int { return max(0, int(math.Round(r.exactPoints()))) }
+
+func (r Rating) exactPoints() float64 { return startPoints + pointsPerSkill*(r.Mu-3*r.Sigma) }
 
 // Update returns the ratings after a game in which the player with ratings[i]
 // took places[i]. A lower place is better, and equal places are a tie.

@@ -12,6 +12,13 @@ type Board struct {
 	Mode    engine.Mode
 }
 
+func (b Board) String() string {
+	if b.Ratings {
+		return "rating"
+	}
+	return b.Mode.String()
+}
+
 // Leader is an account's row on the leaderboard of a mode.
 type Leader struct {
 	Name     proto.Name     `json:"name"` // starts with ~ unless it is a claimed nickname

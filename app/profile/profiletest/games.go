@@ -15,24 +15,35 @@ import (
 // Player is the name that every game is played with.
 const Player = "tabby"
 
+// pieceTime is slow enough for a person, and quicker than a piece falls one row.
+const pieceTime = 125 * time.Millisecond
+
 var (
 	sprint   = sync.OnceValue(func() replay.Replay { return play(engine.Sprint, 40) })
 	marathon = sync.OnceValue(func() replay.Replay { return play(engine.Marathon, 6) })
-	stroll   = sync.OnceValue(func() replay.Replay { return play(engine.Marathon, 1) })
+	short    = sync.OnceValue(func() replay.Replay { return play(engine.Marathon, 1) })
 )
 
-// Sprint is a finished sprint of under a second, played at that minute of a day.
+// Sprint is a finished sprint, played at that minute of a day. Its first piece
+// is dropped after so many milliseconds, under a second, and the others at a fixed pace.
 func Sprint(minute, ms int) *replay.Replay { return timed(sprint(), minute, ms) }
 
 // Marathon is a marathon of a few lines.
 func Marathon(minute, ms int) *replay.Replay { return timed(marathon(), minute, ms) }
 
-// Stroll is a marathon of fewer lines than Marathon.
-func Stroll(minute, ms int) *replay.Replay { return timed(stroll(), minute, ms) }
+// ShortMarathon is a marathon of fewer lines than Marathon.
+func ShortMarathon(minute, ms int) *replay.Replay { return timed(short(), minute, ms) }
 
 // Idle is a game that can be no best.
 func Idle(minute int) *replay.Replay {
 	return timed(replay.Replay{Setup: engine.Setup{Mode: engine.Classic, PieceSeed: 1}}, minute, 1)
+}
+
+// Padded returns the game with about so many bytes of keys that change nothing.
+func Padded(game *replay.Replay, size int) *replay.Replay {
+	padding := slices.Repeat([]replay.Input{{Action: engine.Left}, {Action: engine.Right}}, size/2)
+	game.Inputs = append(padding, game.Inputs...)
+	return game
 }
 
 // play has a bot clear lines with the clock stopped.
@@ -48,11 +59,14 @@ func play(mode engine.Mode, lines int) replay.Replay {
 	return record
 }
 
-// timed puts every key at one moment, before the first piece has begun to fall.
+// timed puts each piece's keys at one moment, before it has begun to fall.
 func timed(game replay.Replay, minute, ms int) *replay.Replay {
 	game.Name, game.Played = Player, time.Date(2026, time.March, 1, 0, minute, 0, 0, time.UTC)
 	game.Length, game.Inputs = time.Duration(ms)*time.Millisecond, slices.Clone(game.Inputs)
 	for i := range game.Inputs {
+		if i > 0 && game.Inputs[i-1].Action == engine.HardDrop {
+			game.Length += pieceTime
+		}
 		game.Inputs[i].At = game.Length
 	}
 	return &game

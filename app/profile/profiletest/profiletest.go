@@ -1,7 +1,6 @@
 package profiletest
 
 import (
-	"context"
 	"errors"
 	"reflect"
 	"slices"
@@ -21,7 +20,7 @@ func Run(t *testing.T, fresh func(*testing.T) profile.Profile) {
 	t.Run("keeps the newest and the bests", func(t *testing.T) { keepsNewestAndBests(t, fresh(t)) })
 }
 
-// Custom is settings that differ from the defaults in every way.
+// Custom is settings that differ from the defaults in every way that version 1 can store.
 func Custom() profile.Settings {
 	keys := profile.Vim.Keys()
 	keys[profile.Hold] = []string{"ctrl+shift+é", `"`}
@@ -35,7 +34,7 @@ func Custom() profile.Settings {
 // Record records a game, or ends the test.
 func Record(tb testing.TB, p profile.Profile, game *replay.Replay) profile.Entry {
 	tb.Helper()
-	entry, err := p.Record(context.Background(), game)
+	entry, err := p.Record(tb.Context(), game)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -45,7 +44,7 @@ func Record(tb testing.TB, p profile.Profile, game *replay.Replay) profile.Entry
 // WantSettings checks a profile's settings.
 func WantSettings(t *testing.T, p profile.Profile, want profile.Settings) {
 	t.Helper()
-	if got, err := p.Settings(context.Background()); err != nil || !reflect.DeepEqual(got, want) {
+	if got, err := p.Settings(t.Context()); err != nil || !reflect.DeepEqual(got, want) {
 		t.Fatalf("Settings() = %+v, %v; want %+v", got, err, want)
 	}
 }
@@ -53,12 +52,12 @@ func WantSettings(t *testing.T, p profile.Profile, want profile.Settings) {
 // WantHistory checks a profile's history, and that each game in it plays.
 func WantHistory(t *testing.T, p profile.Profile, want ...profile.Entry) {
 	t.Helper()
-	got, err := p.History(context.Background())
+	got, err := p.History(t.Context())
 	if err != nil || !slices.EqualFunc(got, want, func(a, b profile.Entry) bool { return a.ID == b.ID && a.Best == b.Best }) {
 		t.Fatalf("History() = %+v, %v; want %+v", got, err, want)
 	}
 	for _, entry := range got {
-		game, err := p.Replay(context.Background(), entry.ID)
+		game, err := p.Replay(t.Context(), entry.ID)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -71,21 +70,56 @@ func WantHistory(t *testing.T, p profile.Profile, want ...profile.Entry) {
 func keepsSettings(t *testing.T, p profile.Profile) {
 	WantSettings(t, p, profile.Defaults())
 	saved := Custom()
-	if err := p.SaveSettings(context.Background(), saved); err != nil {
+	if err := p.SaveSettings(t.Context(), saved); err != nil {
 		t.Fatal(err)
 	}
 	saved.Keys[profile.Left][0] = "esc"
-	if p.SaveSettings(context.Background(), saved) == nil {
+	if p.SaveSettings(t.Context(), saved) == nil {
 		t.Error("saved a reserved key")
 	}
+	impostor := Custom()
+	impostor.Name = "bot:rex"
+	if p.SaveSettings(t.Context(), impostor) == nil {
+		t.Error("saved a reserved name")
+	}
 	WantSettings(t, p, Custom())
+}
+
+// MergesSettings tests two profiles that share their storage, which starts empty.
+func MergesSettings(t *testing.T, first, second profile.Profile) {
+	t.Helper()
+	save := func(p profile.Profile, s profile.Settings) {
+		t.Helper()
+		if err := p.SaveSettings(t.Context(), s); err != nil {
+			t.Fatal(err)
+		}
+	}
+	one, two := profile.Defaults(), profile.Defaults()
+	WantSettings(t, first, one)
+	WantSettings(t, second, two)
+	one.Name, one.Recent, one.Keys[profile.Hold] = "mia", []string{"a"}, []string{"v"}
+	one.Handling.DASCut = time.Millisecond
+	save(first, one)
+	two.Theme, two.Recent, two.Keys[profile.Pause] = profile.Retro, []string{"b"}, []string{"f1"}
+	save(second, two)
+	one.Bots = 5
+	save(first, one)
+
+	one.Theme, one.Recent, one.Keys[profile.Pause] = profile.Retro, []string{"b", "a"}, []string{"f1"}
+	WantSettings(t, first, one)
+
+	// When both give one key to different controls, the later choice stands.
+	two.Keys[profile.Retry] = []string{"v"}
+	save(second, two)
+	one.Keys = two.Keys
+	WantSettings(t, first, one)
 }
 
 func tellsBests(t *testing.T, p profile.Profile) {
 	var got []bool
 	for _, game := range []*replay.Replay{
 		Idle(0), Sprint(1, 500), Sprint(2, 500), Sprint(3, 600), Sprint(4, 499),
-		Stroll(5, 100), Marathon(6, 700), Stroll(7, 50), Marathon(8, 600),
+		ShortMarathon(5, 100), Marathon(6, 700), ShortMarathon(7, 50), Marathon(8, 600),
 	} {
 		got = append(got, Record(t, p, game).Best)
 	}
@@ -102,7 +136,7 @@ func keepsNewestAndBests(t *testing.T, p profile.Profile) {
 	}
 	WantHistory(t, p, want...)
 	for _, id := range []string{slow.ID, "", "../" + best.ID} {
-		if _, err := p.Replay(context.Background(), id); !errors.Is(err, profile.ErrNoReplay) {
+		if _, err := p.Replay(t.Context(), id); !errors.Is(err, profile.ErrNoReplay) {
 			t.Errorf("Replay(%q): %v", id, err)
 		}
 	}

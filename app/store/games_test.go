@@ -1,0 +1,103 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/engine/rating"
+)
+
+func TestOnlyARatedGameAmongAccountsMovesRatings(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	a, b := login(t, s, "a"), login(t, s, "b")
+	unrated := ratedGame(a.ID(), b.ID())
+	unrated.Rated = false
+	for _, game := range []record.Game{unrated, ratedGame(a.ID(), 0, a.ID())} {
+		game.Played = noon.Add(-time.Hour)
+		if changes, err := s.SaveGame(t.Context(), game); changes != nil || err != nil {
+			t.Errorf("SaveGame() = %+v, %v", changes, err)
+		}
+	}
+	changes := saveGame(t, s, 0, b.ID(), a.ID())
+	if len(changes) != 2 || changes[0].Account != b.ID() || changes[0].After <= changes[1].After || !changes[0].Provisional {
+		t.Fatalf("changes = %+v", changes)
+	}
+	recent := wantCareer(t, a, 3, 2).Recent
+	want := record.PastGame{Played: noon.Local(), Place: 3, Players: 3, Rated: true, Change: changes[1].After - changes[1].Before}
+	if recent[0] != want || recent[1].Rated {
+		t.Errorf("recent games = %+v", recent)
+	}
+}
+
+func TestAGameSavedTwiceCountsOnce(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	a := login(t, s, "a")
+	game := ratedGame(a.ID(), login(t, s, "b").ID())
+	game.ID = "one"
+	first, err := s.SaveGame(t.Context(), game)
+	must(t, err)
+	again, err := s.SaveGame(t.Context(), game)
+	if err != nil || !slices.Equal(first, again) || wantCareer(t, a, 1, 1).Points != first[0].After {
+		t.Errorf("%+v, then %+v, %v", first, again, err)
+	}
+}
+
+func TestFarmingRaisesNobodyFar(t *testing.T) {
+	t.Parallel()
+	for name, farm := range map[string]struct {
+		samePuppet, quits bool
+		interval          time.Duration
+		most              int
+		note              string
+	}{
+		"fresh keys that quit":    {quits: true, most: 1000, note: "barely played"},
+		"fresh keys that play":    {most: 1200, note: "provisional"},
+		"the same pair":           {samePuppet: true, most: 1200, note: "same opponent"},
+		"the same pair for years": {samePuppet: true, interval: 8 * 24 * time.Hour, most: 1300, note: "far above"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := openFast(t, Options{})
+			farmer, puppet := login(t, s, "farmer"), login(t, s, "puppet")
+			var changes []record.RatingChange
+			for i := range 100 {
+				if !farm.samePuppet {
+					puppet = login(t, s, fmt.Sprint(i))
+				}
+				game := ratedGame(farmer.ID(), puppet.ID())
+				game.Played = noon.Add(time.Duration(i) * farm.interval)
+				if farm.quits {
+					game.Placings[1].Pieces, game.Placings[1].Lasted = 0, time.Second
+				}
+				var err error
+				changes, err = s.SaveGame(t.Context(), game)
+				must(t, err)
+			}
+			if won := changes[0]; won.After > farm.most || !strings.Contains(won.Note, farm.note) {
+				t.Errorf("the farmer ends with %+v", won)
+			}
+			if changes[1].After >= 1000 {
+				t.Errorf("the puppet ends with %+v", changes[1])
+			}
+		})
+	}
+}
+
+func TestARatingIsListedOnceEstablishedAndCanBeStruck(t *testing.T) {
+	s := openFast(t, Options{})
+	a := login(t, s, "a")
+	must(t, a.SaveSettings(t.Context(), named("mia")))
+	for i := range rating.EstablishedGames {
+		wantRatings(t, s)
+		saveGame(t, s, a.ID(), login(t, s, fmt.Sprint(i)).ID())
+	}
+	career := wantCareer(t, a, 10, 10)
+	if row := wantRatings(t, s, "mia")[0]; row.Points != career.Points || row.Games != 10 || career.Provisional {
+		t.Errorf("%+v has the row %+v", career, row)
+	}
+	must(t, s.Strike(t.Context(), record.Board{Ratings: true}, "MIA"))
+	wantRatings(t, s)
+}

@@ -1,0 +1,106 @@
+package store
+
+import (
+	"net/netip"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/app/profile/profiletest"
+)
+
+func TestVersion1DatabaseOpensWhole(t *testing.T) {
+	s := openIn(t, copyFixture(t, "v1.db"))
+	a := login(t, s, "laptop")
+	profiletest.WantSettings(t, a, profiletest.Custom())
+	history, err := a.History(t.Context())
+	if err != nil || len(history) != 2 || !history[0].Best {
+		t.Fatalf("History() = %+v, %v", history, err)
+	}
+	profiletest.WantHistory(t, a, history...)
+	if career := wantCareer(t, a, 1, 1); career.Points != 1000+career.Recent[0].Change || !career.Recent[0].Rated || !career.Provisional {
+		t.Errorf("Career() = %+v", career)
+	}
+	if !s.Banned(login(t, s, "troll").ID(), netip.Addr{}) || !s.Banned(0, netip.MustParseAddr("192.0.2.1")) {
+		t.Error("the ban was lost")
+	}
+	must(t, s.Unban(t.Context(), "Troll"))
+
+	// A script played these games, in under a second each.
+	wantLeaders(t, s, engine.Sprint)
+	wantLeaders(t, s, engine.Marathon)
+	if !strings.Contains(history[0].Unranked, "10 pieces") {
+		t.Errorf("Unranked = %q", history[0].Unranked)
+	}
+
+	keys, err := a.Keys(t.Context())
+	if err != nil || len(keys) != 2 || keys[1].Fingerprint != "" {
+		t.Fatalf("Keys() = %+v, %v", keys, err)
+	}
+	if s.Owner(profiletest.Custom().Name) != login(t, s, "desktop").ID() {
+		t.Error("the nickname lost its owner")
+	}
+	if keys, err := a.Keys(t.Context()); err != nil || keys[1].Fingerprint != "desktop" {
+		t.Errorf("after the other key has connected, Keys() = %+v, %v", keys, err)
+	}
+}
+
+func TestVersion1RowsThatAPersonCouldPlayKeepTheirRank(t *testing.T) {
+	s := openIn(t, copyFixture(t, "v1.db", `UPDATE accounts SET rated_games = 10`, `
+		INSERT INTO replays SELECT id || seconds, account, played, FALSE,
+			CAST(json_set(CAST(summary AS TEXT), '$.Length', seconds * 1000000000) AS BLOB), data
+		FROM replays, (SELECT 50 AS seconds UNION ALL SELECT 40 UNION ALL SELECT 60)`))
+	name := profiletest.Custom().Name
+	wantRatings(t, s, name, "~racer")
+	for _, mode := range []engine.Mode{engine.Sprint, engine.Marathon} {
+		best := wantLeaders(t, s, mode, name)[0].Summary
+		var stored engine.SortKey
+		must(t, s.db.readers.GetContext(t.Context(), &stored,
+			`SELECT sort_primary AS "primary", sort_secondary AS secondary FROM bests WHERE mode = $1`, mode))
+		if want, _ := best.Result().SortKey(); best.Length != 40*time.Second || stored != want {
+			t.Errorf("%+v is stored as %+v", best, stored)
+		}
+	}
+}
+
+func TestNicknamesThatNowCollideStayTheirOwners(t *testing.T) {
+	s := openIn(t, copyFixture(t, "v1.db", `
+		INSERT INTO accounts (id, nickname, nickname_key) VALUES (1, 'Alice', 'alice'), (2, 'аlice', 'аlice'), (3, 'bot:rex', 'bot:rex');
+		INSERT INTO bans VALUES ('mill', 8, ''), ('rnill', 9, '')`))
+	for name, want := range map[proto.Name]record.AccountID{"Alice": 1, "alice": 1, "аlice": 2, "bot:rex": 3} {
+		if got := s.Owner(name); got != want {
+			t.Errorf("%q belongs to %d, want %d", name, got, want)
+		}
+	}
+	wantError(t, login(t, s, "new").SaveSettings(t.Context(), named("alice\ufe0f")), "taken")
+	must(t, s.Unban(t.Context(), "MILL"))
+	if s.Banned(8, netip.Addr{}) || !s.Banned(9, netip.Addr{}) {
+		t.Error("the wrong ban was lifted")
+	}
+}
+
+func TestVersion2DatabaseOpensWhole(t *testing.T) {
+	s := openIn(t, copyFixture(t, "v2.db"))
+	a, name := login(t, s, "laptop"), profiletest.Custom().Name
+	profiletest.WantSettings(t, a, profiletest.Custom())
+	history, err := a.History(t.Context())
+	if err != nil || len(history) != 2 || !history[0].Best {
+		t.Fatalf("History() = %+v, %v", history, err)
+	}
+	profiletest.WantHistory(t, a, history...)
+	wantLeaders(t, s, engine.Sprint, name)
+	wantLeaders(t, s, engine.Marathon, name)
+	if wantRatings(t, s, name)[0].Points != wantCareer(t, a, 10, 10).Points {
+		t.Error("the leaderboard and the career disagree")
+	}
+	if keys, err := a.Keys(t.Context()); err != nil || len(keys) != 2 || keys[1].Fingerprint != "desktop" {
+		t.Errorf("Keys() = %+v, %v", keys, err)
+	}
+	if s.Owner(name) != a.ID() || !s.Banned(login(t, s, "troll").ID(), netip.Addr{}) {
+		t.Error("the nickname or the ban was lost")
+	}
+}
