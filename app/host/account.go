@@ -3,38 +3,45 @@ package host
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
-// settingsCost is about the most that one SaveSettings adds to the database.
-const settingsCost = 1 << 10
-
 var errStorage = errors.New("your address has saved too much on this host in the last hour")
 
-// limitedAccount counts what an account stores against its visitor's address.
+// limitedAccount counts what an account stores, and the time that its larger reads
+// take, against its visitor's address.
 type limitedAccount struct {
 	*store.Account
 	connection *connection
 }
 
-func (a limitedAccount) allow(bytes int) bool {
+func (a limitedAccount) mayStore(bytes int) bool {
 	return a.connection.allowance.storage.AllowN(time.Now(), bytes)
 }
 
 func (a limitedAccount) SaveSettings(ctx context.Context, settings profile.Settings) error {
-	if !a.allow(settingsCost) {
+	if !a.mayStore(store.SettingsCost) {
 		return errStorage
 	}
 	return a.Account.SaveSettings(ctx, settings)
 }
 
-// Record also tells the host's owner of a game that could not be saved.
+func (a limitedAccount) LinkCode(ctx context.Context) (string, error) {
+	if !a.mayStore(store.SettingsCost) {
+		return "", errStorage
+	}
+	return a.Account.LinkCode(ctx)
+}
+
+// Record also tells the host's owner of a replay that was not saved.
 func (a limitedAccount) Record(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
-	entry, err := a.record(ctx, game)
+	entry, err := a.recordWhatFits(ctx, game)
 	if err != nil {
 		a.connection.host.metrics.failedReplays.Inc()
 		a.connection.log.Error("replay not saved", "error", err)
@@ -42,13 +49,31 @@ func (a limitedAccount) Record(ctx context.Context, game *replay.Replay) (profil
 	return entry, err
 }
 
-func (a limitedAccount) record(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
-	data, err := game.MarshalBinary()
-	if err != nil {
-		return profile.Entry{}, err
-	}
-	if !a.allow(len(data) + settingsCost) {
+func (a limitedAccount) recordWhatFits(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
+	switch {
+	case a.mayStore(store.ReplayCost(game)):
+		return a.Account.Record(ctx, game)
+	case !a.mayStore(store.ResultCost):
 		return profile.Entry{}, errStorage
 	}
-	return a.Account.Record(ctx, game)
+	entry, err := a.RecordResult(ctx, game)
+	if err != nil {
+		return entry, err
+	}
+	return entry, fmt.Errorf("%w: %w", profile.ErrReplayNotKept, errStorage)
+}
+
+func (a limitedAccount) History(ctx context.Context) ([]profile.Entry, error) {
+	defer a.connection.allowance.meter(ctx)()
+	return a.Account.History(ctx)
+}
+
+func (a limitedAccount) Replay(ctx context.Context, id string) (*replay.Replay, error) {
+	defer a.connection.allowance.meter(ctx)()
+	return a.Account.Replay(ctx, id)
+}
+
+func (a limitedAccount) Career(ctx context.Context) (record.Career, error) {
+	defer a.connection.allowance.meter(ctx)()
+	return a.Account.Career(ctx)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/relay"
+	"github.com/lolgrid/lolgrid/app/store"
 )
 
 // Config describes a host.
@@ -44,8 +45,9 @@ type Limits struct {
 	AddressInputPerMinute, TotalInputPerMinute int           // bytes from terminals
 	AddressCPUPerMinute, TotalCPUPerMinute     time.Duration // spent on keys and resizes
 
-	AddressStoragePerHour int // bytes that one address adds to the database
-	LogLinesPerMinute     int // of each message; one address may cause a fifth of that
+	AddressStoragePerHour int   // bytes that one address adds to the database
+	DatabaseSize          int64 // bytes; near it, new replays are refused
+	LogLinesPerMinute     int   // of each message; one address may cause a fifth of that
 
 	Handshake time.Duration
 	Idle      time.Duration // with no key, outside a game
@@ -67,6 +69,7 @@ var DefaultLimits = Limits{
 	AddressCPUPerMinute:   6 * time.Second,
 	TotalCPUPerMinute:     30 * time.Second,
 	AddressStoragePerHour: 8 << 20,
+	DatabaseSize:          store.DefaultMaxBytes,
 	LogLinesPerMinute:     600,
 	Handshake:             time.Minute, // time to type a key's passphrase
 	Idle:                  30 * time.Minute,
@@ -98,6 +101,7 @@ func (c Config) check() error {
 		{"CPU time per address", l.AddressCPUPerMinute >= time.Microsecond},
 		{"CPU time in all", l.TotalCPUPerMinute >= time.Microsecond},
 		{"storage per address", l.AddressStoragePerHour > 0},
+		{"the database's size", l.DatabaseSize > 0},
 		{"log lines", l.LogLinesPerMinute > 0},
 		{"players per address", l.AddressPlayers > 0},
 		{"rooms per address", l.AddressRooms > 0},

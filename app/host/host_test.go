@@ -137,3 +137,21 @@ func TestLoopbackIsNeverThePublicAddress(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestSecondHostOnAFolderOpensNoPort(t *testing.T) {
+	config := testConfig(t)
+	h := onLoopback(t, config)
+	_, err := start(config, func(address string) (net.Listener, error) {
+		t.Errorf("listened on %s", address)
+		return nil, net.ErrClosed
+	}, newFakeModel)
+	h.wantError(err, "another")
+}
+
+func TestHealthFollowsTheStore(t *testing.T) {
+	inMemory(t, unchanged, func(h *testHost) {
+		h.wantPage("/healthz", http.StatusOK, "ok")
+		must(0, h.store.Close())
+		h.wantPage("/healthz", http.StatusServiceUnavailable, h.store.Ping(h.Context()).Error())
+	})
+}

@@ -114,6 +114,7 @@ func limitFlags(flags *pflag.FlagSet, l *host.Limits) {
 	duration(&l.AddressCPUPerMinute, "max-address-cpu", "time a minute spent on one address's keys and resizes")
 	duration(&l.TotalCPUPerMinute, "max-total-cpu", "time a minute spent on all keys and resizes")
 	number(&l.AddressStoragePerHour, "max-address-storage", "bytes an hour that one address adds to the database")
+	flags.Int64Var(&l.DatabaseSize, "max-database-size", l.DatabaseSize, "bytes in the database; near that, new replays are refused")
 	number(&l.LogLinesPerMinute, "max-log-rate", "log lines a minute with the same message")
 	number(&l.Width, "max-width", "columns of a window that are used")
 	number(&l.Height, "max-height", "rows of a window that are used")

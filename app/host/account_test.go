@@ -1,0 +1,80 @@
+package host
+
+import (
+	"errors"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/app"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/store"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/replay"
+)
+
+var shortGame = &replay.Replay{Setup: engine.Setup{Mode: engine.Sprint}, Name: "kitteh", Length: time.Second}
+
+// withConfigs gives test a function that visits with a new key, and returns the
+// configuration that the visitor's model got.
+func withConfigs(t *testing.T, adjust func(*Config), test func(h *testHost, newVisitor func() app.Config)) {
+	t.Helper()
+	configs := make(chan app.Config, 1) // outside the bubble, so it is read only once it is filled
+	newModel := func(config app.Config) model {
+		configs <- config
+		return newFakeModel(config)
+	}
+	inMemoryWith(t, newModel, adjust, func(h *testHost) {
+		var seed byte
+		test(h, func() app.Config {
+			seed++
+			h.visit("", newKey(seed)).see("is an account")
+			return <-configs
+		})
+	})
+}
+
+func TestFreshKeysShareTheirAddressesStorage(t *testing.T) {
+	limit := func(c *Config) { c.Limits.AddressStoragePerHour = store.ReplayCost(shortGame) + store.ResultCost }
+	withConfigs(t, limit, func(h *testHost, newVisitor func() app.Config) {
+		ctx := h.Context()
+		must(newVisitor().Profile.Record(ctx, shortGame))
+		if _, err := newVisitor().Profile.Record(ctx, shortGame); !errors.Is(err, profile.ErrReplayNotKept) || !errors.Is(err, errStorage) {
+			h.Errorf("with room for the result alone: %v", err)
+		}
+		late := newVisitor()
+		_, err := late.Profile.Record(ctx, shortGame)
+		h.wantError(err, errStorage.Error())
+		h.wantError(late.Profile.SaveSettings(ctx, must(late.Profile.Settings(ctx))), errStorage.Error())
+		_, err = late.Host.Account.LinkCode(ctx)
+		h.wantError(err, errStorage.Error())
+		h.wantPage("/metrics", http.StatusOK, "lolgrid_failed_replays_total 2")
+
+		home := h.from
+		h.from = h.memory.Join()
+		must(newVisitor().Profile.Record(ctx, shortGame))
+		h.from = home
+		time.Sleep(time.Hour)
+		must(newVisitor().Profile.Record(ctx, shortGame))
+	})
+}
+
+func TestDatabaseSizeIsLimited(t *testing.T) {
+	withConfigs(t, func(c *Config) { c.Limits.DatabaseSize = 1 }, func(h *testHost, newVisitor func() app.Config) {
+		_, err := newVisitor().Profile.Record(h.Context(), shortGame)
+		h.wantError(err, "full")
+	})
+}
+
+func TestReadsWaitForTheAddressesCPUTime(t *testing.T) {
+	withConfigs(t, func(c *Config) { c.Limits.AddressCPUPerMinute = time.Second }, func(h *testHost, newVisitor func() app.Config) {
+		visitor := newVisitor()
+		h.visit("").press("ww")
+		time.Sleep(3 * time.Second)
+		start := time.Now()
+		must(visitor.Profile.History(h.Context()))
+		if took := time.Since(start); took < 30*time.Second {
+			h.Errorf("the read waited for %v", took)
+		}
+	})
+}
