@@ -212,8 +212,8 @@ func TestAnAccountHasALimitOfKeys(t *testing.T) {
 func TestADeletedNameLeavesTheFilesAtOnce(t *testing.T) {
 	t.Parallel()
 	s := openFast(t, Options{})
-	name := func(i int) string { return fmt.Sprintf("zq%03dzq", i*7%200) }
-	accounts := make([]*Account, 200)
+	name := func(i int) string { return fmt.Sprintf("zq%03dzq", i*7%50) }
+	accounts := make([]*Account, 50)
 	for i := range accounts {
 		accounts[i] = login(t, s, name(i))
 		must(t, accounts[i].SaveSettings(t.Context(), named(proto.Name(name(i)))))
@@ -228,5 +228,16 @@ func TestADeletedNameLeavesTheFilesAtOnce(t *testing.T) {
 				t.Errorf("%s is still in %s", name(i), file)
 			}
 		}
+	}
+}
+
+func TestStrayCopiesOfADeletedNameAreErased(t *testing.T) {
+	s := openIn(t, t.TempDir())
+	execute(t, s, "PRAGMA secure_delete = OFF") // leaves copies always, and not once in some hundred times
+	a := login(t, s, "a")
+	must(t, a.SaveSettings(t.Context(), named("zqzqzq")))
+	must(t, a.Delete(t.Context()))
+	if bytes.Contains(contents(t, filepath.Join(s.dir, databaseFile)), []byte("zqzqzq")) {
+		t.Error("the name is still there")
 	}
 }

@@ -21,8 +21,8 @@ type database struct {
 	maxBytes        int64
 	version         atomic.Uint64 // changes whenever what a read would show may have changed
 
-	writing      chan struct{} // full while a write runs
-	logHasErased bool          // the write-ahead log may hold erased data; guarded by writing
+	writing chan struct{} // full while a write runs
+	eraser  eraser        // guarded by writing
 }
 
 // queryer is the pool of readers or a transaction.
@@ -65,9 +65,7 @@ func (db *database) write(ctx context.Context, change func(*transaction) error) 
 		update()
 	}
 	db.version.Add(1)
-	if tx.erases || db.logHasErased {
-		db.logHasErased = !truncateLog(context.WithoutCancel(ctx), db.writer, tx.erases)
-	}
+	db.eraser.afterWrite(context.WithoutCancel(ctx), db.writer, tx.erases)
 	return nil
 }
 

@@ -107,16 +107,3 @@ func usedBytes(ctx context.Context, q queryer) (size int64, err error) {
 		SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
 	return size, err
 }
-
-// truncateLog empties the write-ahead log, which holds old copies of deleted rows.
-// It reports false if a long read, such as a backup, still needs the log.
-func truncateLog(ctx context.Context, db *sqlx.DB, wait bool) bool {
-	var busy, frames, copied int
-	if !wait {
-		err := db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(PASSIVE)`).Scan(&busy, &frames, &copied)
-		if err != nil || copied < frames {
-			return false
-		}
-	}
-	return db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&busy, &frames, &copied) == nil && busy == 0
-}

@@ -1,6 +1,6 @@
 // Package store is a host's database: accounts, their games and ratings, the
 // leaderboards, bans and backups. All of lolgrid's SQL is here, and what only
-// SQLite understands is in sqlite.go, backup.go and the migrations.
+// SQLite understands is in sqlite.go, erase.go, backup.go and the migrations.
 package store
 
 import (
@@ -115,7 +115,7 @@ func openDatabase(ctx context.Context, path string, maxBytes int64) (*database, 
 		return nil, errors.Join(err, readers.Close())
 	}
 	// An upgrade or a crash can leave erased data in the log.
-	return &database{readers: readers, writer: writer, maxBytes: maxBytes, writing: make(chan struct{}, 1), logHasErased: true}, nil
+	return &database{readers: readers, writer: writer, maxBytes: maxBytes, writing: make(chan struct{}, 1), eraser: eraser{inLog: true}}, nil
 }
 
 func (s *Store) load(ctx context.Context) error {
