@@ -59,7 +59,13 @@ type Directory interface {
 // Store is the database as a lobby needs it.
 type Store interface {
 	Directory
+	// SaveGame counts a game once, however often it is saved.
 	SaveGame(ctx context.Context, game Game) ([]RatingChange, error)
+	// Ban holds even if it returns an error that says it could not be saved.
 	Ban(ctx context.Context, ban Ban) error
 	Unban(ctx context.Context, name proto.Name) error
+	// Strike removes the row that a leaderboard shows under a name.
+	Strike(ctx context.Context, board Board, name proto.Name) error
+	// AccountOf returns the account that has claimed a name, or that a leaderboard shows under it.
+	AccountOf(ctx context.Context, name proto.Name) (AccountID, error)
 }
