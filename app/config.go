@@ -2,23 +2,23 @@ package app
 
 import (
 	"context"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/app/profile"
-	"github.com/lolgrid/lolgrid/app/store"
-	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// Config is everything that a Model may touch. It has a Machine or a HostServices.
+// Config is everything that a Model may touch. It has a Machine or a Host.
 type Config struct {
 	Profile profile.Profile
 	Name    proto.Name // used while the settings hold no name
 	Open    Opening
 	ASCII   bool // the terminal cannot show UTF-8, so the ascii theme is used whatever the settings say
+
+	// CanSuspend is whether Ctrl+Z stops this process, for a shell to resume.
+	CanSuspend bool
 
 	// MaxFrameDelay is how long a game's clock, the neighbours' boards and others' lines in a
 	// room's chat may wait for a frame. Each costs a host a write, and the next key brings one.
@@ -28,10 +28,14 @@ type Config struct {
 	Host    *HostServices
 }
 
-// Machine is the network of a player's own computer.
+// HostServices is what a host offers to its visitors.
+type HostServices = ui.HostServices
+
+// Machine is the ways from a player's own computer to a lobby.
 type Machine struct {
-	Join func(ctx context.Context, address string, trust Trust) (Lobby, error)
-	Host func() (Lobby, error)
+	Join     func(ctx context.Context, address string, trust Trust) (Lobby, error)
+	Host     func() (Lobby, error)
+	Embedded func() Lobby // in memory, for games against bots; it must not block
 }
 
 // Trust asks the player about an ssh host's key that is new to them.
@@ -47,64 +51,8 @@ type Lobby struct {
 	Close   func()                     // may be nil
 }
 
-// HostServices is what a host lends to an ssh visitor.
-type HostServices struct {
-	Network network.Network
-	SSH     string // the command that reaches the host
-	Store   Leaders
-	Account Account // nil for a guest
-	MaxBots int
-}
-
-// Leaders is the public part of a host's store.
-type Leaders interface {
-	Leaders(ctx context.Context, ladder store.Ladder, limit int) ([]store.Rank, error)
-	Replay(ctx context.Context, id string) (*replay.Replay, error)
-}
-
-// Account is what a visitor with an ssh key may do to their account.
-type Account interface {
-	Career(ctx context.Context) (store.Career, error)
-	LinkCode(ctx context.Context) (string, error)
-	Link(ctx context.Context, code string) error
-	Delete(ctx context.Context) error
-}
-
-// Screen is a screen that the program can open on.
-type Screen uint8
-
-// The screens that a command line can ask for.
-const (
-	Menu Screen = iota
-	Bots
-	Sprint
-	Marathon
-	Join
-	Watch
-	Replay
-)
-
-// Opening is the first screen, and what it needs.
-type Opening struct {
-	Screen  Screen
-	Address string     // to Join from a Machine
-	Name    proto.Name // to Join under, instead of the usual one
-	Room    string
-	Replay  *replay.Replay
-}
-
-// ParseOpening reads the command that an ssh visitor gave.
-func ParseOpening(args []string) (Opening, error) {
-	if len(args) == 0 {
-		return Opening{}, nil
-	}
-	screens := map[string]Screen{"bots": Bots, "sprint": Sprint, "marathon": Marathon, "join": Join, "watch": Watch}
-	screen, known := screens[strings.ToLower(args[0])]
-	switch {
-	case known && len(args) == 1:
-		return Opening{Screen: screen}, nil
-	case (screen == Join || screen == Watch) && len(args) == 2:
-		return Opening{Screen: screen, Room: proto.Clean(args[1])}, nil
-	}
-	return Opening{}, fmt.Errorf("unknown command %.40q: type bots, sprint, marathon, join ROOM or watch ROOM", strings.Join(args, " "))
+// hostLobby is the way to the lobby of the host that the player is on.
+func hostLobby(host *HostServices) Lobby {
+	invite := func(room string) []string { return []string{host.SSH + " join " + room} }
+	return Lobby{Network: host.Network, Address: network.Lobby, Invite: invite}
 }

@@ -7,74 +7,71 @@ import (
 	"log/slog"
 	"runtime/debug"
 	"sync"
-)
 
-// jobs is the model's slow work, which must never hold up Update.
-type jobs struct {
-	running sync.WaitGroup
-	last    chan struct{} // closed when the latest queued job is done
-	pending int
-}
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/app/ui"
+)
 
 // maxPending is more jobs than a person's keys start while the disk keeps up.
 const maxPending = 16
 
 var errBusy = errors.New("too much is still being saved or loaded; try again in a moment")
 
-func (j *jobs) busy() bool { return j.pending >= maxPending }
+// jobs runs the model's slow work. Unlike Bubble Tea it keeps commands in order
+// and waits for them at the end, so that quitting loses no save.
+type jobs struct {
+	send    func(tea.Msg)
+	running sync.WaitGroup
+	last    chan struct{} // closed when the latest queued command is done
+	pending int
+	closing bool // the last saves are never too many
+}
 
-// finished is a job's result. It runs in Update, and so may touch the model.
-type finished func()
+// jobDoneMsg is the outcome of a command.
+type jobDoneMsg struct {
+	owner   ui.Screen // nil for the root model's own
+	failure string
+	result  tea.Msg
+	err     error
+}
 
-// spawn runs work on its own goroutine. Unlike a tea.Cmd it is waited for at
-// the end, so quitting loses no save.
-func (m *Model) spawn(work func()) {
-	m.jobs.running.Go(func() {
+func (j *jobs) busy() bool { return j.pending >= maxPending && !j.closing }
+
+// command queues a command, or says that too many are waiting.
+func (j *jobs) command(owner ui.Screen, command ui.Command) ui.Request {
+	if j.busy() {
+		return failure(command.Failure, errBusy)
+	}
+	j.queue(owner, command)
+	return nil
+}
+
+// queue never refuses, so it is only for work that keys cannot multiply.
+func (j *jobs) queue(owner ui.Screen, command ui.Command) {
+	previous, finished := j.last, make(chan struct{})
+	j.last = finished
+	j.pending++
+	j.spawn(func() {
+		defer close(finished)
+		done := jobDoneMsg{owner: owner, failure: command.Failure, err: errors.New("something went wrong")}
+		defer func() { j.send(done) }() // also after a panic
+		if previous != nil {
+			<-previous
+		}
+		done.result, done.err = command.Run(context.Background())
+	})
+}
+
+// spawn runs work on a goroutine that the model waits for when it closes.
+func (j *jobs) spawn(work func()) {
+	j.running.Go(func() {
 		defer func() {
 			if cause := recover(); cause != nil {
 				slog.Error("a job panicked", "cause", cause, "stack", string(debug.Stack()))
-				m.send(Notice(fmt.Sprint("Something went wrong: ", cause)))
+				j.send(Notice(fmt.Sprint("Something went wrong: ", cause)))
 			}
 		}()
 		work()
 	})
-}
-
-// queue runs work after all that was queued before it, then hands its result
-// to done. It never refuses, so it is only for work that keys cannot multiply.
-func queue[T any](m *Model, work func(context.Context) (T, error), done func(T, error)) {
-	before, over := m.jobs.last, make(chan struct{})
-	m.jobs.last = over
-	m.jobs.pending++
-	m.spawn(func() {
-		defer close(over)
-		if before != nil {
-			<-before
-		}
-		result, err := work(context.Background())
-		m.send(finished(func() {
-			m.jobs.pending--
-			done(result, err)
-		}))
-	})
-}
-
-// fetch queues work whose failure only needs telling.
-func fetch[T any](m *Model, failure string, work func(context.Context) (T, error), done func(T)) {
-	if m.jobs.busy() {
-		m.warn(failure, errBusy)
-		return
-	}
-	queue(m, work, func(result T, err error) {
-		if err != nil {
-			m.warn(failure, err)
-		} else {
-			done(result)
-		}
-	})
-}
-
-// attempt is fetch for work with no result.
-func attempt(m *Model, failure string, work func(context.Context) error, done func()) {
-	fetch(m, failure, func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx) }, func(struct{}) { done() })
 }

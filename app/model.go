@@ -1,23 +1,18 @@
-// Package app is lolgrid's Bubble Tea model: the same full client for a local
-// terminal and for an ssh visitor. Each screen is a small model of its own.
+// Package app is lolgrid's root Bubble Tea model: the same full client for a local
+// terminal and for an ssh visitor. It keeps a stack of screens, routes messages
+// to them, and carries out their requests. The screens are in app/screen.
 package app
 
 import (
 	"context"
 	"time"
 
-	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/colorprofile"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/canvas"
-	"github.com/lolgrid/lolgrid/app/draw"
-	"github.com/lolgrid/lolgrid/app/profile"
-	"github.com/lolgrid/lolgrid/app/theme"
-	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/app/screen/menu"
+	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -25,199 +20,150 @@ import (
 type (
 	// Notice is shown for a while, on any screen.
 	Notice string
-	// Closing makes the model quit as soon as it is in no running game.
+	// Closing makes the model quit as soon as no game of its own is running.
 	Closing struct{}
 	// WideAmbiguous says that the terminal draws box lines and dots two columns wide.
 	WideAmbiguous struct{}
+	// Suspend pauses the game if it can be paused, and then suspends the program.
+	Suspend struct{}
 )
-
-// tick is the model's one timer going off.
-type tick struct{}
-
-// The largest window that is drawn. Nothing gains from more.
-const maxWidth, maxHeight = 500, 200
 
 // Model is the client. Attach it to its program before Run, and Close it after.
 type Model struct {
-	config   Config
-	settings profile.Settings
-	unsaved  bool
-	bests    map[engine.Mode]replay.Summary // nil until asked for
+	config  Config
+	env     ui.Env
+	screens []ui.Screen // the menu first, and the one in view last
+	banner  banner
+
+	session    *session    // nil outside games and lobbies
+	connecting *connection // nil unless a lobby is being reached
 
 	terminal terminal
-	look     *theme.Look
-	screens  []screen // the menu first, and the one in view last
-	session  *session
-	banner   banner
-
-	now      time.Time
-	send     func(tea.Msg)
+	keyboard keyboard
+	frames   frameClock
 	jobs     jobs
-	timer    *time.Timer
-	wakeAt   time.Time
-	redrawAt time.Time
-	stale    bool
-	closing  bool
-	quitting bool
+	storage  storage
 
-	canvas canvas.Canvas // only View uses these two
-	view   string
-}
-
-// terminal is what the player's terminal has told of itself.
-type terminal struct {
-	width, height int
-	colours       colorprofile.Profile
-	background    theme.Background
-	releases      bool // it reports when a key goes up
+	closing, quitting bool
 }
 
 // New makes a model that opens on the screen that the config names.
 func New(config Config) *Model {
-	m := &Model{config: config, terminal: terminal{colours: colorprofile.ANSI256}, now: time.Now()}
-	var err error
-	if m.settings, err = config.Profile.Settings(context.Background()); err != nil {
-		m.warn("Using the default settings", err)
+	m := &Model{
+		config: config,
+		env: ui.Env{
+			Now: time.Now(), MaxFrameDelay: config.MaxFrameDelay,
+			DefaultName: config.Name, Games: config.Profile, Host: config.Host,
+		},
+		screens:  []ui.Screen{&menu.Screen{}},
+		terminal: newTerminal(config.ASCII),
 	}
-	m.restyle()
-	m.screens = []screen{newMenu(m)}
+	m.storage = storage{profile: config.Profile, env: &m.env, jobs: &m.jobs}
+	var err error
+	m.env.Settings, err = config.Profile.Settings(context.Background())
+	if err != nil {
+		m.do(nil, failure("Using the default settings", err))
+	}
 	return m
 }
 
 // Attach gives the model its program's Send: the one way in for its actors,
 // its jobs and its timer.
 func (m *Model) Attach(send func(tea.Msg)) {
-	m.send = send
-	m.timer = time.AfterFunc(proto.Never, func() { send(tick{}) })
+	m.jobs.send = send
+	m.frames.timer = time.AfterFunc(proto.Never, func() { send(Tick{}) })
 }
 
 // Init opens the first screen.
 func (m *Model) Init() tea.Cmd {
-	m.open(m.config.Open)
-	m.arm()
+	m.env.Now = time.Now()
+	m.do(nil, m.config.Open.request(&m.env))
+	m.frames.arm(m.session.wakeAt())
 	return tea.RequestBackgroundColor
 }
 
 // Update never blocks.
 func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	m.now = time.Now()
+	m.env.Now = time.Now()
+	var cmd tea.Cmd
 	switch msg := msg.(type) {
-	case netEvent:
+	case connectionMsg:
 		if msg.session == m.session {
-			m.step(player.Net{Event: msg.event})
+			m.step(msg.msg)
 		}
-	case tick:
-		m.wakeAt = time.Time{}
-		// A terminal that is behind may not Draw for long, so the moment is spent here.
-		if !m.redrawAt.IsZero() && !m.now.Before(m.redrawAt) {
-			m.stale, m.redrawAt = true, time.Time{}
-		}
+	case Tick:
+		m.frames.tick(m.env.Now)
 		m.step(player.Tick{})
-		if result, ok := m.top().(*resultScreen); ok {
-			result.linger()
-		}
 	default:
-		m.stale = true
-		m.handle(msg)
+		m.frames.stale = true
+		cmd = m.route(msg)
 	}
-	if m.quitting || m.closing && !m.session.playing() {
+	m.broadcast(ui.RefreshMsg{})
+	if !m.wantsReleases() {
+		m.releaseKeys()
+	}
+	if m.quitting || m.closing && !m.session.running() {
 		return m, tea.Quit
 	}
-	m.arm()
-	return m, nil
+	m.frames.arm(m.session.wakeAt())
+	return m, cmd
 }
 
-func (m *Model) handle(msg tea.Msg) {
+func (m *Model) route(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
-		m.press(msg)
-	case tea.KeyReleaseMsg, tea.PasteMsg:
-		m.offer(msg)
+		return m.press(msg)
+	case tea.KeyReleaseMsg:
+		if action, held := m.keyboard.release(msg.Code); held {
+			m.step(player.Release(action))
+		}
+		m.tell(m.top(), msg)
+	case tea.PasteMsg:
+		m.tell(m.top(), msg)
 	case tea.BlurMsg:
-		m.step(player.ReleaseAll{})
-	case finished:
-		msg()
+		m.releaseKeys()
+	case jobDoneMsg:
+		m.finishJob(msg)
+	case connectedMsg:
+		m.finishConnecting(msg)
+	case hostKeyMsg:
+		m.do(nil, m.connecting.askTrust(msg))
 	case Notice:
-		m.notify(string(msg))
-	case WideAmbiguous:
-		m.config.ASCII = true
-		m.restyle()
-		m.notify("This terminal draws lines and dots double width, so the ascii theme is used.")
+		m.do(nil, ui.Notify(msg))
 	case Closing:
 		m.closing = true
-	case tea.WindowSizeMsg:
-		m.terminal.width, m.terminal.height = min(msg.Width, maxWidth), min(msg.Height, maxHeight)
-	case tea.ModeReportMsg:
-		// Bubble Tea turns this mode on where it is known, and then measures by it.
-		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
-			m.canvas.Widths = ansi.GraphemeWidth
-		}
-	case tea.KeyboardEnhancementsMsg:
-		m.terminal.releases = msg.SupportsEventTypes()
-	case tea.ColorProfileMsg:
-		m.terminal.colours = msg.Profile
-		m.restyle()
-	case tea.BackgroundColorMsg:
-		m.terminal.background = theme.Light
-		if msg.IsDark() {
-			m.terminal.background = theme.Dark
-		}
-		m.restyle()
+	case Suspend:
+		m.releaseKeys()
+		m.step(player.Pause(true))
+		return tea.Suspend
+	default:
+		m.do(nil, m.terminal.update(msg, m.wantsReleases()))
+		m.env.Window, m.env.KeyReleases = m.terminal.window, m.terminal.canReportReleases()
 	}
-}
-
-func (m *Model) restyle() {
-	name := m.settings.Theme
-	if m.config.ASCII {
-		name = profile.ASCII
-	}
-	m.look = theme.For(name, m.terminal.colours, m.terminal.background)
-}
-
-// arm sets the timer for the player's deadline or the next frame of an effect.
-func (m *Model) arm() {
-	wake := m.redrawAt
-	if s := m.session; s != nil && !s.deadline.IsZero() && (wake.IsZero() || s.deadline.Before(wake)) {
-		wake = s.deadline
-	}
-	// The same moment comes out a little differently each time, which is not worth a Reset.
-	if !wake.IsZero() && wake.Sub(m.wakeAt).Abs() >= time.Millisecond {
-		m.wakeAt = wake
-		m.timer.Reset(time.Until(wake))
-	}
-}
-
-// redrawSoon asks for a frame that is not urgent.
-func (m *Model) redrawSoon() {
-	if by := m.now.Add(m.config.MaxFrameDelay); m.config.MaxFrameDelay == 0 {
-		m.stale = true
-	} else if m.redrawAt.IsZero() || by.Before(m.redrawAt) {
-		m.redrawAt = by
-	}
+	return nil
 }
 
 // Stale reports whether the screen may have changed since the last Draw.
-func (m *Model) Stale() bool { return m.stale && m.terminal.width > 0 }
+func (m *Model) Stale() bool { return m.frames.stale && !m.env.Window.Empty() }
 
 // Draw draws the screen, and returns the palette that gives it its colours.
 func (m *Model) Draw(c *canvas.Canvas) *canvas.Palette {
-	c.Reset(m.terminal.width, m.terminal.height)
-	f := &draw.Frame{Canvas: c, Look: m.look, Now: m.now}
-	m.top().draw(f)
-	f.Footer(appendHints(make([]key.Help, 0, 16), m.top().keys()))
+	f := m.terminal.newFrame(c, &m.env)
+	m.top().Draw(&m.env, f)
+	f.Footer(m.top().Keys(&m.env))
 	m.banner.draw(f, m.session.playing())
-	m.stale, m.redrawAt = false, f.Next
-	m.arm()
-	return m.look.Palette
+	m.frames.drawn(f.Next)
+	m.frames.arm(m.session.wakeAt())
+	return f.Look.Palette
 }
 
 // View hands the screen to Bubble Tea's own renderer.
 func (m *Model) View() tea.View {
-	if m.Stale() {
-		m.view = m.canvas.String(m.Draw(&m.canvas))
+	if t := &m.terminal; m.Stale() {
+		t.view = t.canvas.String(m.Draw(&t.canvas))
 	}
 	return tea.View{
-		Content:              m.view,
+		Content:              m.terminal.view,
 		AltScreen:            true,
 		ReportFocus:          true,
 		WindowTitle:          "lolgrid",
@@ -225,30 +171,22 @@ func (m *Model) View() tea.View {
 	}
 }
 
-// KeyboardEnhancements returns what the screen in view needs of the kitty keyboard protocol.
-func (m *Model) KeyboardEnhancements() tea.KeyboardEnhancements {
-	return tea.KeyboardEnhancements{
-		ReportEventTypes: true, ReportAlternateKeys: true, ReportAllKeysAsEscapeCodes: true, ReportAssociatedText: true,
-	}
-}
-
 // Engaged reports whether the player is in a running game, or watching one.
-func (m *Model) Engaged() bool {
-	s := m.session
-	return s.playing() && !s.player.Match().Paused() || s != nil && s.view != nil && s.view.Room.Playing
+func (m *Model) Engaged() bool { return m.session.running() || m.session.watching() }
+
+// Match is the running game, or the last one of this session; nil if there is none.
+func (m *Model) Match() *player.Match {
+	if m.session == nil {
+		return nil
+	}
+	return m.session.match
 }
 
 // Close leaves any game, saves what is unsaved, and waits for every goroutine.
 func (m *Model) Close() {
-	m.jobs.pending = 0 // the last saves are never too many
-	m.home()
-	m.timer.Stop()
+	m.env.Now = time.Now()
+	m.jobs.closing = true
+	m.do(nil, ui.Home{})
+	m.frames.timer.Stop()
 	m.jobs.running.Wait()
-}
-
-func (m *Model) name() proto.Name {
-	if m.settings.Name != "" {
-		return m.settings.Name
-	}
-	return m.config.Name
 }

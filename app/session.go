@@ -1,209 +1,262 @@
 package app
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
-	"github.com/lolgrid/lolgrid/actors/link"
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/screen/dialog"
+	"github.com/lolgrid/lolgrid/app/screen/game"
+	"github.com/lolgrid/lolgrid/app/screen/room"
+	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-// session is a player, from the menu until it is back there.
+// session is a player and its connections, from the menu until it is back there.
+// It chooses the screen that fits what the player is doing.
 type session struct {
+	ui.Session
 	player   *player.Player
 	deadline time.Time
-	game     *gameScreen // of the running or last match
+
+	match *player.Match // the running or last one
+	game  *game.Screen  // of that match
+	ended bool          // its result has been shown
+	phase phase
 
 	// A solo game has none of these.
-	lobby    Lobby
-	hub      *link.Hub
-	view     *client.View
-	room     *roomScreen // nil until it is first shown
-	phase    phase
-	revision int
-	heard    int    // lines of chat
-	welcomed func() // runs once, on first getting into the lobby
-	purpose  purpose
+	route       Lobby
+	connections *player.Connections
+	room        *room.Screen // nil until it is first shown
+	revision    int          // of the lobby's view, when it was last followed
+	heard       int          // lines of chat by then
+	bots        *ui.PlayBots // to ask for, once in a room
+	address     string       // to remember, once the lobby has welcomed the player
 }
-
-type purpose uint8
-
-const (
-	joining  purpose = iota
-	mingling         // with whoever is waiting
-	hosting          // leaving stops the host
-	sparring         // against bots, on an embedded lobby
-)
 
 // phase is which of its screens a session shows.
 type phase uint8
 
 const (
-	inGame phase = iota // or its result
+	starting phase = iota
 	arriving
 	inTrouble
 	browsing
 	inRoom
+	inGame // or its result
 )
 
-// netEvent is a typed message from one of a session's connection actors.
-type netEvent struct {
+// connectionMsg comes from one of a session's connection actors.
+type connectionMsg struct {
 	session *session
-	event   proto.Event
+	msg     player.Msg
 }
 
-func (s *session) playing() bool { return s != nil && s.game != nil && !s.game.match.Over() }
+func playerConfig(env *ui.Env, c client.Config) player.Config {
+	c.Name = cmp.Or(c.Name, env.Name())
+	return player.Config{Config: c, Handling: env.Settings.Handling, Seed: player.NewSeed()}
+}
 
-// withPeople reports whether the session is in a lobby that other people can reach.
-func (s *session) withPeople() bool { return s.view != nil && s.purpose != sparring }
+func soloSession(env *ui.Env, mode engine.Mode) *session {
+	return &session{Session: ui.Session{Kind: ui.Solo}, player: player.Solo(env.Now, playerConfig(env, client.Config{}), mode)}
+}
 
-// overheard reports whether the only news from the lobby is another player's line of chat.
-func (s *session) overheard() bool {
-	v := s.view
-	if v.Revision != s.revision+1 || v.Heard != s.heard+1 || len(v.Chat) == 0 {
-		return false
+// lobbySession joins a lobby, and closes the way to it when it ends.
+func lobbySession(env *ui.Env, kind ui.SessionKind, route Lobby, config client.Config) *session {
+	config.Lobby, config.Port, config.Relayed = route.Address, route.Port, !route.Direct
+	p := player.Join(env.Now, playerConfig(env, config))
+	return &session{
+		Session: ui.Session{Kind: kind, Lobby: p.Lobby(), Direct: route.Direct, Invite: route.Invite},
+		player:  p, route: route, revision: -1,
 	}
-	from := v.Chat[len(v.Chat)-1].From
-	return from != v.Name && from != proto.HostName
 }
 
-func (m *Model) playerConfig(c client.Config) player.Config {
-	if c.Name == "" {
-		c.Name = m.name()
+func hostSession(env *ui.Env, where proto.Join) *session {
+	kind := ui.Joined
+	if where.Intent == proto.QuickMatch {
+		kind = ui.QuickMatch
 	}
-	return player.Config{Config: c, Handling: m.settings.Handling, Seed: player.NewSeed()}
+	return lobbySession(env, kind, hostLobby(env.Host), client.Config{Visit: where, Renumber: true})
 }
 
-func (m *Model) playSolo(mode engine.Mode) {
-	m.endSession()
-	m.loadBests()
-	m.session = &session{player: player.Solo(m.now, m.playerConfig(client.Config{}), mode)}
-	m.step(player.Tick{})
-}
-
-// enter joins a lobby, and owns it from here on.
-func (m *Model) enter(lobby Lobby, config client.Config, purpose purpose) *session {
-	m.endSession()
-	config.Lobby, config.Port, config.Relayed = lobby.Address, lobby.Port, !lobby.Direct
-	s := &session{player: player.Join(m.now, m.playerConfig(config)), lobby: lobby, purpose: purpose}
-	s.hub = link.NewHub(lobby.Network, func(event proto.Event) { m.send(netEvent{s, event}) })
-	s.view = s.player.Lobby()
-	m.session = s
-	m.showLobby(s)
-	m.step(player.Tick{})
+// botsSession uses a host's own lobby where there is one, so that its limits apply.
+func botsSession(env *ui.Env, machine *Machine, bots ui.PlayBots) *session {
+	var route Lobby
+	if env.Host != nil {
+		route = hostLobby(env.Host)
+	} else {
+		route = machine.Embedded()
+	}
+	route.Invite = nil
+	s := lobbySession(env, ui.AgainstBots, route, client.Config{Visit: proto.Join{Intent: proto.CreatePrivate}, Renumber: true})
+	s.bots = &bots
 	return s
 }
 
-// step passes a message to the player, if there is one, and follows where it leads.
-func (m *Model) step(msg player.Msg) {
-	s := m.session
+func (s *session) connect(send func(tea.Msg)) {
+	if s.Lobby != nil {
+		s.connections = player.Connect(s.route.Network, func(msg player.Msg) { send(connectionMsg{s, msg}) })
+	}
+}
+
+func (s *session) close(jobs *jobs) {
+	if s.connections == nil {
+		return
+	}
+	s.connections.Close()
+	jobs.spawn(func() {
+		s.connections.Wait()
+		if s.route.Close != nil {
+			s.route.Close()
+		}
+	})
+}
+
+// These four also work on a nil session.
+
+func (s *session) playing() bool { return s != nil && s.match != nil && !s.match.Over() }
+
+func (s *session) running() bool { return s.playing() && !s.match.Paused() }
+
+func (s *session) watching() bool {
+	return s != nil && s.Lobby != nil && s.Lobby.Room.Playing && !s.playing()
+}
+
+func (s *session) wakeAt() time.Time {
 	if s == nil {
-		return
+		return time.Time{}
 	}
-	effects, deadline := s.player.Step(m.now, msg)
-	if s.deadline = deadline; s.hub != nil {
-		s.hub.Do(effects)
-	}
-	m.followMatch(s)
-	if s.view != nil && s.view.Revision != s.revision {
-		if s.overheard() {
-			m.redrawSoon()
-		} else {
-			m.stale = true
-		}
-		s.revision = s.view.Revision
-		m.followLobby(s)
-	}
+	return s.deadline
 }
 
-func (m *Model) followMatch(s *session) {
-	match := s.player.Match()
-	if match == nil {
-		return
+// step returns the record of a game that has just ended, if a piece was dropped in it.
+func (s *session) step(now time.Time, msg player.Msg) (finished *replay.Replay) {
+	wasPlaying := s.playing()
+	effects, deadline := s.player.Step(now, msg)
+	s.deadline = deadline
+	if s.connections != nil {
+		s.connections.Do(effects)
 	}
-	if s.game == nil || s.game.match != match {
-		s.game, s.phase = newGame(m, s, match), inGame
-		m.show(s.game)
+	if wasPlaying && s.match.Over() && s.match.Game().Stats().Pieces > 0 {
+		return s.match.Replay()
 	}
-	if s.game.ended {
-		return
-	}
-	s.game.observe()
-	if match.Over() {
-		s.game.ended = true
-		m.show(newResult(m, s))
-	}
+	return nil
 }
 
-func (m *Model) followLobby(s *session) {
-	if welcomed := s.welcomed; welcomed != nil && s.view.Joined {
-		s.welcomed = nil
-		welcomed()
+// followMatch shows a game when it starts, and its result when it ends.
+func (s *session) followMatch(env *ui.Env, finished *replay.Replay) ui.Request {
+	var screen ui.Screen
+	if match := s.player.Match(); match != s.match {
+		s.match, s.game, s.ended, s.phase = match, game.New(env, s.Session, match), false, inGame
+		screen = s.game
 	}
+	if s.match != nil && s.match.Over() && !s.ended {
+		s.ended = true
+		screen = game.NewResult(env, s.game, finished)
+	}
+	if screen == nil {
+		return nil
+	}
+	return ui.Show{Screen: screen}
+}
+
+// followLobby reacts to whatever has changed in the lobby.
+func (s *session) followLobby(env *ui.Env, banner *banner) ui.Request {
+	lobby := s.Lobby
+	if lobby == nil || lobby.Revision == s.revision {
+		return nil
+	}
+	var chat proto.Chat
+	if lobby.Heard != s.heard && len(lobby.Chat) > 0 {
+		chat = lobby.Chat[len(lobby.Chat)-1]
+	}
+	onlyChat := lobby.Revision == s.revision+1 && chat.From != ""
+	s.revision, s.heard = lobby.Revision, lobby.Heard
+
 	// The game and the list of rooms have no chat panel.
-	if s.heard != s.view.Heard && len(s.view.Chat) > 0 {
-		s.heard = s.view.Heard
-		if last := s.view.Chat[len(s.view.Chat)-1]; s.phase == browsing || s.phase == inGame && s.withPeople() {
-			m.notify(draw.Name(last.From) + ": " + last.Text)
-			m.banner.passing = true
-		}
+	if chat.From != "" && (s.phase == browsing || s.phase == inGame && s.WithPeople()) {
+		*banner = chatBanner(env.Now, lobby, chat)
+		return ui.Redraw{}
 	}
+	if onlyChat && chat.From != lobby.Name && chat.From != proto.HostName {
+		return ui.RedrawSoon{}
+	}
+	requests := ui.Batch{ui.Redraw{}}
 	if s.phase != inGame {
-		m.showLobby(s)
+		requests = append(requests, s.showLobby(banner))
 	}
+	if s.address != "" && lobby.Joined {
+		requests = append(requests, rememberHost(env.Settings, s.address))
+		s.address = ""
+	}
+	if s.Kind == ui.AgainstBots && s.match == nil {
+		requests = append(requests, s.setUpBots(env, chat))
+	}
+	return requests
+}
+
+// setUpBots asks for the bots once the player is in a room. The lobby speaks before
+// the first game only to refuse.
+func (s *session) setUpBots(env *ui.Env, chat proto.Chat) ui.Request {
+	if chat.From == proto.HostName {
+		card := dialog.Error(proto.Clean(chat.Text))
+		card.Back = ui.Home{}
+		return ui.Show{Screen: card}
+	}
+	if s.bots == nil || s.Lobby.Room.Name == "" {
+		return nil
+	}
+	bots := *s.bots
+	s.bots = nil
+	return ui.StartWithBots(env, bots.Count, bots.Level)
 }
 
 // showLobby puts up the screen that fits the player's place in the lobby.
-func (m *Model) showLobby(s *session) {
+func (s *session) showLobby(banner *banner) ui.Request {
 	next := inRoom
 	switch {
-	case s.view.Trouble != nil:
+	case s.Lobby.Trouble != nil:
 		next = inTrouble
-	case s.view.Browsing:
+	case s.Kind == ui.AgainstBots && s.match == nil:
+		next = arriving
+	case s.Lobby.Browsing:
 		next = browsing
-	case s.view.Room.Name == "" || s.purpose == sparring && s.game == nil:
+	case s.Lobby.Room.Name == "":
 		next = arriving
 	}
 	if next == s.phase {
-		return
+		return nil
 	}
-	switch s.phase = next; next {
+	s.phase = next
+	switch next {
 	case inTrouble:
-		m.show(m.troubleCard(s.view))
+		return ui.Show{Screen: room.Trouble(s.Session)}
 	case browsing:
-		m.show(&roomsScreen{m: m, view: s.view})
+		return ui.Show{Screen: room.NewList(s.Session)}
 	case inRoom:
 		if s.room == nil {
-			s.room = newRoom(m, s)
+			s.room = room.New(s.Session)
 		}
-		s.room.action, s.room.chat = "", chatLog{}
-		if m.banner.passing {
-			m.banner = banner{}
-		}
-		m.show(s.room)
+		banner.dropChat()
+		return ui.Show{Screen: s.room}
 	default:
-		m.show(&waitScreen{m: m, text: "Knocking…"})
+		return ui.Show{Screen: &dialog.Wait{Text: "Knocking…"}}
 	}
 }
 
-// endSession leaves the game and the lobby properly, in the background.
-func (m *Model) endSession() {
-	s := m.session
-	if s == nil {
-		return
+// rememberHost puts an address first among the recent hosts.
+func rememberHost(settings profile.Settings, address string) ui.Request {
+	if slices.Index(settings.Recent, address) == 0 {
+		return nil
 	}
-	m.step(player.Quit{})
-	if m.session = nil; s.hub == nil {
-		return
-	}
-	s.hub.Close()
-	m.spawn(func() {
-		s.hub.Wait()
-		if s.lobby.Close != nil {
-			s.lobby.Close()
-		}
-	})
+	others := slices.DeleteFunc(slices.Clone(settings.Recent), func(old string) bool { return old == address })
+	settings.Recent = append([]string{address}, others[:min(len(others), profile.MaxRecent-1)]...)
+	return ui.ChangeSettings(settings)
 }

@@ -25,7 +25,7 @@ type Arena struct {
 	Message  []Span // across the well
 	Count    int    // 3, 2 and 1 before the start
 	Over     bool   // the match has ended, even if the board could go on
-	Covered  bool   // a pause is no time to study the board
+	Covered  bool   // the board is hidden, as in a pause
 
 	Cleared   uint32 // rows, as in engine.Drop
 	ClearedAt time.Time

@@ -1,5 +1,5 @@
 // Package draw puts lolgrid's pictures on a canvas: frames, cards, tables,
-// boards and the game's arena. It holds no state of its own.
+// boards and the game's arena. Lip Gloss and Bubbles lay out what is not a board.
 package draw
 
 import (
@@ -33,6 +33,7 @@ func Centred(area Rect, width, height int) Rect {
 type Frame struct {
 	Canvas *canvas.Canvas
 	Look   *theme.Look
+	Cache  *Cache
 	Now    time.Time
 	Next   time.Time // when the picture changes by itself; zero for never
 }

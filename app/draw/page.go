@@ -1,6 +1,10 @@
 package draw
 
 import (
+	"slices"
+	"strings"
+
+	"charm.land/bubbles/v2/help"
 	"charm.land/bubbles/v2/key"
 	"charm.land/lipgloss/v2"
 
@@ -9,10 +13,10 @@ import (
 )
 
 // Body is the window without its header and footer.
-func (f *Frame) Body() Rect {
-	window := f.Window()
-	return At(0, 1, window.Dx(), window.Dy()-2)
-}
+func Body(window Rect) Rect { return At(0, 1, window.Dx(), window.Dy()-2) }
+
+// Body is the frame without its header and footer.
+func (f *Frame) Body() Rect { return Body(f.Window()) }
 
 // Header names the screen on the top row, and returns where the name ends.
 func (f *Frame) Header(title string) int {
@@ -33,38 +37,42 @@ func (f *Frame) Page(title string, width, height int) Rect {
 	return Centred(inside, width, inside.Dy())
 }
 
-// Footer lists keys on the bottom row. Those that do not fit are left out,
-// from the middle, for the last two are the way out and the help.
-func (f *Frame) Footer(hints []key.Help) {
-	const gap = 2
+// Footer lists keys on the bottom row.
+func (f *Frame) Footer(keys []key.Binding) {
 	window := f.Window()
-	size := func(hint key.Help) int { return Width(hint.Key) + 1 + Width(hint.Desc) + gap }
-	total, kept := -gap, len(hints)-2
-	for _, hint := range hints {
-		total += size(hint)
+	id := cacheKey("footer", window.Dx())
+	for _, k := range keys {
+		id = with(id, k.Help())
 	}
-	for ; total > window.Dx() && kept > 0; kept-- {
-		total -= size(hints[kept-1])
+	f.Styled(0, window.Dy()-1, f.Cache.get(id, func() string { return footer(keys, window.Dx()) }))
+}
+
+// footer leaves out the keys that do not fit, but never the last two, which are
+// the way out and the help.
+func footer(keys []key.Binding, width int) string {
+	shown := slices.DeleteFunc(slices.Clone(keys), func(k key.Binding) bool { return k.Help().Key == "" })
+	view := help.Model{ShortSeparator: "  ", Styles: help.Styles{ShortDesc: Gloss(theme.Quiet)}}
+	line := view.ShortHelpView(shown)
+	for len(shown) > 2 && lipgloss.Width(line) > width {
+		shown = slices.Delete(shown, len(shown)-3, len(shown)-2)
+		line = view.ShortHelpView(shown)
 	}
-	x, y := max((window.Dx()-total)/2, 0), window.Dy()-1
-	for at, hint := range hints {
-		if at < kept || at >= len(hints)-2 {
-			x = f.Text(f.Text(x, y, hint.Key, theme.Plain)+1, y, hint.Desc, theme.Quiet) + gap
-		}
-	}
+	return strings.Repeat(" ", max(width-lipgloss.Width(line), 0)/2) + line
 }
 
 // Card lays a framed block of text over the middle of the body, wrapped to at
 // most that width.
 func (f *Frame) Card(title string, style canvas.Style, width int, text string) {
 	body := f.Body()
-	width = max(min(width, body.Dx()-4), 1)
-	block := lipgloss.NewStyle().Width(width).Align(lipgloss.Center).Render(text)
+	width, rows := max(min(width, body.Dx()-4), 1), max(body.Dy()-2, 1)
+	block := f.Cache.get(with(cacheKey("card", width, rows), text), func() string {
+		return lipgloss.NewStyle().Width(width).MaxHeight(rows).Align(lipgloss.Center).Render(text)
+	})
 	height := lipgloss.Height(block)
 	area := Centred(body, width+6, height+4)
 	f.Clear(area)
 	inside := Centred(f.Box(area, canvas.Style{FG: style.FG}, title, style), width, height)
-	f.Styled(inside.Min.X, inside.Min.Y, lipgloss.NewStyle().MaxHeight(max(inside.Dy(), 1)).Render(block))
+	f.Styled(inside.Min.X, inside.Min.Y, block)
 }
 
 // Paragraph wraps text into an area, and returns the row below it.
@@ -72,14 +80,46 @@ func (f *Frame) Paragraph(area Rect, style canvas.Style, text string) int {
 	if area.Empty() || text == "" {
 		return area.Min.Y
 	}
-	block := Gloss(style).Width(area.Dx()).MaxHeight(area.Dy()).Render(text)
+	block := f.Cache.get(with(cacheKey("paragraph", area.Dx(), area.Dy()), Span{text, style}), func() string {
+		return Gloss(style).Width(area.Dx()).MaxHeight(area.Dy()).Render(text)
+	})
 	f.Styled(area.Min.X, area.Min.Y, block)
 	return area.Min.Y + lipgloss.Height(block)
 }
 
+// NoticeStyle is that of a banner from the program or the lobby, and never from a player.
+var NoticeStyle = canvas.Style{FG: theme.Gold, Attr: canvas.Reverse | canvas.Bold}
+
 // Banner shows a notice across the top or the bottom of the window, on at most so many rows.
-func (f *Frame) Banner(edge lipgloss.Position, rows int, text string) {
-	style := canvas.Style{FG: theme.Gold, Attr: canvas.Reverse | canvas.Bold}
-	block := Gloss(style).Width(f.Window().Dx()).Padding(0, 1).Align(lipgloss.Center).MaxHeight(rows).Render(text)
-	f.Styled(0, int(edge)*(f.Window().Dy()-lipgloss.Height(block)), block)
+func (f *Frame) Banner(edge lipgloss.Position, rows int, notice Span) {
+	window := f.Window()
+	block := f.Cache.get(with(cacheKey("banner", window.Dx(), rows), notice), func() string {
+		return Gloss(notice.Style).Width(window.Dx()).Padding(0, 1).Align(lipgloss.Center).MaxHeight(rows).Render(notice.Text)
+	})
+	f.Styled(0, int(edge)*(window.Dy()-lipgloss.Height(block)), block)
+}
+
+// Buttons draws a row of tabs or buttons, scrolled as far as it takes to show the
+// chosen one, which is negative for none. It returns where the row ends.
+func (f *Frame) Buttons(line Rect, labels []string, chosen int, style canvas.Style) int {
+	id, end, scroll := with(cacheKey("buttons", chosen), style), line.Min.X, 0
+	for at, label := range labels {
+		id = with(id, label)
+		end += Width(label) + 3
+		if at == chosen {
+			scroll = max(end-1-line.Max.X, 0)
+		}
+	}
+	f.Styled(line.Min.X-scroll, line.Min.Y, f.Cache.get(id, func() string {
+		buttons := make([]string, len(labels))
+		for at, label := range labels {
+			look := Gloss(style)
+			if at == chosen {
+				look = Gloss(theme.Chosen)
+			}
+			buttons[at] = look.Padding(0, 1).MarginRight(1).Render(label)
+		}
+		return lipgloss.JoinHorizontal(lipgloss.Top, buttons...)
+	}))
+	return end - scroll
 }

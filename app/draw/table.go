@@ -1,6 +1,10 @@
 package draw
 
 import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+
 	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/theme"
 )
@@ -18,8 +22,8 @@ type Span struct {
 	Style canvas.Style
 }
 
-// Row has a Span for each column. It is an array so that drawing one allocates nothing.
-type Row [6]Span
+// Row has a Span for each column. It is an array so that making one allocates nothing.
+type Row [8]Span
 
 // Table is a list that scrolls to keep its cursor in view.
 type Table struct {
@@ -31,41 +35,60 @@ type Table struct {
 
 // Table draws as many rows and columns as fit the area.
 func (f *Frame) Table(area Rect, t Table) {
-	var heading Row
-	for at, column := range t.Columns {
-		heading[at] = Span{column.Title, theme.Quiet}
-	}
+	rows := make([]Row, 0, 24)
 	if t.Columns[len(t.Columns)-1].Title != "" && area.Dy() > 1 {
-		f.row(area, area.Min.Y, t.Columns, heading)
-		area.Min.Y++
+		var heading Row
+		for at, column := range t.Columns {
+			heading[at] = Span{column.Title, theme.Quiet}
+		}
+		rows = append(rows, heading)
 	}
-	shown := min(t.Rows, area.Dy())
+	shown := min(t.Rows, area.Dy()-len(rows))
 	first := max(min(t.Cursor-shown/2, t.Rows-shown), 0)
 	for at := first; at < first+shown; at++ {
-		y, spans := area.Min.Y+at-first, t.Row(at)
+		y, row := area.Min.Y+len(rows), t.Row(at)
 		switch {
 		case at == t.Cursor:
 			f.set(area.Min.X, y, '▸', theme.Title)
-			spans[0].Style = theme.Title
+			row[0].Style = theme.Title
 		case at == first && first > 0:
 			f.set(area.Min.X, y, '↑', theme.Quiet)
 		case at == first+shown-1 && at < t.Rows-1:
 			f.set(area.Min.X, y, '↓', theme.Quiet)
 		}
-		f.row(area, y, t.Columns, spans)
+		rows = append(rows, row)
+	}
+	x := area.Min.X + 2
+	for at, column := range t.Columns {
+		f.column(At(x, area.Min.Y, min(column.Width, area.Max.X-x), len(rows)), column.Right, rows, at)
+		x += column.Width + 1
 	}
 }
 
-func (f *Frame) row(area Rect, y int, columns []Column, spans Row) {
-	x := area.Min.X + 2
-	for at, column := range columns {
-		span := spans[at]
-		width := min(column.Width, area.Max.X-x)
-		if text := Fit(span.Text, width); column.Right {
-			f.Right(x+width, y, text, span.Style)
-		} else {
-			f.Text(x, y, text, span.Style)
+// column is laid out alone, so that a name which Lip Gloss and the terminal
+// measure differently cannot shift the columns after it. Styles are left out of
+// the layout, so that moving the cursor needs no new one.
+func (f *Frame) column(area Rect, right bool, rows []Row, index int) {
+	if area.Empty() {
+		return
+	}
+	id := with(cacheKey("column", area.Dx()), right)
+	for at := range rows {
+		id = with(id, rows[at][index].Text)
+	}
+	block := f.Cache.get(id, func() string {
+		cells := make([]string, len(rows))
+		for at := range rows {
+			cells[at] = Fit(rows[at][index].Text, area.Dx())
+			if right {
+				cells[at] = lipgloss.PlaceHorizontal(area.Dx(), lipgloss.Right, cells[at])
+			}
 		}
-		x += column.Width + 1
+		return strings.Join(cells, "\n")
+	})
+	for at := range rows {
+		var line string
+		line, block, _ = strings.Cut(block, "\n")
+		f.Text(area.Min.X, area.Min.Y+at, line, rows[at][index].Style)
 	}
 }

@@ -53,7 +53,7 @@ func (t *tiles) put(cells [4]engine.Point, look theme.Tile) {
 	}
 }
 
-// grey drains the colour from a board that is out of the game.
+// grey takes the colour from a board that is out of the game.
 func (t *tiles) grey() {
 	for y := range t {
 		for x, tile := range &t[y] {

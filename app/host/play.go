@@ -64,7 +64,7 @@ func (s *session) appConfig() app.Config {
 	c, h := s.connection, s.connection.host
 	config := app.Config{
 		Profile: profile.InMemory(), Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay,
-		Host: &app.HostServices{Network: s.visitor.network, SSH: h.invite.SSH, Store: h.store, MaxBots: h.config.Limits.Bots},
+		Host: &app.HostServices{Network: s.visitor.network, SSH: h.invite.SSH, Store: h.store.Leaderboards(), MaxBots: h.config.Limits.Bots},
 	}
 	if s.visitor.account != nil {
 		account := limitedAccount{s.visitor.account, c}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 	"github.com/lolgrid/lolgrid/app"
@@ -11,7 +13,7 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// machine finds the model its ways to a lobby.
+// machine gives the model its ways to a lobby.
 type machine struct {
 	config Config
 	user   proto.Name
@@ -74,6 +76,12 @@ func (m machine) host() (app.Lobby, error) {
 	}
 	stop := func() { _ = h.Shutdown(context.Background()) } // nobody is left to tell of an error
 	return app.Lobby{Network: h.Admit(), Address: network.Lobby, Invite: invite, Close: stop}, nil
+}
+
+// EmbeddedLobby starts a lobby in memory, for one player and bots. It opens no port.
+func EmbeddedLobby() app.Lobby {
+	embedded := server.Start(server.Config{})
+	return app.Lobby{Network: embedded.Admit(lobby.Visitor{}), Address: network.Lobby, Close: embedded.Close}
 }
 
 func joinLine(command, room string) string {

@@ -6,6 +6,7 @@ import (
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/local"
 	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -26,6 +27,16 @@ func (c *client) command(use, short string, screen app.Screen) *cobra.Command {
 			return local.Run(cmd.Context(), c.Config)
 		},
 	}
+}
+
+// modeCommands makes a command for each solo mode.
+func (c *client) modeCommands() (commands []*cobra.Command) {
+	for _, mode := range ui.SoloModes() {
+		cmd := c.command(mode.String(), "Play alone: "+mode.Info().Description, app.Solo)
+		cmd.PreRun = func(*cobra.Command, []string) { c.Open.Mode = mode }
+		commands = append(commands, cmd)
+	}
+	return commands
 }
 
 func (c *client) joinCommand() *cobra.Command {
@@ -61,5 +72,5 @@ func (n *nameFlag) Type() string   { return "name" }
 
 func (n *nameFlag) Set(text string) error {
 	*n = nameFlag(text)
-	return proto.Name(text).Check()
+	return proto.Name(text).CheckPerson()
 }

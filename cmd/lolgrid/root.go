@@ -42,11 +42,10 @@ func newRoot() *cobra.Command {
 
 	root.AddCommand(
 		client.command("bots", "Play against bots", app.Bots),
-		client.command("sprint", "Clear 40 lines against the clock", app.Sprint),
-		client.command("marathon", "Play alone by the 2011 rules, for as long as you last", app.Marathon),
 		client.joinCommand(), client.replayCommand(),
 		newServe(), newBot(), newBackup(), newRestore(), newManuals(),
 	)
+	root.AddCommand(client.modeCommands()...)
 	return root
 }
 

@@ -1,0 +1,43 @@
+// Package bots is the form that sets up a game against bots.
+package bots
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/lolgrid/lolgrid/app/screen/dialog"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine/bot"
+)
+
+var levelNames = map[bot.Level]string{
+	1: "kitteh", 2: "house cat", 3: "alley cat", 4: "basement cat", 5: "ceiling cat",
+	6: "long cat", 7: "nyan cat", 8: "monorail cat",
+}
+
+// New makes the form.
+func New() ui.Screen { return &dialog.Form{Title: "Against bots", Items: items} }
+
+func items(env *ui.Env) []ui.Item {
+	count, level := min(env.Settings.Bots, env.MaxBots()), env.Settings.BotLevel
+	play := ui.PlayBots{Count: count, Level: level}
+	withCount := func(count int) ui.Request {
+		settings := env.Settings
+		settings.Bots = max(min(count, env.MaxBots()), 1)
+		return ui.ChangeSettings(settings)
+	}
+	withLevel := func(level bot.Level) ui.Request {
+		settings := env.Settings
+		settings.BotLevel = max(min(level, bot.MaxLevel), bot.MinLevel)
+		return ui.ChangeSettings(settings)
+	}
+	return []ui.Item{{
+		Label: "Bots", Value: strconv.Itoa(count), Choose: play, Verb: "play",
+		About: "You attack the first of them, and the last attacks you.",
+		Less:  withCount(count - 1), More: withCount(count + 1),
+	}, {
+		Label: "Level", Value: fmt.Sprintf("%d %s", level, levelNames[level]), Choose: play, Verb: "play",
+		About: "Level 1 is slow and makes mistakes. Level 5 drops three pieces a second, and plans ahead.",
+		Less:  withLevel(level - 1), More: withLevel(level + 1),
+	}}
+}

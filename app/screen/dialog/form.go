@@ -1,0 +1,55 @@
+package dialog
+
+import (
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/app/ui"
+)
+
+// Form is a titled list, with a few words on the chosen item.
+type Form struct {
+	Title      string
+	Items      func(*ui.Env) []ui.Item
+	ShowPieces bool // a sample of the theme stands above the list
+
+	list ui.List
+}
+
+// Update implements ui.Screen.
+func (s *Form) Update(env *ui.Env, msg tea.Msg) ui.Request {
+	switch k, ok := msg.(ui.KeyMsg); {
+	case !ok:
+		return nil
+	case key.Matches(k, ui.KeyBack):
+		return ui.Pop{}
+	default:
+		return s.list.Update(k, s.Items(env))
+	}
+}
+
+// Keys implements ui.Screen.
+func (s *Form) Keys(env *ui.Env) []key.Binding {
+	return append(s.list.Keys(s.Items(env)), ui.KeyBack, ui.KeyHelp)
+}
+
+// Draw implements ui.Screen.
+func (s *Form) Draw(env *ui.Env, f *draw.Frame) {
+	const aboutRows, piecesRows = 3, 3
+	items := s.Items(env)
+	height := len(items) + 1 + aboutRows
+	if s.ShowPieces {
+		height += piecesRows
+	}
+	area := f.Page(s.Title, width, height)
+	if s.ShowPieces && area.Dy() >= height {
+		f.Pieces(area)
+		area.Min.Y += piecesRows
+	}
+	rows := draw.At(area.Min.X, area.Min.Y, area.Dx(), min(len(items), area.Dy()))
+	s.list.Draw(f, rows, items)
+	about := draw.At(area.Min.X+2, rows.Max.Y+1, area.Dx()-2, area.Max.Y-rows.Max.Y-1)
+	f.Paragraph(about, theme.Quiet, s.list.Chosen(items).About)
+}

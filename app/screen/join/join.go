@@ -1,0 +1,49 @@
+// Package join has the screens that lead to somebody else's lobby.
+package join
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/lolgrid/lolgrid/app/screen/dialog"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const addressForms = "HOST or HOST:PORT for a lobby. ssh://HOST:2222, or whichever port its ssh has, works from behind any router."
+
+// New offers the recent hosts, or asks for one if there are none.
+func New(env *ui.Env) ui.Screen {
+	if len(env.Settings.Recent) == 0 {
+		return askHost()
+	}
+	return &dialog.Form{Title: "Join", Items: recentHosts}
+}
+
+func recentHosts(env *ui.Env) (items []ui.Item) {
+	for _, address := range env.Settings.Recent {
+		items = append(items, ui.Item{Label: address, About: address, Verb: "join", Choose: ui.Connect{Address: address}})
+	}
+	return append(items, ui.Item{Label: "Another host…", About: addressForms, Choose: ui.Push{Screen: askHost()}})
+}
+
+func askHost() ui.Screen {
+	return &dialog.Prompt{Title: "Join", Text: "Where to? " + addressForms, Parse: func(address string) (ui.Request, error) {
+		if address == "" {
+			return nil, errors.New("type the host's name or address")
+		}
+		return ui.Connect{Address: address}, nil
+	}}
+}
+
+// AskTrust asks about an ssh host key that is new to the player.
+func AskTrust(host, fingerprint string) ui.Screen {
+	return &dialog.Card{
+		Title: "New host", Back: ui.Home{},
+		Text: fmt.Sprintf("%s is new to you. Its key is\n\n%s\n\nTrust this key from now on?", proto.Clean(host), fingerprint),
+		Choices: []dialog.Choice{
+			{Key: ui.Bind("y", "trust it", "y"), Request: ui.Batch{ui.TrustHost(true), ui.Pop{}}},
+			{Key: ui.Bind("n", "do not", "n"), Request: ui.Batch{ui.TrustHost(false), ui.Pop{}}},
+		},
+	}
+}

@@ -1,0 +1,30 @@
+package leaders_test
+
+import (
+	"testing"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/apptest"
+	"github.com/lolgrid/lolgrid/app/screen/game"
+	"github.com/lolgrid/lolgrid/app/ui"
+)
+
+func TestABestIsListedAndOpens(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x := apptest.Start(t, apptest.Member(t, apptest.NewStore(t), "key"))
+		x.Choose("Leaderboards")
+		x.Press(apptest.Left)
+		x.Golden("ratings")
+		x.Press(apptest.Escape)
+		x.Choose("Sprint")
+		x.Pass(player.Countdown)
+		x.PlayWell()
+		played := x.Game()
+		x.Pass(game.KeyGuard)
+		x.Press(apptest.Escape)
+		x.Choose("Leaderboards")
+		x.See("1 ~mia", ui.Stopwatch(played.Now()))
+		x.Press(apptest.Enter)
+		x.See("seek")
+	})
+}

@@ -1,0 +1,131 @@
+package room_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app"
+	"github.com/lolgrid/lolgrid/app/apptest"
+	"github.com/lolgrid/lolgrid/app/screen/game"
+)
+
+func TestTwoPeopleChatPlayAndMeetAgain(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		lobby := apptest.NewLobby(t)
+		a, b := apptest.Start(t, apptest.Guest(lobby, apptest.InMain)), apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
+		b.See("mia2", "waiting for mia to start", "ssh -t host join main")
+		b.Write("gl hf?")
+		a.See("mia2: gl hf?")
+
+		a.Write("/rules modern")
+		b.See("modern rules")
+		a.Act("start")
+		watcher := apptest.Start(t, apptest.Guest(lobby, app.Opening{Screen: app.Watch}))
+		a.Pass(player.Countdown)
+		empty := watcher.Screen()
+		b.Press(" ")
+		b.Pass(time.Second)
+		if watcher.See("a game is on"); watcher.Screen() == empty {
+			t.Errorf("the watcher saw no drop on\n%s", empty)
+		}
+
+		b.TopOut()
+		a.See("U WIN!")
+		b.See("2nd place")
+		a.Pass(game.ResultTime)
+		a.See("1st", "2nd", "enter start")
+	})
+}
+
+func TestEnterDoesNothingUnaskedForAGuestOfTheRoom(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		lobby := apptest.NewLobby(t)
+		apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
+		x := apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
+		before := x.Screen()
+		if x.Press(apptest.Enter); x.Screen() != before {
+			t.Errorf("Enter led to\n%s", x.Screen())
+		}
+	})
+}
+
+func TestTheMasterKicksAndAnyoneMutes(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		lobby := apptest.NewLobby(t)
+		a, b := apptest.Start(t, apptest.Guest(lobby, apptest.InMain)), apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
+		b.Act("mute mia")
+		a.Write("boo")
+		b.SeeNo("boo")
+		a.Press(apptest.Down)
+		a.Act("kick mia2")
+		b.See("mia kicked you out.", "retry")
+	})
+}
+
+func TestPlayOnlinePlaysBotsUntilSomeoneComes(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		lobby := apptest.NewLobby(t)
+		a, b := apptest.Start(t, apptest.Guest(lobby, app.Opening{})), apptest.Start(t, apptest.Guest(lobby, app.Opening{}))
+		a.SeeNo("Host a game")
+		a.SeeNo("Join")
+		a.Choose("Play online")
+		a.Act("play bots meanwhile")
+		a.See("GET REDY", "bot:rex")
+		b.Choose("Play online")
+		a.See("mia2 is here")
+		a.Press(apptest.Escape)
+		a.See("Press Esc again", "GET REDY")
+		a.Press(apptest.Escape)
+		a.Act("start")
+		b.See("GET REDY")
+	})
+}
+
+func TestRoomsListsPublicRoomsAndOpensPrivateOnes(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		lobby := apptest.NewLobby(t)
+		apptest.Start(t, apptest.Guest(lobby, app.Opening{Screen: app.Join, Room: "attic"}))
+		x := apptest.Start(t, apptest.Guest(lobby, app.Opening{}))
+		x.Choose("Rooms")
+		x.See("attic", "1/32")
+		x.Press("n")
+		x.Write("k3f.9x.mq7")
+		x.See("no such room")
+		x.Press("p")
+		_, invite, _ := strings.Cut(x.Screen(), "ssh -t host join ")
+		friend := apptest.Start(t, apptest.Guest(lobby, app.Opening{Screen: app.Join, Room: strings.Fields(invite)[0]}))
+		friend.See("private", "2 players")
+	})
+}
+
+func TestPictures(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewLobby(t)
+		x := apptest.Start(t, apptest.Guest(host, apptest.InMain))
+		other := apptest.Start(t, apptest.Guest(host, apptest.InMain))
+		other.Write("o hai, this line is too long for one row of the chat")
+		x.Golden("room")
+		browser := apptest.Start(t, apptest.Guest(host, app.Opening{}))
+		browser.Choose("Rooms")
+		browser.Golden("list")
+		x.Act("start")
+		browser.Press("w")
+		browser.Golden("watching")
+	})
+}
+
+func TestAWatcherCanTakeASeatAfterAGame(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewLobby(t)
+		a, b := apptest.Start(t, apptest.Guest(host, apptest.InMain)), apptest.Start(t, apptest.Guest(host, apptest.InMain))
+		a.Act("start")
+		a.Pass(player.Countdown)
+		b.TopOut()
+		b.Pass(game.ResultTime)
+		b.Write("/watch")
+		b.Act("take a seat")
+		a.See("2 players")
+	})
+}

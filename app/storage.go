@@ -1,0 +1,96 @@
+package app
+
+import (
+	"context"
+	"errors"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// storage saves settings and games to the profile, and keeps the Env's copy up to date.
+type storage struct {
+	profile profile.Profile
+	env     *ui.Env
+	jobs    *jobs
+	unsaved bool // the settings have changed since they were saved
+}
+
+// The results of storage's commands.
+type (
+	nameClaimedMsg proto.Name
+	bestsMsg       []profile.Entry
+)
+
+func (s *storage) change(settings profile.Settings) { s.env.Settings, s.unsaved = settings, true }
+
+// saveSettings leaves them for a later call if the jobs are behind.
+func (s *storage) saveSettings() {
+	if !s.unsaved || s.jobs.busy() {
+		return
+	}
+	s.unsaved = false
+	settings := s.env.Settings
+	s.jobs.queue(nil, ui.Command{Failure: "Settings not saved", Run: func(ctx context.Context) (tea.Msg, error) {
+		return nil, s.profile.SaveSettings(ctx, settings)
+	}})
+}
+
+// claim takes a name only once the profile has accepted it.
+func (s *storage) claim(name proto.Name) ui.Request {
+	settings := s.env.Settings
+	settings.Name = name
+	return ui.Command{Failure: "Name not saved", Run: func(ctx context.Context) (tea.Msg, error) {
+		return nameClaimedMsg(name), s.profile.SaveSettings(ctx, settings)
+	}}
+}
+
+func (s *storage) record(game *replay.Replay) {
+	s.jobs.queue(nil, ui.Command{Failure: "Game not saved", Run: func(ctx context.Context) (tea.Msg, error) {
+		entry, err := s.profile.Record(ctx, game)
+		return ui.SavedMsg{Game: game, Entry: entry, Err: err}, nil
+	}})
+}
+
+func (s *storage) loadBests() {
+	if s.env.Bests != nil {
+		return
+	}
+	s.env.Bests = map[engine.Mode]replay.Summary{}
+	s.jobs.queue(nil, ui.Command{Failure: "Cannot read your bests", Run: func(ctx context.Context) (tea.Msg, error) {
+		history, err := s.profile.History(ctx)
+		return bestsMsg(history), err
+	}})
+}
+
+// update takes in the result of one of storage's commands.
+func (s *storage) update(msg tea.Msg) ui.Request {
+	switch msg := msg.(type) {
+	case nameClaimedMsg:
+		// A save that was queued meanwhile still holds the old name.
+		s.env.Settings.Name, s.unsaved = proto.Name(msg), true
+	case bestsMsg:
+		for _, entry := range msg {
+			s.noteBest(entry.Summary)
+		}
+	case ui.SavedMsg:
+		s.noteBest(msg.Entry.Summary)
+		if errors.Is(msg.Err, profile.ErrReplayNotKept) {
+			return ui.Notify(ui.Sentence(msg.Err.Error()))
+		} else if msg.Err != nil {
+			return failure("Game not saved", msg.Err)
+		}
+	}
+	return nil
+}
+
+func (s *storage) noteBest(game replay.Summary) {
+	if best, ok := s.env.Bests[game.Mode]; s.env.Bests != nil && game.Ranked() && (!ok || game.Beats(best)) {
+		s.env.Bests[game.Mode] = game
+	}
+}

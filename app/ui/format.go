@@ -1,0 +1,83 @@
+package ui
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// Clock writes a time in whole seconds.
+func Clock(d time.Duration) string {
+	return fmt.Sprintf("%d:%02d", d/time.Minute, d%time.Minute/time.Second)
+}
+
+// Stopwatch writes a time to the millisecond.
+func Stopwatch(d time.Duration) string {
+	return fmt.Sprintf("%s.%03d", Clock(d), d%time.Second/time.Millisecond)
+}
+
+// Pace writes pieces a second.
+func Pace(pieces int, in time.Duration) string {
+	return strconv.FormatFloat(float64(pieces)/max(in, time.Second).Seconds(), 'f', 2, 64)
+}
+
+// Headline writes the figure that a game of its mode is judged by.
+func Headline(s replay.Summary) string {
+	if s.Mode.Info().Headline == engine.FigureTime && s.Finished {
+		return Stopwatch(s.Length)
+	}
+	return Count(s.Stats.Lines, "line")
+}
+
+// AppendFigures appends the figures that stand beside a board. The pace is as of
+// a moment, so that it can stand still between drops.
+func AppendFigures(figures []draw.Figure, game *engine.Game, asOf time.Duration) []draw.Figure {
+	stats := game.Stats()
+	lines := strconv.Itoa(stats.Lines)
+	if goal := game.Mode().Info().Rules.Goal; goal > 0 {
+		lines += "/" + strconv.Itoa(goal)
+	}
+	figures = append(figures,
+		draw.Figure{Label: "lines", Value: lines},
+		draw.Figure{Label: "speed", Value: strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64) + "×"},
+		draw.Figure{Label: "pps", Value: Pace(stats.Pieces, asOf)})
+	if !game.Mode().Solo() {
+		figures = append(figures, draw.Figure{Label: "sent", Value: strconv.Itoa(stats.Sent)})
+	}
+	return figures
+}
+
+// Count writes a number with its noun, such as "2 lines".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Ordinal writes a place, such as "2nd".
+func Ordinal(n int) string {
+	suffix := "th"
+	if last := n % 10; last >= 1 && last <= 3 && n%100/10 != 1 {
+		suffix = [...]string{1: "st", "nd", "rd"}[last]
+	}
+	return strconv.Itoa(n) + suffix
+}
+
+// Date writes when a game was played.
+func Date(t time.Time) string { return t.Local().Format("2 Jan 15:04") }
+
+// Sentence cleans a text, and gives it a capital and a full stop.
+func Sentence(text string) string {
+	text = proto.Clean(strings.ReplaceAll(text, "\n", " "))
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
+}

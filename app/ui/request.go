@@ -1,0 +1,121 @@
+package ui
+
+import (
+	"context"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/bot"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// Request is a message from a screen to the root model. Unlike the result of a
+// tea.Cmd it is handled before the next key, so keys stay in order.
+type Request interface{ isRequest() }
+
+// Batch is several requests, handled in order. Any of them may be nil.
+type Batch []Request
+
+// Requests that navigate.
+type (
+	// Push covers the screen in view with another.
+	Push struct{ Screen Screen }
+	// Show makes a screen the only one above the menu.
+	Show struct{ Screen Screen }
+	// Pop goes back one screen.
+	Pop struct{}
+	// Home leaves any game or lobby for the menu.
+	Home struct{}
+	// Quit ends the program.
+	Quit struct{}
+)
+
+// Requests about the picture.
+type (
+	// Notify shows a line in the banner.
+	Notify string
+	// Redraw answers a RefreshMsg that changed the picture. Other messages always redraw.
+	Redraw struct{}
+	// RedrawSoon is a Redraw that may wait for Env.MaxFrameDelay.
+	RedrawSoon struct{}
+)
+
+// Requests that start a session, and end the one before.
+type (
+	// PlaySolo starts a game alone.
+	PlaySolo struct{ Mode engine.Mode }
+	// PlayBots starts a game against bots, in a private room.
+	PlayBots struct {
+		Count int
+		Level bot.Level
+	}
+	// EnterLobby joins the lobby of the host that the player is on.
+	EnterLobby proto.Join
+	// Connect joins the lobby at an address.
+	Connect struct {
+		Address string
+		Name    proto.Name // empty for the usual one
+		Room    string
+	}
+	// StartHost hosts a lobby on this computer, and joins it.
+	StartHost struct{}
+	// TrustHost answers whether a new ssh host key is trusted.
+	TrustHost bool
+)
+
+// Requests within a session.
+type (
+	// Play passes a message straight to the player.
+	Play struct{ Msg player.Msg }
+	// HoldKey presses an action until the key is released, whichever screen is then in view.
+	HoldKey struct {
+		Key    KeyMsg
+		Action engine.Action
+	}
+	// ShowRoom goes from a game to its room.
+	ShowRoom struct{}
+)
+
+// Requests about what is stored.
+type (
+	// ChangeSettings uses new settings at once, and saves them when the screen closes.
+	ChangeSettings profile.Settings
+	// ClaimName takes a name, once the profile has accepted it.
+	ClaimName proto.Name
+	// SignOut ends the visit with these words, after the account was deleted or merged.
+	SignOut string
+)
+
+// Command is slow work, like a tea.Cmd, except that commands run in order and
+// quitting waits for them. The result goes to the screen that asked, if that is
+// still open. A result that is a Request is handled in any case.
+type Command struct {
+	Failure string // shown in the banner, before the error
+	Run     func(context.Context) (tea.Msg, error)
+}
+
+func (Batch) isRequest()          {}
+func (Push) isRequest()           {}
+func (Show) isRequest()           {}
+func (Pop) isRequest()            {}
+func (Home) isRequest()           {}
+func (Quit) isRequest()           {}
+func (Notify) isRequest()         {}
+func (Redraw) isRequest()         {}
+func (RedrawSoon) isRequest()     {}
+func (PlaySolo) isRequest()       {}
+func (PlayBots) isRequest()       {}
+func (EnterLobby) isRequest()     {}
+func (Connect) isRequest()        {}
+func (StartHost) isRequest()      {}
+func (TrustHost) isRequest()      {}
+func (Play) isRequest()           {}
+func (HoldKey) isRequest()        {}
+func (ShowRoom) isRequest()       {}
+func (ChangeSettings) isRequest() {}
+func (ClaimName) isRequest()      {}
+func (SignOut) isRequest()        {}
+func (Command) isRequest()        {}

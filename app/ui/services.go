@@ -1,0 +1,50 @@
+package ui
+
+import (
+	"context"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/replay"
+)
+
+// HostServices is the one way from the screens to a host. Its methods may wait
+// on a disk or a network, so they are called only in a Command.
+type HostServices struct {
+	Network network.Network
+	SSH     string // the command that reaches the host
+	Store   Leaders
+	Account Account // nil for a guest
+	MaxBots int
+}
+
+// Replays finds a replay by its id.
+type Replays interface {
+	Replay(ctx context.Context, id string) (*replay.Replay, error)
+}
+
+// SavedGames is the part of a profile that screens may read.
+type SavedGames interface {
+	Replays
+	History(ctx context.Context) ([]profile.Entry, error)
+}
+
+// Leaders is the public part of a host's store.
+type Leaders interface {
+	Replays
+	Leaders(ctx context.Context, mode engine.Mode, limit int) ([]record.Leader, error)
+	Ratings(ctx context.Context, limit int) ([]record.RatedPlayer, error)
+}
+
+// Account is what a visitor with an ssh key may do to their account.
+type Account interface {
+	Career(ctx context.Context) (record.Career, error)
+	LinkCode(ctx context.Context) (string, error)
+	PreviewLink(ctx context.Context, code string) (record.LinkPreview, error)
+	Link(ctx context.Context, code string) error
+	Keys(ctx context.Context) ([]record.Key, error)
+	RemoveKey(ctx context.Context, id record.KeyID) error
+	Delete(ctx context.Context) error
+}

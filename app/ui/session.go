@@ -1,0 +1,74 @@
+package ui
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/engine/bot"
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
+)
+
+// SessionKind is what the player came for.
+type SessionKind uint8
+
+// The kinds of session.
+const (
+	Solo        SessionKind = iota // no lobby
+	AgainstBots                    // a private room that nobody is invited to
+	Joined
+	QuickMatch // with whoever is waiting
+	Hosting    // leaving stops the host
+)
+
+// QuickPlayBots is how many bots a player gets without choosing.
+const QuickPlayBots = 3
+
+// Session is what the game and room screens know of the player's stay in a
+// lobby, or of a game alone.
+type Session struct {
+	Kind   SessionKind
+	Lobby  *client.View               // nil in a solo game; kept up to date by the player
+	Direct bool                       // neighbours call this computer, and not through the lobby's host
+	Invite func(room string) []string // commands that bring a friend; may be nil
+}
+
+// WithPeople reports whether other people can be in the room.
+func (s Session) WithPeople() bool { return s.Kind != Solo && s.Kind != AgainstBots }
+
+// StartWithBots asks the lobby to add bots, and to start once they are seated.
+func StartWithBots(env *Env, count int, level bot.Level) Request {
+	count = min(count, env.MaxBots())
+	return Batch{Play{player.AddBots{Level: level, Count: count}}, Play{player.StartAt(1 + count)}}
+}
+
+// PlayerName is how a player is shown. A bot is always shown as one.
+func PlayerName(lobby *client.View, name proto.Name) string {
+	shown := draw.Name(name)
+	if seat, _ := lobby.Seat(name); seat.Kind == proto.Bot && !strings.HasPrefix(shown, proto.BotMark) {
+		return proto.BotMark + shown
+	}
+	return shown
+}
+
+// RoomTitle keeps a private room's code out of headers, and so out of screenshots.
+func RoomTitle(room proto.Room) string {
+	if room.Private {
+		return "private"
+	}
+	return proto.Clean(room.Name)
+}
+
+// Speaker is what a player's line of chat starts with. A name that could pass for
+// the lobby's mark, or for another name and its colon, is put in brackets.
+func Speaker(lobby *client.View, name proto.Name) string {
+	shown := PlayerName(lobby, name)
+	first, _ := utf8.DecodeRuneInString(shown)
+	if (unicode.IsLetter(first) || unicode.IsDigit(first)) && !strings.Contains(shown, ": ") {
+		return shown + ":"
+	}
+	return "<" + shown + ">:"
+}
