@@ -1,0 +1,135 @@
+// Package referee judges the solo games that count on a host. The host deals the
+// setup, plays the player's track as it arrives, and records what it saw.
+package referee
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/match"
+	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// Dealer starts refereed solo games, in this process or across a network.
+type Dealer interface {
+	// Deal starts the host's countdown, so the player must start as soon as it returns.
+	Deal(ctx context.Context, mode engine.Mode, name proto.Name) (Game, error)
+}
+
+// Game is a solo game that a referee follows. It ends with Finish or Abandon.
+type Game interface {
+	Setup() engine.Setup
+	// Follow takes what is new in the player's match. Call it after each step. It never blocks.
+	Follow(track Track)
+	// Finish records the referee's replay, with the results of Profile.Record. The
+	// player's own replay is kept only if a host across a network cannot count the game.
+	Finish(ctx context.Context, own *replay.Replay) (profile.Entry, error)
+	// Abandon ends the game with nothing recorded. It never blocks.
+	Abandon()
+}
+
+// Track is what a referee needs of a [player.Match].
+type Track interface {
+	TakeChunks() []replay.Chunk
+	Paused() bool
+}
+
+// Solo is the Dealer in the host's own process.
+type Solo struct {
+	Profile profile.Profile
+	// Trusted is for a player in this process, whose timing is never held against them.
+	Trusted bool
+	// DailySeed returns the piece seed of a day. Without it there is no daily game.
+	DailySeed func(ctx context.Context, now time.Time) (int, error)
+}
+
+// Deal starts a game on seeds that the player cannot choose.
+func (s Solo) Deal(ctx context.Context, mode engine.Mode, name proto.Name) (Game, error) {
+	if !mode.Valid() || !mode.Solo() || mode == engine.Daily && s.DailySeed == nil {
+		return nil, fmt.Errorf("this host has no solo game of %v", mode)
+	}
+	if err := name.Check(); err != nil {
+		return nil, err
+	}
+	now := time.Now()
+	setup := match.Deal(mode, 1, rand.New(rand.NewPCG(player.NewSeed(), player.NewSeed())))[0]
+	if mode == engine.Daily {
+		seed, err := s.DailySeed(ctx, now)
+		if err != nil {
+			return nil, err
+		}
+		setup.PieceSeed = seed
+	}
+	m, err := match.New(match.Config{
+		Played: now, Start: player.Countdown,
+		Seats: []match.Seat{{Name: string(name), Setup: setup, Trusted: s.Trusted}},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &game{profile: s.Profile, setup: setup, match: m, dealtAt: time.Now()}, nil
+}
+
+var errStopped = errors.New("the game does not count, because it ran or was paused for too long")
+
+// game needs no timer, because a match does what has come due before each change.
+type game struct {
+	profile profile.Profile
+	setup   engine.Setup
+	match   *match.Match
+	dealtAt time.Time
+	paused  bool
+	err     error // why the game does not count
+}
+
+func (g *game) Setup() engine.Setup { return g.setup }
+
+func (g *game) Follow(track Track) {
+	now := time.Since(g.dealtAt)
+	if g.paused && !track.Paused() {
+		g.setPaused(now, false)
+	}
+	for _, chunk := range track.TakeChunks() {
+		g.note(g.match.Play(now, 0, chunk))
+	}
+	if !g.paused && track.Paused() {
+		g.setPaused(now, true)
+	}
+}
+
+func (g *game) setPaused(now time.Duration, paused bool) {
+	g.paused = paused
+	g.note(g.match.Pause(now, paused))
+}
+
+func (g *game) note(events []match.Event) {
+	for _, event := range events {
+		switch e := event.(type) {
+		case match.Out:
+			if e.Cause == match.Failed {
+				g.err = fmt.Errorf("the game does not count. %v", e.Failure)
+			}
+		case match.Ended:
+			if e.Stopped {
+				g.err = errStopped
+			}
+		}
+	}
+}
+
+func (g *game) Finish(ctx context.Context, _ *replay.Replay) (profile.Entry, error) {
+	g.note(g.match.Resign(time.Since(g.dealtAt), 0))
+	if g.err != nil {
+		return profile.Entry{}, g.err
+	}
+	return g.profile.Record(ctx, g.match.Replay())
+}
+
+func (g *game) Abandon() {}
