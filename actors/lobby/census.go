@@ -11,16 +11,16 @@ type Census struct {
 	Games    int // running
 
 	Finished    int // games, since the start
-	FailedSaves int // likewise
+	FailedSaves int // games, since the start
 }
 
 // Census visits every member, so it is for metrics and not for every event.
 func (l *Lobby) Census() Census {
-	census := l.census
-	census.Rooms = l.rooms.open.len()
-	for _, m := range l.names {
+	census := Census{Rooms: l.rooms.all.Len(), Games: l.runner.running, Finished: l.runner.finished, FailedSaves: l.runner.failedSaves}
+	for m := range l.members.all.All() {
 		switch {
-		case m.kind == proto.Bot:
+		case m.phase != present && !m.HostBot:
+		case m.Kind == proto.Bot:
 			census.Bots++
 		case m.watching():
 			census.Watchers++

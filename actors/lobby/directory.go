@@ -1,129 +1,160 @@
 package lobby
 
 import (
-	"math/rand/v2"
-	"regexp"
+	"encoding/binary"
+	"net/netip"
 	"strconv"
 	"strings"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// A code has two periods and a name has none, so no single slip of the finger
-// turns a private room's code into the name of a new public room.
-const (
-	codeShape   = "???.??.???"
-	codeLetters = "23456789abcdefghjkmnpqrstuvwxyz" // none is like another; eight make 39.6 bits
-)
-
+// When the main room is full, players go to main-2, main-3 and so on.
 const (
 	overflowPrefix = proto.MainRoom + "-"
 	firstOverflow  = 2
 )
 
-var roomName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,15}$`)
-
-func isCode(name string) bool { return strings.Contains(name, ".") }
+// openRoom is a room, with what only the lobby knows of it.
+type openRoom struct {
+	*room.Room
+	name      string
+	summary   room.Summary // as of its last step
+	opener    *member      // who may have left; nil for a common room
+	startedBy netip.Prefix // the running or last game
+}
 
 // directory knows every open room, and finds one without searching them all.
 type directory struct {
-	byName   map[string]*room
-	open     set[*room]
-	public   set[*room]
-	inviting set[*room] // public, with a person waiting and a seat for another
-	spare    set[*room] // overflows of the main room with a free seat
-	overflow int        // every overflow below this number is open
+	*env
+	byName map[string]*openRoom
+	opened *quota
+
+	all      ordered.Set[*openRoom]
+	public   ordered.Set[*openRoom]
+	inviting ordered.Set[*openRoom] // public, with a person who waits for company
+	spare    ordered.Set[*openRoom] // overflows that have a free seat and are not stalled
+	changed  ordered.Set[*openRoom] // need a step
+	batching ordered.Set[*openRoom] // have boards for their watchers, the soonest due first
+
+	nextOverflow int // every overflow below this number is open
 }
 
-func newDirectory() directory {
-	return directory{byName: map[string]*room{}, overflow: firstOverflow}
+func newDirectory(env *env) *directory {
+	limits := env.config.Limits
+	return &directory{
+		env: env, byName: map[string]*openRoom{}, nextOverflow: firstOverflow,
+		opened: newQuota("open rooms", limits.AddressRooms, limits.TotalRooms),
+	}
 }
 
-func (d *directory) find(name string) *room { return d.byName[name] }
-
-func (d *directory) create(name string) *room {
-	r := &room{name: name, rules: proto.Classic}
+// open makes a room. Its first step closes it again if nobody has joined.
+func (d *directory) open(name string, opener *member) *openRoom {
+	config := room.Config{
+		Name: name, Private: isCode(name), Common: isCommon(name), KeepsRatings: d.config.Records != nil,
+		MaxWatchers: d.config.Limits.Watchers, PublicHost: d.config.PublicHost,
+	}
+	for i := 0; i < len(config.Seed); i += 8 {
+		binary.LittleEndian.PutUint64(config.Seed[i:], d.random.Uint64())
+	}
+	r := &openRoom{Room: room.New(config), name: name, opener: opener}
+	if opener != nil {
+		opener.roomsOpened++
+		d.opened.add(opener.owner, 1)
+	}
+	if d.draining {
+		r.Drain()
+	}
 	d.byName[name] = r
-	d.open.add(r)
-	d.public.keep(r, !r.private())
+	d.all.Add(r)
+	d.public.Include(r, !config.Private)
+	d.changed.Add(r)
 	return r
 }
 
-// refile keeps a room findable after a change.
-func (d *directory) refile(r *room) {
-	d.inviting.keep(r, !r.private() && r.personWaits() && r.seats(proto.Person))
-	d.spare.keep(r, overflowNumber(r.name) != 0 && r.free() > 0)
-}
-
-func (d *directory) remove(r *room) {
+func (d *directory) close(r *openRoom) {
 	delete(d.byName, r.name)
-	for _, index := range []*set[*room]{&d.open, &d.public, &d.inviting, &d.spare} {
-		index.remove(r)
+	for _, index := range []*ordered.Set[*openRoom]{&d.all, &d.public, &d.inviting, &d.spare, &d.changed, &d.batching} {
+		index.Remove(r)
+	}
+	if r.opener != nil {
+		r.opener.roomsOpened--
+		d.opened.add(r.opener.owner, -1)
 	}
 	if number := overflowNumber(r.name); number != 0 {
-		d.overflow = min(d.overflow, number)
+		d.nextOverflow = min(d.nextOverflow, number)
 	}
 }
 
-// main names the main room or, if that has no seat for the kind, an overflow.
-func (d *directory) main(kind proto.Kind) string {
-	if r := d.find(proto.MainRoom); r == nil || r.seats(kind) {
-		return proto.MainRoom
+// reindex files a room by how it stands after a step, or closes it if it is empty.
+func (d *directory) reindex(r *openRoom) {
+	s := r.summary
+	if s.Players+s.Watchers == 0 {
+		d.close(r)
+		return
 	}
-	if r := d.spare.first(); r != nil {
-		return r.name
+	d.inviting.Include(r, s.Inviting && !isCode(r.name))
+	d.spare.Include(r, overflowNumber(r.name) != 0 && s.Players < proto.MaxSeats && !s.Stalled)
+	d.batching.Include(r, r.BatchDue() != proto.Never)
+}
+
+// edit returns a room that is about to be changed, and sees that it gets its step.
+func (d *directory) edit(r *openRoom) *room.Room {
+	d.changed.Add(r)
+	return r.Room
+}
+
+// enter moves a member into a room that has agreed to take them.
+func (d *directory) enter(m *member, r *openRoom, watch bool) {
+	if m.room != r {
+		d.leave(m)
 	}
-	for ; ; d.overflow++ {
-		if name := overflowPrefix + strconv.Itoa(d.overflow); d.find(name) == nil {
+	m.room = r
+	d.edit(r).Join(d.now, m.Player, watch)
+}
+
+func (d *directory) leave(m *member) {
+	if r := m.room; r != nil {
+		m.room = nil
+		d.edit(r).Leave(d.now, m.ID)
+	}
+}
+
+// unusedOverflow returns the name of the first overflow that is not open.
+func (d *directory) unusedOverflow() string {
+	for ; ; d.nextOverflow++ {
+		if name := overflowPrefix + strconv.Itoa(d.nextOverflow); d.byName[name] == nil {
 			return name
 		}
 	}
 }
 
-// company is the room, other than own, where someone has waited longest; or nil.
-func (d *directory) company(own *room) *room {
-	for r := range d.inviting.all() {
-		if r != own {
-			return r
-		}
-	}
-	return nil
-}
-
-func (d *directory) newCode(random *rand.Rand) string {
-	for {
-		code := strings.Map(func(r rune) rune {
-			if r == '?' {
-				return rune(codeLetters[random.IntN(len(codeLetters))])
-			}
-			return r
-		}, codeShape)
-		if d.find(code) == nil {
-			return code
-		}
-	}
-}
-
-// list describes the oldest public rooms.
-func (d *directory) list(most int) proto.Rooms {
-	rooms := make(proto.Rooms, 0, min(most, d.public.len()))
-	for r := range d.public.all() {
+// list describes the oldest public rooms to a client of that level.
+func (d *directory) list(most, level int) proto.Rooms {
+	rooms := make(proto.Rooms, 0, min(most, d.public.Len()))
+	for r := range d.public.All() {
 		if len(rooms) == most {
 			break
 		}
-		rooms = append(rooms, proto.Listing{
-			Name: r.name, Rules: r.rules, Playing: r.playing(), Players: len(r.players), Watchers: r.watchers.len(),
-		})
+		rooms = append(rooms, r.summary.Listing(r.name, level))
 	}
 	return rooms
 }
 
-// overflowNumber is 2 for main-2 and so on, and 0 for any other room.
+// isCommon reports whether a room is the main one or an overflow of it.
+func isCommon(name string) bool { return name == proto.MainRoom || overflowNumber(name) != 0 }
+
+// overflowNumber returns 2 for main-2 and so on, and 0 for any other room.
 func overflowNumber(name string) int {
-	if digits, ok := strings.CutPrefix(name, overflowPrefix); ok {
-		if number, err := strconv.Atoi(digits); err == nil && number >= firstOverflow {
-			return number
-		}
+	digits, isOverflow := strings.CutPrefix(name, overflowPrefix)
+	if !isOverflow {
+		return 0
 	}
-	return 0
+	number, err := strconv.Atoi(digits)
+	if err != nil || number < firstOverflow {
+		return 0
+	}
+	return number
 }

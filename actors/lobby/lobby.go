@@ -1,205 +1,266 @@
-// Package lobby is the lobby server as a state machine: who is connected, which
-// room they sit in, and which game that room is playing. What it wants said goes
-// into proto.Effects; what else it needs of its host comes out as Orders.
+// Package lobby is the lobby server as a state machine: who is here, moderation,
+// and finding a room. Each room is a machine of its own, in package room.
+//
+// The lobby has no clock, socket or goroutine. Package server feeds it events, and
+// carries out its effects.
 package lobby
 
 import (
+	"math"
 	"math/rand/v2"
 	"net/netip"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
 const (
-	sweepEvery  = time.Second
-	frozenAfter = time.Second // a tick this late means that the process stood still
+	sweepInterval = time.Second
+	maxLateness   = time.Second // a later tick means that the process was frozen
 )
 
 // Config is what a lobby knows of its host.
 type Config struct {
 	Limits     Limits
 	Random     rand.Source      // of seeds and private codes, so it must be cryptographic
-	Records    record.Directory // nil for none
+	Records    record.Directory // nil if the host stores nothing
 	PublicHost netip.Addr       // the host's address on the internet, if it is behind NAT
 	SSHPort    uint16           // offered to players whose port is blocked; 0 for none
 }
 
 // Lobby is the machine. Its methods take the time, from any monotonic origin.
 type Lobby struct {
-	config Config
-	random *rand.Rand
-	fx     *proto.Effects
-	orders []Order
+	env        *env
+	members    *registry
+	rooms      *directory
+	matchmaker *matchmaker
+	moderator  *moderator
+	handshake  *handshake
+	router     *router
+	runner     *runner
 
-	// The lobby's own clock stops while its process is frozen, so that
-	// nobody's time runs out for that.
-	now, frozen time.Duration
-	sweepAt     time.Duration
+	// The lobby's own clock stops while its process is frozen, so that nobody's
+	// time runs out for that.
+	frozen  time.Duration
+	sweepAt time.Duration
 
-	members set[*member]
-	links   map[proto.LinkID]*member
-	names   map[string]*member // by key
-	hired   map[BotID]*member
-	lastBot BotID
-
-	rooms     directory
-	unsettled set[*room]
-	showing   set[*room] // rooms with news for watchers, the soonest due first
-	opening   map[GameID]*room
-	lastGame  GameID
-
-	draining bool
-	census   Census // only its counts of games are kept up
+	serving *member // left set by a panic
 }
 
-// New returns an empty lobby, which leaves what it wants said in fx.
-func New(fx *proto.Effects, config Config) *Lobby {
+// New returns an empty lobby.
+func New(config Config) *Lobby {
+	env := newEnv(config)
+	rooms := newDirectory(env)
+	members := newRegistry(env, rooms)
+	matchmaker := &matchmaker{env, rooms, newThrottle(guessRate, guessBurst)}
+	moderator := &moderator{env: env, members: members, rooms: rooms}
 	return &Lobby{
-		config:  config,
-		random:  rand.New(config.Random),
-		fx:      fx,
-		links:   map[proto.LinkID]*member{},
-		names:   map[string]*member{},
-		hired:   map[BotID]*member{},
-		rooms:   newDirectory(),
-		opening: map[GameID]*room{},
+		env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator,
+		handshake: &handshake{
+			env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator,
+			probes: newQuota("probes", addressProbes, totalProbes), probing: map[room.PlayerID]netip.Prefix{},
+		},
+		router: &router{env, members, rooms, matchmaker, moderator, &botPool{env, members, rooms}, &chat{env, members}},
+		runner: &runner{
+			env: env, members: members, rooms: rooms, rings: map[record.GameID]*ring{},
+			ringPorts: newQuota("ring ports", config.Limits.AddressRingPorts, math.MaxInt), // The port range is the total.
+		},
 	}
 }
 
-// Handle takes news from the network. An Accepted is a player on plain TCP.
+// Effects returns what the lobby has asked for since the last call.
+func (l *Lobby) Effects() []Effect {
+	effects := l.env.effects
+	l.env.effects = nil
+	return effects
+}
+
+// Handle takes an event from the network. An Accepted is a player on plain TCP.
 func (l *Lobby) Handle(now time.Duration, event proto.Event) {
 	l.advance(now)
 	switch e := event.(type) {
 	case proto.Accepted:
-		l.connect(l.newMember(), e)
+		m := l.members.add()
+		l.members.connect(m, e)
+		m.address, m.owner = e.Remote.Addr().Unmap(), proto.SubscriberPrefix(e.Remote.Addr())
 	case proto.Heard:
-		if m := l.links[e.Link]; m != nil {
-			l.hear(m, e.Message)
+		l.serving = l.members.byLink[e.Link]
+		if l.serving != nil {
+			l.hear(l.serving, e.Message)
 		}
 	case proto.Closed:
-		if m := l.links[e.Link]; m != nil {
-			l.forget(m)
+		l.serving = l.members.byLink[e.Link]
+		if l.serving != nil {
+			l.members.remove(l.serving)
 		}
 	}
-	l.settle()
+	l.finishStep()
+}
+
+func (l *Lobby) hear(m *member, message proto.Message) {
+	m.heardAt = l.env.now
+	switch {
+	case m.phase == connecting:
+		l.handshake.hear(m, message)
+	case message == proto.Ping:
+		l.env.send(m, proto.Pong)
+	case message == proto.Leave, message == proto.Ack && m.phase == leaving:
+		l.members.disconnect(m)
+	case m.phase == leaving || !l.router.route(m, message):
+		l.env.send(m, proto.NotUnderstood)
+	}
 }
 
 // Admit takes the connection of a hosted player, whose address is in memory.
-func (l *Lobby) Admit(now time.Duration, e proto.Accepted, guest Visitor) {
+func (l *Lobby) Admit(now time.Duration, e proto.Accepted, visitor Visitor) {
 	l.advance(now)
-	m := l.hired[guest.Bot]
-	if guest.Bot == 0 {
-		m = l.newMember()
+	m := l.members.byID[visitor.Bot]
+	if visitor.Bot == 0 {
+		m = l.members.add()
+		m.Account, m.Admin, m.nickname = visitor.Account, visitor.Admin, visitor.Nickname
+		m.address, m.owner = visitor.Address, proto.SubscriberPrefix(visitor.Address)
 	}
 	if m == nil || m.link != 0 {
-		l.fx.Close(e.Link)
+		l.env.emit(Close{e.Link})
 		return
 	}
-	m.Visitor, m.hosted = guest, true
-	l.connect(m, e)
+	m.Endpoint.Hosted, m.Endpoint.Tunnel = true, visitor.Tunnel
+	l.members.connect(m, e)
 }
 
-// Learn takes the outcome of an Order.
-func (l *Lobby) Learn(now time.Duration, news News) {
+// Complete takes the result of an Effect.
+func (l *Lobby) Complete(now time.Duration, result Result) {
 	l.advance(now)
-	switch n := news.(type) {
+	switch r := result.(type) {
 	case Probed:
-		l.probed(n)
-	case GatesOpened:
-		l.gatesOpened(n)
+		l.handshake.probed(r)
+	case PortsOpened:
+		l.runner.portsOpened(r)
+	case LinksChecked:
+		l.runner.linksChecked(r)
 	case BotEnded:
-		if m := l.hired[n.Bot]; m != nil {
-			l.drop(m)
+		if m := l.members.byID[r.Bot]; m != nil {
+			l.members.disconnect(m)
 		}
-	case Saved:
-		l.saved(n)
-	case Filed:
-		l.filed(n)
+	case GameSaved:
+		l.runner.gameSaved(r)
+	case AccountFound:
+		l.moderator.accountFound(r)
+	case BanSaved:
+		l.moderator.banSaved(r)
+	case BanLifted:
+		l.moderator.banLifted(r)
+	case RowStruck:
+		l.moderator.rowStruck(r)
 	}
-	l.settle()
+	l.finishStep()
 }
 
 // Tick does whatever is due.
 func (l *Lobby) Tick(now time.Duration) {
 	l.advance(now)
-	for r := l.showing.first(); r != nil && r.showAt <= l.now; r = l.showing.first() {
-		l.showNews(r)
+	for r := range l.rooms.batching.All() {
+		if r.BatchDue() > l.env.now {
+			break
+		}
+		l.rooms.changed.Add(r)
 	}
-	if l.now >= l.sweepAt {
+	if l.env.now >= l.sweepAt {
 		l.sweep()
 	}
-	l.settle()
+	l.finishStep()
 }
 
-// Deadline is when Tick is next due: proto.Never in an empty lobby.
+// sweep is the only work that visits everyone, so that a ping need not.
+func (l *Lobby) sweep() {
+	l.sweepAt = l.env.now + sweepInterval
+	for m := range l.members.all.All() {
+		l.serving = m
+		l.members.expire(m)
+	}
+	l.serving = nil
+	for r := range l.rooms.all.All() {
+		l.rooms.changed.Add(r)
+	}
+	l.matchmaker.guesses.prune(l.env.now)
+	l.env.sweepLog()
+}
+
+// Deadline returns when Tick is next due, which in an empty lobby is proto.Never.
 func (l *Lobby) Deadline() time.Duration {
-	if l.members.len() == 0 {
+	if l.members.all.Len() == 0 {
 		return proto.Never
 	}
-	if r := l.showing.first(); r != nil {
-		return min(r.showAt, l.sweepAt) + l.frozen
+	if r := l.rooms.batching.First(); r != nil {
+		return min(r.BatchDue(), l.sweepAt) + l.frozen
 	}
 	return l.sweepAt + l.frozen
 }
 
-// Orders returns what was ordered since the last call. They are to be carried
-// out before the effects of the same step: a Route must beat its Neighbours.
-func (l *Lobby) Orders() []Order {
-	orders := l.orders
-	l.orders = nil
-	return orders
+func (l *Lobby) advance(now time.Duration) {
+	switch due := l.Deadline(); {
+	case due == proto.Never:
+		l.sweepAt = now - l.frozen + sweepInterval
+	case now-due > maxLateness:
+		l.frozen += now - due
+	}
+	l.env.now = now - l.frozen
+}
+
+func (l *Lobby) finishStep() {
+	l.serving = nil
+	l.runner.run()
+}
+
+// Recover puts the lobby in order after one of its methods has panicked. It gives
+// up only the room that was at work, or else the player who was being served and,
+// since they may have left it half changed, the room that they had just touched.
+func (l *Lobby) Recover() {
+	const reason = "The host ran into a fault of its own. Please join again."
+	r, m := cmp.Or(l.runner.stepping, l.rooms.changed.First()), l.serving
+	if l.runner.stepping == nil && m == nil {
+		r = nil
+	}
+	l.runner.stepping, l.serving = nil, nil
+	if r != nil {
+		l.runner.abandon(r, reason)
+	}
+	if m != nil && l.members.all.Has(m) {
+		l.members.refuse(m, reason)
+	}
+	l.finishStep()
 }
 
 // Drain tells everyone that the host is shutting down, and starts no more games.
 func (l *Lobby) Drain(now time.Duration) {
 	l.advance(now)
-	if l.draining {
+	if l.env.draining {
 		return
 	}
-	l.draining = true
-	for m := range l.members.all() {
-		if m.stage == present {
-			l.tell(m, closing+" Running games may finish; no new one will start.")
+	l.env.draining = true
+	for m := range l.members.all.All() {
+		if m.phase == present {
+			l.env.tell(m, "%v Running games may finish; no new one will start.", errClosing)
 		}
 	}
+	for r := range l.rooms.all.All() {
+		l.rooms.edit(r).Drain()
+	}
+	l.finishStep()
 }
 
 // Drained reports whether the last game since Drain has ended.
-func (l *Lobby) Drained() bool { return l.draining && l.census.Games == 0 }
+func (l *Lobby) Drained() bool { return l.env.draining && l.runner.running == 0 }
 
-// Shutdown says the lobby's last word on every link. Games that it cuts short
-// have no result, and the lobby is of no further use.
+// Shutdown closes every link, and says why. Games that it cuts short have no result,
+// and the lobby is of no further use.
 func (l *Lobby) Shutdown() {
-	for m := range l.members.all() {
+	for m := range l.members.all.All() {
 		if m.link != 0 {
-			l.sayWhy(m, closing)
-			l.fx.Close(m.link)
+			l.members.sayWhy(m, string(errClosing))
+			l.env.emit(Close{m.link})
 		}
 	}
 }
-
-const closing = "This host is shutting down."
-
-func (l *Lobby) advance(now time.Duration) {
-	if due := l.Deadline(); due == proto.Never {
-		l.sweepAt = now - l.frozen + sweepEvery
-	} else if late := now - due; late > frozenAfter {
-		l.frozen += late
-	}
-	l.now = now - l.frozen
-}
-
-// sweep is the only work that visits everyone, so that a ping need not.
-func (l *Lobby) sweep() {
-	l.sweepAt = l.now + sweepEvery
-	for m := range l.members.all() {
-		l.expire(m)
-	}
-	for r := range l.rooms.open.all() {
-		l.unsettled.add(r)
-	}
-}
-
-func (l *Lobby) order(o Order) { l.orders = append(l.orders, o) }

@@ -1,5 +1,3 @@
-// Package relay is what a hosted player may reach: the lobby, its own ring, and a
-// real port for each game that it shares with TCP players.
 package relay
 
 import (
@@ -38,10 +36,4 @@ func (r *PortRange) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// Size is how many ports the range has.
-func (r PortRange) Size() int { return max(int(r.Last)-int(r.First), 0) + 1 }
-
-// Listen opens the port at that offset from the first.
-func (r PortRange) Listen(ctx context.Context, offset int) (net.Listener, error) {
-	return network.TCP{}.Listen(ctx, r.First+uint16(offset))
-}
+func (r PortRange) size() int { return max(int(r.Last)-int(r.First), 0) + 1 }

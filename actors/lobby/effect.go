@@ -1,0 +1,164 @@
+package lobby
+
+import (
+	"net/netip"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/engine/bot"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// Effect is something that the lobby wants done. Effects are carried out in order.
+type Effect interface{ effect() }
+
+// Effects on the players' connections.
+type (
+	// Send says a message on a link.
+	Send proto.Send
+	// Close ends a link once what was sent has gone out.
+	Close proto.Close
+	// Probe tries a TCP player's port, and is answered by Probed.
+	Probe struct {
+		Player  room.PlayerID
+		Address netip.AddrPort
+	}
+)
+
+// Effects on the relay, which package room describes.
+type (
+	// OpenPorts is answered by PortsOpened.
+	OpenPorts room.OpenPorts
+	// Route needs no answer.
+	Route room.Route
+	// CutLinks needs no answer.
+	CutLinks room.CutLinks
+	// CheckLinks is answered by LinksChecked.
+	CheckLinks room.CheckLinks
+	// Release needs no answer.
+	Release room.Release
+)
+
+// Effects on the host's bots, store and log.
+type (
+	// RunBot starts a bot, to be admitted with that Visitor.Bot. If it ends by
+	// itself, that is answered by BotEnded.
+	RunBot struct {
+		Bot   room.PlayerID
+		Name  proto.Name
+		Level bot.Level
+	}
+	// StopBot ends a bot.
+	StopBot struct{ Bot room.PlayerID }
+
+	// SaveGame stores a result, with the time of day added. It is answered by GameSaved.
+	SaveGame struct {
+		Game    record.Game
+		Players []room.PlayerID // whose accounts are in it
+	}
+	// FindAccount looks up a name that an admin wants banned. It is answered by AccountFound.
+	FindAccount struct {
+		Admin room.PlayerID
+		Name  proto.Name
+	}
+	// SaveBan stores a ban, and is answered by BanSaved.
+	SaveBan struct {
+		Admin room.PlayerID
+		Ban   record.Ban
+	}
+	// LiftBan removes the bans under a name, and is answered by BanLifted.
+	LiftBan struct {
+		Admin room.PlayerID
+		Name  proto.Name
+	}
+	// StrikeRow takes a row off a leaderboard, and is answered by RowStruck.
+	StrikeRow struct {
+		Admin room.PlayerID
+		Board record.Board
+		Name  proto.Name
+	}
+
+	// Log is a line for the log. It holds no chat and no private room's code.
+	Log struct {
+		Event  string
+		Player proto.Name
+		Detail string
+	}
+)
+
+func (Send) effect()        {}
+func (Close) effect()       {}
+func (Probe) effect()       {}
+func (OpenPorts) effect()   {}
+func (Route) effect()       {}
+func (CutLinks) effect()    {}
+func (CheckLinks) effect()  {}
+func (Release) effect()     {}
+func (RunBot) effect()      {}
+func (StopBot) effect()     {}
+func (SaveGame) effect()    {}
+func (FindAccount) effect() {}
+func (SaveBan) effect()     {}
+func (LiftBan) effect()     {}
+func (StrikeRow) effect()   {}
+func (Log) effect()         {}
+
+// Result is the host's answer to an Effect.
+type Result interface{ result() }
+
+type (
+	// Probed says whether a player's port could be reached.
+	Probed struct {
+		Player room.PlayerID
+		Open   bool
+	}
+	// PortsOpened has a port for each target, or none if there were too few.
+	PortsOpened struct {
+		Game  record.GameID
+		Ports []uint16
+	}
+	// LinksChecked says whether any of the links is open.
+	LinksChecked struct {
+		Game   record.GameID
+		Linked bool
+	}
+	// BotEnded says that a bot runs no more.
+	BotEnded struct{ Bot room.PlayerID }
+	// GameSaved says whether a game is on disk, and whose rating it moved.
+	GameSaved struct {
+		Request SaveGame
+		Changes []record.RatingChange
+		Err     error
+	}
+	// AccountFound has the account behind a name, or says why there is none.
+	AccountFound struct {
+		Request FindAccount
+		Account record.AccountID
+		Err     error
+	}
+	// BanSaved says whether a ban is on disk.
+	BanSaved struct {
+		Request SaveBan
+		Err     error
+	}
+	// BanLifted says whether a ban is off the disk.
+	BanLifted struct {
+		Request LiftBan
+		Err     error
+	}
+	// RowStruck says whether a row is off its leaderboard.
+	RowStruck struct {
+		Request StrikeRow
+		Err     error
+	}
+)
+
+func (Probed) result()       {}
+func (PortsOpened) result()  {}
+func (LinksChecked) result() {}
+func (BotEnded) result()     {}
+func (GameSaved) result()    {}
+func (AccountFound) result() {}
+func (BanSaved) result()     {}
+func (BanLifted) result()    {}
+func (RowStruck) result()    {}

@@ -1,0 +1,162 @@
+package lobby
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// How many codes of no open room one address may try, a second and at once.
+const guessRate, guessBurst = 0.2, 100
+
+var roomName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,15}$`)
+
+// matchmaker finds or opens the room that a player asks for, and moves them there.
+type matchmaker struct {
+	*env
+	rooms   *directory
+	guesses *throttle
+}
+
+// join moves a member, or leaves them where they were and says why.
+func (mm *matchmaker) join(m *member, request proto.Join) error {
+	if request.Intent == proto.Browse {
+		mm.rooms.leave(m)
+		return nil
+	}
+	if m.inGame {
+		return room.Denial("Finish your game first.")
+	}
+	r, err := mm.find(m, request)
+	if err != nil {
+		return err
+	}
+	watch := request.Intent == proto.Watch
+	if err := r.Check(mm.now, m.Player, watch); err != nil {
+		return err
+	}
+	m.Matched = request.Intent == proto.QuickMatch
+	mm.rooms.enter(m, r, watch)
+	return nil
+}
+
+func (mm *matchmaker) find(m *member, request proto.Join) (*openRoom, error) {
+	name := cmp.Or(strings.ToLower(strings.TrimSpace(request.Room)), proto.MainRoom)
+	r := mm.rooms.byName[name]
+	switch {
+	case request.Intent == proto.CreatePrivate:
+		return mm.open(m, mm.unusedCode())
+	case request.Intent == proto.QuickMatch:
+		return mm.quickMatch(m), nil
+	case isCode(name):
+		return mm.findPrivate(m, name, request.Intent)
+	case name == proto.MainRoom && r == nil:
+		return mm.rooms.open(name, nil), nil
+	case name == proto.MainRoom && request.Intent == proto.Play && m.room != r && !r.HasSeatFor(m.Kind):
+		return mm.overflow(m), nil
+	case r != nil:
+		return r, nil
+	case !roomName.MatchString(name):
+		return nil, room.Denial("A room's name is 1 to 16 letters (a to z), digits, - or _, and starts with a letter or digit.")
+	case request.Intent == proto.Watch:
+		return nil, room.Denyf("There is no such room as %s to watch.", name)
+	}
+	return mm.open(m, name)
+}
+
+// quickMatch prefers the room where somebody has waited longest.
+func (mm *matchmaker) quickMatch(m *member) *openRoom {
+	for r := range mm.rooms.inviting.All() {
+		if r != m.room && mm.seats(r, m) {
+			return r
+		}
+	}
+	switch r := mm.rooms.byName[proto.MainRoom]; {
+	case r == nil:
+		return mm.rooms.open(proto.MainRoom, nil)
+	case mm.seats(r, m) && !r.summary.Stalled:
+		return r
+	}
+	return mm.overflow(m)
+}
+
+func (mm *matchmaker) overflow(m *member) *openRoom {
+	for r := range mm.rooms.spare.All() {
+		if mm.seats(r, m) {
+			return r
+		}
+	}
+	return mm.rooms.open(mm.rooms.unusedOverflow(), nil)
+}
+
+func (mm *matchmaker) seats(r *openRoom, m *member) bool {
+	return r.Check(mm.now, m.Player, false) == nil
+}
+
+// findPrivate reopens a room that has closed, so that an invitation outlives a restart.
+// Every miss counts as a guess, and an address that has none left learns nothing.
+func (mm *matchmaker) findPrivate(m *member, code string, intent proto.Intent) (*openRoom, error) {
+	r := mm.rooms.byName[code]
+	switch {
+	case r != nil && (r == m.room || !mm.guesses.exhausted(mm.now, m.owner)):
+		return r, nil
+	case !mm.guesses.allow(mm.now, m.owner):
+		return nil, room.Denial("Your address has tried too many codes. Wait a minute.")
+	case !mm.wellFormed(code):
+		return nil, room.Denial("There is no such room. Check the code for a typo.")
+	case intent == proto.Watch:
+		return nil, room.Denial("There is no such room to watch. It opens again when somebody joins it to play.")
+	}
+	return mm.open(m, code)
+}
+
+// wellFormed has only the open rooms to go by for a code that has no check letter.
+func (mm *matchmaker) wellFormed(code string) bool {
+	if !hasShape(code, shortCodeShape) {
+		return passesCheck(code)
+	}
+	for meant := range typosOf(code) {
+		if mm.rooms.byName[meant] != nil {
+			return false
+		}
+	}
+	return true
+}
+
+func (mm *matchmaker) unusedCode() string {
+	for {
+		if code := newCode(mm.random); mm.rooms.byName[code] == nil {
+			return code
+		}
+	}
+}
+
+func (mm *matchmaker) open(m *member, name string) (*openRoom, error) {
+	more := 1
+	if closesBehind(m) {
+		more = 0
+	}
+	if most := mm.config.Limits.Rooms; m.roomsOpened+more > most {
+		return nil, room.Denyf("You have opened as many rooms as one player may (%d). Join one that is open.", most)
+	}
+	if err := mm.rooms.opened.check(m.owner, more); err != nil {
+		return nil, err
+	}
+	return mm.rooms.open(name, m), nil
+}
+
+// closesBehind reports whether a member is in a room of their own that closes when they leave.
+func closesBehind(m *member) bool {
+	if m.room == nil || m.room.opener != m {
+		return false
+	}
+	for other := range m.room.Audience() {
+		if other.ID != m.ID && !other.HostBot {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,209 @@
+package lobby
+
+import (
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const (
+	maxSilence                = 6 * time.Second
+	requestRate, requestBurst = 2, 20 // a second, and at once
+)
+
+// registry knows who is here, and under which name.
+type registry struct {
+	*env
+	rooms *directory
+
+	all    ordered.Set[*member]
+	byID   map[room.PlayerID]*member
+	byLink map[proto.LinkID]*member
+	lastID room.PlayerID
+
+	// A key has several holders only if stored nicknames look alike. The host's bots
+	// are counted apart, because their names are unique only in their room.
+	byKey   map[string][]*member
+	botKeys map[string]int
+
+	players, bots *quota // the members who have a name
+}
+
+func newRegistry(env *env, rooms *directory) *registry {
+	limits := env.config.Limits
+	return &registry{
+		env: env, rooms: rooms,
+		byID: map[room.PlayerID]*member{}, byLink: map[proto.LinkID]*member{},
+		byKey: map[string][]*member{}, botKeys: map[string]int{},
+		players: newQuota("players", limits.AddressPlayers, limits.Players),
+		bots:    newQuota("bots", limits.AddressBots, limits.TotalBots),
+	}
+}
+
+func (r *registry) add() *member {
+	limits := r.config.Limits
+	r.lastID++
+	m := &member{
+		Player:      room.Player{ID: r.lastID, Kind: proto.Classic2011},
+		firstJoin:   proto.Join{Intent: proto.Play},
+		due:         r.now + limits.Intro,
+		chatRate:    rate.NewLimiter(rate.Limit(limits.ChatRate), limits.ChatBurst),
+		requestRate: rate.NewLimiter(requestRate, requestBurst),
+	}
+	r.all.Add(m)
+	r.byID[m.ID] = m
+	return m
+}
+
+func (r *registry) connect(m *member, e proto.Accepted) {
+	m.link = e.Link
+	m.Endpoint.Address, m.Endpoint.Via = netip.AddrPortFrom(e.Remote.Addr().Unmap(), 0), e.Local.Addr().Unmap()
+	r.byLink[e.Link] = m
+}
+
+// find returns the member with that name, or nil. It does not know the host's bots.
+func (r *registry) find(name proto.Name) *member {
+	m, _ := room.FindByName(r.byKey[name.Key()], (*member).name, name)
+	return m
+}
+
+// findOther is find for a command that is about somebody else. It also knows the
+// host's bots in the asker's room.
+func (r *registry) findOther(asker *member, name proto.Name) (*member, error) {
+	found := r.find(name)
+	if found == nil && asker.room != nil {
+		seat, _ := room.FindByName(asker.room.Seats(), func(p room.Player) proto.Name { return p.Name }, name)
+		found = r.byID[seat.ID]
+	}
+	switch found {
+	case nil:
+		return nil, room.Denyf("Nobody here is called %.32q.", name)
+	case asker:
+		return nil, room.Denial("That is you.")
+	}
+	return found, nil
+}
+
+// ownerOf returns the account that has claimed a name, or 0.
+func (r *registry) ownerOf(name proto.Name) record.AccountID {
+	if r.config.Records == nil {
+		return 0
+	}
+	return r.config.Records.Owner(name)
+}
+
+// taken reports whether the name is the lobby's own, another account's, or in use.
+func (r *registry) taken(name proto.Name, account record.AccountID) bool {
+	owner := r.ownerOf(name)
+	if name.Is(proto.HostName) || owner != 0 && owner != account {
+		return true
+	}
+	// The owners of two nicknames that look alike can both be here.
+	return slices.ContainsFunc(r.byKey[name.Key()], func(holder *member) bool {
+		return owner == 0 || holder.Account == owner || holder.Name == name
+	})
+}
+
+// checkCapacity says why the host cannot take n more players from the owner, if so.
+// The host's bots count towards the total, but not towards an address's players.
+func (r *registry) checkCapacity(owner netip.Prefix, n int) error {
+	if err := r.players.check(netip.Prefix{}, r.bots.sum+n); err != nil {
+		return err
+	}
+	return r.players.check(owner, n)
+}
+
+func (r *registry) setName(m *member, name proto.Name) {
+	m.Name, m.key = name, name.Key()
+	if m.HostBot {
+		r.botKeys[m.key]++
+		r.bots.add(m.owner, 1)
+	} else {
+		r.byKey[m.key] = append(r.byKey[m.key], m)
+		r.players.add(m.owner, 1)
+	}
+}
+
+func (r *registry) freeName(m *member) {
+	if m.HostBot {
+		r.botKeys[m.key]--
+		r.bots.add(m.owner, -1)
+		if r.botKeys[m.key] == 0 {
+			delete(r.botKeys, m.key)
+		}
+		return
+	}
+	r.byKey[m.key] = slices.DeleteFunc(r.byKey[m.key], func(holder *member) bool { return holder == m })
+	r.players.add(m.owner, -1)
+	if len(r.byKey[m.key]) == 0 {
+		delete(r.byKey, m.key)
+	}
+}
+
+// expire disconnects a member who is silent, or late with what they owe.
+func (r *registry) expire(m *member) {
+	switch {
+	case m.phase == present && r.now-m.heardAt >= maxSilence:
+		// No Refusal, because a client that wakes from a freeze may dial again.
+		r.disconnect(m)
+	case m.phase == present || r.now < m.due:
+	case m.phase == connecting:
+		r.refuse(m, fmt.Sprintf("You did not introduce yourself within %v.", r.config.Limits.Intro))
+	default:
+		r.disconnect(m)
+	}
+}
+
+// refuse disconnects a member, and says why.
+func (r *registry) refuse(m *member, reason string) {
+	r.sayWhy(m, reason)
+	if !m.HostBot {
+		r.log(m.owner, Log{"player refused", m.Name, reason})
+	}
+	r.disconnect(m)
+}
+
+func (r *registry) sayWhy(m *member, reason string) {
+	if m.Level > 0 {
+		r.send(m, proto.Refusal{Reason: reason})
+	} else {
+		r.tell(m, "%s", reason)
+	}
+}
+
+func (r *registry) disconnect(m *member) {
+	if m.link != 0 {
+		r.emit(Close{m.link})
+	}
+	r.remove(m)
+}
+
+// remove forgets a member whose link has ended.
+func (r *registry) remove(m *member) {
+	r.all.Remove(m)
+	delete(r.byID, m.ID)
+	delete(r.byLink, m.link)
+	m.link = 0
+	if m.HostBot {
+		r.emit(StopBot{m.ID})
+	}
+	r.signOff(m)
+}
+
+// signOff frees a member's name and seat.
+func (r *registry) signOff(m *member) {
+	if m.phase != leaving && m.Name != "" {
+		r.freeName(m)
+	}
+	if m.phase == present && !m.HostBot {
+		r.log(m.owner, Log{Event: "player left", Player: m.Name})
+	}
+	m.phase = leaving
+	r.rooms.leave(m)
+}

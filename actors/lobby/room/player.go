@@ -1,0 +1,68 @@
+package room
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// PlayerID identifies a player or a watcher. None is used twice, and zero is nobody.
+type PlayerID int64
+
+// Player is what a room knows of somebody in it.
+type Player struct {
+	ID       PlayerID
+	Name     proto.Name
+	Kind     proto.Kind
+	Level    int // of the extensions that the client speaks; 0 for a 2011 client
+	Account  record.AccountID
+	Endpoint Endpoint
+
+	Admin   bool
+	HostBot bool // a bot that the host runs
+	Matched bool // was sent here by QuickMatch, and did not choose the room
+
+	Connected  bool          // false while a host's bot starts up
+	ProbeUntil time.Duration // a start waits so long for the test of the player's port
+}
+
+// IsPerson reports whether the player is no bot. A 2011 client counts as a person.
+func (p Player) IsPerson() bool { return p.Kind != proto.Bot }
+
+// sharesAccount reports whether the two are people with one account.
+func (p Player) sharesAccount(other Player) bool {
+	return p.Account != 0 && p.Account == other.Account && p.IsPerson() && other.IsPerson()
+}
+
+// Denial is an error that is a whole sentence for the player who asked.
+type Denial string
+
+func (d Denial) Error() string { return string(d) }
+
+// Denyf formats a Denial.
+func Denyf(format string, args ...any) error { return Denial(fmt.Sprintf(format, args...)) }
+
+// FindByName prefers the exact spelling, because two stored nicknames may look alike.
+func FindByName[T any](items []T, nameOf func(T) proto.Name, name proto.Name) (found T, ok bool) {
+	at := slices.IndexFunc(items, func(item T) bool { return nameOf(item) == name })
+	if at < 0 {
+		key := name.Key()
+		at = slices.IndexFunc(items, func(item T) bool { return nameOf(item).Key() == key })
+	}
+	if at < 0 {
+		return found, false
+	}
+	return items[at], true
+}
+
+func count[T any](items []T, matches func(T) bool) (n int) {
+	for _, item := range items {
+		if matches(item) {
+			n++
+		}
+	}
+	return n
+}

@@ -1,0 +1,200 @@
+package lobby
+
+import (
+	"golang.org/x/time/rate"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/command"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// router checks a present member's rate and role, and hands each message to the
+// part of the lobby that deals with it.
+type router struct {
+	*env
+	members    *registry
+	rooms      *directory
+	matchmaker *matchmaker
+	moderator  *moderator
+	bots       *botPool
+	chat       *chat
+}
+
+// route reports whether the message is one that the member's client may send.
+func (r *router) route(m *member, message proto.Message) bool {
+	if m.Level < levelOf(message) {
+		return false
+	}
+	switch said := message.(type) {
+	case proto.Phrase:
+		return r.phrase(m, said)
+	case proto.PlayerBoard, proto.Report:
+		r.toRoom(m, message)
+	case proto.Return:
+		if m.inGame {
+			m.inGame = false
+			m.listenOn(said.Port)
+			r.toRoom(m, message)
+		}
+	case proto.Say, proto.Join, proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute:
+		if !r.allow(m, m.chatRate) {
+			break
+		}
+		if err := r.request(m, message); err != nil {
+			r.tell(m, "%v", err)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// levelOf returns the level of the extensions that brought in a client's message.
+func levelOf(message proto.Message) int {
+	switch message.(type) {
+	case proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute:
+		return 2
+	case proto.Join, proto.PlayerBoard, proto.Report, proto.Return:
+		return 1
+	}
+	if message == proto.AskRooms || message == proto.Ack { // A 2011 client acknowledges only as it leaves.
+		return 1
+	}
+	return 0
+}
+
+func (r *router) phrase(m *member, phrase proto.Phrase) bool {
+	switch phrase {
+	case proto.Start:
+		master := m.isMaster()
+		if r.allow(m, m.requestRate) {
+			r.toRoom(m, phrase)
+		}
+		return master
+	case proto.Ack:
+		r.toRoom(m, phrase)
+	case proto.AskRooms:
+		if r.allow(m, m.requestRate) {
+			r.send(m, r.rooms.list(proto.MaxRows, m.Level))
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *router) toRoom(m *member, message proto.Message) {
+	if m.room != nil {
+		r.rooms.edit(m.room).Handle(r.now, m.ID, message)
+	}
+}
+
+// allow reports whether a member is within a rate, and tells them if not.
+func (r *router) allow(m *member, limiter *rate.Limiter) bool {
+	ok := limiter.AllowN(asTime(r.now), 1)
+	if !ok {
+		r.tell(m, "You are sending too fast, so that was dropped. Wait a moment.")
+	}
+	return ok
+}
+
+// request grants a request, whether it came as a message or as a chat command.
+func (r *router) request(m *member, request proto.Message) error {
+	switch request := request.(type) {
+	case proto.Say:
+		return r.say(m, proto.Clean(request.Text))
+	case proto.Join:
+		return r.join(m, request)
+	case proto.Mute:
+		if request.Muted {
+			return r.chat.mute(m, request.Name)
+		}
+		return r.chat.unmute(m, request.Name)
+	case proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick:
+		return r.masterRequest(m, request)
+	case command.Help:
+		for _, line := range command.List(speaker(m)) {
+			r.tell(m, "%s", line)
+		}
+	case command.Rooms:
+		r.listRooms(m)
+
+	// Only command.Parse makes these, and only for an admin.
+	case command.Who:
+		r.moderator.who(m, request.Text)
+	case command.Silence:
+		return r.moderator.silence(m, request.Name)
+	case command.Ban:
+		return r.moderator.ban(m, request.Name)
+	case command.Unban:
+		return r.moderator.unban(m, request.Name)
+	case command.Strike:
+		return r.moderator.strike(m, request)
+	}
+	return nil
+}
+
+func (r *router) masterRequest(m *member, request proto.Message) error {
+	if !m.isMaster() && !m.Admin {
+		return room.Denial("Only the room's master can do that.")
+	}
+	if kick, ok := request.(proto.Kick); ok {
+		return r.moderator.kick(m, kick.Name)
+	}
+	if m.room == nil {
+		return errNoRoom
+	}
+	switch request := request.(type) {
+	case proto.AddBots:
+		return r.bots.add(m, request)
+	case proto.RemoveBot:
+		return r.bots.remove(m, request.Name)
+	case proto.SetRules:
+		mode, known := engine.ModeByWire(string(request.Rules))
+		if !known {
+			return room.Denyf("This host does not know the rules %.32q.", request.Rules)
+		}
+		return r.rooms.edit(m.room).SetMode(mode)
+	}
+	return nil
+}
+
+func (r *router) say(m *member, text string) error {
+	request, err := command.Parse(text, speaker(m))
+	switch {
+	case err != nil:
+		return err
+	case request == nil:
+		return r.chat.say(m, text)
+	}
+	return r.request(m, request)
+}
+
+func speaker(m *member) command.Speaker {
+	s := command.Speaker{Admin: m.Admin}
+	if m.room != nil {
+		s.Room = m.room.name
+	}
+	return s
+}
+
+func (r *router) join(m *member, request proto.Join) error {
+	err := r.matchmaker.join(m, request)
+	if err == nil && m.Level == 0 {
+		r.tell(m, "You are in the room %[1]s. Others get here with /join %[1]s", m.room.name)
+	}
+	return err
+}
+
+func (r *router) listRooms(m *member) {
+	r.tell(m, "Public rooms: %d", r.rooms.public.Len())
+	for _, listing := range r.rooms.list(maxListed, int(proto.CurrentLevel)) {
+		status := proto.Waiting
+		if listing.Playing {
+			status = proto.Playing
+		}
+		mode, _ := engine.ModeByWire(string(listing.Rules))
+		r.tell(m, "%s: %d %s, %d watching, %s rules", listing.Name, listing.Players, status, listing.Watchers, mode)
+	}
+}

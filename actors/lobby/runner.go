@@ -1,0 +1,192 @@
+package lobby
+
+import (
+	"fmt"
+	"net/netip"
+	"slices"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+)
+
+// runner steps the rooms that have changed, and carries out their effects.
+type runner struct {
+	*env
+	members *registry
+	rooms   *directory
+
+	rings     map[record.GameID]*ring
+	ringPorts *quota
+	stepping  *openRoom // left set by a panic
+
+	running, finished, failedSaves int // games
+}
+
+// ring is a game that holds routes or ports in the relay.
+type ring struct {
+	room  *openRoom
+	owner netip.Prefix
+	ports int
+}
+
+func (rn *runner) run() {
+	for rn.rooms.changed.Len() > 0 {
+		r := rn.rooms.changed.First()
+		rn.rooms.changed.Remove(r)
+		rn.stepping = r
+		for _, effect := range r.Step(rn.now) {
+			rn.apply(r, effect)
+		}
+		rn.setSummary(r, r.Summary())
+		rn.rooms.reindex(r)
+		rn.stepping = nil
+	}
+}
+
+func (rn *runner) setSummary(r *openRoom, summary room.Summary) {
+	if r.summary.Playing {
+		rn.running--
+	}
+	if summary.Playing {
+		rn.running++
+	}
+	r.summary = summary
+}
+
+func (rn *runner) apply(r *openRoom, effect room.Effect) {
+	switch e := effect.(type) {
+	case room.Send:
+		rn.send(rn.members.byID[e.To], e.Message)
+	case room.Evict:
+		rn.evict(rn.members.byID[e.Player], e.Reason)
+	case room.Started:
+		rn.started(r, e)
+	case room.Ended:
+		rn.ended(r, e)
+	case room.OpenPorts:
+		rn.openPorts(r, e)
+	case room.Route:
+		if rn.rings[e.Game] == nil {
+			rn.rings[e.Game] = &ring{room: r}
+		}
+		rn.emit(Route(e))
+	case room.CutLinks:
+		rn.emit(CutLinks(e))
+	case room.CheckLinks:
+		rn.emit(CheckLinks(e))
+	case room.Release:
+		rn.release(e.Game)
+	}
+}
+
+// evict disconnects a member who is already out of their room.
+func (rn *runner) evict(m *member, reason string) {
+	m.room = nil
+	if m.HostBot {
+		rn.members.disconnect(m)
+	} else {
+		rn.members.refuse(m, reason)
+	}
+}
+
+func (rn *runner) started(r *openRoom, e room.Started) {
+	r.startedBy = rn.members.byID[e.Starter].owner
+	for _, id := range e.Players {
+		m := rn.members.byID[id]
+		m.inGame = true
+		if m.Level == 0 {
+			m.room, m.due = nil, rn.now+room.AckTimeout
+			rn.members.signOff(m)
+		}
+	}
+}
+
+func (rn *runner) ended(r *openRoom, e room.Ended) {
+	rn.finished++
+	rn.log(r.startedBy, Log{Event: "game ended", Detail: fmt.Sprintf("%d players", e.Size)})
+	if len(e.Result.Placings) > 0 && rn.config.Records != nil {
+		rn.emit(SaveGame{e.Result, e.Accounts})
+	}
+}
+
+// gameSaved tells only those whose account is in the result.
+func (rn *runner) gameSaved(result GameSaved) {
+	if result.Err != nil {
+		rn.failedSaves++
+	}
+	for _, id := range result.Request.Players {
+		m := rn.members.byID[id]
+		at := slices.IndexFunc(result.Changes, func(c record.RatingChange) bool { return m != nil && c.Account == m.Account })
+		switch {
+		case result.Err != nil:
+			rn.tell(m, "The host could not save that game. You can play on.")
+		case at < 0:
+			rn.tell(m, "The game is saved.")
+		default:
+			rn.tell(m, "The game is saved. %s", describeRating(result.Changes[at]))
+		}
+	}
+}
+
+func describeRating(c record.RatingChange) string {
+	provisional := ""
+	if c.Provisional {
+		provisional = ", provisionally"
+	}
+	return strings.TrimSpace(fmt.Sprintf("You are now rated %d (%+d)%s. %s", c.After, c.After-c.Before, provisional, c.Note))
+}
+
+// openPorts charges the ports to whoever started the game, until it releases them.
+func (rn *runner) openPorts(r *openRoom, e room.OpenPorts) {
+	owner := rn.members.byID[e.Starter].owner
+	if err := rn.ringPorts.check(owner, len(e.Targets)); err != nil {
+		rn.rooms.edit(r).PortsOpened(rn.now, e.Game, nil, err)
+		return
+	}
+	rn.ringPorts.add(owner, len(e.Targets))
+	rn.rings[e.Game] = &ring{r, owner, len(e.Targets)}
+	rn.emit(OpenPorts(e))
+}
+
+func (rn *runner) portsOpened(result PortsOpened) {
+	ring := rn.rings[result.Game]
+	if ring == nil {
+		return
+	}
+	var err error
+	if len(result.Ports) == 0 {
+		err = room.Denial("This host has no ring port free for a game with plain TCP players. Try again soon.")
+		rn.log(ring.owner, Log{Event: "ring ports ran out"})
+	}
+	rn.rooms.edit(ring.room).PortsOpened(rn.now, result.Game, result.Ports, err)
+}
+
+func (rn *runner) linksChecked(result LinksChecked) {
+	if ring := rn.rings[result.Game]; ring != nil {
+		ring.room.LinksChecked(rn.now, result.Game, result.Linked)
+	}
+}
+
+func (rn *runner) release(game record.GameID) {
+	if ring := rn.rings[game]; ring != nil {
+		delete(rn.rings, game)
+		rn.ringPorts.add(ring.owner, -ring.ports)
+		rn.emit(Release{game})
+	}
+}
+
+// abandon closes a room whose state cannot be trusted, without running any of its code.
+func (rn *runner) abandon(r *openRoom, reason string) {
+	rn.setSummary(r, room.Summary{})
+	rn.rooms.close(r)
+	for m := range rn.members.all.All() {
+		if m.room == r {
+			rn.evict(m, reason)
+		}
+	}
+	for game, ring := range rn.rings {
+		if ring.room == r {
+			rn.release(game)
+		}
+	}
+}

@@ -1,0 +1,193 @@
+// Package relay is what a hosted player may reach: the lobby, the other players of
+// their ring, and a real port for each game that they share with TCP players.
+package relay
+
+import (
+	"context"
+	"io"
+	"net"
+	"net/netip"
+	"slices"
+	"sync"
+
+	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// Relay owns a network in memory. Its methods are safe for concurrent use.
+type Relay struct {
+	ctx    context.Context
+	ports  PortRange
+	memory *network.Memory
+	node   *network.Node // the host's own place in memory
+	tasks  sync.WaitGroup
+
+	mu       sync.Mutex // also guards every ring and PlayerNetwork; never held while waiting
+	players  map[netip.Addr]*PlayerNetwork
+	rings    map[record.GameID]*ring
+	lastPort int // an offset into ports
+}
+
+// ring is what the relay holds for one game. Every link to or from a hosted player
+// is dialled through it, so it can count and cut them.
+type ring struct {
+	players []*PlayerNetwork
+	ports   []*relayPort
+	links   map[io.Closer]ringLink
+	cut     []netip.AddrPort // players who are out
+}
+
+// ringLink names the two ends of a link. A TCP caller has no from.
+type ringLink struct{ from, to netip.AddrPort }
+
+func (r *ring) allows(link ringLink) bool {
+	return !slices.Contains(r.cut, link.from) && !slices.Contains(r.cut, link.to)
+}
+
+// New returns a relay whose ports close when ctx ends.
+func New(ctx context.Context, ports PortRange) *Relay {
+	memory := network.NewMemory()
+	return &Relay{
+		ctx: ctx, ports: ports, memory: memory, node: memory.Join(),
+		players: map[netip.Addr]*PlayerNetwork{}, rings: map[record.GameID]*ring{},
+	}
+}
+
+// ListenLobby opens the port that hosted players reach as network.Lobby.
+func (r *Relay) ListenLobby() (net.Listener, error) { return r.node.Listen(r.ctx, proto.DefaultPort) }
+
+// Wait returns when, after the relay's context has ended, its goroutines have too.
+func (r *Relay) Wait() { r.tasks.Wait() }
+
+// Admit gives a hosted player a network, which the caller closes.
+func (r *Relay) Admit(visitor lobby.Visitor) *PlayerNetwork {
+	p := &PlayerNetwork{relay: r, visitor: visitor, node: r.memory.Join(), held: map[io.Closer]resource{}}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.players[p.node.Addr()] = p
+	return p
+}
+
+// Visitor returns who is at an address in memory, unless their network has closed.
+func (r *Relay) Visitor(address netip.Addr) (lobby.Visitor, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if p := r.players[address]; p != nil {
+		return p.visitor, true
+	}
+	return lobby.Visitor{}, false
+}
+
+// ring finds or makes a game's ring. The caller holds the lock.
+func (r *Relay) ring(game record.GameID) *ring {
+	if r.rings[game] == nil {
+		r.rings[game] = &ring{links: map[io.Closer]ringLink{}}
+	}
+	return r.rings[game]
+}
+
+// Route lets a hosted player dial the others in their game, in place of any earlier game.
+func (r *Relay) Route(route lobby.Route) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if p := r.players[route.Player.Addr()]; p != nil {
+		p.ring, p.route = r.ring(route.Game), route
+		p.ring.players = append(p.ring.players, p)
+	}
+}
+
+// OpenPorts returns a real port for each target. After an error, Release closes
+// those that were opened.
+func (r *Relay) OpenPorts(request lobby.OpenPorts) ([]uint16, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ring := r.ring(request.Game)
+	var numbers []uint16
+	for _, target := range request.Targets {
+		listener, err := r.listenInRange()
+		if err != nil {
+			return nil, err
+		}
+		ring.ports = append(ring.ports, openRelayPort(r, ring, listener, target, request.Callers))
+		numbers = append(numbers, network.AddrPort(listener.Addr()).Port())
+	}
+	return numbers, nil
+}
+
+// listenInRange goes round the ports, so that a caller from an old game does not reach a new one.
+func (r *Relay) listenInRange() (listener net.Listener, err error) {
+	for range r.ports.size() {
+		r.lastPort = (r.lastPort + 1) % r.ports.size()
+		listener, err = network.TCP{}.Listen(r.ctx, r.ports.First+uint16(r.lastPort))
+		if err == nil {
+			break
+		}
+	}
+	return listener, err
+}
+
+// CutLinks closes a player's links in a game, both ways, and allows no new ones.
+func (r *Relay) CutLinks(request lobby.CutLinks) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ring := r.rings[request.Game]
+	if ring == nil {
+		return
+	}
+	ring.cut = append(ring.cut, request.Player)
+	for conn, link := range ring.links {
+		if !ring.allows(link) {
+			_ = conn.Close()
+			delete(ring.links, conn)
+		}
+	}
+}
+
+// Linked reports whether a hosted player has a link open to any of the targets.
+func (r *Relay) Linked(request lobby.CheckLinks) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if ring := r.rings[request.Game]; ring != nil {
+		for _, link := range ring.links {
+			if slices.Contains(request.Targets, link.to) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Release closes a game's ports and ends its routes.
+func (r *Relay) Release(game record.GameID) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	ring := r.ring(game)
+	delete(r.rings, game)
+	for _, p := range ring.players {
+		if p.ring == ring { // Otherwise the player has moved on to another game.
+			p.ring, p.route = nil, lobby.Route{}
+		}
+	}
+	for _, port := range ring.ports {
+		port.close()
+	}
+}
+
+// addLink records a ring's new link, and reports false if one of its ends was cut.
+func (r *Relay) addLink(ring *ring, conn io.Closer, link ringLink) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !ring.allows(link) {
+		return false
+	}
+	ring.links[conn] = link
+	return true
+}
+
+func (r *Relay) removeLink(ring *ring, conn io.Closer) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(ring.links, conn)
+}
