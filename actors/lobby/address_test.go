@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -13,7 +14,7 @@ func behindNAT(c *Config) { c.PublicHost, c.SSHPort = ip("192.0.2.80"), 2222 }
 
 func TestALocalPlayerIsNeverAnnouncedAfarAsLoopback(t *testing.T) {
 	w := newWorld(t)
-	home := w.veteran("home")
+	home := w.classic("home")
 	four := w.dialFrom("::ffff:198.51.100.7", "::ffff:192.0.2.1").intro("four")
 	six := w.dialFrom("2001:db8::7", "2001:db8::1").intro("six")
 	home.send(proto.Start)
@@ -22,52 +23,70 @@ func TestALocalPlayerIsNeverAnnouncedAfarAsLoopback(t *testing.T) {
 	equal(t, last[proto.Neighbours](six).Starboard.String(), "[2001:db8::1]:5001")
 }
 
-func TestGatesAndRoutes(t *testing.T) {
+func TestPortsAndRoutes(t *testing.T) {
 	w := newWorld(t, behindNAT)
-	guest := w.berth(Visitor{Address: ip("203.0.113.99")}).join("guest")
+	guest := w.hosted(Visitor{Address: ip("203.0.113.99")}).join("guest")
 	far := w.dialFrom("198.51.100.7", "10.0.0.1").intro("far")
 	near := w.dialFrom("10.0.0.2", "10.0.0.1").intro("near")
-	home := w.veteran("home")
+	home := w.classic("home")
 	guest.send(proto.Start).neverHeard(string(proto.StartSoon))
-	equal(t, fmt.Sprint(take[OpenGates](w)), "[{1 [240.0.0.0:5001] [198.51.100.7 10.0.0.2 127.0.0.1 10.0.0.1]}]")
+	open := take[OpenPorts](w)[0]
+	equal(t, fmt.Sprint(open.Targets, open.Callers), "[240.0.0.0:5001] [198.51.100.7 10.0.0.2 127.0.0.1 10.0.0.1]")
 
-	w.learn(GatesOpened{1, []uint16{4242}})
+	w.complete(PortsOpened{open.Game, []uint16{4242}})
 	equal(t, addresses(far), "[{guest 192.0.2.80:4242} {far 198.51.100.7:5002} {near 10.0.0.2:5003} {home 192.0.2.80:5004}]")
 	equal(t, addresses(near), "[{guest 10.0.0.1:4242} {far 198.51.100.7:5002} {near 10.0.0.2:5003} {home 10.0.0.1:5004}]")
 	equal(t, addresses(home), addresses(near))
-	equal(t, fmt.Sprint(take[Route](w)), "[{1 240.0.0.0 map[10.0.0.2:5003:10.0.0.2:5003 192.0.2.80:4242:240.0.0.0:5001 "+
-		"192.0.2.80:5004:127.0.0.1:5004 198.51.100.7:5002:198.51.100.7:5002]}]")
+	equal(t, fmt.Sprint(take[Route](w)[0].Targets), "map[10.0.0.2:5003:10.0.0.2:5003 192.0.2.80:4242:240.0.0.0:5001 "+
+		"192.0.2.80:5004:127.0.0.1:5004 198.51.100.7:5002:198.51.100.7:5002]")
 	far.neverHeard("203.0.113.99")
 
 	guest.end(proto.Report{})
-	equal(t, w.lent[1], true)
-	w.pass(afterglow)
-	equal(t, w.lent[1], false)
+	equal(t, w.rings[open.Game], true)
+	w.pass(room.Linger)
+	equal(t, w.rings[open.Game], false)
 }
 
-func TestGatesThatComeTooLateOrNotAtAll(t *testing.T) {
+func TestPortsThatComeTooLateOrNotAtAll(t *testing.T) {
 	w := newWorld(t)
-	guest, old := w.person("guest"), w.veteran("old")
+	guest, old := w.person("guest"), w.classic("old")
 	guest.send(proto.Start)
 	w.person("late")
-	w.learn(GatesOpened{1, []uint16{4242}})
-	w.learn(GatesOpened{Game: 2})
+	asked := take[OpenPorts](w)
+	w.complete(PortsOpened{asked[0].Game, []uint16{4242}})
+	w.complete(PortsOpened{Game: asked[1].Game})
 	old.neverHeard(string(proto.StartSoon))
 	old.hears("no ring port free")
-	equal(t, len(w.lent), 0)
+	equal(t, len(w.rings), 0)
 }
 
 func TestProbes(t *testing.T) {
 	w := newWorld(t, behindNAT)
 	c := w.dialFrom("198.51.100.7", "10.0.0.1").join("c")
-	w.veteran("old")
-	equal(t, fmt.Sprint(take[Probe](w)), "[{-1 198.51.100.7:5001}]")
+	w.classic("old")
+	equal(t, fmt.Sprint(take[Probe](w)), "[{1 198.51.100.7:5001}]")
 	c.send(proto.Start).neverHeard(string(proto.StartSoon))
-	w.learn(Probed{Link: c.link})
+	w.complete(Probed{Player: c.id()})
 	c.hears("port 5001 seems blocked", "lolgrid join ssh://192.0.2.80:2222", string(proto.StartSoon))
 
 	lost := w.dial().join("lost", play("attic")).send(proto.Start)
-	w.pass(ProbeTimeout + sweepEvery)
+	w.pass(ProbeTimeout + sweepInterval)
 	lost.neverHeard("blocked")
 	lost.hears(string(proto.StartSoon))
+}
+
+func TestALoopbackPublicHostIsNeverAnnounced(t *testing.T) {
+	w := newWorld(t, func(c *Config) { c.PublicHost = ip("127.0.1.1") })
+	w.classic("home")
+	far := w.dialFrom("198.51.100.7", "192.0.2.1").intro("far")
+	equal(t, addresses(far), "[{home 192.0.2.1:5001} {far 198.51.100.7:5002}]")
+}
+
+func TestAWatching2011ClientGetsNoAddress(t *testing.T) {
+	w := newWorld(t)
+	w.dialFrom("198.51.100.7", "192.0.2.1").join("far", play("attic"))
+	fan := w.classic("fan").say("/watch attic")
+	w.dialFrom("198.51.100.8", "192.0.2.1").join("farther", play("attic"))
+	fan.neverHeard("198.51.100")
+	equal(t, addresses(fan), "[{far 0.0.0.0:4241} {farther 0.0.0.0:4241}]")
 }

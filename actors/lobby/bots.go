@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"net/netip"
 	"slices"
 	"strings"

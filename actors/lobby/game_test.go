@@ -1,64 +1,71 @@
 package lobby
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
 func TestAGameAndItsRematch(t *testing.T) {
-	w := newWorld(t)
-	a, b := w.berth(Visitor{Account: 1}).join("a"), w.berth(Visitor{Account: 2}).join("b")
+	w := newWorld(t, withRecords)
+	a, b := w.hosted(Visitor{Account: 1}).join("a"), w.hosted(Visitor{Account: 2}).join("b")
 	c, d := w.person("c"), w.person("d")
 	a.hears().send(proto.Start)
 	equal(t, a.room().Playing && a.room().Hosted, true)
 	a.hears("UR IN", "PLAYERZ LIST", string(proto.StartSoon), "SEED R", "U PLAYS WIF")
 
 	d.hangUp()
-	a.end(proto.Report{Sent: 1, By: "B"})
+	w.pass(5 * time.Second)
+	a.end(proto.Report{Sent: 1, By: "B", Pieces: 7})
 	a.send(proto.Start)
 	b.end(proto.Report{Won: true, Sent: 9})
 	c.send(proto.Ack, proto.Report{Won: true, By: "c"})
 	equal(t, a.seats(), "a waiting 0 3 0 1, b waiting 1 1 1 9, c waiting 0 2 0 0, d gone 0 4 0 0")
-	equal(t, fmt.Sprint(take[Save](w)), "[{main [{1 a 3 0 1 0 0s} {2 b 1 1 9 0 0s} {0 c 2 0 0 0 0s} {0 d 4 0 0 0 0s}]}]")
+	save := take[SaveGame](w)[0]
+	equal(t, fmt.Sprint(save.Game.Placings), "[{1 a 3 0 1 7 3.5s} {2 b 1 1 9 0 3.5s} {0 c 2 0 0 0 3.5s} {0 d 4 0 0 0 0s}]")
+	equal(t, save.Game.Rated && save.Game.ID != "", true)
+	a.neverHeard("unrated")
 	a.neverHeard(string(proto.StartSoon))
 
 	c.send(proto.Return{Port: 7000})
 	equal(t, a.seats(), "a playing 0 0 0 0, b playing 1 0 0 0, c playing 0 0 0 0")
 	equal(t, last[proto.Neighbours](a).Larboard.Port(), 7000)
 
-	w.learn(Saved{Room: "main", Changes: []record.RatingChange{{Account: 2, Before: 10, After: 25}}})
-	w.learn(Saved{Room: "main", Failed: true})
+	w.complete(GameSaved{Request: save, Changes: []record.RatingChange{{Account: 2, Before: 10, After: 25, Provisional: true, Note: "It was short."}}})
+	w.complete(GameSaved{Request: save, Err: errors.New("full")})
 	a.hears("The game is saved.\n", "could not save")
-	b.hears("You are now rated 25 (+15)")
+	b.hears("You are now rated 25 (+15), provisionally. It was short.")
+	c.neverHeard("save")
 }
 
 func TestGamesThatDoNotCount(t *testing.T) {
-	w := newWorld(t)
-	a := w.person("a").send(proto.Start)
+	w := newWorld(t, withRecords)
+	a := w.account(1, "a").send(proto.Start)
 	a.end(proto.Report{Won: true})
 	equal(t, a.seats(), "a waiting 0 1 0 0")
 
-	b := w.berth(Visitor{Tunnel: true}).join("b")
+	b := w.hosted(Visitor{Tunnel: true}).join("b")
 	equal(t, a.send(proto.Start).room().Hosted, false)
 	a.end(proto.Report{})
 	b.end(proto.Report{})
 	equal(t, a.seats(), "a waiting 0 2 0 0, b waiting 0 2 0 0")
-	equal(t, len(take[Save](w))+len(take[OpenGates](w)), 0)
+	equal(t, len(take[SaveGame](w))+len(take[OpenPorts](w)), 0)
 }
 
 func TestNobodyHoldsTheRoomForEver(t *testing.T) {
 	for name, test := range map[string]struct {
-		says     []proto.Message
-		patience time.Duration
+		says    []proto.Message
+		timeout time.Duration
 	}{
-		"no bye":    {nil, byeTimeout},
-		"no report": {[]proto.Message{proto.Ack}, backTimeout},
-		"no back":   {[]proto.Message{proto.Ack, proto.Report{}}, backTimeout},
+		"no bye":    {nil, room.AckTimeout},
+		"no report": {[]proto.Message{proto.Ack}, room.ReturnTimeout},
+		"no back":   {[]proto.Message{proto.Ack, proto.Report{}}, room.ReturnTimeout},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
@@ -67,24 +74,24 @@ func TestNobodyHoldsTheRoomForEver(t *testing.T) {
 			b.send(test.says...)
 			a.end(proto.Report{Won: true})
 			a.hears().send(proto.Start)
-			w.pass(test.patience - time.Second)
+			w.pass(test.timeout - time.Second)
 			a.neverHeard(string(proto.StartSoon))
 			w.pass(time.Second)
-			b.sentAway("held up the room")
+			b.refused("held up the room")
 			a.hears(string(proto.StartSoon))
 		})
 	}
 }
 
-func TestBotsGiveUpForARematch(t *testing.T) {
+func TestBotsStopForARematch(t *testing.T) {
 	w := newWorld(t)
 	a := w.person("a").say("/bot 1 2")
-	bots := w.arrive()
+	bots := w.connectBots()
 	a.send(proto.Start, proto.Start)
-	bots[0].neverHeard(string(proto.GiveUp))
+	bots[0].neverHeard(string(proto.Stop))
 	a.end(proto.Report{})
 	for _, bot := range bots {
-		bot.hears(string(proto.GiveUp)).end(proto.Report{})
+		bot.hears(string(proto.Stop)).end(proto.Report{})
 	}
 	equal(t, len(all[proto.Neighbours](a)), 2)
 }
@@ -92,7 +99,7 @@ func TestBotsGiveUpForARematch(t *testing.T) {
 func TestWatching(t *testing.T) {
 	w := newWorld(t)
 	a, b, bot := w.person("a"), w.person("b"), w.person("bot", proto.IAmBot)
-	w.veteran("old")
+	w.classic("old")
 	a.send(proto.Start)
 	w.answer(true)
 	equal(t, a.seats(), "a playing 0 0 0 0, b playing 0 0 0 0, bot playing 0 0 0 0, old gone 0 0 0 0")
@@ -112,7 +119,7 @@ func TestWatching(t *testing.T) {
 	bot.neverHeard("BORDZ")
 	equal(t, len(last[proto.Boards](b.send(proto.Report{}))), 4)
 
-	w.veteran("OLD")
+	w.classic("OLD")
 	equal(t, a.seats(), "a playing 0 0 0 0, b waiting 0 3 0 0, OLD waiting 0 0 0 0, bot waiting 0 4 0 0")
 }
 
@@ -128,15 +135,15 @@ func TestAMasterWhoLostCannotKickTheLeader(t *testing.T) {
 func TestAGameAloneMakesWayForAPerson(t *testing.T) {
 	w := newWorld(t)
 	a := w.person("a").send(proto.Start, proto.Ack)
-	w.pass(10 * patience)
+	w.pass(10 * room.YieldTimeout)
 	b := w.person("b")
 	a.hears("b is here, so this game ends within a minute")
-	w.pass(patience - time.Second)
-	a.neverHeard(string(proto.GiveUp))
+	w.pass(room.YieldTimeout - time.Second)
+	a.neverHeard(string(proto.Stop))
 	w.pass(2 * time.Second)
-	a.hears(string(proto.GiveUp))
-	w.pass(backTimeout)
-	a.sentAway("held up the room")
+	a.hears(string(proto.Stop))
+	w.pass(room.ReturnTimeout)
+	a.refused("held up the room")
 	equal(t, b.room().Playing, false)
 }
 
@@ -157,4 +164,109 @@ func TestAPlayerInAGameHoldsUpNoOtherRoom(t *testing.T) {
 	a, b := w.person("a").send(proto.Start), w.person("b", play("attic"))
 	a.say("/join attic").hears("Finish your game first")
 	b.send(proto.Start).hears(string(proto.StartSoon))
+}
+
+func TestAStoppedGameHasNoLoser(t *testing.T) {
+	w := newWorld(t, withRecords)
+	a := w.account(1, "a", quickMatch).say("/bot 1 2")
+	bots := w.connectBots()
+	a.send(proto.Start, proto.Ack)
+	ackAll(bots...)
+	bots[0].end(proto.Report{By: "a"})
+	w.person("b", quickMatch)
+	w.pass(room.YieldTimeout + time.Second)
+	a.hears("nobody lost it. b is waiting", string(proto.Stop)).end(proto.Report{})
+	bots[1].end(proto.Report{Won: true})
+	equal(t, a.seats(), "a waiting 0 0 0 0, b waiting 0 0 0 0, bot:rex waiting 0 0 0 0, bot:tux waiting 0 0 0 0")
+	equal(t, a.room().Stopped, true)
+	a.hears("A game that was stopped is unrated")
+	equal(t, len(take[SaveGame](w)), 0)
+}
+
+func TestRemovingItsBotsDoesNotWinAGame(t *testing.T) {
+	w := newWorld(t, withRecords)
+	a := w.account(1, "a").say("/bot")
+	w.connectBots()
+	a.send(proto.Start).say("/unbot").end(proto.Report{Won: true})
+	equal(t, a.seats(), "a waiting 0 0 0 0, bot:rex gone 0 0 0 0")
+	equal(t, len(take[SaveGame](w)), 0)
+}
+
+func TestALossToBotsIsKeptWhenTheyAreStopped(t *testing.T) {
+	w := newWorld(t, withRecords)
+	a := w.account(1, "a").say("/bot 1 2")
+	w.connectBots()
+	a.send(proto.Start).end(proto.Report{})
+	a.hangUp()
+	game := take[SaveGame](w)[0].Game
+	equal(t, fmt.Sprint(game.Rated, game.Placings), "false [{1 a 3 0 0 0 0s}]")
+}
+
+func TestAnUnratedGameSaysWhy(t *testing.T) {
+	for why, seat := range map[string]func(*world) *client{
+		"with bots":   func(w *world) *client { return w.account(2, "b", proto.IAmBot) },
+		"own machine": func(w *world) *client { return w.hosted(Visitor{Account: 2, Tunnel: true}).join("b") },
+		"ssh keys":    func(w *world) *client { return w.person("b") },
+	} {
+		w := newWorld(t, withRecords)
+		a, b := w.account(1, "a"), seat(w)
+		equal(t, strings.Contains(a.room().Unrated, why), true)
+		a.send(proto.Start).hears("U PLAYS WIF", why)
+		b.end(proto.Report{})
+		a.end(proto.Report{Won: true})
+		equal(t, strings.Contains(a.room().Unrated, why), true)
+		equal(t, strings.Contains(last[proto.Chat](a).Text, why), true)
+		for _, save := range take[SaveGame](w) {
+			equal(t, save.Game.Rated, false)
+		}
+	}
+}
+
+func TestWinsFollowTheAccountAndNotTheName(t *testing.T) {
+	for want, winner := range map[string]Visitor{"mia2 waiting 0 0 0 0": {}, "mia2 waiting 1 1 0 0": {Account: 5}} {
+		w := newWorld(t)
+		a, mia := w.person("a"), w.hosted(winner).join("mia2")
+		a.send(proto.Start).end(proto.Report{})
+		mia.end(proto.Report{Won: true})
+		mia.hangUp()
+		w.hosted(winner).join("mia2")
+		equal(t, a.seats(), "a waiting 0 2 0 0, "+want)
+	}
+}
+
+func TestAnAccountHasOneSeat(t *testing.T) {
+	w := newWorld(t)
+	w.account(1, "a")
+	w.account(1, "a2").refused("already has a seat")
+	w.account(1, "a3", watch("")).say("/play").hears("already has a seat")
+	equal(t, w.account(1, "a4", quickMatch).room().Name, "main-2")
+}
+
+func TestAPausedGameHoldsUpNothing(t *testing.T) {
+	w := newWorld(t)
+	a := w.person("a", private).say("/bot")
+	bot := w.connectBots()[0]
+	a.send(proto.Start, proto.Ack, proto.Pause{Paused: true})
+	equal(t, last[proto.Pause](bot).Paused, true)
+	w.Drain(w.clock)
+	w.collect()
+	for _, c := range []*client{a, bot} {
+		c.hears(string(proto.Stop)).end(proto.Report{})
+	}
+	equal(t, w.Drained(), true)
+}
+
+func TestAPauseEnds(t *testing.T) {
+	w := newWorld(t)
+	a := w.person("a", private).say("/bot 1 2")
+	bots := w.connectBots()
+	a.send(proto.Start, proto.Pause{Paused: true}).end(proto.Report{})
+	equal(t, last[proto.Pause](bots[0]).Paused, false)
+
+	alone := w.person("alone", private).send(proto.Start, proto.Ack, proto.Pause{Paused: true})
+	w.pass(room.LongestGame + time.Second)
+	alone.hears("It had lasted an hour", string(proto.Stop))
+
+	b, _ := w.person("b"), w.person("c")
+	equal(t, last[proto.Pause](b.send(proto.Start, proto.Pause{Paused: true})).Paused, false)
 }

@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-var codePattern = regexp.MustCompile(`\b[2-9a-z]{3}\.[2-9a-z]{2}\.[2-9a-z]{3}\b`)
+var codePattern = regexp.MustCompile(`\b[2-9a-z]{3}\.[2-9a-z]{2,4}\.[2-9a-z]{3}\b`)
 
 func (w *world) must(holds bool, rule string) {
 	if !holds {
@@ -18,27 +20,42 @@ func (w *world) must(holds bool, rule string) {
 	}
 }
 
+func (c *client) knows(rules proto.Rules) bool {
+	return c.level >= 2 || rules == proto.Classic || rules == proto.Modern
+}
+
 func (c *client) checkMessage(message proto.Message) {
-	w := c.w
+	w, level := c.w, 1
 	switch m := message.(type) {
 	case proto.Chat:
+		level = 0
 		w.must(m.Fits() && proto.Clean(m.Text) == m.Text, "chat is clean and fits a line")
 		w.must(m.From == proto.HostName || !strings.HasPrefix(m.Text, "/"), "a command is never relayed")
 	case proto.Welcome, proto.Roster, proto.Seed, proto.Neighbours:
+		level = 0
 	case proto.Phrase:
-		w.must(c.more || m != proto.GiveUp, "a 2011 client gets no extension")
+		level = map[proto.Phrase]int{proto.GiveUp: 1, proto.Stop: 2}[m]
+	case proto.Pause:
+		level = 2
 	case proto.Rooms:
-		w.must(c.more && !slices.ContainsFunc(m, func(l proto.Listing) bool { return isCode(l.Name) }), "private rooms are never listed")
-	case proto.Room:
-		names := map[string]bool{}
-		for _, seat := range m.Seats {
-			names[seat.Name.Key()] = true
+		for _, listing := range m {
+			w.must(!isCode(listing.Name), "private rooms are never listed")
+			w.must(c.knows(listing.Rules), "a client is sent only rules that it knows")
 		}
-		w.must(c.more && len(names) == len(m.Seats), "a name has one seat")
-	default:
-		w.must(c.more, "a 2011 client gets no extension")
+	case proto.Room:
+		names := map[proto.Name]bool{}
+		for _, seat := range m.Seats {
+			names[seat.Name] = true
+			w.must(!m.Stopped || seat.Place == 0, "a stopped game has no places")
+		}
+		w.must(len(names) == len(m.Seats), "a name has one seat")
+		w.must(c.knows(m.Rules), "a client is sent only rules that it knows")
+		if m.Unrated != "" || m.Stopped {
+			level = 2
+		}
 	}
-	if !w.sloppy && message != proto.Pong {
+	w.must(c.level >= level, "a client gets nothing above its level")
+	if !w.unchecked && message != proto.Pong {
 		back := read(message.Append(nil), proto.FromLobby)
 		w.must(len(back) == 1, "what is sent reads back as one message")
 		_, unknown := back[0].(proto.Unknown)
@@ -46,58 +63,81 @@ func (c *client) checkMessage(message proto.Message) {
 	}
 }
 
-func (w *world) checkOrder(order Order) {
-	switch o := order.(type) {
-	case OpenGates:
-		w.lent[o.Game] = true
+func (w *world) checkEffect(effect Effect) {
+	switch e := effect.(type) {
+	case OpenPorts:
+		w.rings[e.Game] = true
 	case Route:
-		w.lent[o.Game] = true
+		w.rings[e.Game] = true
+	case CutLinks:
+		w.must(w.rings[e.Game], "links are cut only in a ring that exists")
 	case Release:
-		w.must(w.lent[o.Game], "only what was lent is released")
-		delete(w.lent, o.Game)
+		w.must(w.rings[e.Game], "only what is held is released")
+		delete(w.rings, e.Game)
 	case RunBot:
-		w.running[o.Bot] = true
+		w.running[e.Bot] = true
 	case StopBot:
-		w.must(w.running[o.Bot], "only a running bot is stopped")
-		delete(w.running, o.Bot)
-	case Save:
-		w.must(count(o.Placings, func(p record.Placing) bool { return p.Place == 1 }) <= 1, "at most one winner")
-		w.must(!slices.ContainsFunc(o.Placings, func(p record.Placing) bool { return p.Place == 0 }), "everyone has a place")
-	case Note:
-		w.must(!codePattern.MatchString(o.Detail), "the log holds no code")
+		w.must(w.running[e.Bot], "only a running bot is stopped")
+		delete(w.running, e.Bot)
+	case SaveGame:
+		winners, accounts := 0, map[record.AccountID]bool{}
+		for _, p := range e.Game.Placings {
+			w.must(p.Place > 0, "everyone has a place")
+			w.must(p.Account == 0 || !accounts[p.Account], "an account has one seat")
+			accounts[p.Account] = true
+			if p.Place == 1 {
+				winners++
+			}
+		}
+		w.must(winners <= 1, "at most one winner")
+	case Log:
+		w.must(!codePattern.MatchString(e.Detail), "the log holds no code")
 	}
 }
 
 func (w *world) checkState() {
-	w.must(w.unsettled.len() == 0, "every room is settled")
-	for key, m := range w.names {
-		w.must(m.key == key && w.members.has(m) && m.stage != parting, "a name belongs to a member")
-	}
-	for m := range w.members.all() {
-		if r := m.room; r != nil {
-			w.must(w.rooms.find(r.name) == r && slices.Contains(r.players, m) != r.watchers.has(m), "a member is in its room once")
+	w.must(w.rooms.changed.Len() == 0, "every room has had its step")
+	for key, holders := range w.members.byKey {
+		for _, m := range holders {
+			w.must(m.key == key && w.members.all.Has(m) && m.phase == present, "a name belongs to a member")
 		}
-		w.must(m.entry == nil || m.entry.player == m && m.room.playing() && m.away, "a member is in its room's game")
-		w.must(!m.away || m.due != proto.Never, "nobody is waited for for ever")
+	}
+	inRoom := map[*openRoom]int{}
+	for m := range w.members.all.All() {
+		if r := m.room; r != nil {
+			inRoom[r]++
+			seated := slices.ContainsFunc(r.Seats(), func(p room.Player) bool { return p.ID == m.ID })
+			w.must(w.rooms.byName[r.name] == r && seated != r.Watching(m.ID), "a member is in their room once")
+		}
 	}
 	games := 0
-	for r := range w.rooms.open.all() {
-		w.checkRoom(r)
-		if r.playing() {
+	for r := range w.rooms.all.All() {
+		w.checkRoom(r, inRoom[r])
+		if r.summary.Playing {
 			games++
 		}
 	}
-	w.must(w.census.Games == games, "the census counts the running games")
+	w.must(w.runner.running == games, "the census counts the running games")
+	w.must(w.members.bots.sum == len(w.running), "every bot is charged to somebody")
+	for _, q := range w.quotas() {
+		for owner, held := range q.held {
+			w.must(held > 0 && (!owner.IsValid() || held <= q.perAddress), "an address stays within its "+q.what)
+		}
+	}
 }
 
-func (w *world) checkRoom(r *room) {
-	w.must(len(r.players)+r.watchers.len() > 0 && r.free() >= 0, "a room is neither empty nor overfull")
-	w.must(r.starter == nil || r.starter.room == r, "a start is wanted by someone in the room")
-	w.must(w.rooms.inviting.has(r) == (!r.private() && r.personWaits() && r.seats(proto.Person)), "the directory is up to date")
-	for i, m := range r.players {
-		w.must(m.room == r && w.names[m.key] == m, "a player knows its room")
-		w.must(m.person() == (i < r.people()), "people sit before bots")
-		w.must(m.extended() || r.rules == proto.Classic, "a 2011 client has classic rules")
+func (w *world) quotas() []*quota {
+	return []*quota{w.members.players, w.members.bots, w.rooms.opened, w.runner.ringPorts, w.handshake.probes}
+}
+
+func (w *world) checkRoom(r *openRoom, members int) {
+	s, seats := r.Summary(), r.Seats()
+	w.must(members > 0 && members == s.Players+s.Watchers, "a room is not empty, and holds only its members")
+	w.must(s.Players <= proto.MaxSeats, "a room is not overfull")
+	w.must(w.rooms.inviting.Has(r) == (s.Inviting && !isCode(r.name)), "the directory is up to date")
+	for i, p := range seats {
+		w.must(i == 0 || seats[i-1].IsPerson() || !p.IsPerson(), "people sit before bots")
+		w.must(p.Level > 0 || s.Mode == engine.Classic, "a 2011 client has classic rules")
 	}
 }
 
@@ -109,12 +149,18 @@ func (w *world) empty() {
 		}
 	}
 	w.pass(DefaultLimits.Intro + time.Second) // for bots that never came
-	d := &w.rooms
-	for _, left := range []int{
-		w.members.len(), len(w.links), len(w.names), len(w.hired), len(w.opening), w.showing.len(),
-		len(d.byName), d.open.len(), d.public.len(), d.inviting.len(), d.spare.len(), len(w.lent), len(w.running),
-	} {
-		w.must(left == 0, "everything is released when all have left")
+	w.answer(false)
+	d, members := w.rooms, w.members
+	left := []int{
+		members.all.Len(), len(members.byID), len(members.byLink), len(members.byKey), len(members.botKeys),
+		len(d.byName), d.all.Len(), d.public.Len(), d.inviting.Len(), d.spare.Len(), d.batching.Len(),
+		len(w.runner.rings), len(w.handshake.probing), len(w.rings), len(w.running),
+	}
+	for _, q := range w.quotas() {
+		left = append(left, q.sum, len(q.held))
+	}
+	for _, count := range left {
+		w.must(count == 0, "everything is released when all have left")
 	}
 	w.must(w.Deadline() == proto.Never, "an empty lobby has no deadline")
 }

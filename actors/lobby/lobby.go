@@ -6,6 +6,7 @@
 package lobby
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 	"net/netip"

@@ -49,7 +49,7 @@ type member struct {
 	roomsOpened int
 
 	chatRate    *rate.Limiter
-	requestRate *rate.Limiter // for starts and lists of rooms, which cost more to serve than to ask for
+	requestRate *rate.Limiter // for starts, pauses and lists of rooms, which cost more to serve than to ask for
 	silenced    bool
 	muted       map[string]bool // by key
 }

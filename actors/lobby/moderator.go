@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 

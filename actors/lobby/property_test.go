@@ -2,19 +2,22 @@ package lobby
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/command"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
 func tight(c *Config) {
 	c.Limits.Players, c.Limits.Rooms, c.Limits.Watchers = 40, 2, 2
-	c.Records = ledger{}
+	c.Limits.AddressPlayers, c.Limits.AddressRooms, c.Limits.AddressBots, c.Limits.AddressRingPorts = 3, 2, 16, 8
+	c.Records = records{}
 }
 
 func pick[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
@@ -26,43 +29,59 @@ func (w *world) anyConnection(kind int) *client {
 	case 1:
 		return w.dialFrom("198.51.100.7", "192.0.2.1")
 	default:
-		return w.berth(Visitor{Account: record.AccountID(kind % 6), Admin: kind%6 == 2, Tunnel: kind%6 == 3})
+		return w.hosted(Visitor{Account: record.AccountID(kind % 6 * (len(w.clients) % 3)), Admin: kind%6 == 2, Tunnel: kind%6 == 3})
 	}
 }
 
 // answer gives the lobby what its host owes it, well or badly.
 func (w *world) answer(well bool) {
-	for _, o := range take[Probe](w) {
-		w.learn(Probed{o.Link, well})
+	var err error
+	if !well {
+		err = errors.New("it went badly")
 	}
-	for _, o := range take[OpenGates](w) {
-		news := GatesOpened{Game: o.Game}
-		for port := uint16(4242); well && len(news.Ports) < len(o.Doors); port++ {
-			news.Ports = append(news.Ports, port)
+	for _, e := range take[Probe](w) {
+		w.complete(Probed{e.Player, well})
+	}
+	for _, e := range take[OpenPorts](w) {
+		result := PortsOpened{Game: e.Game}
+		for port := uint16(4242); well && len(result.Ports) < len(e.Targets); port++ {
+			result.Ports = append(result.Ports, port)
 		}
-		w.learn(news)
+		w.complete(result)
 	}
-	for _, o := range take[Save](w) {
-		w.learn(Saved{Room: o.Room, Failed: !well})
+	for _, e := range take[CheckLinks](w) {
+		w.complete(LinksChecked{e.Game, well})
+	}
+	for _, e := range take[SaveGame](w) {
+		w.complete(GameSaved{Request: e, Err: err})
+	}
+	for _, e := range take[FindAccount](w) {
+		w.complete(AccountFound{e, 5, err})
+	}
+	for _, e := range take[SaveBan](w) {
+		w.complete(BanSaved{e, err})
 	}
 	if well {
-		w.arrive()
+		w.connectBots()
 	}
-	for _, o := range take[RunBot](w) {
-		w.learn(BotEnded{o.Bot})
+	for _, e := range take[RunBot](w) {
+		w.complete(BotEnded{e.Bot})
 	}
 }
 
+var commandLines = command.List(command.Speaker{Admin: true})
+
 func anyMessage(random *rand.Rand) proto.Message {
 	name := pick[proto.Name](random, "a", "A", "b", "c", "d", "e", "f", "owned", "bot:rex", "", "x\x1b")
-	room := pick(random, "", "", "attic", "main-2", "abc.de.fgh", "no way")
-	command := pick(random, commands()...).name
+	roomName := pick(random, "", "", "attic", "main-2", "abc.de.fgh", "no way")
+	word := strings.TrimSuffix(strings.Fields(pick(random, commandLines...))[0], ":")
 	return pick[proto.Message](random,
 		proto.Start, proto.Start, proto.Ack, proto.AskMore, proto.IAmBot, proto.AskRooms, proto.Unknown{Line: "?"},
 		proto.Intro{Port: 1, Name: name}, proto.Return{Port: 2}, proto.Return{Port: 3}, proto.PlayerBoard{Name: name},
+		pick[proto.Message](random, proto.AddBots{Level: 1, Count: 2}, proto.RemoveBot{}, proto.Kick{Name: name}, proto.Pause{Paused: random.IntN(2) == 0}),
 		proto.Report{Won: random.IntN(3) == 0, Sent: 3, By: name},
-		proto.Join{Intent: pick(random, proto.Play, proto.Play, proto.Watch, proto.QuickMatch, proto.CreatePrivate, proto.Browse), Room: room},
-		proto.Say{Text: "/" + command + " " + pick(random, "", "", string(name), room, "modern", "1 15")},
+		proto.Join{Intent: pick(random, proto.Play, proto.Play, proto.Watch, proto.QuickMatch, proto.CreatePrivate, proto.Browse), Room: roomName},
+		proto.Say{Text: word + " " + pick(random, "", "", string(name), roomName, "modern", "1 15", "rating a")},
 		proto.Say{Text: pick(random, "/bot", "hi", "/rules modern", "/play", strings.Repeat("猫", 339))},
 	)
 }
@@ -80,7 +99,7 @@ func TestAnyHistoryKeepsTheInvariants(t *testing.T) {
 				}
 			}
 			w.empty()
-			finished += w.census.Finished
+			finished += w.Census().Finished
 		})
 	}
 	if finished < 300 {
@@ -99,7 +118,7 @@ func (w *world) anyStep(random *rand.Rand) {
 	case dice < 5 || len(open) < 2:
 		c := w.anyConnection(random.IntN(6))
 		if random.IntN(4) > 0 {
-			c.send(proto.AskMore)
+			c.send(proto.AskMore, proto.ClientLevel(1+random.IntN(2)))
 		}
 		c.intro(pick[proto.Name](random, "a", "b", "c", "d", "e", "f"))
 	case dice < 7:
@@ -143,10 +162,10 @@ func FuzzLobby(f *testing.F) {
 }
 
 // The cost of an event must be the same in a small lobby and in a large one.
-func BenchmarkCrowd(b *testing.B) {
+func BenchmarkLobbySize(b *testing.B) {
 	for _, size := range []int{1_000, 10_000} {
 		w := newWorld(b)
-		w.sloppy = true
+		w.unchecked = true
 		for i := range size {
 			w.person(proto.Name(fmt.Sprint("p", i)), play(fmt.Sprint("r", i/4))).heard = nil
 		}
@@ -155,24 +174,23 @@ func BenchmarkCrowd(b *testing.B) {
 			for b.Loop() {
 				w.Handle(0, ping)
 				w.Deadline()
-				w.fx.Take()
+				w.Effects()
 			}
 		})
-		b.Run(fmt.Sprint("mingle/", size), func(b *testing.B) {
+		b.Run(fmt.Sprint("quick/", size), func(b *testing.B) {
 			_, accepted := w.accept("127.0.0.1", "127.0.0.1")
 			for b.Loop() {
 				w.Handle(0, accepted)
 				for _, m := range []proto.Message{proto.AskMore, proto.Join{Intent: proto.QuickMatch}, proto.Intro{Port: 1, Name: "x"}, proto.Leave} {
 					w.Handle(0, proto.Heard{Link: accepted.Link, Message: m})
 				}
-				w.Orders()
-				w.fx.Take()
+				w.Effects()
 			}
 		})
 		b.Run(fmt.Sprint("sweep/", size), func(b *testing.B) {
 			for b.Loop() {
 				w.sweep()
-				w.settle()
+				w.finishStep()
 			}
 		})
 	}

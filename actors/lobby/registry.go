@@ -1,6 +1,8 @@
 package lobby
 
 import (
+	"fmt"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -162,6 +164,9 @@ func (r *registry) expire(m *member) {
 
 // refuse disconnects a member, and says why.
 func (r *registry) refuse(m *member, reason string) {
+	if m.inGame && m.Level > 0 && !m.Endpoint.Hosted {
+		r.send(m, proto.GiveUp) // A ring over plain TCP would go on without the lobby.
+	}
 	r.sayWhy(m, reason)
 	if !m.HostBot {
 		r.log(m.owner, Log{"player refused", m.Name, reason})

@@ -31,6 +31,12 @@ func (r *router) route(m *member, message proto.Message) bool {
 		return r.phrase(m, said)
 	case proto.PlayerBoard, proto.Report:
 		r.toRoom(m, message)
+	case proto.Pause:
+		if said.Paused && !r.allow(m, m.requestRate) {
+			r.send(m, proto.Pause{})
+		} else {
+			r.toRoom(m, message)
+		}
 	case proto.Return:
 		if m.inGame {
 			m.inGame = false
@@ -53,7 +59,7 @@ func (r *router) route(m *member, message proto.Message) bool {
 // levelOf returns the level of the extensions that brought in a client's message.
 func levelOf(message proto.Message) int {
 	switch message.(type) {
-	case proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute:
+	case proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute, proto.Pause:
 		return 2
 	case proto.Join, proto.PlayerBoard, proto.Report, proto.Return:
 		return 1

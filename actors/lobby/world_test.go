@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -24,13 +25,12 @@ type tester interface {
 type world struct {
 	tester
 	*Lobby
-	fx      proto.Effects
-	clock   time.Duration
-	clients []*client // the client of link -1 first
-	ordered []Order
-	lent    map[GameID]bool // holds gates or routes
-	running map[BotID]bool
-	sloppy  bool // skips the checks, to build a crowd quickly
+	clock     time.Duration
+	clients   []*client              // the client of link -1 first
+	effects   []Effect               // other than Send and Close
+	rings     map[record.GameID]bool // hold ports or routes
+	running   map[room.PlayerID]bool
+	unchecked bool // skips the checks, to build a large lobby quickly
 }
 
 type client struct {
@@ -38,7 +38,7 @@ type client struct {
 	link   proto.LinkID
 	name   proto.Name
 	heard  []proto.Message
-	more   bool // has sent AskMore
+	level  int
 	quiet  bool // does not ping
 	closed bool
 }
@@ -48,30 +48,27 @@ func newWorld(t tester, changes ...func(*Config)) *world {
 	for _, change := range changes {
 		change(&config)
 	}
-	w := &world{tester: t, lent: map[GameID]bool{}, running: map[BotID]bool{}}
-	w.Lobby = New(&w.fx, config)
+	w := &world{tester: t, rings: map[record.GameID]bool{}, running: map[room.PlayerID]bool{}}
+	w.Lobby = New(config)
 	return w
 }
 
 func (w *world) collect() {
 	w.Helper()
-	for _, order := range w.Orders() {
-		w.ordered = append(w.ordered, order)
-		w.checkOrder(order)
-	}
-	for _, effect := range w.fx.Take() {
+	for _, effect := range w.Effects() {
 		switch e := effect.(type) {
-		case proto.Send:
+		case Send:
 			c := w.client(e.Link)
 			c.checkMessage(e.Message)
 			c.heard = append(c.heard, e.Message)
-		case proto.Close:
+		case Close:
 			w.client(e.Link).closed = true
 		default:
-			w.Fatalf("a lobby has no use for %#v", e)
+			w.effects = append(w.effects, effect)
+			w.checkEffect(effect)
 		}
 	}
-	if !w.sloppy {
+	if !w.unchecked {
 		w.checkState()
 	}
 }
@@ -83,8 +80,8 @@ func (w *world) client(link proto.LinkID) *client {
 	return w.clients[-link-1]
 }
 
-func (w *world) learn(news News) {
-	w.Learn(w.clock, news)
+func (w *world) complete(result Result) {
+	w.Complete(w.clock, result)
 	w.collect()
 }
 
@@ -94,7 +91,7 @@ func (w *world) pass(span time.Duration) {
 	for w.Deadline() <= end {
 		w.clock = max(w.clock, w.Deadline())
 		for _, c := range w.clients {
-			if m := w.links[c.link]; m != nil && m.stage != stranger && !c.quiet {
+			if m := w.members.byLink[c.link]; m != nil && m.phase != connecting && !c.quiet {
 				w.Handle(w.clock, proto.Heard{Link: c.link, Message: proto.Ping})
 			}
 		}
@@ -119,34 +116,34 @@ func (w *world) dialFrom(from, via string) *client {
 
 func (w *world) dial() *client { return w.dialFrom("127.0.0.1", "127.0.0.1") }
 
-func (w *world) berth(guest Visitor) *client {
+func (w *world) hosted(visitor Visitor) *client {
 	c, accepted := w.accept(fmt.Sprintf("240.0.%d.%d", len(w.clients)/256, len(w.clients)%256), "240.9.9.9")
-	w.Admit(w.clock, accepted, guest)
+	w.Admit(w.clock, accepted, visitor)
 	w.collect()
 	return c
 }
 
-func (w *world) veteran(name proto.Name) *client { return w.dial().intro(name) }
+func (w *world) classic(name proto.Name) *client { return w.dial().intro(name) }
 
-// person joins from a berth, which needs no probe.
+// person joins as a hosted player, who needs no probe.
 func (w *world) person(name proto.Name, first ...proto.Message) *client {
-	return w.berth(Visitor{}).join(name, first...)
+	return w.hosted(Visitor{}).join(name, first...)
 }
 
-// arrive connects the bots that the lobby has ordered.
-func (w *world) arrive() (bots []*client) {
+// connectBots connects the bots that the lobby has asked for.
+func (w *world) connectBots() (bots []*client) {
 	for _, run := range take[RunBot](w) {
-		if c := w.berth(Visitor{Bot: run.Bot}); !c.closed {
+		if c := w.hosted(Visitor{Bot: run.Bot}); !c.closed {
 			bots = append(bots, c.join(run.Name, proto.IAmBot))
 		}
 	}
 	return bots
 }
 
-// take removes the orders of one type from those seen so far.
-func take[O Order](w *world) (taken []O) {
-	w.ordered = slices.DeleteFunc(w.ordered, func(order Order) bool {
-		o, ok := order.(O)
+// take removes the effects of one type from those seen so far.
+func take[O Effect](w *world) (taken []O) {
+	w.effects = slices.DeleteFunc(w.effects, func(effect Effect) bool {
+		o, ok := effect.(O)
 		if ok {
 			taken = append(taken, o)
 		}
@@ -158,7 +155,13 @@ func take[O Order](w *world) (taken []O) {
 func (c *client) send(messages ...proto.Message) *client {
 	c.w.Helper()
 	for _, m := range messages {
-		c.more = c.more || m == proto.AskMore
+		if member := c.w.members.byLink[c.link]; member != nil && member.phase == connecting {
+			if m == proto.AskMore {
+				c.level = max(c.level, 1)
+			} else if level, ok := m.(proto.ClientLevel); ok && c.level > 0 {
+				c.level = int(level)
+			}
+		}
 		c.w.Handle(c.w.clock, proto.Heard{Link: c.link, Message: m})
 		c.w.collect()
 	}
@@ -171,7 +174,7 @@ func (c *client) intro(name proto.Name) *client {
 }
 
 func (c *client) join(name proto.Name, first ...proto.Message) *client {
-	return c.send(proto.AskMore).send(first...).intro(name)
+	return c.send(proto.AskMore, proto.ClientLevel(2)).send(first...).intro(name)
 }
 
 // say forgets what was heard before, so that what follows is about the answer.
@@ -238,7 +241,7 @@ func (c *client) neverHeard(text string) {
 	}
 }
 
-func (c *client) sentAway(why string) {
+func (c *client) refused(why string) {
 	c.w.Helper()
 	equal(c.w, c.hears(why).closed, true)
 }
@@ -280,18 +283,47 @@ func read(text []byte, from proto.Speaker) (messages []proto.Message) {
 	}
 }
 
-// ledger is a host's records: "owned" is account 7's, and account 13 is banned.
-type ledger struct{}
+// lookAlike is "owned" with a Cyrillic letter.
+const lookAlike proto.Name = "\u043ewned"
 
-func (ledger) Owner(name proto.Name) record.AccountID {
-	if name.Is("owned") {
+// records is a host's store: "owned" and "~old" are account 7's, lookAlike is
+// account 9's, and account 13 is banned.
+type records struct{}
+
+func (records) Owner(name proto.Name) record.AccountID {
+	switch {
+	case name == lookAlike:
+		return 9
+	case name.Is("owned"), name == "~old":
 		return 7
 	}
 	return 0
 }
 
-func (ledger) Banned(account record.AccountID, address netip.Addr) bool {
+func (records) Banned(account record.AccountID, address netip.Addr) bool {
 	return account == 13 || address == ip("203.0.113.13")
 }
 
-func withRecords(c *Config) { c.Records = ledger{} }
+func withRecords(c *Config) { c.Records = records{} }
+
+func (c *client) id() room.PlayerID { return c.w.members.byLink[c.link].ID }
+
+// from joins as a hosted player from a real address.
+func (w *world) from(address string, name proto.Name, first ...proto.Message) *client {
+	return w.hosted(Visitor{Address: ip(address)}).join(name, first...)
+}
+
+func (w *world) account(id record.AccountID, name proto.Name, first ...proto.Message) *client {
+	return w.hosted(Visitor{Account: id}).join(name, first...)
+}
+
+func ackAll(clients ...*client) {
+	for _, c := range clients {
+		c.send(proto.Ack)
+	}
+}
+
+var (
+	private    = proto.Join{Intent: proto.CreatePrivate}
+	quickMatch = proto.Join{Intent: proto.QuickMatch}
+)

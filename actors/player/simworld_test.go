@@ -33,7 +33,6 @@ type evening struct {
 
 	server *host
 	lobby  *lobby.Lobby
-	fx     proto.Effects
 	guests []*guest
 	games  []*game
 }
@@ -89,7 +88,7 @@ func (e *evening) over() bool {
 }
 
 func (e *evening) openLobby() {
-	e.lobby = lobby.New(&e.fx, lobby.Config{Limits: lobby.DefaultLimits, Random: e.Rand})
+	e.lobby = lobby.New(lobby.Config{Limits: lobby.DefaultLimits, Random: e.Rand})
 	e.server = e.newHost("lobby")
 	e.server.callers, e.server.doors[proto.DefaultPort] = proto.FromClient, 1
 	e.server.tick = func() {
@@ -122,16 +121,21 @@ func (e *evening) in2011(message proto.Message) proto.Message {
 
 // serve carries out what the lobby wants, and notices when it deals a game.
 func (e *evening) serve() {
-	for _, order := range e.lobby.Orders() {
-		if probe, ok := order.(lobby.Probe); ok {
+	var effects []proto.Effect
+	for _, effect := range e.lobby.Effects() {
+		switch effect := effect.(type) {
+		case lobby.Send:
+			effects = append(effects, proto.Send(effect))
+		case lobby.Close:
+			effects = append(effects, proto.Close(effect))
+		case lobby.Probe:
 			e.after(e.delay(), func() {
-				e.lobby.Learn(e.now, lobby.Probed{Link: probe.Link, Open: true})
+				e.lobby.Complete(e.now, lobby.Probed{Player: effect.Player, Open: true})
 				e.serve()
 			})
 		}
 	}
 	var dealt []*guest
-	effects := e.fx.Take()
 	for _, effect := range effects {
 		send, _ := effect.(proto.Send)
 		if _, ok := send.Message.(proto.Neighbours); ok {

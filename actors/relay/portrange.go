@@ -1,13 +1,9 @@
 package relay
 
 import (
-	"context"
 	"fmt"
-	"net"
 	"strconv"
 	"strings"
-
-	"github.com/lolgrid/lolgrid/actors/network"
 )
 
 // PortRange is the ports from First to Last. The zero range is any free port.

@@ -35,11 +35,12 @@ type game struct {
 	endBy      time.Duration // for the survivors to report; once it is over, for Linger
 	yieldAt    time.Duration // when it makes way for a person who waits; 0 while none does
 	attendedAt time.Duration // when a person was last known to play or watch
-	checkedAt time.Duration // when the last CheckLinks went out
+	checkedAt  time.Duration // when the last CheckLinks went out
 
+	paused             bool
 	losers             int
 	won, stopped, over bool
-	past bool // it is over, and has lingered or a new player has sat down
+	past               bool // it is over, and has lingered or a new player has sat down
 }
 
 // entry is one player's part in a game. It outlasts their seat.
@@ -49,9 +50,8 @@ type entry struct {
 	wins, place, kos, sent, pieces int
 	lasted                         time.Duration
 
-	board   proto.Board
-	boardAt time.Duration
-	fresh   bool // the watchers have yet to see the board
+	board proto.Board
+	fresh bool // the watchers have yet to see the board
 }
 
 func newGame(id record.GameID, seats []*member) *game {

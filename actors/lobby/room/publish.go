@@ -87,8 +87,9 @@ func (p *publisher) view() proto.Room {
 	g, seats := p.game, p.members.seats
 	view := proto.Room{
 		Name: p.config.Name, Private: p.config.Private, Playing: g.running(),
-		Watchers: p.members.watchers.Len(), Unrated: p.whyUnrated(),
+		Watchers: p.members.watchers.Len(),
 	}
+	view.Unrated = p.whyUnrated()
 	for _, m := range seats {
 		var seat proto.Seat
 		if m.entry != nil {

@@ -111,14 +111,16 @@ func (r *Room) Kick(now time.Duration, by Player, id PlayerID) error {
 	return r.admission.kick(by, r.state.members.byID[id])
 }
 
-// Handle takes a member's Start, Ack, PlayerBoard, Report or Return. A Start from
-// anybody but the master asks the master for one.
+// Handle takes a member's Start, Ack, PlayerBoard, Pause, Report or Return. A Start
+// from anybody but the master asks the master for one.
 func (r *Room) Handle(now time.Duration, id PlayerID, message proto.Message) {
 	r.state.now = now
 	m := r.state.members.byID[id]
 	switch message := message.(type) {
 	case proto.PlayerBoard:
 		r.supervisor.takeBoard(m, message)
+	case proto.Pause:
+		r.supervisor.pause(m, message.Paused)
 	case proto.Report:
 		r.supervisor.report(m, message)
 	case proto.Return:
@@ -161,7 +163,7 @@ func (r *Room) LinksChecked(now time.Duration, game record.GameID, linked bool) 
 	}
 }
 
-// Drain starts no more games, and stops one that nobody is playing.
+// Drain starts no more games, and stops one that is paused or has only bots left.
 func (r *Room) Drain() { r.state.draining = true }
 
 // Master returns zero if nobody has a seat.

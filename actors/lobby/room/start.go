@@ -128,7 +128,7 @@ func (s *starter) begin(g *game, ports []uint16) {
 	started := Started{Starter: s.orderedBy.ID}
 	for i, m := range ring {
 		m.entry, m.away, m.due = g.entries[i], true, s.now+AckTimeout
-		m.entry.playing, m.entry.boardAt = true, s.now
+		m.entry.playing = true
 		started.Players = append(started.Players, m.ID)
 	}
 	s.game, s.orderedBy, s.askers, s.timed = g, nil, nil, nil

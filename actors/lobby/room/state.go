@@ -66,6 +66,21 @@ func (s *state) finish(m *member, report proto.Report) {
 	s.game.finish(s.now, m.entry, report)
 	m.wins, m.due = m.entry.wins, s.now+ReturnTimeout
 	s.untold.view = true
+	if m.IsPerson() {
+		s.pauseBots(false)
+	}
+}
+
+func (s *state) pauseBots(paused bool) {
+	if s.game.paused == paused {
+		return
+	}
+	s.game.paused = paused
+	for _, m := range s.members.seats {
+		if m.HostBot && m.playing() {
+			s.send(m, proto.Pause{Paused: paused})
+		}
+	}
 }
 
 // stop ends the running game with no loser.

@@ -14,8 +14,6 @@ const (
 	YieldTimeout = 60 * time.Second
 	// UnlinkedTimeout is how long bots play on with no link to a 2011 player. A dial may take 8 s.
 	UnlinkedTimeout = 10 * time.Second
-	// IdleTimeout is how long a lone person's board may stand still while the host drains.
-	IdleTimeout = 15 * time.Second
 	// LongestGame is far beyond what gravity allows an honest game.
 	LongestGame = time.Hour
 )
@@ -58,12 +56,22 @@ func (s supervisor) takeBoard(m *member, board proto.PlayerBoard) {
 			return
 		}
 	}
-	if e.board != board.Board {
-		e.board, e.boardAt = board.Board, s.now
-	}
+	e.board = board.Board
 	if s.members.anyConnected((*member).seesBoards) {
 		e.fresh = true
 		s.scheduleBatch()
+	}
+}
+
+// pause lets the one person of a game stop the host's bots. Their own game has
+// already stopped, so a refusal sets it going again.
+func (s supervisor) pause(m *member, paused bool) {
+	switch g := s.game; {
+	case !m.playing():
+	case g.inProcess && m.IsPerson() && count(g.entries, func(e *entry) bool { return !e.HostBot }) == 1:
+		s.pauseBots(paused)
+	case paused:
+		s.send(m, proto.Pause{})
 	}
 }
 
@@ -127,7 +135,7 @@ func (s supervisor) stopIfDue() {
 	case s.unattended():
 		s.stop("Only bots were left.")
 	case g.people() > 1:
-	case s.draining && s.idle():
+	case s.draining && g.paused:
 		s.stop("This host is shutting down.")
 	default:
 		s.makeWay()
@@ -156,11 +164,6 @@ func (s supervisor) unattended() bool {
 		s.emit(check)
 	}
 	return false
-}
-
-// idle reports whether a person who still plays has paused, or walked away.
-func (s supervisor) idle() bool {
-	return s.game.anyPlaying(func(e *entry) bool { return e.IsPerson() && s.now >= e.boardAt+IdleTimeout })
 }
 
 // makeWay stops a game of one person or none once another has waited long enough,

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/actors/relay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -25,8 +26,8 @@ type line struct {
 // scripted is a player who says only what a test tells it to.
 type scripted struct {
 	*line
-	network network.Network
-	door    net.Listener
+	network  network.Network
+	listener net.Listener
 }
 
 func must[T any](value T, err error) T {
@@ -55,10 +56,10 @@ func serve(t *testing.T, s *Server) string {
 	return address
 }
 
-func admit(t *testing.T, s *Server, guest lobby.Visitor) *Berth {
-	berth := s.Admit(guest)
-	t.Cleanup(berth.Close)
-	return berth
+func admit(t *testing.T, s *Server, visitor lobby.Visitor) *relay.PlayerNetwork {
+	hostedNet := s.Admit(visitor)
+	t.Cleanup(hostedNet.Close)
+	return hostedNet
 }
 
 func newLine(t *testing.T, conn net.Conn, speaker proto.Speaker) *line {
@@ -66,20 +67,20 @@ func newLine(t *testing.T, conn net.Conn, speaker proto.Speaker) *line {
 	return &line{conn, t, proto.NewReader(conn, speaker)}
 }
 
-func join(t *testing.T, on network.Network, door net.Listener, lobby string, name proto.Name, first ...proto.Message) scripted {
-	p := scripted{newLine(t, must(on.Dial(t.Context(), lobby)), proto.FromLobby), on, door}
-	p.send(append(first, proto.Intro{Port: network.AddrPort(door.Addr()).Port(), Name: name})...)
+func join(t *testing.T, on network.Network, listener net.Listener, lobby string, name proto.Name, first ...proto.Message) scripted {
+	p := scripted{newLine(t, must(on.Dial(t.Context(), lobby)), proto.FromLobby), on, listener}
+	p.send(append(first, proto.Intro{Port: network.AddrPort(listener.Addr()).Port(), Name: name})...)
 	return p
 }
 
-func hosted(t *testing.T, s *Server, guest lobby.Visitor, name proto.Name, first ...proto.Message) scripted {
-	berth := admit(t, s, guest)
-	return join(t, berth, must(berth.Listen(t.Context(), 0)), network.Lobby, name, append([]proto.Message{proto.AskMore}, first...)...)
+func hosted(t *testing.T, s *Server, visitor lobby.Visitor, name proto.Name, first ...proto.Message) scripted {
+	hostedNet := admit(t, s, visitor)
+	return join(t, hostedNet, must(hostedNet.Listen(t.Context(), 0)), network.Lobby, name, append([]proto.Message{proto.AskMore, proto.ClientLevel(2)}, first...)...)
 }
 
 func overTCP(t *testing.T, lobby string, name proto.Name, first ...proto.Message) scripted {
-	door, _ := listen(t)
-	return join(t, network.TCP{}, door, lobby, name, first...)
+	listener, _ := listen(t)
+	return join(t, network.TCP{}, listener, lobby, name, first...)
 }
 
 func (p scripted) welcomed() scripted {
@@ -93,7 +94,7 @@ func (p scripted) call(address netip.AddrPort, other scripted) {
 	p.t.Helper()
 	out := newLine(p.t, must(p.network.Dial(p.t.Context(), address.String())), proto.FromPeer)
 	out.send(proto.Hello{Name: "caller"})
-	in := newLine(p.t, must(other.door.Accept()), proto.FromPeer)
+	in := newLine(p.t, must(other.listener.Accept()), proto.FromPeer)
 	next[proto.Hello](in)
 	network.CloseWrite(out.Conn)
 	in.ends()

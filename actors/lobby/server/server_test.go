@@ -23,7 +23,7 @@ func TestRealBotsPlayToAWinnerAndLeaveWithTheirMaster(t *testing.T) {
 		a := hosted(t, s, lobby.Visitor{}, "a")
 		a.send(proto.Say{Text: "/bot 5 1"}, proto.Say{Text: "/bot 1 1"}, proto.Start)
 		next[proto.Neighbours](a.line)
-		_ = a.door.Close()
+		_ = a.listener.Close()
 		a.send(proto.Ack, proto.Report{}, proto.Return{Port: 1})
 		var room proto.Room
 		for room.Playing = true; room.Playing; {
@@ -42,8 +42,8 @@ func TestRealBotsPlayToAWinnerAndLeaveWithTheirMaster(t *testing.T) {
 
 		a.send(proto.Leave)
 		synctest.Wait()
-		if got := s.Census(); got != (Census{Finished: 1}) || len(s.bots)+len(s.rings) != 0 {
-			t.Errorf("left behind: %+v, %d bots, %d rings", got, len(s.bots), len(s.rings))
+		if got := s.Census(); got != (Census{Finished: 1}) || len(s.actor.bots) != 0 {
+			t.Errorf("left behind: %+v, %d bots", got, len(s.actor.bots))
 		}
 	})
 }
@@ -63,7 +63,7 @@ func TestABotsPanicEndsOnlyThatBot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var log bytes.Buffer
 		s := start(t, Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
-		s.runBot = func(context.Context, network.Network, player.BotConfig) error { panic("hairball") }
+		s.actor.runBot = func(context.Context, network.Network, player.BotConfig) error { panic("hairball") }
 		a := hosted(t, s, lobby.Visitor{}, "a", proto.Join{Intent: proto.CreatePrivate})
 		code := next[proto.Room](a.line).Name
 		a.send(proto.Say{Text: "whisper"}, proto.Say{Text: "/bot"}, proto.Start)
@@ -100,9 +100,9 @@ func TestDrainThenClose(t *testing.T) {
 
 func TestABlockedPortIsPointedToSSH(t *testing.T) {
 	lobby := serve(t, start(t, Config{SSHPort: 2222}))
-	door, _ := listen(t)
-	_ = door.Close()
-	join(t, network.TCP{}, door, lobby, "a", proto.AskMore).isTold("lolgrid join ssh://127.0.0.1:2222")
+	listener, _ := listen(t)
+	_ = listener.Close()
+	join(t, network.TCP{}, listener, lobby, "a", proto.AskMore).isTold("lolgrid join ssh://127.0.0.1:2222")
 }
 
 func openStore(t *testing.T) *store.Store {
@@ -113,9 +113,9 @@ func openStore(t *testing.T) *store.Store {
 
 func TestHostedGamesAreSaved(t *testing.T) {
 	db := openStore(t)
-	s, winner := start(t, Config{Store: db}), must(db.Login(context.Background(), "key a"))
+	s, winner := start(t, Config{Store: db}), must(db.Login(t.Context(), "key a"))
 	a := hosted(t, s, lobby.Visitor{Account: winner.ID()}, "a").welcomed()
-	b := hosted(t, s, lobby.Visitor{Account: must(db.Login(context.Background(), "key b")).ID()}, "b").welcomed()
+	b := hosted(t, s, lobby.Visitor{Account: must(db.Login(t.Context(), "key b")).ID()}, "b").welcomed()
 	play := func() {
 		a.send(proto.Start)
 		for _, p := range []scripted{b, a} {
@@ -125,7 +125,7 @@ func TestHostedGamesAreSaved(t *testing.T) {
 	}
 	play()
 	b.isTold("You are now rated")
-	if career := must(winner.Career(context.Background())); career.Games != 1 || career.Wins != 1 {
+	if career := must(winner.Career(t.Context())); career.Games != 1 || career.Wins != 1 {
 		t.Errorf("the winner's career is %+v", career)
 	}
 
@@ -155,10 +155,26 @@ func TestBansOutliveTheServer(t *testing.T) {
 	hosted(t, s, troll, "saint").welcomed()
 }
 
-// Quick play starts a server for each visitor, so an idle one must be light.
-func BenchmarkEmbeddedServer(b *testing.B) {
-	b.ReportAllocs()
-	for b.Loop() {
-		Start(Config{}).Close()
+// panickyStore panics when it is asked about the name "boom", and at any write.
+type panickyStore struct{ record.Store }
+
+func (panickyStore) Banned(record.AccountID, netip.Addr) bool { return false }
+
+func (panickyStore) Owner(name proto.Name) record.AccountID {
+	if name == "boom" {
+		panic("boom")
 	}
+	return 0
+}
+
+func TestAPanicInTheLobbyOrItsStoreEndsNothingElse(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := start(t, Config{Store: panickyStore{}})
+		boss := hosted(t, s, lobby.Visitor{Admin: true}, "boss").welcomed()
+		hosted(t, s, lobby.Visitor{}, "boom").isRefused("fault of its own")
+		hosted(t, s, lobby.Visitor{Account: 5}, "troll").welcomed()
+		boss.send(proto.Say{Text: "/ban troll"})
+		boss.isTold("the ban is not stored")
+		hosted(t, s, lobby.Visitor{Account: 5}, "troll").isRefused("banned")
+	})
 }

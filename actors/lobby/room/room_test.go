@@ -1,0 +1,129 @@
+package room
+
+import (
+	"math/rand/v2"
+	"net/netip"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// The scenarios are in package lobby, where clients can play them out. This checks
+// what only the room can see.
+func TestAnyHistoryKeepsTheInvariants(t *testing.T) {
+	games := 0
+	for seed := range uint64(200) {
+		h := &history{Rand: rand.New(rand.NewPCG(seed, 0)), room: New(Config{MaxWatchers: 2, KeepsRatings: true})}
+		for range 300 {
+			h.act()
+			h.step()
+			if rule := h.brokenRule(); rule != "" {
+				t.Fatalf("seed %d breaks: %s", seed, rule)
+			}
+		}
+		for range 2 {
+			h.now += LongestGame
+			h.step()
+		}
+		if h.started-h.ended > 1 || h.room.state.game.running() && h.room.state.game.startedAt < h.now-LongestGame {
+			t.Fatalf("seed %d: a game never ends", seed)
+		}
+		games += h.ended
+	}
+	if games < 300 {
+		t.Errorf("the histories hold only %d games, too few to prove much", games)
+	}
+}
+
+type history struct {
+	*rand.Rand
+	room           *Room
+	now            time.Duration
+	lastID         PlayerID
+	started, ended int
+}
+
+func (h *history) newPlayer() Player {
+	h.lastID++
+	p := Player{ID: h.lastID, Name: proto.Name("p").Numbered(int(h.lastID)), Kind: proto.Person, Level: h.IntN(3), Connected: true}
+	p.Account = record.AccountID(h.IntN(5))
+	p.Endpoint = Endpoint{Address: netip.AddrPortFrom(netip.AddrFrom4([4]byte{10, 0, 0, byte(p.ID)}), 1), Hosted: h.IntN(4) > 0}
+	switch {
+	case p.Level == 0:
+		p.Kind = proto.Classic2011
+	case h.IntN(3) == 0:
+		p.Kind, p.HostBot = proto.Bot, true
+	}
+	return p
+}
+
+func (h *history) act() {
+	seats := h.room.Seats()
+	dice := h.IntN(100)
+	if dice < 8 || len(seats) == 0 {
+		p := h.newPlayer()
+		watch := !p.HostBot && h.IntN(5) == 0
+		if h.room.Check(h.now, p, watch) == nil {
+			h.room.Join(h.now, p, watch)
+		}
+		return
+	}
+	switch id := seats[h.IntN(len(seats))].ID; {
+	case dice < 11:
+		h.room.Leave(h.now, id)
+	case dice < 13:
+		_ = h.room.SetMode(engine.Modern2)
+	case dice < 18:
+		h.now += time.Duration(h.IntN(20)) * time.Second
+	default:
+		messages := []proto.Message{
+			proto.Start, proto.Ack, proto.Report{Won: h.IntN(2) == 0}, proto.Return{Port: 2}, proto.Pause{Paused: h.IntN(2) == 0},
+		}
+		h.room.Handle(h.now, id, messages[h.IntN(len(messages))])
+	}
+}
+
+func (h *history) step() {
+	for _, effect := range h.room.Step(h.now) {
+		switch e := effect.(type) {
+		case Started:
+			h.started++
+		case Ended:
+			h.ended++
+		case OpenPorts:
+			h.room.PortsOpened(h.now, e.Game, make([]uint16, len(e.Targets)), nil)
+			h.step()
+		}
+	}
+}
+
+func (h *history) brokenRule() string {
+	s, starter := &h.room.state, &h.room.starter
+	for _, m := range s.members.seats {
+		switch {
+		case m.playing() && (!s.game.running() || !m.away || !slices.Contains(s.game.entries, m.entry)):
+			return "a player is in the room's own game"
+		case m.away && !m.playing() && m.due == proto.Never:
+			return "nobody is waited for for ever"
+		case m.Level < levelNeeded(s.mode):
+			return "every player knows the rules"
+		case slices.ContainsFunc(s.members.seats, func(other *member) bool { return other != m && other.sharesAccount(m.Player) }):
+			return "an account has one seat"
+		}
+	}
+	switch g := s.game; {
+	case starter.orderedBy != nil && s.members.byID[starter.orderedBy.ID] == nil:
+		return "a start is wanted by somebody in the room"
+	case g.running() != (h.started > h.ended):
+		return "a game starts once and ends once"
+	case g.running() && count(g.entries, func(e *entry) bool { return e.playing }) != count(s.members.seats, (*member).playing):
+		return "whoever plays has a seat"
+	case g != nil && g.stopped && g.won:
+		return "a stopped game has no winner"
+	}
+	return ""
+}
