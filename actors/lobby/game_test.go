@@ -125,8 +125,8 @@ func TestWatching(t *testing.T) {
 
 func TestAMasterWhoLostCannotKickTheLeader(t *testing.T) {
 	w := newWorld(t)
-	a, b := w.person("a"), w.person("b")
-	w.person("c")
+	a, b := w.person("a", play("den")), w.person("b", play("den"))
+	w.person("c", play("den"))
 	a.send(proto.Start).end(proto.Report{})
 	a.say("/kick b").hears("b is in a game")
 	equal(t, b.closed, false)

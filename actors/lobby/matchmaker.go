@@ -23,11 +23,13 @@ type matchmaker struct {
 
 // join moves a member, or leaves them where they were and says why.
 func (mm *matchmaker) join(m *member, request proto.Join) error {
-	if request.Intent == proto.Browse {
+	switch {
+	case m.HostBot:
+		return room.Denial("The host's bots stay in the room that they were added to.")
+	case request.Intent == proto.Browse:
 		mm.rooms.leave(m)
 		return nil
-	}
-	if m.inGame {
+	case m.inGame:
 		return room.Denial("Finish your game first.")
 	}
 	r, err := mm.find(m, request)

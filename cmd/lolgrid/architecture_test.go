@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,7 +23,19 @@ var forbiddenImports = map[string][]string{
 	"app":    {module + "cmd"},
 }
 
-// What the two pure folders must not call.
+// The state machines: all of these folders, and these packages without what lies below them.
+var (
+	pureFolders  = []string{"engine", "proto"}
+	purePackages = []string{"actors/lobby", "actors/lobby/room", "actors/lobby/command", "actors/lobby/record", "actors/lobby/internal/ordered"}
+)
+
+// What a state machine must not import.
+var impureImports = []string{
+	module + "actors/link", module + "actors/network", module + "actors/relay", module + "actors/player", module + "actors/lobby/server",
+	"crypto/rand", "log",
+}
+
+// What a state machine must not call.
 var impure = []string{
 	"time.Now", "time.Since", "time.Until", "time.Sleep", "time.After", "time.AfterFunc", "time.NewTimer", "time.NewTicker",
 	"net.Dial", "net.Listen", "os.Open", "os.ReadFile", "os.WriteFile",
@@ -30,6 +43,11 @@ var impure = []string{
 
 func TestArchitecture(t *testing.T) {
 	root := os.DirFS("../..")
+	for _, pure := range purePackages {
+		if _, err := fs.Stat(root, pure); err != nil {
+			t.Error(err)
+		}
+	}
 	for folder, forbidden := range forbiddenImports {
 		files := 0
 		err := fs.WalkDir(root, folder, func(path string, _ fs.DirEntry, err error) error {
@@ -40,7 +58,8 @@ func TestArchitecture(t *testing.T) {
 			file, err := parser.ParseFile(token.NewFileSet(), "../../"+path, nil, 0)
 			if err == nil {
 				checkImports(t, path, file, forbidden)
-				if folder == "engine" || folder == "proto" {
+				if slices.Contains(pureFolders, folder) || slices.Contains(purePackages, filepath.ToSlash(filepath.Dir(path))) {
+					checkImports(t, path, file, impureImports)
 					checkPure(t, path, file)
 				}
 			}
