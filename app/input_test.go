@@ -186,7 +186,7 @@ func sprinterWith(t *testing.T, keys map[profile.Control]string) *apptest.Client
 
 func TestOtherKeysWorkWhileABoundShiftOrCtrlIsDown(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
-		x := sprinterWith(t, map[profile.Control]string{profile.HardDrop: "leftshift", profile.TurnHalf: "leftctrl"})
+		x := sprinterWith(t, map[profile.Control]string{profile.HardDrop: "leftshift", profile.TurnLeft: "leftctrl"})
 		x.Press(shiftDown)
 		from := x.Column()
 		x.Press("\x1b[1;2D", "\x1b[1;2:3D", shiftUp)

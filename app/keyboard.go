@@ -39,7 +39,8 @@ type heldKey struct {
 // resolve gives a key the first of its names that the screen or the root model has
 // a use for. bound is whether the screen has.
 func (k *keyboard) resolve(pressed tea.Key, mode ui.InputMode, bindings []key.Binding) (name string, binding key.Binding, bound bool) {
-	for _, name := range k.names(pressed, mode) {
+	names := k.names(pressed, mode)
+	for _, name := range names {
 		for _, binding := range bindings {
 			if slices.Contains(binding.Keys(), name) {
 				k.noteModifier(pressed.Code)
@@ -50,7 +51,7 @@ func (k *keyboard) resolve(pressed tea.Key, mode ui.InputMode, bindings []key.Bi
 			return name, key.Binding{}, false
 		}
 	}
-	return printedName(pressed), key.Binding{}, false
+	return names[0], key.Binding{}, false
 }
 
 // names lists what a key may mean, the likeliest first.
@@ -69,7 +70,9 @@ func (k *keyboard) names(pressed tea.Key, mode ui.InputMode) []string {
 	if pressed.Mod&controls != 0 {
 		add(without(pressed, controls))
 	}
-	add(pressed)
+	if pressed.Mod&controls&tea.ModCtrl == 0 { // otherwise a stray z or c would suspend or quit
+		add(pressed)
+	}
 	if isLineFeed(pressed) {
 		names = append(names, "enter")
 	}
