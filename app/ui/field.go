@@ -22,7 +22,7 @@ var cursorStyle = canvas.Style{FG: theme.Accent, Attr: canvas.Reverse}
 type Field struct{ input textinput.Model }
 
 // NewField makes a field of at most limit runes.
-func NewField(value, placeholder string, limit int) Field {
+func NewField(value, placeholder string, limit int) *Field {
 	input := textinput.New()
 	input.Placeholder, input.CharLimit = placeholder, limit
 	// Ctrl+V would read the clipboard of the machine that hosts the game.
@@ -30,7 +30,7 @@ func NewField(value, placeholder string, limit int) Field {
 	input.SetVirtualCursor(false) // it would start a timer to blink on every key
 	input.SetValue(value)
 	input.Focus()
-	return Field{input}
+	return &Field{input}
 }
 
 // Text is what was typed, cleaned and trimmed.

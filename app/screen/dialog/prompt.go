@@ -19,7 +19,7 @@ type Prompt struct {
 	// Parse turns the answer into a request, or says what is wrong with it.
 	Parse func(answer string) (ui.Request, error)
 
-	field ui.Field
+	field *ui.Field // made on opening
 	err   error
 }
 

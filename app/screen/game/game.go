@@ -2,6 +2,7 @@
 package game
 
 import (
+	"slices"
 	"time"
 
 	"charm.land/bubbles/v2/key"
@@ -20,12 +21,13 @@ var keyLeave = ui.Described(ui.KeyBack, "leave")
 
 // Screen is a match: its countdown, its play and its pause.
 type Screen struct {
-	session ui.Session
-	match   *player.Match
-	keys    keyMap
-	effects effects
-	ring    ringView
-	shown   snapshot
+	session  ui.Session
+	match    *player.Match
+	keys     keyMap
+	bindings []key.Binding // listed once, because every key and frame needs them
+	effects  effects
+	ring     ringView
+	shown    snapshot
 
 	giveUpBy time.Time // a second Esc gives up until then
 }
@@ -36,7 +38,6 @@ type snapshot struct {
 	piece               engine.Piece
 	stats               engine.Stats
 	running, stranded   bool
-	canPause            bool
 	larboard, starboard proto.Name
 	linked              [2]bool
 	out                 int
@@ -44,10 +45,12 @@ type snapshot struct {
 
 // New makes the screen of a match that is about to start.
 func New(env *ui.Env, session ui.Session, match *player.Match) *Screen {
-	return &Screen{
+	s := &Screen{
 		session: session, match: match, keys: newKeyMap(env.Settings.Keys),
 		ring: ringView{ring: match.Ring(), lobby: session.Lobby},
 	}
+	s.bindings = s.listKeys()
+	return s
 }
 
 // InputMode implements ui.InputModer.
@@ -76,8 +79,10 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 }
 
 // Keys implements ui.Screen.
-func (s *Screen) Keys(*ui.Env) []key.Binding {
-	keys := append(make([]key.Binding, 0, len(s.keys.moves)+5), s.keys.moves...)
+func (s *Screen) Keys(*ui.Env) []key.Binding { return s.bindings }
+
+func (s *Screen) listKeys() []key.Binding {
+	keys := slices.Clone(s.keys.moves)
 	if s.match.CanPause() {
 		keys = append(keys, s.keys.pause)
 	}
@@ -110,7 +115,7 @@ func (s *Screen) refresh(now time.Time) ui.Request {
 		s.effects.knockedOut, s.effects.knockedOutAt = name, now
 	}
 	current := snapshot{
-		game.Piece(), game.Stats(), s.match.Running(), s.match.Stranded(), s.match.CanPause(),
+		game.Piece(), game.Stats(), s.match.Running(), s.match.Stranded(),
 		ring.larboard.Name, ring.starboard.Name, [2]bool{ring.larboard.Linked, ring.starboard.Linked}, len(ring.out),
 	}
 	switch {

@@ -31,7 +31,7 @@ var (
 type Screen struct {
 	session ui.Session
 	lobby   *client.View
-	field   ui.Field
+	field   *ui.Field
 	chat    chatLog
 	seat    ui.Cursor
 	action  string // the label of the chosen action
