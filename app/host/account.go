@@ -19,6 +19,7 @@ var errStorage = errors.New("your address has saved too much on this host in the
 type limitedAccount struct {
 	*store.Account
 	connection *connection
+	cpu        cpuMeter
 }
 
 func (a limitedAccount) mayStore(bytes int) bool {
@@ -64,16 +65,16 @@ func (a limitedAccount) recordWhatFits(ctx context.Context, game *replay.Replay)
 }
 
 func (a limitedAccount) History(ctx context.Context) ([]profile.Entry, error) {
-	defer a.connection.allowance.meter(ctx)()
+	defer a.cpu.measure()()
 	return a.Account.History(ctx)
 }
 
 func (a limitedAccount) Replay(ctx context.Context, id string) (*replay.Replay, error) {
-	defer a.connection.allowance.meter(ctx)()
+	defer a.cpu.measure()()
 	return a.Account.Replay(ctx, id)
 }
 
 func (a limitedAccount) Career(ctx context.Context) (record.Career, error) {
-	defer a.connection.allowance.meter(ctx)()
+	defer a.cpu.measure()()
 	return a.Account.Career(ctx)
 }

@@ -3,6 +3,7 @@ package host
 import (
 	"errors"
 	"net/http"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -19,9 +20,9 @@ var shortGame = &replay.Replay{Setup: engine.Setup{Mode: engine.Sprint}, Name: "
 // configuration that the visitor's model got.
 func withConfigs(t *testing.T, adjust func(*Config), test func(h *testHost, newVisitor func() app.Config)) {
 	t.Helper()
-	configs := make(chan app.Config, 1) // outside the bubble, so it is read only once it is filled
+	var latest atomic.Pointer[app.Config]
 	newModel := func(config app.Config) model {
-		configs <- config
+		latest.Store(&config)
 		return newFakeModel(config)
 	}
 	inMemoryWith(t, newModel, adjust, func(h *testHost) {
@@ -29,7 +30,7 @@ func withConfigs(t *testing.T, adjust func(*Config), test func(h *testHost, newV
 		test(h, func() app.Config {
 			seed++
 			h.visit("", newKey(seed)).see("is an account")
-			return <-configs
+			return *latest.Load()
 		})
 	})
 }
@@ -68,13 +69,19 @@ func TestDatabaseSizeIsLimited(t *testing.T) {
 
 func TestReadsWaitForTheAddressesCPUTime(t *testing.T) {
 	withConfigs(t, func(c *Config) { c.Limits.AddressCPUPerMinute = time.Second }, func(h *testHost, newVisitor func() app.Config) {
-		visitor := newVisitor()
-		h.visit("").press("ww")
-		time.Sleep(3 * time.Second)
-		start := time.Now()
-		must(visitor.Profile.History(h.Context()))
-		if took := time.Since(start); took < 30*time.Second {
-			h.Errorf("the read waited for %v", took)
+		ctx, visitor := h.Context(), newVisitor()
+		for name, read := range map[string]func(){
+			"history":     func() { must(visitor.Profile.History(ctx)) },
+			"leaderboard": func() { must(visitor.Host.Store.Leaders(ctx, engine.Sprint, 1)) },
+		} {
+			h.visit("").press("ww")
+			time.Sleep(3 * time.Second)
+			start := time.Now()
+			read()
+			if took := time.Since(start); took < 30*time.Second {
+				h.Errorf("the %s waited for %v", name, took)
+			}
+			time.Sleep(5 * time.Minute)
 		}
 	})
 }

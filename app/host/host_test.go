@@ -66,6 +66,36 @@ func TestShutdownWaitsForGames(t *testing.T) {
 	})
 }
 
+func TestPausedGameDoesNotHoldUpAShutdown(t *testing.T) {
+	for _, pause := range []string{"before", "after"} {
+		inMemoryWith(t, newAppModel, func(c *Config) { c.Grace = time.Hour }, func(h *testHost) {
+			s := h.visit("marathon")
+			time.Sleep(5 * time.Second) // the countdown
+			start := time.Now()
+			if pause == "before" {
+				s.press("p")
+				synctest.Wait()
+			}
+			go h.stop()
+			if pause == "after" {
+				s.see("shutting down").press("p")
+			}
+			s.ends(0, errClosing.text)
+			if took := time.Since(start); took > time.Second {
+				h.Errorf("with a pause %s the notice, the shutdown took %v", pause, took)
+			}
+		})
+	}
+}
+
+func TestQuickPlayUsesTheHostsLobby(t *testing.T) {
+	inMemoryWith(t, newAppModel, unchanged, func(h *testHost) {
+		h.visit("").see("Quick play").press("\r")
+		time.Sleep(5 * time.Second)
+		h.wantPage("/metrics", http.StatusOK, "lolgrid_bots 3", "lolgrid_games 1")
+	})
+}
+
 func TestStuckClientsDoNotHoldUpAShutdown(t *testing.T) {
 	inMemory(t, unchanged, func(h *testHost) {
 		h.stall()

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"context"
 	"maps"
 	"math"
 	"net/netip"
@@ -109,13 +108,4 @@ func (l *limiter) newAllowance() *allowance {
 func (a *allowance) unused() bool {
 	rates := []*rate.Limiter{a.connects, a.storage, a.logs, a.traffic.own, a.input.own, a.cpu.own}
 	return a.connections.taken() == 0 && !slices.ContainsFunc(rates, func(r *rate.Limiter) bool { return r.Tokens() < float64(r.Burst()) })
-}
-
-// meter waits until the address may use more CPU time, and returns the function that
-// charges it for the time since. It is for work that keys cause outside Update.
-func (a *allowance) meter(ctx context.Context) (done func()) {
-	meter := cpuMeter{a.cpu}
-	meter.Wait(ctx)
-	start := time.Now()
-	return func() { meter.Charge(time.Since(start)) }
 }

@@ -38,7 +38,8 @@ func (s *session) play(client ssh.Session) error {
 	ctx, end := context.WithCancelCause(s.open)
 	defer end(nil)
 	defer context.AfterFunc(h.graceOver, func() { end(errClosing) })()
-	config := s.appConfig()
+	cpu := cpuMeter{c.allowance.cpu, ctx}
+	config := s.appConfig(cpu)
 	config.Open, config.ASCII = opening, term.NeedsASCII(environ)
 	model := &hostedModel{model: h.newModel(config), host: h, loginFailed: s.visitor.loginFailed, end: end}
 	defer model.Close()
@@ -48,7 +49,7 @@ func (s *session) play(client ssh.Session) error {
 		Environ: environ,
 		Size:    <-s.sizes, // the pty request left one
 		Resizes: s.sizes,
-		Meter:   cpuMeter{c.allowance.cpu},
+		Meter:   cpu,
 		Stalled: func() { c.abort(errStalled) },
 	})
 	if err == nil && h.closing.started() {
@@ -60,14 +61,17 @@ func (s *session) play(client ssh.Session) error {
 	return err
 }
 
-func (s *session) appConfig() app.Config {
+func (s *session) appConfig(cpu cpuMeter) app.Config {
 	c, h := s.connection, s.connection.host
 	config := app.Config{
 		Profile: profile.InMemory(), Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay,
-		Host: &app.HostServices{Network: s.visitor.network, SSH: h.invite.SSH, Store: h.store.Leaderboards(), MaxBots: h.config.Limits.Bots},
+		Host: &app.HostServices{
+			Network: s.visitor.network, SSH: h.invite.SSH, MaxBots: h.config.Limits.Bots,
+			Store: limitedLeaderboards{h.store.Leaderboards(), cpu},
+		},
 	}
 	if s.visitor.account != nil {
-		account := limitedAccount{s.visitor.account, c}
+		account := limitedAccount{s.visitor.account, c, cpu}
 		config.Profile, config.Host.Account = account, account
 	}
 	return config

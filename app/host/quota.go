@@ -94,9 +94,3 @@ func sleep(ctx context.Context, delay time.Duration) {
 		}
 	}
 }
-
-// cpuMeter is a term.Meter on a throttle that counts microseconds.
-type cpuMeter struct{ throttle *throttle }
-
-func (m cpuMeter) Charge(took time.Duration) { m.throttle.charge(int(took.Microseconds())) }
-func (m cpuMeter) Wait(ctx context.Context)  { m.throttle.wait(ctx) }

@@ -37,6 +37,16 @@ func TestKittyFlagsFollowTheScreen(t *testing.T) {
 	})
 }
 
+func TestOnlyAGameAsksForKittyFlags(t *testing.T) {
+	inMemoryWith(t, newAppModel, unchanged, func(h *testHost) {
+		menu, game := h.visit("").see("Quick play"), h.visit("sprint")
+		synctest.Wait()
+		if len(kittyStack(menu.sent())) != 0 || len(kittyStack(game.sent())) != 1 {
+			h.Errorf("the menu has the flags %q, and a game %q", kittyStack(menu.sent()), kittyStack(game.sent()))
+		}
+	})
+}
+
 func TestEveryEndOfAGameRestoresTheTerminal(t *testing.T) {
 	for name, end := range map[string]func(*testHost, *screen){
 		"quit":     func(_ *testHost, s *screen) { s.press("q"); s.ends(0, "") },
