@@ -34,7 +34,7 @@ func decodeSettings(text []byte) (Settings, error) {
 	doc, bindings := newDocument(Defaults()), make(Keys)
 	for _, path := range slices.Sorted(maps.Keys(values)) {
 		name, inKeys := strings.CutPrefix(path, "keys.")
-		if control := Control(name); inKeys && slices.Contains(Controls, control) {
+		if control := Control(name); inKeys && slices.Contains(allControls, control) {
 			bindings[control], err = decodeKeys(path, values[path])
 		} else {
 			err = doc.set(path, values[path])
@@ -43,7 +43,7 @@ func decodeSettings(text []byte) (Settings, error) {
 			return Settings{}, err
 		}
 	}
-	doc.Theme, doc.Keys.Preset = lowerCase(doc.Theme), lowerCase(doc.Keys.Preset)
+	doc.Theme, doc.Bots.Rules, doc.Keys.Preset = lowerCase(doc.Theme), lowerCase(doc.Bots.Rules), lowerCase(doc.Keys.Preset)
 	if err := doc.check(); err != nil {
 		return Settings{}, err
 	}
@@ -105,7 +105,7 @@ func (d *document) set(path string, value any) error {
 		return fmt.Errorf("there is no setting called %.40q", path)
 	}
 	if err != nil {
-		return fmt.Errorf("%.40q has the wrong kind of value: text goes in quotes, and numbers are whole and have none", path)
+		return fmt.Errorf("%.40q has the wrong kind of value: text goes in quotes, but whole numbers, true and false do not", path)
 	}
 	return nil
 }

@@ -15,18 +15,21 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// formatVersion 2 added handling.das_cut_ms.
+// formatVersion 2 added alerts, hints_done, bots.rules, handling.das_cut_ms and the keys of zen.
 const formatVersion = 2
 
 // document is the settings as TOML has them.
 type document struct {
-	Version int        `toml:"version"`
-	Name    proto.Name `toml:"name"   comment:"What other players call you."`
-	Theme   Theme      `toml:"theme"  comment:"One of neon, pastel, retro, colorblind or ascii."`
-	Recent  []string   `toml:"recent" comment:"The hosts you joined, newest first."`
-	Bots    struct {
+	Version   int        `toml:"version"`
+	Name      proto.Name `toml:"name"   comment:"What other players call you."`
+	Theme     Theme      `toml:"theme"  comment:"One of neon, pastel, retro, colorblind or ascii."`
+	Recent    []string   `toml:"recent" comment:"The hosts you joined, newest first."`
+	Alerts    bool       `toml:"alerts" comment:"Whether an arrival, a mention or a start rings the bell and changes the window's title."`
+	HintsDone bool       `toml:"hints_done" comment:"Set this to false to see the hints of the first game again."`
+	Bots      struct {
 		Count int       `toml:"count" comment:"How many bots you play against, from 1 to 7."`
-		Level bot.Level `toml:"level" comment:"How well they play, from 1 to 5."`
+		Level bot.Level `toml:"level" comment:"How well they play, from 1 to 8."`
+		Rules string    `toml:"rules" comment:"Either classic or modern."`
 	} `toml:"bots"`
 	Handling struct {
 		Delay    int64 `toml:"delay_ms"     comment:"The wait before a held key repeats, from 0 to 500, on terminals that report key releases."`
@@ -40,8 +43,8 @@ type document struct {
 }
 
 func newDocument(s Settings) document {
-	d := document{Version: formatVersion, Name: s.Name, Theme: s.Theme, Recent: s.Recent}
-	d.Bots.Count, d.Bots.Level = s.Bots, s.BotLevel
+	d := document{Version: formatVersion, Name: s.Name, Theme: s.Theme, Recent: s.Recent, Alerts: s.Alerts, HintsDone: s.HintsDone}
+	d.Bots.Count, d.Bots.Level, d.Bots.Rules = s.Bots, s.BotLevel, s.BotRules.String()
 	d.Handling.Delay = s.Handling.Delay.Milliseconds()
 	d.Handling.Repeat = s.Handling.Repeat.Milliseconds()
 	d.Handling.SoftDrop = s.Handling.SoftDrop.Milliseconds()
@@ -54,9 +57,10 @@ func newDocument(s Settings) document {
 
 // settings takes the controls that the file binds, and the others from its preset.
 func (d document) settings(bindings Keys) Settings {
+	rules, _ := engine.ModeByName(d.Bots.Rules)
 	return Settings{
-		Name: d.Name, Theme: d.Theme, Recent: append([]string(nil), d.Recent...),
-		Bots: d.Bots.Count, BotLevel: d.Bots.Level, Keys: d.Keys.Preset.with(bindings),
+		Name: d.Name, Theme: d.Theme, Recent: append([]string(nil), d.Recent...), Alerts: d.Alerts, HintsDone: d.HintsDone,
+		Bots: d.Bots.Count, BotLevel: d.Bots.Level, BotRules: rules, Keys: d.Keys.Preset.with(bindings),
 		Handling: engine.Handling{
 			Delay:    time.Duration(d.Handling.Delay) * time.Millisecond,
 			Repeat:   time.Duration(d.Handling.Repeat) * time.Millisecond,
@@ -74,6 +78,7 @@ func (d document) check() error {
 		checkRecent(d.Recent),
 		checkRange("bots.count", d.Bots.Count, 1, MaxBots),
 		checkRange("bots.level", d.Bots.Level, bot.MinLevel, bot.MaxLevel),
+		checkChoice("bots.rules", d.Bots.Rules, ringModes()),
 		checkRange("handling.delay_ms", d.Handling.Delay, 0, MaxDelay.Milliseconds()),
 		checkRange("handling.repeat_ms", d.Handling.Repeat, 0, MaxRepeat.Milliseconds()),
 		checkRange("handling.soft_drop_ms", d.Handling.SoftDrop, 0, MaxRepeat.Milliseconds()),
@@ -103,7 +108,7 @@ func (s Settings) Encode() ([]byte, error) {
 	}
 	text := slices.Concat([]byte(fileComment), tables, []byte(controlsComment))
 	changed := s.Keys.changedFrom(doc.Keys.Preset.Keys())
-	for _, c := range Controls {
+	for _, c := range allControls {
 		if !slices.Contains(changed, c) {
 			text = append(text, "# "...)
 		}

@@ -27,10 +27,18 @@ const (
 	Hold      Control = "hold"
 	Pause     Control = "pause"
 	Retry     Control = "retry"
+	Undo      Control = "undo"
+	Gravity   Control = "gravity"
+	Hint      Control = "hint"
 )
 
-// Controls lists every control.
+// Controls lists the controls of every game. Each has a key.
 var Controls = []Control{Left, Right, WallLeft, WallRight, SoftDrop, HardDrop, TurnRight, TurnLeft, TurnHalf, Hold, Pause, Retry}
+
+// ZenControls lists the controls that only zen has. They may be without a key.
+var ZenControls = []Control{Undo, Gravity, Hint}
+
+var allControls = slices.Concat(Controls, ZenControls)
 
 // Keys gives each control its keys, as Bubble Tea names keystrokes, in lower
 // case: "left", "shift+left", "space", "x", "leftshift".
@@ -54,7 +62,7 @@ func (p Preset) Keys() Keys {
 	keys := Keys{
 		Left: {"left"}, Right: {"right"}, WallLeft: {",", "shift+left"}, WallRight: {".", "shift+right"},
 		SoftDrop: {"down"}, HardDrop: {"space"}, TurnRight: {"up", "x"}, TurnLeft: {"z"}, TurnHalf: {"a"},
-		Hold: {"c"}, Pause: {"p"}, Retry: {"r"},
+		Hold: {"c"}, Pause: {"p"}, Retry: {"r"}, Undo: {"u"}, Gravity: {"g"}, Hint: {"b"},
 	}
 	switch p {
 	case Guideline:
@@ -72,14 +80,14 @@ func (p Preset) Keys() Keys {
 	return keys
 }
 
-// with returns the preset's keys with some controls bound otherwise. A wall has
-// two keys, so it gives up its plain one to a control that asks for it.
+// with returns the preset's keys with some controls bound otherwise. The walls and
+// the controls of zen give up their plain key to a control that asks for it.
 func (p Preset) with(bindings Keys) Keys {
 	keys := p.Keys()
 	taken := slices.Concat(slices.Collect(maps.Values(bindings))...)
-	for _, wall := range []Control{WallLeft, WallRight} {
-		if slices.Contains(taken, keys[wall][0]) {
-			keys[wall] = keys[wall][1:]
+	for _, c := range append([]Control{WallLeft, WallRight}, ZenControls...) {
+		if slices.Contains(taken, keys[c][0]) {
+			keys[c] = keys[c][1:]
 		}
 	}
 	maps.Copy(keys, bindings)
@@ -108,10 +116,14 @@ func (k Keys) Bind(c Control, key string) (Keys, error) {
 	}
 	bound := k.clone()
 	for other, keys := range bound {
-		bound[other] = slices.DeleteFunc(keys, func(had string) bool { return had == key })
-		if len(bound[other]) == 0 {
-			bound[other] = slices.Clone(k[c])
+		if !slices.Equal(keys, []string{key}) {
+			bound[other] = slices.DeleteFunc(keys, func(had string) bool { return had == key })
+			continue
 		}
+		if len(k[c]) == 0 && slices.Contains(Controls, other) {
+			return k, fmt.Errorf("%q is the only key of another control: give that one another key first", key)
+		}
+		bound[other] = slices.Clone(k[c])
 	}
 	bound[c] = []string{key}
 	return bound, nil
@@ -126,7 +138,7 @@ func (k Keys) clone() Keys {
 }
 
 func (k Keys) changedFrom(other Keys) []Control {
-	return slices.DeleteFunc(slices.Clone(Controls), func(c Control) bool { return slices.Equal(k[c], other[c]) })
+	return slices.DeleteFunc(slices.Clone(allControls), func(c Control) bool { return slices.Equal(k[c], other[c]) })
 }
 
 // merge returns k with the controls that differ between before and after. If that
@@ -146,8 +158,8 @@ const maxKeysPerControl = 8
 
 func (k Keys) check() error {
 	owners := make(map[string]Control)
-	for _, c := range Controls {
-		if len(k[c]) == 0 || len(k[c]) > maxKeysPerControl {
+	for _, c := range allControls {
+		if len(k[c]) == 0 && slices.Contains(Controls, c) || len(k[c]) > maxKeysPerControl {
 			return fmt.Errorf("keys.%s needs from 1 to %d keys", c, maxKeysPerControl)
 		}
 		for _, key := range k[c] {

@@ -46,12 +46,19 @@ type Settings struct {
 	Handling engine.Handling
 	Bots     int
 	BotLevel bot.Level
-	Recent   []string // hosts, newest first
+	BotRules engine.Mode // the rules last chosen against bots
+	Recent   []string    // hosts, newest first
+
+	Alerts    bool // an arrival, a mention or a start rings the bell and changes the window's title
+	HintsDone bool // the hints of the first game have been shown
 }
 
 // Defaults are a newcomer's settings.
 func Defaults() Settings {
-	return Settings{Theme: Neon, Keys: Guideline.Keys(), Handling: engine.DefaultHandling, Bots: 3, BotLevel: bot.MinLevel}
+	return Settings{
+		Theme: Neon, Keys: Guideline.Keys(), Handling: engine.DefaultHandling,
+		Bots: 3, BotLevel: bot.MinLevel, BotRules: engine.Classic, Alerts: true,
+	}
 }
 
 // Clone returns a copy that shares no memory with s.
@@ -72,6 +79,9 @@ func (s Settings) Merge(before, after Settings) (Settings, error) {
 	merge(&s.Theme, before.Theme, after.Theme)
 	merge(&s.Bots, before.Bots, after.Bots)
 	merge(&s.BotLevel, before.BotLevel, after.BotLevel)
+	merge(&s.BotRules, before.BotRules, after.BotRules)
+	merge(&s.Alerts, before.Alerts, after.Alerts)
+	merge(&s.HintsDone, before.HintsDone, after.HintsDone)
 	merge(&s.Handling.Delay, before.Handling.Delay, after.Handling.Delay)
 	merge(&s.Handling.Repeat, before.Handling.Repeat, after.Handling.Repeat)
 	merge(&s.Handling.SoftDrop, before.Handling.SoftDrop, after.Handling.SoftDrop)
@@ -115,6 +125,17 @@ func checkName(name proto.Name) error {
 		return fmt.Errorf("name is not allowed: %w", err)
 	}
 	return nil
+}
+
+// ringModes returns the names of the rules that a room can play.
+func ringModes() []string {
+	var names []string
+	for _, mode := range engine.Modes() {
+		if mode.Info().Offered && !mode.Solo() {
+			names = append(names, mode.String())
+		}
+	}
+	return names
 }
 
 func checkRecent(hosts []string) error {

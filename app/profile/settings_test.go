@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -237,4 +238,26 @@ func FuzzSettingsThatDecodeSurviveARoundTrip(f *testing.F) {
 			t.Errorf("%+v came back as %+v, %v", s, again, err)
 		}
 	})
+}
+
+func TestAnOlderFileKeepsTheKeysThatZenWouldTake(t *testing.T) {
+	s, err := profile.DecodeSettings([]byte("version = 1\n[keys]\nhold = ['u', 'b']\npause = 'g'"))
+	if err != nil || !slices.Equal(s.Keys[profile.Hold], []string{"u", "b"}) || len(s.Keys[profile.Undo]) > 0 || !s.Alerts {
+		t.Fatalf("got %+v, %v", s, err)
+	}
+	if _, err := s.Keys.Bind(profile.Undo, "g"); err == nil {
+		t.Error("pause lost its only key")
+	}
+	s.Keys, err = s.Keys.Bind(profile.Undo, "u")
+	if err != nil {
+		t.Fatal(err)
+	}
+	text, err := s.Encode()
+	if err != nil {
+		t.Fatal(err)
+	}
+	again, err := profile.DecodeSettings(text)
+	if err != nil || !maps.EqualFunc(again.Keys, s.Keys, slices.Equal) {
+		t.Errorf("%s reads as %+v, %v", text, again, err)
+	}
 }

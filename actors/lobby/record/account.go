@@ -3,6 +3,7 @@ package record
 import (
 	"time"
 
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -17,11 +18,16 @@ type Career struct {
 
 // PastGame is one game of a Career.
 type PastGame struct {
-	Played  time.Time `json:"played"`
-	Place   int       `json:"place"`
-	Players int       `json:"players"`
-	Rated   bool      `json:"rated"`
-	Change  int       `json:"change"` // in rating points
+	Played  time.Time   `json:"played"`
+	Mode    engine.Mode `json:"mode"`
+	Place   int         `json:"place"`
+	Players int         `json:"players"`
+	Rated   bool        `json:"rated"`
+	Change  int         `json:"change"` // in rating points
+
+	// These are empty once the replay is no longer kept.
+	Opponents string `json:"opponents"`
+	ReplayID  string `json:"replay"`
 }
 
 // KeyID identifies one of an account's ssh keys.

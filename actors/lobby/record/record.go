@@ -3,12 +3,18 @@ package record
 
 import (
 	"context"
+	"errors"
 	"net/netip"
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
+
+// ErrUnavailable marks an error of a store that may pass, so that the same call is
+// worth making again. Any other error is a refusal.
+var ErrUnavailable = errors.New("the host's database is unavailable")
 
 // AccountID identifies an account for good. Zero is none: a guest or a bot.
 type AccountID int64
@@ -22,13 +28,17 @@ type Game struct {
 	Played   time.Time
 	Mode     engine.Mode
 	Rated    bool // the lobby found nothing that makes the game unrated
+	Private  bool // only its players may see it
 	Placings []Placing
+	Replay   *replay.Replay // every board; nil if there is none
 }
 
 // Placing is how one player did in a Game.
 type Placing struct {
 	Account          AccountID
+	Address          netip.Addr // its allowance pays for the replay; it is not stored
 	Name             proto.Name
+	Seat             int // in the replay
 	Place, KOs, Sent int
 	Pieces           int           // that the player dropped
 	Lasted           time.Duration // from the first piece until the player was out or had won

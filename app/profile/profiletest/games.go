@@ -49,7 +49,7 @@ func Padded(game *replay.Replay, size int) *replay.Replay {
 // play has a bot clear lines with the clock stopped.
 func play(mode engine.Mode, lines int) replay.Replay {
 	record := replay.Replay{Setup: engine.Setup{Mode: mode, PieceSeed: 42}}
-	game, player := engine.New(record.Setup), bot.New(bot.MaxLevel, 0, 1)
+	game, player := engine.New(record.Setup), bot.New(5, 0, 1)
 	for game.State() == engine.Playing && game.Stats().Lines < lines {
 		for _, action := range player.Keys(&game) {
 			game.Press(action)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
@@ -25,7 +26,7 @@ func Custom() profile.Settings {
 	keys := profile.Vim.Keys()
 	keys[profile.Hold] = []string{"ctrl+shift+é", `"`}
 	return profile.Settings{
-		Name: `Mr "猫" \o/`, Theme: profile.Pastel, Keys: keys, Bots: 7, BotLevel: 4,
+		Name: `Mr "猫" \o/`, Theme: profile.Pastel, Keys: keys, Bots: 7, BotLevel: 4, Alerts: true,
 		Handling: engine.Handling{Delay: 90 * time.Millisecond, SoftDrop: 5 * time.Millisecond},
 		Recent:   []string{"ssh://example.org", "[::1]:4241"},
 	}
@@ -98,7 +99,7 @@ func MergesSettings(t *testing.T, first, second profile.Profile) {
 	WantSettings(t, first, one)
 	WantSettings(t, second, two)
 	one.Name, one.Recent, one.Keys[profile.Hold] = "mia", []string{"a"}, []string{"v"}
-	one.Handling.DASCut = time.Millisecond
+	one.Handling.DASCut, one.Alerts, one.HintsDone, one.BotRules, one.BotLevel = time.Millisecond, false, true, engine.Modern2, bot.MaxLevel
 	save(first, one)
 	two.Theme, two.Recent, two.Keys[profile.Pause] = profile.Retro, []string{"b"}, []string{"f1"}
 	save(second, two)
