@@ -287,7 +287,7 @@ func TestALineFeedIsEnterUnlessItFollowsOne(t *testing.T) {
 
 func TestCtrlZPausesAndSuspendsOnlyALocalProgram(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
-		for _, open := range []app.Opening{apptest.Sprint} {
+		for _, open := range []app.Opening{apptest.Sprint, {Screen: app.Bots}} {
 			x := apptest.Start(t, app.Config{Open: open, CanSuspend: true})
 			x.Press("\x1a")
 			x.See("PAUSED")

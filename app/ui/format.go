@@ -10,7 +10,6 @@ import (
 
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -30,20 +29,27 @@ func Pace(pieces int, in time.Duration) string {
 }
 
 // Headline writes the figure that a game of its mode is judged by.
-func Headline(s replay.Summary) string {
-	if s.Mode.Info().Headline == engine.FigureTime && s.Finished {
-		return Stopwatch(s.Length)
+func Headline(r engine.Result) string {
+	switch {
+	case !r.Mode.Valid(): // listed by a later release
+	case r.Mode.Info().Headline == engine.FigureTime && r.Finished:
+		return Stopwatch(r.Length)
+	case r.Mode.Info().Headline == engine.FigureScore:
+		return strconv.Itoa(r.Stats.Score)
 	}
-	return Count(s.Stats.Lines, "line")
+	return Count(r.Stats.Lines, "line")
 }
 
 // AppendFigures appends the figures that stand beside a board. The pace is as of
 // a moment, so that it can stand still between drops.
 func AppendFigures(figures []draw.Figure, game *engine.Game, asOf time.Duration) []draw.Figure {
-	stats := game.Stats()
+	stats, rules := game.Stats(), game.Mode().Rules()
 	lines := strconv.Itoa(stats.Lines)
-	if goal := game.Mode().Info().Rules.Goal; goal > 0 {
-		lines += "/" + strconv.Itoa(goal)
+	if rules.Goal > 0 {
+		lines = strconv.Itoa(rules.Progress(stats)) + "/" + strconv.Itoa(rules.Goal)
+	}
+	if rules.Scored {
+		figures = append(figures, draw.Figure{Label: "score", Value: strconv.Itoa(stats.Score)})
 	}
 	figures = append(figures,
 		draw.Figure{Label: "lines", Value: lines},

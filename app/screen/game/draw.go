@@ -66,7 +66,7 @@ func (s *Screen) figures(env *ui.Env) []draw.Figure {
 		return append(figures, draw.Figure{Label: "KOs", Value: strconv.Itoa(seat.KOs)})
 	}
 	if best, ok := env.Bests[game.Mode()]; ok {
-		return append(figures, draw.Figure{Label: "pb", Value: ui.Headline(best)})
+		return append(figures, draw.Figure{Label: "pb", Value: ui.Headline(best.Result())})
 	}
 	return figures
 }

@@ -2,6 +2,7 @@ package game_test
 
 import (
 	"fmt"
+	"net/netip"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app"
@@ -133,6 +135,7 @@ func TestPictures(t *testing.T) {
 
 		x = apptest.Start(t, app.Config{Open: app.Opening{Screen: app.Bots}})
 		x.Pass(player.Countdown)
+		x.Press("p") // hides the pieces, which the lobby deals
 		x.Golden("ring")
 	})
 }
@@ -165,5 +168,36 @@ func TestAResultSaysWhyItDoesNotRank(t *testing.T) {
 		x.Press("p", "p")
 		x.PlayWell()
 		x.See("DUN!", "paused")
+	})
+}
+
+func TestAStoppedGameHasNoLoser(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewLobby(t)
+		a, b := apptest.Start(t, apptest.Guest(host, app.Opening{})), apptest.Start(t, apptest.Guest(host, app.Opening{}))
+		a.Choose("Play online")
+		a.Act("play bots meanwhile")
+		b.Choose("Play online")
+		a.Pass(time.Minute + time.Second)
+		a.See("Game stopped", "Nobody lost", "keeps no ratings")
+		a.SeeNo("LOST")
+	})
+}
+
+func TestABannedPlayerIsToldThatTheyWereRemoved(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := server.Start(server.Config{Store: apptest.NewStore(t)})
+		t.Cleanup(host.Close)
+		asAdmin, asRude := apptest.Guest(host, app.Opening{Screen: app.Watch}), apptest.Guest(host, apptest.InMain)
+		asAdmin.Host.Network = host.Admit(lobby.Visitor{Admin: true})
+		asRude.Host.Network, asRude.Name = host.Admit(lobby.Visitor{Address: netip.MustParseAddr("192.0.2.1")}), "rude"
+		x, rude, admin := apptest.Start(t, apptest.Guest(host, apptest.InMain)), apptest.Start(t, asRude), apptest.Start(t, asAdmin)
+		x.See("unrated unless two of its players have ssh keys")
+		x.Act("start")
+		x.Pass(player.Countdown)
+		admin.Write("/ban rude")
+		admin.Pass(time.Second)
+		rude.See("Removed from the game", "banned")
+		x.See("U WIN!", "A game is unrated")
 	})
 }

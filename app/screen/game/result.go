@@ -54,8 +54,11 @@ type Result struct {
 // that a ui.SavedMsg will be about, or nil.
 func NewResult(env *ui.Env, game *Screen, saving *replay.Replay) *Result {
 	s := &Result{game: game, saving: saving, guardUntil: env.Now.Add(KeyGuard)}
+	// Nobody expects a rating from bots on their own computer.
+	if lobby := game.session.Lobby; lobby != nil && (game.session.WithPeople() || env.Host != nil) {
+		s.unrated = lobby.Room.Unrated
+	}
 	if game.session.WithPeople() {
-		s.unrated = game.session.Lobby.Room.Unrated
 		if outcome := game.match.Outcome(); outcome == ring.Won || outcome == ring.Lost || outcome == ring.Stopped {
 			s.leaveAt = env.Now.Add(ResultTime)
 		}
@@ -76,6 +79,9 @@ func (s *Result) Update(env *ui.Env, msg tea.Msg) ui.Request {
 		if !s.leaveAt.IsZero() && !env.Now.Before(s.leaveAt) {
 			s.leaveAt = time.Time{}
 			return ui.ShowRoom{}
+		}
+		if s.game.match.Outcome() == ring.Stopped && s.game.session.Lobby.Room.Stopped {
+			s.unrated = s.game.session.Lobby.Room.Unrated // the room may hear of the stop after the game does
 		}
 		return s.game.refresh(env.Now)
 	case ui.SavedMsg:

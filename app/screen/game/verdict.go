@@ -7,7 +7,6 @@ import (
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/ring"
 )
@@ -37,9 +36,7 @@ func verdict(session ui.Session, match *player.Match) (title string, style canva
 	case outcome == ring.NoContest:
 		return "No contest", theme.Title, "Nobody else showed up, or nobody could reach your port. If this keeps happening, try lolgrid join ssh://HOST."
 	case game.State() == engine.Finished:
-		return "DUN!", theme.Success, draw.Paint(theme.Bright, ui.Headline(replay.Summary{
-			Mode: game.Mode(), Finished: true, Length: game.Now(), Stats: game.Stats(),
-		}))
+		return "DUN!", theme.Success, draw.Paint(theme.Bright, ui.Headline(game.Result()))
 	case outcome == ring.Won:
 		return "U WIN!", theme.Success, draw.Paint(theme.Bright, "Last one standing") + " after " + lasted
 	case match.Ring() == nil:

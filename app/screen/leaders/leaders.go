@@ -91,7 +91,7 @@ func load(ctx context.Context, store ui.Leaders, tab int) (rows []row, err error
 	}
 	leaders, err := store.Leaders(ctx, modes[tab], rowsShown)
 	for _, l := range leaders {
-		rows = append(rows, row{proto.Clean(string(l.Name)), ui.Headline(l.Summary), ui.Date(l.Summary.Played), l.ReplayID})
+		rows = append(rows, row{proto.Clean(string(l.Name)), ui.Headline(l.Summary.Result()), ui.Date(l.Summary.Played), l.ReplayID})
 	}
 	return rows, err
 }

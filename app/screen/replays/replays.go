@@ -79,7 +79,7 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 				mark = draw.Span{Text: "won", Style: theme.Success}
 			}
 			return draw.Row{
-				{Text: ui.Date(e.Played)}, {Text: e.Mode.String()}, {Text: ui.Headline(e.Summary), Style: theme.Strong},
+				{Text: ui.Date(e.Played)}, {Text: e.Mode.String()}, {Text: ui.Headline(e.Result()), Style: theme.Strong},
 				{Text: ui.Clock(e.Length), Style: theme.Quiet}, {Text: ui.Pace(e.Stats.Pieces, e.Length), Style: theme.Quiet}, mark,
 			}
 		},

@@ -19,7 +19,7 @@ func TestTwoPeopleChatPlayAndMeetAgain(t *testing.T) {
 		b.Write("gl hf?")
 		a.See("mia2: gl hf?")
 
-		a.Write("/rules modern")
+		a.Act("rules")
 		b.See("modern rules")
 		a.Act("start")
 		watcher := apptest.Start(t, apptest.Guest(lobby, app.Opening{Screen: app.Watch}))
@@ -54,7 +54,8 @@ func TestEnterDoesNothingUnaskedForAGuestOfTheRoom(t *testing.T) {
 func TestTheMasterKicksAndAnyoneMutes(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		lobby := apptest.NewLobby(t)
-		a, b := apptest.Start(t, apptest.Guest(lobby, apptest.InMain)), apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
+		attic := app.Opening{Screen: app.Join, Room: "attic"}
+		a, b := apptest.Start(t, apptest.Guest(lobby, attic)), apptest.Start(t, apptest.Guest(lobby, attic))
 		b.Act("mute mia")
 		a.Write("boo")
 		b.SeeNo("boo")
@@ -91,7 +92,7 @@ func TestRoomsListsPublicRoomsAndOpensPrivateOnes(t *testing.T) {
 		x.Choose("Rooms")
 		x.See("attic", "1/32")
 		x.Press("n")
-		x.Write("k3f.9x.mq7")
+		x.Write("k3f.9x.mq")
 		x.See("no such room")
 		x.Press("p")
 		_, invite, _ := strings.Cut(x.Screen(), "ssh -t host join ")
@@ -127,5 +128,15 @@ func TestAWatcherCanTakeASeatAfterAGame(t *testing.T) {
 		b.Write("/watch")
 		b.Act("take a seat")
 		a.See("2 players")
+	})
+}
+
+func TestAnyoneSeatedCanAskForAStart(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewLobby(t)
+		master, x := apptest.Start(t, apptest.Guest(host, apptest.InMain)), apptest.Start(t, apptest.Guest(host, apptest.InMain))
+		x.Act("ask to start")
+		master.See("mia2 asks for a game")
+		apptest.Start(t, apptest.Guest(host, app.Opening{Screen: app.Watch})).SeeNo("ask to start")
 	})
 }
