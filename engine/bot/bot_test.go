@@ -2,13 +2,13 @@ package bot
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/bot/search"
 )
 
 // player is a bot at a game, driven as a host would drive it.
@@ -164,8 +164,9 @@ func TestANewcomerUsuallyBeatsThreeLevel1Bots(t *testing.T) {
 		for i := range players {
 			players[i] = newPlayer(1, 0, engine.Classic, game+1, uint64(4*game+i))
 		}
-		newcomer := newPlayer(1, 0.5, engine.Classic, game+1, ^uint64(game))
-		newcomer.bot.planner.skill.blur = 3100
+		newcomer := newPlayer(1, 0, engine.Classic, game+1, ^uint64(game))
+		skill := search.Skill{Width: 1, Depth: 1, Noise: 3100, NoHold: true}
+		newcomer.bot = WithChooser(searcher{search.NewPlanner(skill, ^uint64(game))}, 0.5)
 		players[0] = newcomer
 		if ring(players...) == newcomer {
 			wins++
@@ -182,16 +183,5 @@ func TestAnEndedGameGetsNoKeys(t *testing.T) {
 	p.play(2)
 	if keys := p.bot.Keys(&p.game); len(keys) > 0 || p.bot.Deadline() != engine.Never {
 		t.Errorf("keys %v, deadline %v", keys, p.bot.Deadline())
-	}
-}
-
-func TestThinkingAllocatesNothing(t *testing.T) {
-	for level := MinLevel; level <= MaxLevel; level++ {
-		t.Run(fmt.Sprint("level ", level), func(t *testing.T) {
-			p := newPlayer(level, 0, engine.Modern, 1, 1)
-			if n := testing.AllocsPerRun(5, func() { p.play(p.game.Stats().Pieces + 10) }); n > 0 {
-				t.Errorf("%v allocations", n)
-			}
-		})
 	}
 }

@@ -1,28 +1,48 @@
 package bot
 
+import "github.com/lolgrid/lolgrid/engine/bot/search"
+
 // Level is how well a bot plays.
 type Level int
 
 // The weakest and the strongest level.
 const (
 	MinLevel Level = 1
-	MaxLevel Level = 5
+	MaxLevel Level = 8
 )
 
-// skill is what sets one level apart from another.
-type skill struct {
-	pps       float64
-	holds     bool
-	lookahead int // how many pieces it plans beyond the current one, at most maxLookahead
-	breadth   int // how many plans it follows up at each piece, at most maxBreadth
-	blur      int // the most by which it misjudges a placement
-	ambition  int // 0 to 100: how far it builds for attacks, not just clearing what it can
+type levelInfo struct {
+	pps   float64
+	skill search.Skill
 }
 
-var skills = [...]skill{
-	1: {pps: 0.4, breadth: 1, blur: 5000},
-	2: {pps: 0.7, breadth: 1, blur: 1500},
-	3: {pps: 1.1, breadth: 1, blur: 700, holds: true, ambition: 50},
-	4: {pps: 1.7, breadth: 3, blur: 120, holds: true, ambition: 70, lookahead: 1},
-	5: {pps: 3.0, breadth: 4, blur: 20, holds: true, ambition: 100, lookahead: 2},
+var levels = [...]levelInfo{
+	1: {0.4, search.Skill{Width: 1, Depth: 1, Noise: 5400, NoHold: true}},
+	2: {0.7, search.Skill{Width: 1, Depth: 1, Noise: 1500, NoHold: true}},
+	3: {1.1, search.Skill{Width: 1, Depth: 1, Noise: 700, Ambition: 50}},
+	4: {1.7, search.Skill{Width: 3, Depth: 2, Noise: 120, Ambition: 70}},
+	5: {3.0, search.Skill{Width: 4, Depth: 3, Noise: 20, Ambition: 100}},
+	6: {3.2, search.Expert(12)},
+	7: {3.7, search.Expert(60)},
+	8: {4.3, search.Expert(300)},
+}
+
+// leastWidth is what is left of a search with no effort. It is all that the levels up to 5 have.
+const leastWidth = 4
+
+func (l Level) info() levelInfo { return levels[max(MinLevel, min(l, MaxLevel))] }
+
+// Pace returns pps if that is above zero, or else the level's own pace in pieces a second.
+func (l Level) Pace(pps float64) float64 {
+	if pps > 0 {
+		return pps
+	}
+	return l.info().pps
+}
+
+// Skill returns the level's search, narrowed to a share of its width: an effort from 0 to 1.
+func (l Level) Skill(effort float64) search.Skill {
+	skill := l.info().skill
+	skill.Width = min(max(int(effort*float64(skill.Width)), leastWidth), skill.Width)
+	return skill
 }

@@ -1,4 +1,4 @@
-package bot
+package search
 
 import (
 	"math/bits"
@@ -7,7 +7,7 @@ import (
 	"github.com/lolgrid/lolgrid/engine"
 )
 
-// What a bot dislikes in any position, for each unit of it. These and the numbers
+// What the rules of thumb charge, for each unit. These and the numbers
 // below were tuned by playing level 5 against itself.
 const (
 	altitudeCost = 175 // a row between the floor and where a piece lands
@@ -21,41 +21,31 @@ const (
 	dangerHeight = 13
 )
 
-// What a bot of full ambition adds to that.
+// What full ambition adds to that.
 const (
-	attackWorth = 1000 // a line of attack
-	clearCost   = 920  // a line cleared, which is then not there for a larger attack
-	readyWorth  = 35   // a row that lacks only the lowest column, up to four
+	attackReward = 1000 // a line of attack
+	clearCost    = 920  // a line cleared, which is then not there for a larger attack
+	readyReward  = 35   // a row that lacks only the lowest column, up to four
 )
 
-// Ambition fades as the stack grows from safeHeight to waryHeight.
-const safeHeight, waryHeight = 9, 11
+// Ambition fades as the stack grows from safeHeight to cautiousHeight.
+const safeHeight, cautiousHeight = 9, 11
 
-// About the most that a piece gains by fitting well, and on a stack so high that
-// any place may be the one that saves it.
-const snugWorth, rescueWorth = 500, 4000
+// heuristic is the rules of thumb of the lower levels.
+type heuristic struct{ ambition int }
 
-// taste judges drops and stacks. Higher is better.
-type taste struct{ ambition, hope int }
-
-func tasteFor(ambition, height int) taste {
-	if height >= waryHeight {
-		return taste{hope: rescueWorth}
-	}
-	room := waryHeight - max(height, safeHeight)
-	return taste{ambition * room / (waryHeight - safeHeight), snugWorth}
+func newHeuristic(ambition, height int) heuristic {
+	room := max(cautiousHeight-max(height, safeHeight), 0)
+	return heuristic{ambition * room / (cautiousHeight - safeHeight)}
 }
 
-// glance is a hopeful guess at what a drop adds, for a fraction of the cost of judging it.
-func (t taste) glance(altitude, gaps int) int {
-	return t.hope - altitude*altitudeCost - gaps*holeCost - min(gaps, 1)*holedRowCost
+func (h *heuristic) reward(o *outcome) int {
+	return h.ambition*(o.attack*attackReward-o.cleared*clearCost)/100 - o.row*altitudeCost
 }
 
-func (t taste) judgeDrop(altitude, cleared, attack int) int {
-	return t.ambition*(attack*attackWorth-cleared*clearCost)/100 - altitude*altitudeCost
-}
+func (*heuristic) upperBound(gaps int) int { return holedRowCost - gaps*holeCost }
 
-func (t taste) judgeStack(s *engine.Stack) int {
+func (h *heuristic) score(s *state) int {
 	const wall = 1<<engine.Height - 1
 	var (
 		heights                       [engine.Width]int
@@ -63,7 +53,7 @@ func (t taste) judgeStack(s *engine.Stack) int {
 		holedRows, lacksOne, lacksTwo uint32 // rows, by how many cells they lack at least
 	)
 	left, floor := uint32(wall), engine.Height
-	for x, column := range s {
+	for x, column := range &s.stack {
 		height := bits.Len32(column)
 		covered, over := (1<<height-1)&^column, max(0, height-dangerHeight)
 		holes += bits.OnesCount32(covered)
@@ -77,11 +67,11 @@ func (t taste) judgeStack(s *engine.Stack) int {
 
 	// An ambitious bot keeps its lowest column open on purpose, and does not count it as rough.
 	readyRows := bits.TrailingZeros32(lacksTwo >> floor)
-	if t.ambition > 0 && readyRows > 0 {
+	if h.ambition > 0 && readyRows > 0 {
 		heights[slices.Index(heights[:], floor)] += readyRows
 	}
 	cost := holes*holeCost + bits.OnesCount32(holedRows)*holedRowCost + cover*coverCost + edges*edgeCost + excess*dangerCost
-	return t.ambition*min(readyRows, 4)*readyWorth/100 - cost - roughness(&heights)
+	return h.ambition*min(readyRows, 4)*readyReward/100 - cost - roughness(&heights)
 }
 
 // roughness is the cost of a stack's pits and bumps.
