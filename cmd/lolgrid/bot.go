@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/ring"
@@ -20,7 +20,7 @@ import (
 const maxPPS = 100 // any faster, and neighbours would take the boards for a flood
 
 func newBot() *cobra.Command {
-	config, count := player.BotConfig{Name: proto.BotMark + "rex"}, 1
+	config, count := headless.Config{Name: proto.BotMark + "rex"}, 1
 	cmd := &cobra.Command{
 		Use:   "bot HOST[:PORT]",
 		Short: "Send bots to a lobby",
@@ -43,7 +43,7 @@ func newBot() *cobra.Command {
 				if number > 1 {
 					config.Name = config.Name.Numbered(number)
 				}
-				bots.Go(func() error { return player.RunBot(ctx, network.TCP{}, config) })
+				bots.Go(func() error { return headless.Run(ctx, network.TCP{}, config) })
 			}
 			return bots.Wait()
 		},
@@ -60,7 +60,7 @@ func newBot() *cobra.Command {
 	return cmd
 }
 
-func checkBots(config player.BotConfig, count int) error {
+func checkBots(config headless.Config, count int) error {
 	switch {
 	case config.Level < bot.MinLevel || config.Level > bot.MaxLevel:
 		return fmt.Errorf("type a --level from %d to %d", bot.MinLevel, bot.MaxLevel)
@@ -74,9 +74,9 @@ func checkBots(config player.BotConfig, count int) error {
 	return nil
 }
 
-func printResults(out, warnings io.Writer) func(player.Result) {
+func printResults(out, warnings io.Writer) func(headless.Result) {
 	var printing sync.Mutex
-	return func(result player.Result) {
+	return func(result headless.Result) {
 		printing.Lock()
 		defer printing.Unlock()
 		_ = json.NewEncoder(out).Encode(result) // bots play on if nobody reads

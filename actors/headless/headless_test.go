@@ -1,7 +1,6 @@
-package player_test
+package headless_test
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -12,15 +11,15 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-var rematchCount = flag.Int("rematches", 0, "play so many rematches (default: what takes a second)")
+var rematchCount = flag.Int("rematches", 100, "play so many rematches")
 
 // counted is a network that knows how many of its ports and connections are open.
 type counted struct {
@@ -83,13 +82,13 @@ func (c countedConn) CloseWrite() error {
 // count of goroutines, or of what is open, between games.
 func TestRematchesLeaveNothingBehind(t *testing.T) {
 	const players = 3
-	rematches := cmp.Or(*rematchCount, scaled(300))
+	rematches := *rematchCount
 	synctest.Test(t, func(t *testing.T) {
 		host := server.Start(server.Config{})
 		defer host.Close()
 		var open, wins atomic.Int64
 		most := runtime.NumGoroutine() + 20*players
-		done := func(result player.Result) {
+		done := func(result headless.Result) {
 			if result.Won {
 				wins.Add(1)
 			}
@@ -102,11 +101,11 @@ func TestRematchesLeaveNothingBehind(t *testing.T) {
 			bots.Go(func() {
 				berth := host.Admit(lobby.Visitor{})
 				defer berth.Close()
-				config := player.BotConfig{
+				config := headless.Config{
 					Lobby: network.Lobby, Name: proto.Name("bot").Numbered(number),
 					Level: 1, PPS: 20, StartAt: players, Games: rematches, Done: done,
 				}
-				if err := player.RunBot(t.Context(), counted{berth, &open}, config); err != nil {
+				if err := headless.Run(t.Context(), counted{berth, &open}, config); err != nil {
 					t.Error(err)
 				}
 			})
@@ -122,7 +121,7 @@ func TestRematchesLeaveNothingBehind(t *testing.T) {
 
 func TestABotSaysWhyItCannotPlay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		err := player.RunBot(t.Context(), network.NewMemory().Join(), player.BotConfig{Lobby: "240.0.0.9:4241", Name: "a"})
+		err := headless.Run(t.Context(), network.NewMemory().Join(), headless.Config{Lobby: "240.0.0.9:4241", Name: "a"})
 		if _, ok := errors.AsType[*client.Trouble](err); !ok {
 			t.Errorf("the error is %v", err)
 		}
