@@ -3,6 +3,7 @@ package lobby
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
@@ -89,4 +90,14 @@ func TestAWatching2011ClientGetsNoAddress(t *testing.T) {
 	w.dialFrom("198.51.100.8", "192.0.2.1").join("farther", play("attic"))
 	fan.neverHeard("198.51.100")
 	equal(t, addresses(fan), "[{far 0.0.0.0:4241} {farther 0.0.0.0:4241}]")
+}
+
+func TestNewcomersCannotPutOffAStart(t *testing.T) {
+	w := newWorld(t)
+	a := w.dial().join("a").send(proto.Start)
+	for i := range 5 {
+		w.dial().join(proto.Name("slow").Numbered(i))
+		w.pass(time.Second)
+	}
+	a.hears(string(proto.StartSoon))
 }

@@ -27,7 +27,7 @@ type env struct {
 
 	addressLogs *throttle
 	totalLogs   *rate.Limiter
-	unlogged    int // lines that were dropped, and not yet owned up to
+	unlogged    int // lines that were dropped, and not yet reported
 	unloggedAt  time.Duration
 }
 

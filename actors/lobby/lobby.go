@@ -6,7 +6,6 @@
 package lobby
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"net/netip"
@@ -215,14 +214,14 @@ func (l *Lobby) finishStep() {
 	l.runner.run()
 }
 
-// Recover puts the lobby in order after one of its methods has panicked. It gives
-// up only the room that was at work, or else the player who was being served and,
-// since they may have left it half changed, the room that they had just touched.
+// Recover puts the lobby in order after one of its methods has panicked. It gives up
+// only what was in hand: the room that was at work, or the player who was being
+// served and any room that their request had begun to change.
 func (l *Lobby) Recover() {
 	const reason = "The host ran into a fault of its own. Please join again."
-	r, m := cmp.Or(l.runner.stepping, l.rooms.changed.First()), l.serving
-	if l.runner.stepping == nil && m == nil {
-		r = nil
+	r, m := l.runner.stepping, l.serving
+	if m != nil {
+		r = l.rooms.changed.First()
 	}
 	l.runner.stepping, l.serving = nil, nil
 	if r != nil {

@@ -3,6 +3,7 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -114,10 +115,7 @@ func named[M proto.Message](request func(proto.Name) M) parser {
 // join is about the speaker's own room unless it names another.
 func join(intent proto.Intent) parser {
 	return func(name string, speaker Speaker) proto.Message {
-		if name == "" {
-			name = speaker.Room
-		}
-		return proto.Join{Intent: intent, Room: name}
+		return proto.Join{Intent: intent, Room: cmp.Or(name, speaker.Room)}
 	}
 }
 

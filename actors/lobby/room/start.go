@@ -13,6 +13,10 @@ import (
 // MasterTimeout is how long a master may leave a request for a start unanswered.
 const MasterTimeout = 60 * time.Second
 
+// maxProbeWait bounds how long a start waits for tests of players' ports, so that
+// a stream of newcomers cannot put it off for ever.
+const maxProbeWait = 3 * time.Second
+
 // starter turns requests into games.
 type starter struct {
 	*state
@@ -20,7 +24,8 @@ type starter struct {
 	random    *rand.Rand
 
 	orderedBy *member // the master whose start is still to come
-	pending   *game   // the next game, while it waits for its ports
+	orderedAt time.Duration
+	pending   *game // the next game, while it waits for its ports
 
 	askers   []*member // the others who asked for a start, earliest first
 	timed    *member   // the master who has until answerBy
@@ -29,8 +34,9 @@ type starter struct {
 
 func (s *starter) request(m *member) {
 	switch {
+	case m == s.orderedBy:
 	case m == s.members.master():
-		s.orderedBy = m
+		s.orderedBy, s.orderedAt = m, s.now
 	case !m.watching && !slices.Contains(s.askers, m):
 		s.askers = append(s.askers, m)
 	}
@@ -80,7 +86,9 @@ func (s *starter) timeMaster() {
 	}
 }
 
-func (s *starter) unready(m *member) bool { return !m.Connected || m.away || s.now < m.ProbeUntil }
+func (s *starter) unready(m *member) bool {
+	return !m.Connected || m.away || s.now < min(m.ProbeUntil, s.orderedAt+maxProbeWait)
+}
 
 func (s *starter) refuse(reason string) {
 	s.orderedBy = nil

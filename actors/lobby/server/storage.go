@@ -9,7 +9,10 @@ import (
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 )
 
-const maxStoreBacklog = 4096
+const (
+	maxStoreBacklog = 4096
+	storeTimeout    = 30 * time.Second
+)
 
 var (
 	errStoreBusy  = errors.New("the database is too far behind")
@@ -34,6 +37,8 @@ func (s *storage) run(ctx context.Context, results chan<- lobby.Result) {
 }
 
 func (s *storage) do(ctx context.Context, effect lobby.Effect) lobby.Result {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
 	switch e := effect.(type) {
 	case lobby.SaveGame:
 		e.Game.Played = time.Now()
