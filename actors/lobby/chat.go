@@ -26,7 +26,7 @@ func (c *chat) say(m *member, text string) error {
 		return room.Denial("That line is too long, so nobody heard it.")
 	}
 	for p := range m.room.Audience() {
-		if listener := c.members.byID[p.ID]; !listener.muted[m.key] {
+		if listener := c.members.byID[p.ID]; !listener.muted[m.Key] {
 			c.send(listener, line)
 		}
 	}
@@ -44,7 +44,7 @@ func (c *chat) mute(m *member, name proto.Name) error {
 	if m.muted == nil {
 		m.muted = map[string]bool{}
 	}
-	m.muted[target.key] = true
+	m.muted[target.Key] = true
 	c.tell(m, "You will not hear %s until you /unmute them.", target.Name)
 	return nil
 }

@@ -12,6 +12,15 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
+// placings spells a result as "account name place kos sent pieces lasted", a player at a time.
+func placings(game record.Game) string {
+	var rows []string
+	for _, p := range game.Placings {
+		rows = append(rows, fmt.Sprint(p.Account, " ", p.Name, " ", p.Place, p.KOs, p.Sent, p.Pieces, p.Lasted))
+	}
+	return strings.Join(rows, ", ")
+}
+
 func TestAGameAndItsRematch(t *testing.T) {
 	w := newWorld(t, withRecords)
 	a, b := w.hosted(Visitor{Account: 1}).join("a"), w.hosted(Visitor{Account: 2}).join("b")
@@ -28,8 +37,8 @@ func TestAGameAndItsRematch(t *testing.T) {
 	c.send(proto.Ack, proto.Report{Won: true, By: "c"})
 	equal(t, a.seats(), "a waiting 0 3 0 1, b waiting 1 1 1 9, c waiting 0 2 0 0, d gone 0 4 0 0")
 	save := take[SaveGame](w)[0]
-	equal(t, fmt.Sprint(save.Game.Placings), "[{1 a 3 0 1 7 3.5s} {2 b 1 1 9 0 3.5s} {0 c 2 0 0 0 3.5s} {0 d 4 0 0 0 0s}]")
-	equal(t, save.Game.Rated && save.Game.ID != "", true)
+	equal(t, placings(save.Game), "1 a 3 0 1 7 3.5s, 2 b 1 1 9 0 3.5s, 0 c 2 0 0 0 3.5s, 0 d 4 0 0 0 0s")
+	equal(t, save.Game.Rated && !save.Game.Private && save.Game.ID != "", true)
 	a.neverHeard("unrated")
 	a.neverHeard(string(proto.StartSoon))
 
@@ -194,12 +203,13 @@ func TestRemovingItsBotsDoesNotWinAGame(t *testing.T) {
 
 func TestALossToBotsIsKeptWhenTheyAreStopped(t *testing.T) {
 	w := newWorld(t, withRecords)
-	a := w.account(1, "a").say("/bot 1 2")
+	a := w.account(1, "a", private).say("/bot 1 2")
 	w.connectBots()
 	a.send(proto.Start).end(proto.Report{})
 	a.hangUp()
 	game := take[SaveGame](w)[0].Game
-	equal(t, fmt.Sprint(game.Rated, game.Placings), "false [{1 a 3 0 0 0 0s}]")
+	equal(t, placings(game), "1 a 3 0 0 0 0s")
+	equal(t, game.Private && !game.Rated, true)
 }
 
 func TestAnUnratedGameSaysWhy(t *testing.T) {

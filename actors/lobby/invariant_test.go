@@ -99,7 +99,7 @@ func (w *world) checkState() {
 	w.must(w.rooms.changed.Len() == 0, "every room has had its step")
 	for key, holders := range w.members.byKey {
 		for _, m := range holders {
-			w.must(m.key == key && w.members.all.Has(m) && m.phase == present, "a name belongs to a member")
+			w.must(m.Key == key && w.members.all.Has(m) && m.phase == present, "a name belongs to a member")
 		}
 	}
 	inRoom := map[*openRoom]int{}

@@ -37,7 +37,6 @@ type member struct {
 	address  netip.Addr   // where they really are
 	owner    netip.Prefix // charged for what they cause; for a host's bot, whoever added it
 	nickname proto.Name
-	key      string // of the name, once they have one
 
 	phase     phase
 	firstJoin proto.Join // asked for before the Intro

@@ -48,7 +48,7 @@ func (mod *moderator) kick(by *member, name proto.Name) error {
 func (mod *moderator) who(admin *member, text string) {
 	found, wanted := 0, proto.Name(text).Key()
 	for m := range mod.members.all.All() {
-		if m.phase != present || m.HostBot || !strings.Contains(m.key, wanted) {
+		if m.phase != present || m.HostBot || !strings.Contains(m.Key, wanted) {
 			continue
 		}
 		found++

@@ -122,29 +122,29 @@ func (r *registry) checkCapacity(owner netip.Prefix, n int) error {
 }
 
 func (r *registry) setName(m *member, name proto.Name) {
-	m.Name, m.key = name, name.Key()
+	m.Name, m.Key = name, name.Key()
 	if m.HostBot {
-		r.botKeys[m.key]++
+		r.botKeys[m.Key]++
 		r.bots.add(m.owner, 1)
 	} else {
-		r.byKey[m.key] = append(r.byKey[m.key], m)
+		r.byKey[m.Key] = append(r.byKey[m.Key], m)
 		r.players.add(m.owner, 1)
 	}
 }
 
 func (r *registry) freeName(m *member) {
 	if m.HostBot {
-		r.botKeys[m.key]--
+		r.botKeys[m.Key]--
 		r.bots.add(m.owner, -1)
-		if r.botKeys[m.key] == 0 {
-			delete(r.botKeys, m.key)
+		if r.botKeys[m.Key] == 0 {
+			delete(r.botKeys, m.Key)
 		}
 		return
 	}
-	r.byKey[m.key] = slices.DeleteFunc(r.byKey[m.key], func(holder *member) bool { return holder == m })
+	r.byKey[m.Key] = slices.DeleteFunc(r.byKey[m.Key], func(holder *member) bool { return holder == m })
 	r.players.add(m.owner, -1)
-	if len(r.byKey[m.key]) == 0 {
-		delete(r.byKey, m.key)
+	if len(r.byKey[m.Key]) == 0 {
+		delete(r.byKey, m.Key)
 	}
 }
 

@@ -98,7 +98,7 @@ type host struct {
 	handle  func(proto.Event)
 	tick    func()
 
-	doors        map[uint16]proto.ListenerID
+	listeners    map[uint16]proto.ListenerID
 	links        map[proto.LinkID]*socket
 	lastPort     uint16
 	lastAccepted proto.LinkID
@@ -112,7 +112,7 @@ type host struct {
 func (n *simNet) newHost(name proto.Name) *host {
 	h := &host{
 		net: n, name: name, addr: netip.AddrFrom4([4]byte{10, 0, 0, byte(1 + len(n.hosts))}), lastPort: 5000,
-		doors: map[uint16]proto.ListenerID{}, links: map[proto.LinkID]*socket{}, backlog: map[proto.LinkID][]func(){},
+		listeners: map[uint16]proto.ListenerID{}, links: map[proto.LinkID]*socket{}, backlog: map[proto.LinkID][]func(){},
 	}
 	n.hosts[h.addr] = h
 	return h
@@ -144,7 +144,7 @@ func (h *host) wake() {
 
 func (h *host) crash() {
 	h.dead = true
-	clear(h.doors)
+	clear(h.listeners)
 	for _, link := range slices.Sorted(maps.Keys(h.links)) {
 		h.links[link].close()
 	}
@@ -172,10 +172,10 @@ func (h *host) do(effects []proto.Effect) {
 		case proto.Listen:
 			h.lastPort++
 			port := cmp.Or(e.Port, h.lastPort)
-			h.doors[port] = e.Listener
+			h.listeners[port] = e.Listener
 			h.net.after(0, func() { h.run(0, func() { h.handle(proto.Listening{Listener: e.Listener, Port: port}) }) })
 		case proto.Unlisten:
-			maps.DeleteFunc(h.doors, func(_ uint16, door proto.ListenerID) bool { return door == e.Listener })
+			maps.DeleteFunc(h.listeners, func(_ uint16, listener proto.ListenerID) bool { return listener == e.Listener })
 		case proto.Dial:
 			h.dial(e)
 		case proto.Send:
@@ -199,7 +199,7 @@ func (h *host) dial(e proto.Dial) {
 	far, near := h.net.hosts[to.Addr()], h.newSocket(e.Link, e.Speaker)
 	h.net.logf("%s dials %s at %s", h.name, far.name, to)
 	h.net.after(h.net.delay(), func() {
-		door, open := far.doors[to.Port()]
+		listener, open := far.listeners[to.Port()]
 		if !open || near.closed {
 			h.net.after(h.net.delay(), func() { near.end(errRefused) })
 			return
@@ -208,7 +208,7 @@ func (h *host) dial(e proto.Dial) {
 		accepted := far.newSocket(far.lastAccepted, far.callers)
 		near.peer, accepted.peer, accepted.connected = accepted, near, true
 		far.run(accepted.link, func() {
-			far.handle(proto.Accepted{Listener: door, Link: accepted.link, Remote: netip.AddrPortFrom(h.addr, 1), Local: to})
+			far.handle(proto.Accepted{Listener: listener, Link: accepted.link, Remote: netip.AddrPortFrom(h.addr, 1), Local: to})
 		})
 		accepted.transmit(func() {
 			h.run(near.link, func() {

@@ -90,7 +90,7 @@ func (e *evening) over() bool {
 func (e *evening) openLobby() {
 	e.lobby = lobby.New(lobby.Config{Limits: lobby.DefaultLimits, Random: e.Rand})
 	e.server = e.newHost("lobby")
-	e.server.callers, e.server.doors[proto.DefaultPort] = proto.FromClient, 1
+	e.server.callers, e.server.listeners[proto.DefaultPort] = proto.FromClient, 1
 	e.server.tick = func() {
 		e.lobby.Tick(e.now)
 		e.serve()

@@ -20,7 +20,7 @@ type admission struct {
 // kick knows a player by account, or else by name.
 type kick struct {
 	account record.AccountID
-	name    proto.Name
+	key     string
 	until   time.Duration
 }
 
@@ -43,7 +43,7 @@ func (a *admission) check(p Player, watch bool) error {
 
 func (a *admission) kicked(p Player) bool {
 	return !p.Admin && slices.ContainsFunc(a.kicks, func(k kick) bool {
-		return a.now < k.until && k.account == p.Account && (k.account != 0 || k.name.Is(p.Name))
+		return a.now < k.until && k.account == p.Account && (k.account != 0 || k.key == p.Key)
 	})
 }
 
@@ -111,7 +111,7 @@ func (a *admission) kick(by Player, target *member) error {
 		return Denyf("%s is in a game. Kick them when it is over.", target.Name)
 	}
 	a.kicks = slices.DeleteFunc(a.kicks, func(k kick) bool { return a.now >= k.until })
-	a.kicks = append(a.kicks, kick{target.Account, target.Name, a.now + KickTime})
+	a.kicks = append(a.kicks, kick{target.Account, target.Key, a.now + KickTime})
 	a.announce("%s kicked %s.", by.Name, target.Name)
 	a.evict(target, string(by.Name)+" kicked you out.")
 	return nil

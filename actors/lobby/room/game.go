@@ -145,15 +145,17 @@ func (g *game) finish(now time.Duration, e *entry, report proto.Report) {
 
 // ended describes a game that is over. If it was stopped when every person already
 // had a place, their results are true and are still stored.
-func (g *game) ended() Ended {
+func (g *game) ended(private bool) Ended {
 	ended := Ended{Size: len(g.entries)}
 	cutShort := slices.ContainsFunc(g.entries, func(e *entry) bool { return e.IsPerson() && e.place == 0 })
 	if !g.inProcess || len(g.entries) < 2 || cutShort {
 		return ended
 	}
-	result := record.Game{ID: g.id, Mode: g.mode, Rated: g.unrated == ""}
-	for _, e := range g.entries {
-		placing := record.Placing{Name: e.Name, Place: e.place, KOs: e.kos, Sent: e.sent, Pieces: e.pieces, Lasted: e.lasted}
+	result := record.Game{ID: g.id, Mode: g.mode, Rated: g.unrated == "", Private: private}
+	for seat, e := range g.entries {
+		placing := record.Placing{
+			Name: e.Name, Seat: seat, Place: e.place, KOs: e.kos, Sent: e.sent, Pieces: e.pieces, Lasted: e.lasted,
+		}
 		if e.IsPerson() && e.Account != 0 {
 			placing.Account = e.Account
 			ended.Accounts = append(ended.Accounts, e.ID)

@@ -16,6 +16,7 @@ type PlayerID int64
 type Player struct {
 	ID       PlayerID
 	Name     proto.Name
+	Key      string // of the name, which is slow to work out
 	Kind     proto.Kind
 	Level    int // of the extensions that the client speaks; 0 for a 2011 client
 	Account  record.AccountID

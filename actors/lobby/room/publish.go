@@ -109,7 +109,7 @@ func (p *publisher) view() proto.Room {
 	for _, e := range g.entries {
 		seated := slices.ContainsFunc(seats, func(m *member) bool { return m.entry == e })
 		// Clients find a seat by its name, so a newcomer hides a namesake who has gone.
-		if !seated && !slices.ContainsFunc(seats, func(m *member) bool { return m.Name.Is(e.Name) }) {
+		if !seated && !slices.ContainsFunc(seats, func(m *member) bool { return m.Key == e.Key }) {
 			view.Seats = append(view.Seats, g.seat(e))
 		}
 	}

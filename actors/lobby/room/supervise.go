@@ -123,7 +123,7 @@ func (s supervisor) endIfOver() {
 	}
 	g.over, g.endBy = true, s.now+Linger
 	s.untold.view = true
-	s.emit(g.ended())
+	s.emit(g.ended(s.config.Private))
 	s.tellUnrated()
 }
 
