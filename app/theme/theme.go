@@ -32,7 +32,7 @@ type Glyphs struct {
 	Filled                bool // blocks are drawn in reverse video
 	Colourless            bool
 	ASCII                 bool
-	plainGhost            bool // the ghost has the terminal's own colour, not its piece's
+	plainGlyphs           bool // only solid areas get a piece's colour
 }
 
 var (
@@ -93,7 +93,7 @@ func (s scheme) look(depth colorprofile.Profile, background Background) *Look {
 		look.Colourless = true
 	case depth == colorprofile.ANSI && background != Dark:
 		// On white, the basic yellow, cyan and green show only as solid blocks.
-		look.Filled, look.plainGhost = true, true
+		look.Filled, look.plainGlyphs = true, true
 	case look.Filled && background != Dark:
 		look.Ghost = pair("▒▒") // a lighter shade of yellow is lost on white
 	}

@@ -127,6 +127,9 @@ func TestSmallBoardsShowBothHalvesOfACell(t *testing.T) {
 				if s.fg == hex(d.bg) || strings.ContainsAny(s.glyph, "▀▄") && s.bg == hex(d.bg) {
 					t.Errorf("%s above %s leaves a hole", cellNames[top], cellNames[bottom])
 				}
+				if d.ASCII && contrast(s.fg, s.bg) < minSymbolContrast {
+					t.Errorf("%s above %s is %q in %s on %s", cellNames[top], cellNames[bottom], s.glyph, s.fg.Hex(), s.bg.Hex())
+				}
 			}
 		}
 	})

@@ -55,7 +55,7 @@ func (g *Glyphs) columns(t Tile) [2]canvas.Cell {
 		glyphs = g.Penalty
 	case t == Glowing:
 		glyphs, style = [2]rune{g.Sign('▓'), g.Sign('▓')}, Plain
-	case t >= ghosts && g.plainGhost:
+	case t >= ghosts && g.plainGlyphs:
 		glyphs, style = g.Ghost, Plain
 	case t >= ghosts:
 		glyphs, style.FG = g.Ghost, inkOf(t-ghosts+engine.I)
@@ -67,7 +67,12 @@ func (g *Glyphs) columns(t Tile) [2]canvas.Cell {
 }
 
 func (g *Glyphs) halves(top, bottom Tile) canvas.Cell {
-	sign := func(r rune, style canvas.Style) canvas.Cell { return canvas.Narrow(g.Sign(r), style) }
+	sign := func(r rune, style canvas.Style) canvas.Cell {
+		if g.ASCII && g.plainGlyphs {
+			style = Plain
+		}
+		return canvas.Narrow(g.Sign(r), style)
+	}
 	switch above, below := Solid(top), Solid(bottom); {
 	case above && below && (top == bottom || g.Colourless || g.ASCII):
 		return sign('█', canvas.Style{FG: inkOf(top)})
