@@ -8,9 +8,9 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
-	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -37,16 +37,16 @@ func TestGameAgainstRemotePlayer(t *testing.T) {
 			h := onLoopback(t, testConfig(t))
 			s := h.visit("join attic").see("master")
 
-			var result player.Result
+			var result headless.Result
 			through, lobby := network.Network(network.TCP{}), h.Addresses().Lobby.String()
 			if way == "tunnel" {
 				through, lobby = h.tunnel(h.Addresses().SSH.String()), network.Lobby
 			}
 			left := make(chan error)
 			go func() {
-				left <- player.RunBot(t.Context(), through, player.BotConfig{
+				left <- headless.Run(t.Context(), through, headless.Config{
 					Lobby: lobby, Name: "tom", Room: "attic", Level: bot.MinLevel, Games: 1,
-					Done: func(r player.Result) { result = r },
+					Done: func(r headless.Result) { result = r },
 				})
 			}()
 			s.see("tom").press("\r")

@@ -13,7 +13,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/network"
 )
 
-// wantRefused checks that both ports say why they turn the testHost's address away.
+// wantRefused checks that both ports say why they turn the client's address away.
 func (h *testHost) wantRefused(reason *closeReason) {
 	h.Helper()
 	_, err := h.handshake(h.dial(h.Addresses().SSH))
