@@ -15,12 +15,12 @@ import (
 )
 
 // raisedLimits are passed as variables, because a binary ignores a variable
-// that it does not know, and would refuse such a flag. The limits for one address
+// that it does not know, and would refuse such a flag. Most limits for one address
 // do not add up over loopback.
 var raisedLimits = []string{
 	"LOLGRID_MAX_PLAYERS=1000000", "LOLGRID_MAX_VISITORS=1000000", "LOLGRID_MAX_CONNECTIONS=1000000",
 	"LOLGRID_MAX_TOTAL_ROOMS=1000000", "LOLGRID_MAX_TOTAL_BOTS=1000000",
-	"LOLGRID_MAX_TOTAL_INPUT_RATE=1000000000", "LOLGRID_MAX_TOTAL_CPU=1h",
+	"LOLGRID_MAX_TOTAL_INPUT_RATE=1000000000", "LOLGRID_MAX_TOTAL_CPU=1000h", "LOLGRID_MAX_ADDRESS_CPU=1h",
 }
 
 // server is a process that listens on loopback. The echo server has only ssh.
