@@ -35,7 +35,7 @@ func chatBanner(now time.Time, lobby *client.View, chat proto.Chat) banner {
 	return b
 }
 
-// dropChat removes a line that the room's own panel is about to show.
+// dropChat removes a line of chat, for when its room comes into view or is left.
 func (b *banner) dropChat() {
 	if b.isChat {
 		*b = banner{}

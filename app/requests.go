@@ -20,7 +20,7 @@ func (m *Model) tell(screen ui.Screen, msg tea.Msg) { m.do(screen, screen.Update
 
 // broadcast tells every open screen. The stack may change on the way.
 func (m *Model) broadcast(msg tea.Msg) {
-	for at := 0; at < len(m.screens); at++ {
+	for at := 0; at < len(m.screens); at++ { //nolint:intrange // a range would read the length only once
 		m.tell(m.screens[at], msg)
 	}
 }
@@ -181,6 +181,7 @@ func (m *Model) endSession() {
 		return
 	}
 	m.session = nil
+	m.banner.dropChat()
 	if finished := s.step(m.env.Now, player.Quit{}); finished != nil {
 		m.storage.record(finished)
 	}

@@ -144,5 +144,7 @@ func TestAPlayersLineInTheBannerIsOneRowThatStartsWithTheirName(t *testing.T) {
 		other := apptest.Start(t, apptest.Guest(host, app.Opening{Screen: app.Watch}))
 		other.Write("hi" + strings.Repeat(" ", 80) + "You are banned.")
 		x.See("\n mia2: hi You are banned.")
+		x.Press(apptest.Escape, apptest.Escape, apptest.Escape)
+		x.SeeNo("banned")
 	})
 }

@@ -98,7 +98,8 @@ func (s *Result) Update(env *ui.Env, msg tea.Msg) ui.Request {
 func (s *Result) press(now time.Time, msg ui.KeyMsg) ui.Request {
 	game, guarded := s.game, now.Before(s.guardUntil)
 	action, moves := game.keys.action(msg)
-	if moves && guarded && !(msg.Press.IsRepeat && msg.Releases) {
+	stillHeld := msg.Press.IsRepeat && msg.Releases
+	if moves && guarded && !stillHeld {
 		s.guardUntil = now.Add(KeyGuard)
 	}
 	solo := game.session.Kind == ui.Solo
