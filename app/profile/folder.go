@@ -14,20 +14,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
 // replayFolder holds a file for each game, and in its index folder the Entry
 // of each, so that listing games need not play them. No file is ever
 // changed, so any number of processes can share it without a lock.
-type replayFolder string
+type replayFolder struct {
+	dir      string
+	progress progressFolder
+}
 
 const replayExt = ".lolreplay"
 
-func (f replayFolder) file(id string) string { return filepath.Join(string(f), id+replayExt) }
+func (f replayFolder) file(id string) string { return filepath.Join(f.dir, id+replayExt) }
 
 func (f replayFolder) indexFile(id string) string {
-	return filepath.Join(string(f), "index", id+".json")
+	return filepath.Join(f.dir, "index", id+".json")
 }
 
 // digest ends each ID, which lets a file prove that it is the one written.
@@ -62,7 +66,9 @@ func (f replayFolder) Record(ctx context.Context, game *replay.Replay) (Entry, e
 		return Entry{}, errors.Join(err, os.Remove(f.indexFile(id)))
 	}
 	for _, old := range Unlimited.Expired(entry, history) {
-		f.prune(old.ID)
+		if f.progress.add(old) == nil { // or else the game stays, so as not to be forgotten
+			f.prune(old.ID)
+		}
 	}
 	return entry, nil
 }
@@ -77,7 +83,7 @@ func (f replayFolder) prune(id string) {
 }
 
 func (f replayFolder) History(ctx context.Context) ([]Entry, error) {
-	files, err := os.ReadDir(string(f))
+	files, err := os.ReadDir(f.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -124,4 +130,20 @@ func (f replayFolder) Replay(_ context.Context, id string) (*replay.Replay, erro
 		return nil, ErrNoReplay
 	}
 	return game, err
+}
+
+func (f replayFolder) Best(ctx context.Context, mode engine.Mode) (Best, error) {
+	return findBest(ctx, f, mode)
+}
+
+func (f replayFolder) Progress(ctx context.Context, mode engine.Mode) ([]ProgressPoint, error) {
+	history, err := f.History(ctx)
+	if err != nil {
+		return nil, err
+	}
+	older, err := f.progress.read(mode)
+	if err != nil {
+		return nil, err
+	}
+	return withGames(older, mode, history, MaxProgress), nil
 }

@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -32,12 +33,7 @@ func (b Budget) Check(size int) error {
 
 // Expired returns the games that a new one pushes out of a history, which is newest first.
 func (b Budget) Expired(added Entry, history []Entry) []Entry {
-	bests := make(map[engine.Mode]Entry)
-	for _, e := range append(slices.Clip(history), added) {
-		if best, found := bests[e.Mode]; e.Best && e.Unranked == "" && (!found || e.Beats(best.Summary)) {
-			bests[e.Mode] = e
-		}
-	}
+	bests := currentBests(append(slices.Clip(history), added))
 	var expired []Entry
 	games, size := 1, added.Size+EntryOverhead
 	for _, e := range history {
@@ -61,4 +57,31 @@ func isBest(game replay.Summary, history []Entry) bool {
 	return game.Ranked() && !slices.ContainsFunc(history, func(e Entry) bool {
 		return e.Mode == game.Mode && (!e.Imported || e.Name == game.Name) && !game.Beats(e.Summary)
 	})
+}
+
+// currentBests returns each mode's best that no later game has beaten.
+func currentBests(history []Entry) map[engine.Mode]Entry {
+	bests := make(map[engine.Mode]Entry)
+	for _, e := range history {
+		if best, found := bests[e.Mode]; e.Best && e.Unranked == "" && (!found || e.Beats(best.Summary)) {
+			bests[e.Mode] = e
+		}
+	}
+	return bests
+}
+
+// savedGames is the part of a Profile from which its bests can be worked out.
+type savedGames interface {
+	History(ctx context.Context) ([]Entry, error)
+	Replay(ctx context.Context, id string) (*replay.Replay, error)
+}
+
+func findBest(ctx context.Context, games savedGames, mode engine.Mode) (Best, error) {
+	history, err := games.History(ctx)
+	entry, found := currentBests(history)[mode]
+	if err != nil || !found {
+		return Best{}, err
+	}
+	game, err := games.Replay(ctx, entry.ID)
+	return NewBest(entry.Summary, game, err)
 }

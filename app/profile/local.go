@@ -20,14 +20,16 @@ import (
 const maxSettingsBytes = 64 << 10
 
 // Local is the profile of whoever runs lolgrid, in settings.toml of configDir
-// and the replays folder of dataDir. It makes them when it first has to save.
+// and in dataDir. It makes its files and folders when it first has to save.
 func Local(configDir, dataDir string) Profile {
 	return struct {
 		*settingsFile
 		replayFolder
+		zenFile
 	}{
 		&settingsFile{path: filepath.Join(configDir, "settings.toml"), seen: Defaults()},
-		replayFolder(filepath.Join(dataDir, "replays")),
+		replayFolder{filepath.Join(dataDir, "replays"), progressFolder(filepath.Join(dataDir, "progress"))},
+		zenFile(filepath.Join(dataDir, "zen")),
 	}
 }
 
@@ -99,6 +101,26 @@ func (f *settingsFile) read() (Settings, error) {
 		return s, fmt.Errorf("%s: %w", f.path, err)
 	}
 	return s, nil
+}
+
+type zenFile string
+
+func (f zenFile) Zen(context.Context) (ZenGame, error) {
+	game, err := os.ReadFile(string(f))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if err := ZenGame(game).Check(); err != nil {
+		return nil, fmt.Errorf("%s: %w", f, err)
+	}
+	return game, nil
+}
+
+func (f zenFile) SaveZen(_ context.Context, game ZenGame) error {
+	if err := game.Check(); err != nil {
+		return err
+	}
+	return writeFile(string(f), game)
 }
 
 func writeFile(path string, data []byte) error {

@@ -7,14 +7,20 @@ import (
 	"strconv"
 	"sync"
 
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
-// guestBudget is small because a host has thousands of guests.
-const guestBudget Budget = 256 << 10
+// These are small because a host has thousands of guests.
+const (
+	guestBudget   Budget = 256 << 10
+	guestProgress        = 100
+)
 
 // InMemory is a profile that lasts as long as a guest's visit.
-func InMemory() Profile { return &memory{settings: Defaults(), replays: make(map[string][]byte)} }
+func InMemory() Profile {
+	return &memory{settings: Defaults(), replays: make(map[string][]byte), progress: make(map[engine.Mode][]ProgressPoint)}
+}
 
 type memory struct {
 	mu       sync.Mutex
@@ -22,6 +28,8 @@ type memory struct {
 	history  []Entry
 	replays  map[string][]byte
 	recorded int
+	progress map[engine.Mode][]ProgressPoint
+	zen      ZenGame
 }
 
 func (m *memory) Settings(context.Context) (Settings, error) {
@@ -49,6 +57,7 @@ func (m *memory) Record(_ context.Context, game *replay.Replay) (Entry, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	entry.Best = isBest(entry.Summary, m.history)
+	m.progress[entry.Mode] = withGames(m.progress[entry.Mode], entry.Mode, []Entry{entry}, guestProgress)
 	if err := guestBudget.Check(entry.Size); err != nil {
 		return entry, err
 	}
@@ -81,4 +90,30 @@ func (m *memory) Replay(_ context.Context, id string) (*replay.Replay, error) {
 		return nil, ErrNoReplay
 	}
 	return replay.Read(bytes.NewReader(data))
+}
+
+func (m *memory) Best(ctx context.Context, mode engine.Mode) (Best, error) {
+	return findBest(ctx, m, mode)
+}
+
+func (m *memory) Progress(_ context.Context, mode engine.Mode) ([]ProgressPoint, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.progress[mode]), nil
+}
+
+func (m *memory) Zen(context.Context) (ZenGame, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.zen), nil
+}
+
+func (m *memory) SaveZen(_ context.Context, game ZenGame) error {
+	if err := game.Check(); err != nil {
+		return err
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.zen = slices.Clone(game)
+	return nil
 }

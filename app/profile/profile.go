@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
@@ -26,6 +27,12 @@ type Profile interface {
 	// History lists the newest games and the personal bests, newest first.
 	History(ctx context.Context) ([]Entry, error)
 	Replay(ctx context.Context, id string) (*replay.Replay, error)
+	Best(ctx context.Context, mode engine.Mode) (Best, error)
+	// Progress lists a mode's games, oldest first, also those that have left the history.
+	Progress(ctx context.Context, mode engine.Mode) ([]ProgressPoint, error)
+	// Zen returns the game that SaveZen was last given.
+	Zen(ctx context.Context) (ZenGame, error)
+	SaveZen(ctx context.Context, game ZenGame) error
 }
 
 // Entry is a game in the history. A local profile stores it as JSON.
@@ -36,6 +43,8 @@ type Entry struct {
 
 	// Unranked says in a sentence why a host keeps the game off its leaderboard, if it does.
 	Unranked string `json:"unranked,omitempty"`
+	// Rank is where the game stands on a host's leaderboard, from 1. Only Record sets it.
+	Rank int `json:"rank,omitempty"`
 	// Imported marks a replay file that lolgrid has no record of writing, and so never deletes.
 	Imported bool `json:"imported,omitempty"`
 	// Size is the length of the replay in bytes, where that counts against a Budget.

@@ -109,14 +109,16 @@ func (a *Account) ID() record.AccountID { return record.AccountID(a.id.Load()) }
 // read and write act on the account that the key opens now, whatever another
 // session has done to either.
 func (a *Account) read(ctx context.Context, query func(queryer, record.AccountID) error) error {
-	key, err := readKey(ctx, a.store.db.readers, a.key)
-	if err != nil {
-		return explain(err)
-	}
-	if !key.usable() {
-		return errDeleted
-	}
-	return explain(query(a.store.db.readers, key.Account.V))
+	return a.store.db.read(ctx, func(q queryer) error {
+		key, err := readKey(ctx, q, a.key)
+		if err != nil {
+			return err
+		}
+		if !key.usable() {
+			return errDeleted
+		}
+		return query(q, key.Account.V)
+	})
 }
 
 func (a *Account) write(ctx context.Context, change func(*transaction, record.AccountID) error) error {
@@ -171,7 +173,12 @@ func (s *Store) deleteAccount(ctx context.Context, tx *transaction, id record.Ac
 	if err := pruneResults(ctx, tx, id, 0); err != nil {
 		return err
 	}
+	if err := tx.exec(ctx, `UPDATE seats SET name = $1 WHERE account = $2`, deletedName, id); err != nil {
+		return err
+	}
 	return tx.execAll(ctx, []string{
+		`DELETE FROM replays WHERE id IN (SELECT replay FROM history WHERE account = $1)
+			AND NOT EXISTS (SELECT 1 FROM history WHERE replay = replays.id AND account <> $1)`,
 		`UPDATE ssh_keys SET fingerprint = '', added = NULL WHERE account = $1`,
 		`DELETE FROM accounts WHERE id = $1`,
 	}, id)

@@ -125,7 +125,7 @@ func TestDeleteIsForGood(t *testing.T) {
 	_, err = stale.Record(t.Context(), profiletest.Idle(1))
 	wantError(t, err, "deleted")
 	saveGame(t, s, a.ID())
-	if rowsIn(t, s, "accounts", "settings", "link_codes", "replays", "bests", "results", "games", "history", "nicknames") != 0 || s.Owner("tom") != 0 {
+	if rowsIn(t, s, "accounts", "settings", "link_codes", "replays", "bests", "results", "games", "history", "progress", "nicknames") != 0 || s.Owner("tom") != 0 {
 		t.Error("something is left")
 	}
 

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile/profiletest"
-	"github.com/lolgrid/lolgrid/engine"
 )
 
 // copyAccounts copies one account's sprint to others, each with a time and a rating of its own.
@@ -15,7 +13,7 @@ const copyAccounts = `
 	INSERT INTO ssh_keys (id, account) SELECT id, id FROM accounts WHERE id <= $1;
 	INSERT INTO nicknames SELECT id, 'cat' || id, 'cat' || id, 0 FROM accounts WHERE id <= $1;
 	INSERT INTO ratings SELECT id, '', 25, 8, id * 7919 % 3000, 10, 10 FROM accounts WHERE id <= $1;
-	INSERT INTO bests SELECT id, mode, 30000 + id * 7919 % 90000, 0, id, summary, NULL
+	INSERT INTO bests SELECT id, mode, 0, 30000 + id * 7919 % 90000, 0, id, summary, NULL
 		FROM accounts, (SELECT * FROM bests LIMIT 1) WHERE id <= $1`
 
 func BenchmarkStore(b *testing.B) {
@@ -32,8 +30,6 @@ func BenchmarkStore(b *testing.B) {
 				}
 			})
 		}
-		run("sprint leaderboard", func() error { _, err := s.boards.read(b.Context(), record.Board{Mode: engine.Sprint}); return err })
-		run("rated leaderboard", func() error { _, err := s.boards.read(b.Context(), record.Board{Ratings: true}); return err })
 		run("Login", func() error { _, err := s.Login(b.Context(), "a"); return err })
 		run("Settings", func() error { _, err := a.Settings(b.Context()); return err })
 		run("SaveGame", func() error {

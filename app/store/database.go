@@ -4,8 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"time"
+	"unicode/utf8"
 
 	"github.com/jmoiron/sqlx"
 )
@@ -37,6 +39,11 @@ type transaction struct {
 	maxBytes int64
 	onCommit []func() // update what is kept in memory
 	erases   bool     // what it deletes must leave the database's files at once
+}
+
+// read runs queries outside any transaction.
+func (db *database) read(_ context.Context, query func(queryer) error) error {
+	return explain(query(db.readers))
 }
 
 // write makes all of a change or none of it, durably.
@@ -109,6 +116,9 @@ func (tx *transaction) checkSize(ctx context.Context, limit int64) error {
 	}
 	return err
 }
+
+// isStorable reports whether a column of text could hold s.
+func isStorable(s string) bool { return utf8.ValidString(s) && !strings.ContainsRune(s, 0) }
 
 // optional takes a missing row as no error.
 func optional(err error) error {

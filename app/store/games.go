@@ -8,10 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
-	"github.com/lolgrid/lolgrid/engine/rating"
+	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
 // An account keeps its newest results, and fewer once the database is full.
@@ -26,18 +25,20 @@ type participant struct {
 	id record.AccountID // differs from Account if that has been linked since
 }
 
-// SaveGame adds a game to the career of each account in it. If it is Rated and has
-// two or more, it rates them and returns the changes. Saving a game again changes
+// SaveGame adds a game to the career and history of each account in it. If it is Rated, has
+// two or more, and has no teams or handicaps, it rates them and returns the changes. Saving a game again changes
 // nothing, and returns the same. A game without an ID is given one.
 func (s *Store) SaveGame(ctx context.Context, game record.Game) ([]record.RatingChange, error) {
 	game.ID = cmp.Or(game.ID, record.GameID(rand.Text()))
+	shared := newSharedReplay(game)
+	game.Rated = game.Rated && !slices.ContainsFunc(shared.tracks, func(t replay.Track) bool { return t.Team != 0 || t.Setup.Handicap != 0 })
 	var changes []record.RatingChange
 	err := s.db.write(ctx, func(tx *transaction) error {
 		players, err := participants(ctx, tx, game.Placings)
 		if err != nil || len(players) == 0 {
 			return err
 		}
-		if err := insertGame(ctx, tx, game, players); err != nil {
+		if err := s.insertGame(ctx, tx, game, shared, players); err != nil {
 			return err
 		}
 		changes, err = readChanges(ctx, tx, game.ID, players)
@@ -75,13 +76,13 @@ func participants(ctx context.Context, tx *transaction, placings []record.Placin
 }
 
 // insertGame does nothing if the game is already stored.
-func insertGame(ctx context.Context, tx *transaction, game record.Game, players []participant) error {
+func (s *Store) insertGame(ctx context.Context, tx *transaction, game record.Game, shared sharedReplay, players []participant) error {
 	ratedPlayers := 0
 	if game.Rated && len(players) > 1 {
 		ratedPlayers = len(players)
 	}
-	err := tx.GetContext(ctx, new(bool), `INSERT INTO games VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING RETURNING TRUE`,
-		game.ID, game.Played.UnixMilli(), game.Mode, len(game.Placings), ratedPlayers)
+	err := tx.GetContext(ctx, new(bool), `INSERT INTO games VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING TRUE`,
+		game.ID, game.Played.UnixMilli(), game.Mode, len(game.Placings), ratedPlayers, !game.Private)
 	if err != nil {
 		return optional(err)
 	}
@@ -104,7 +105,7 @@ func insertGame(ctx context.Context, tx *transaction, game record.Game, players 
 			return err
 		}
 	}
-	return nil
+	return s.saveShared(ctx, tx, game, shared, players)
 }
 
 // insertResult drops the account's oldest result if it has its share. It drops no
@@ -163,40 +164,4 @@ func readChanges(ctx context.Context, q queryer, game record.GameID, players []p
 		}
 	}
 	return changes, err
-}
-
-const recentGames = 20
-
-// Career returns the account's record. A game played alone is no win.
-func (a *Account) Career(ctx context.Context) (record.Career, error) {
-	var career record.Career
-	err := a.read(ctx, func(q queryer, id record.AccountID) error {
-		current, err := readRating(ctx, q, id)
-		if err != nil {
-			return err
-		}
-		career.Points, career.Provisional = current.Rating.Points(), rating.Provisional(current.Counted)
-		if err := optional(q.GetContext(ctx, &career, `SELECT games, wins FROM accounts WHERE id = $1`, id)); err != nil {
-			return err
-		}
-		career.Recent, err = readRecent(ctx, q, id)
-		return err
-	})
-	return career, err
-}
-
-func readRecent(ctx context.Context, q queryer, id record.AccountID) ([]record.PastGame, error) {
-	var rows []struct {
-		record.PastGame
-		Millis int64
-	}
-	err := q.SelectContext(ctx, &rows, `
-		SELECT results.played AS millis, place, players, rated_players > 0 AS rated, change
-		FROM results JOIN games ON id = game WHERE account = $1 ORDER BY results.played DESC LIMIT $2`, id, recentGames)
-	recent := make([]record.PastGame, len(rows))
-	for i, row := range rows {
-		recent[i] = row.PastGame
-		recent[i].Played = time.UnixMilli(row.Millis)
-	}
-	return recent, err
 }

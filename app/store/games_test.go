@@ -27,7 +27,7 @@ func TestOnlyARatedGameAmongAccountsMovesRatings(t *testing.T) {
 		t.Fatalf("changes = %+v", changes)
 	}
 	recent := wantCareer(t, a, 3, 2).Recent
-	want := record.PastGame{Played: noon.Local(), Place: 3, Players: 3, Rated: true, Change: changes[1].After - changes[1].Before}
+	want := record.PastGame{Played: noon.Local(), Mode: "classic", Place: 3, Players: 3, Rated: true, Change: changes[1].After - changes[1].Before}
 	if recent[0] != want || recent[1].Rated {
 		t.Errorf("recent games = %+v", recent)
 	}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/rand"
@@ -10,19 +9,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
-const (
-	accountBudget profile.Budget = 2 << 20
-
-	// maxPiecesPerSecond is beyond what any person keeps up for a whole game.
-	maxPiecesPerSecond = 10
-)
+const accountBudget profile.Budget = 2 << 20
 
 // ResultCost is about the most bytes that RecordResult adds to the database.
 const ResultCost = profile.EntryOverhead
@@ -33,95 +26,105 @@ func ReplayCost(game *replay.Replay) int {
 	return ResultCost + profile.EntryOverhead + len(data)
 }
 
-// Record adds a game to the account's history, and a best to its leaderboard.
+// Record adds a game to the account's history and progress, and a best to its leaderboard.
 func (a *Account) Record(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
 	data, err := game.MarshalBinary()
 	if err != nil {
 		return profile.Entry{}, err
 	}
-	entry := newEntry(game)
 	refusal := accountBudget.Check(len(data))
-	err = a.writeUnlessBanned(ctx, func(tx *transaction, id record.AccountID) error {
-		if err := saveBest(ctx, tx, id, &entry); err != nil || refusal != nil {
-			return err
+	entry, err := a.record(ctx, game, func(tx *transaction, id record.AccountID, entry *profile.Entry) error {
+		if refusal != nil {
+			return nil
 		}
-		err := tx.checkRoomForReplay(ctx, len(data))
+		err := saveReplay(ctx, tx, id, entry, data)
 		if errors.Is(err, errDatabaseFull) {
 			refusal = fmt.Errorf("%w: %w", profile.ErrReplayNotKept, err)
 			return nil
 		}
-		if err != nil {
+		return err
+	})
+	return entry, cmp.Or(err, refusal)
+}
+
+// RecordResult is Record without the replay.
+func (a *Account) RecordResult(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
+	return a.record(ctx, game, func(*transaction, record.AccountID, *profile.Entry) error { return nil })
+}
+
+// record stores a game's result, and calls more in the same transaction.
+func (a *Account) record(ctx context.Context, game *replay.Replay, more func(*transaction, record.AccountID, *profile.Entry) error) (profile.Entry, error) {
+	entry := profile.Entry{Summary: game.Summary()}
+	err := a.writeUnlessBanned(ctx, func(tx *transaction, id record.AccountID) error {
+		if err := rankGame(ctx, tx, id, &entry); err != nil {
 			return err
 		}
-		entry.ID, entry.Size = rand.Text(), len(data)
-		return saveReplay(ctx, tx, id, entry, data)
+		if err := saveProgress(ctx, tx, id, entry.Summary); err != nil {
+			return err
+		}
+		return more(tx, id, &entry)
 	})
 	if err != nil {
 		return profile.Entry{}, err
 	}
-	return entry, refusal
-}
-
-// RecordResult is Record without the replay: it only puts a best on its leaderboard.
-func (a *Account) RecordResult(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
-	entry := newEntry(game)
-	err := a.writeUnlessBanned(ctx, func(tx *transaction, id record.AccountID) error { return saveBest(ctx, tx, id, &entry) })
-	if err != nil {
-		return profile.Entry{}, err
-	}
+	// Counting rows is too slow to hold up other writes, and the game is saved even if it fails.
+	_ = a.read(ctx, func(q queryer, _ record.AccountID) (err error) {
+		entry.Rank, err = readRank(ctx, q, entry)
+		return err
+	})
 	return entry, nil
 }
 
-func newEntry(game *replay.Replay) profile.Entry {
-	entry := profile.Entry{Summary: game.Summary()}
-	switch {
-	case !entry.Ranked():
-	case entry.Paused:
-		entry.Unranked = "The game does not rank, because it was paused."
-	case time.Duration(entry.Stats.Pieces)*time.Second > maxPiecesPerSecond*entry.Length:
-		entry.Unranked = fmt.Sprintf("The game does not rank, because it averaged over %d pieces a second.", maxPiecesPerSecond)
+// saveReplay stores a replay that only this account has, and sets entry.ID and entry.Size.
+func saveReplay(ctx context.Context, tx *transaction, id record.AccountID, entry *profile.Entry, data []byte) error {
+	if err := tx.checkRoomForReplay(ctx, len(data)); err != nil {
+		return err
 	}
-	return entry
+	entry.ID, entry.Size = rand.Text(), len(data)
+	if err := tx.exec(ctx, `INSERT INTO replays VALUES ($1, FALSE, $2)`, entry.ID, data); err != nil {
+		return err
+	}
+	if err := insertEntry(ctx, tx, id, *entry, entry.ID, 0); err != nil {
+		return err
+	}
+	return attachReplay(ctx, tx, id, *entry)
 }
 
-// saveBest makes the game the account's best in its mode if it is, and sets entry.Best.
-func saveBest(ctx context.Context, tx *transaction, id record.AccountID, entry *profile.Entry) error {
-	key, ranked := entry.Result().SortKey()
-	if !ranked || entry.Unranked != "" {
-		return nil
-	}
-	return optional(tx.GetContext(ctx, &entry.Best, `
-		INSERT INTO bests VALUES ($1, $2, $3, $4, $5, $6, NULL)
-		ON CONFLICT (account, mode) DO UPDATE SET sort_primary = $3, sort_secondary = $4, played = $5, summary = $6, replay = NULL
-		WHERE ($3, $4) < (bests.sort_primary, bests.sort_secondary) RETURNING TRUE`,
-		id, entry.Mode, key.Primary, key.Secondary, entry.Played.UnixMilli(), summaryColumn{entry.Summary}))
-}
-
-func saveReplay(ctx context.Context, tx *transaction, id record.AccountID, entry profile.Entry, data []byte) error {
+// insertEntry adds a seat of a stored replay to a history, and drops the games that this pushes out.
+func insertEntry(ctx context.Context, tx *transaction, id record.AccountID, entry profile.Entry, replayID string, seat int) error {
 	history, err := readHistory(ctx, tx, id)
 	if err != nil {
 		return err
 	}
 	for _, old := range accountBudget.Expired(entry, history) {
-		if err := tx.exec(ctx, `DELETE FROM history WHERE id = $1`, old.ID); err != nil {
+		if err := dropEntry(ctx, tx, old.ID); err != nil {
 			return err
 		}
 	}
-	err = tx.exec(ctx, `INSERT INTO history VALUES ($1, $2, $3, $4, $5, $6, $7, $8)`,
-		entry.ID, id, entry.Mode, entry.Played.UnixMilli(), entry.Best, entry.Unranked, summaryColumn{entry.Summary}, entry.Size)
-	if err != nil {
-		return err
-	}
-	if err := tx.exec(ctx, `INSERT INTO replays VALUES ($1, $2)`, entry.ID, data); err != nil || !entry.Best {
-		return err
-	}
-	return tx.exec(ctx, `UPDATE bests SET replay = $1 WHERE account = $2 AND mode = $3`, entry.ID, id, entry.Mode)
+	return tx.exec(ctx, `INSERT INTO history VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+		entry.ID, id, replayID, seat, entry.Mode, entry.Played.UnixMilli(), entry.Best, entry.Unranked, summaryColumn{entry.Summary}, entry.Size)
+}
+
+// dropEntry also deletes the replay, if no other history has it.
+func dropEntry(ctx context.Context, tx *transaction, id string) error {
+	return tx.execAll(ctx, []string{
+		`DELETE FROM replays WHERE id = (SELECT replay FROM history WHERE id = $1)
+			AND NOT EXISTS (SELECT 1 FROM history WHERE replay = replays.id AND history.id <> $1)`,
+		`DELETE FROM history WHERE id = $1`,
+	}, id)
 }
 
 // History lists the account's newest games and its bests, newest first.
 func (a *Account) History(ctx context.Context) (history []profile.Entry, err error) {
 	err = a.read(ctx, func(q queryer, id record.AccountID) error {
 		history, err = readHistory(ctx, q, id)
+		if err != nil {
+			return err
+		}
+		opponents, err := readOpponents(ctx, q, id)
+		for i, entry := range history {
+			history[i].Opponents = cmp.Or(opponents[entry.ID], entry.Opponents)
+		}
 		return err
 	})
 	return history, err
@@ -144,15 +147,16 @@ func readHistory(ctx context.Context, q queryer, id record.AccountID) ([]profile
 }
 
 // Replay returns a game of the account's own history.
-func (a *Account) Replay(ctx context.Context, id string) (*replay.Replay, error) {
-	var data []byte
-	err := a.read(ctx, func(q queryer, account record.AccountID) error {
-		return q.GetContext(ctx, &data, `SELECT data FROM replays JOIN history USING (id) WHERE id = $1 AND account = $2`, id, account)
+func (a *Account) Replay(ctx context.Context, id string) (game *replay.Replay, err error) {
+	err = a.read(ctx, func(q queryer, account record.AccountID) error {
+		entry, err := readEntry(ctx, q, id, account)
+		if err != nil || entry.Account != account {
+			return cmp.Or(err, profile.ErrNoReplay)
+		}
+		game, err = entry.open(ctx, q)
+		return err
 	})
-	if err != nil {
-		return nil, cmp.Or(optional(err), profile.ErrNoReplay)
-	}
-	return replay.Read(bytes.NewReader(data))
+	return game, err
 }
 
 // summaryColumn is a replay.Summary that is stored as JSON.

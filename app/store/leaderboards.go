@@ -1,128 +1,109 @@
 package store
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
-	"sync"
+	"errors"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/engine/rating"
 	"github.com/lolgrid/lolgrid/engine/replay"
-	"github.com/lolgrid/lolgrid/proto"
 )
 
 // MaxLeaders is the most rows that a leaderboard shows.
 const MaxLeaders = 100
 
-// Leaderboards has a board for each mode that asks for one, and one for ratings.
-// A board has one row for each account that is not banned, best first.
+// Leaderboards is what one viewer may see of other players. It has a board for each mode
+// that asks for one, and one for ratings. A board has one row for each account that
+// is not banned, best first.
 type Leaderboards struct {
-	db   *database
-	bans *banList
-
-	mu    sync.Mutex
-	cache map[record.Board]cachedBoard
+	store  *Store
+	viewer *Account // nil for a guest
 }
 
-type cachedBoard struct {
-	version uint64 // of the database, from before the rows were read
-	rows    []boardRow
+// Leaderboards returns what a guest may see.
+func (s *Store) Leaderboards() *Leaderboards { return &Leaderboards{store: s} }
+
+// Leaderboards returns what the account may see.
+func (a *Account) Leaderboards() *Leaderboards { return &Leaderboards{store: a.store, viewer: a} }
+
+// read passes the viewer's account, which is 0 for a guest.
+func (l *Leaderboards) read(ctx context.Context, query func(queryer, record.AccountID) error) error {
+	if l.viewer != nil {
+		if err := l.viewer.read(ctx, query); !errors.Is(err, errDeleted) {
+			return err
+		}
+	}
+	return l.store.db.read(ctx, func(q queryer) error { return query(q, 0) })
 }
 
-// boardRow is a row of either kind of board.
-type boardRow struct {
-	Account record.AccountID
-	Name    proto.Name
-
-	Summary summaryColumn
-	Replay  string
-
-	PlayedAs      string `db:"played_as"`
-	Points, Games int
-}
-
-// Leaders returns the top of a mode's board.
+// Leaders returns the top of a mode's board. That of the daily is today's.
 func (l *Leaderboards) Leaders(ctx context.Context, mode engine.Mode, limit int) ([]record.Leader, error) {
-	rows, err := l.top(ctx, record.Board{Mode: mode}, limit)
+	return l.leaders(ctx, boardKey{Board: record.Board{Mode: mode}}, limit)
+}
+
+// YesterdaysDaily returns the top of the last daily that has ended, whose replays are open.
+func (l *Leaderboards) YesterdaysDaily(ctx context.Context, limit int) ([]record.Leader, error) {
+	return l.leaders(ctx, yesterdaysDaily, limit)
+}
+
+func (l *Leaderboards) leaders(ctx context.Context, board boardKey, limit int) ([]record.Leader, error) {
+	var viewer record.AccountID
+	if l.viewer != nil {
+		viewer = l.viewer.ID()
+	}
+	rows, err := l.store.boards.top(ctx, board, limit)
 	leaders := make([]record.Leader, len(rows))
 	for i, row := range rows {
-		leaders[i] = record.Leader{Name: row.Name, Summary: row.Summary.value, ReplayID: row.Replay}
-		leaders[i].Summary.Name = string(row.Name)
+		leaders[i] = row.leader(viewer)
 	}
 	return leaders, err
 }
 
-// Ratings returns the top of the established ratings.
-func (l *Leaderboards) Ratings(ctx context.Context, limit int) ([]record.RatedPlayer, error) {
-	rows, err := l.top(ctx, record.Board{Ratings: true}, limit)
-	players := make([]record.RatedPlayer, len(rows))
-	for i, row := range rows {
-		players[i] = record.RatedPlayer{Name: row.Name, Points: row.Points, Games: row.Games}
+func (r boardRow) leader(viewer record.AccountID) record.Leader {
+	leader := record.Leader{Name: r.Name, Page: r.pageName(), Summary: r.Summary.value}
+	leader.Summary.Name = string(r.Name)
+	if r.Account == viewer || isOpenBest(leader.Summary) {
+		leader.ReplayID = r.Entry
 	}
-	return players, err
+	return leader
 }
 
-// Replay returns the game of a board's row, under the name it has there.
-func (l *Leaderboards) Replay(ctx context.Context, id string) (*replay.Replay, error) {
-	var row struct {
-		claim
-		Mode engine.Mode
-		Data []byte
-	}
-	err := l.db.readers.GetContext(ctx, &row, `
-		SELECT account, coalesce(name, '') AS name, mode, data
-		FROM bests JOIN replays ON id = replay LEFT JOIN nicknames USING (account) WHERE replay = $1`, id)
-	if err != nil || !hasLeaderboard(row.Mode) || l.bans.hasAccount(row.Account) {
-		return nil, cmp.Or(explain(optional(err)), profile.ErrNoReplay)
-	}
-	game, err := replay.Read(bytes.NewReader(row.Data))
-	if err != nil {
-		return nil, err
-	}
-	game.Name = string(shownName(row.Name, game.Name))
-	return game, nil
+// isOpenBest reports whether others may watch a best. A daily's would give away the day's pieces.
+func isOpenBest(game replay.Summary) bool {
+	return hasLeaderboard(game.Mode) && boardDay(game.Mode, game.Played) < dayOf(time.Now())
 }
 
 func hasLeaderboard(mode engine.Mode) bool { return mode.Valid() && mode.Info().Leaderboard }
 
-// top returns rows that are shared until the next write, and must not be changed.
-func (l *Leaderboards) top(ctx context.Context, board record.Board, limit int) ([]boardRow, error) {
-	if !board.Ratings && !hasLeaderboard(board.Mode) {
-		return nil, fmt.Errorf("there is no leaderboard for %s", board)
+// Ratings returns the top of the established ratings.
+func (l *Leaderboards) Ratings(ctx context.Context, limit int) ([]record.RatedPlayer, error) {
+	rows, err := l.store.boards.top(ctx, boardKey{Board: record.Board{Ratings: true}}, limit)
+	players := make([]record.RatedPlayer, len(rows))
+	for i, row := range rows {
+		players[i] = record.RatedPlayer{Name: row.Name, Page: row.pageName(), Points: row.Points, Games: row.Games}
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if version := l.db.version.Load(); l.cache[board].version != version {
-		rows, err := l.read(ctx, board)
-		if err != nil {
-			return nil, explain(err)
-		}
-		l.cache[board] = cachedBoard{version, rows}
-	}
-	rows := l.cache[board].rows
-	return rows[:min(len(rows), max(limit, 0), MaxLeaders)], nil
+	return players, err
 }
 
-func (l *Leaderboards) read(ctx context.Context, board record.Board) (rows []boardRow, err error) {
-	limit := MaxLeaders + len(l.bans.all())
-	if board.Ratings {
-		err = l.db.readers.SelectContext(ctx, &rows, `
-			SELECT account, coalesce(name, '') AS name, played_as, points, games
-			FROM ratings LEFT JOIN nicknames USING (account)
-			WHERE counted >= $1 ORDER BY points DESC, games DESC LIMIT $2`, rating.EstablishedGames, limit)
-	} else {
-		err = l.db.readers.SelectContext(ctx, &rows, `
-			SELECT account, coalesce(name, '') AS name, summary, coalesce(replay, '') AS replay
-			FROM bests LEFT JOIN nicknames USING (account)
-			WHERE mode = $1 ORDER BY sort_primary, sort_secondary, played LIMIT $2`, board.Mode, limit)
-	}
-	for i, row := range rows {
-		rows[i].Name = shownName(row.Name, cmp.Or(row.PlayedAs, row.Summary.value.Name))
-	}
-	return slices.DeleteFunc(rows, func(row boardRow) bool { return l.bans.hasAccount(row.Account) }), err
+// Replay returns a game that the viewer played, a game of a public room, or a best.
+// A best has the name that its leaderboard shows.
+func (l *Leaderboards) Replay(ctx context.Context, id string) (game *replay.Replay, err error) {
+	err = l.read(ctx, func(q queryer, viewer record.AccountID) error {
+		entry, err := readEntry(ctx, q, id, viewer)
+		if err != nil {
+			return err
+		}
+		open := entry.Public || entry.Best && isOpenBest(entry.Summary.value)
+		if entry.Account != viewer && !entry.Played && (!open || l.store.bans.hasAccount(entry.Account)) {
+			return profile.ErrNoReplay
+		}
+		game, err = entry.open(ctx, q)
+		if err == nil && entry.Best {
+			game.Name = string(shownName(entry.Name, game.Name))
+		}
+		return err
+	})
+	return game, err
 }

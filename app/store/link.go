@@ -126,14 +126,21 @@ func (a *Account) Link(ctx context.Context, code string) error {
 var mergeAccounts = []string{
 	`DELETE FROM link_codes WHERE account IN ($1, $2)`,
 	`UPDATE ssh_keys SET account = $2 WHERE account = $1`,
-	`UPDATE history SET account = $2 WHERE account = $1`,
-	`UPDATE accounts SET games = accounts.games + old.games, wins = accounts.wins + old.wins
+	`UPDATE history SET account = $2 WHERE account = $1 AND replay NOT IN (SELECT replay FROM history WHERE account = $2)`,
+	`UPDATE seats SET account = $2 WHERE account = $1`,
+	`UPDATE progress SET account = $2 WHERE account = $1 AND (mode, played) NOT IN (SELECT mode, played FROM progress WHERE account = $2)`,
+	// Of two attempts at one daily, the earlier stands, even if it was given up.
+	`DELETE FROM bests WHERE account IN ($1, $2) AND day > 0
+		AND EXISTS (SELECT 1 FROM accounts WHERE id IN ($1, $2) AND daily_dealt / 86400000 = day AND daily_dealt < played)`,
+	`UPDATE accounts SET daily_dealt = (
+		SELECT daily_dealt FROM accounts WHERE id IN ($1, $2) ORDER BY daily_dealt / 86400000 DESC, daily_dealt LIMIT 1) WHERE id = $2`,
+	`UPDATE accounts SET games = accounts.games + old.games, wins = accounts.wins + old.wins, zen = coalesce(accounts.zen, old.zen)
 		FROM accounts AS old WHERE old.id = $1 AND accounts.id = $2`,
 	`UPDATE results SET account = $2 WHERE account = $1 AND game NOT IN (SELECT game FROM results WHERE account = $2)`,
 	`UPDATE settings SET account = $2 WHERE account = $1 AND NOT EXISTS (SELECT 1 FROM settings WHERE account = $2)`,
 	`DELETE FROM ratings WHERE account = $2 AND games < (SELECT games FROM ratings WHERE account = $1)`,
 	`UPDATE ratings SET account = $2 WHERE account = $1 AND NOT EXISTS (SELECT 1 FROM ratings WHERE account = $2)`,
-	`DELETE FROM bests WHERE account = $2 AND EXISTS (SELECT 1 FROM bests AS old WHERE old.account = $1 AND old.mode = bests.mode
+	`DELETE FROM bests WHERE account = $2 AND EXISTS (SELECT 1 FROM bests AS old WHERE old.account = $1 AND old.mode = bests.mode AND old.day = bests.day
 		AND (old.sort_primary, old.sort_secondary) < (bests.sort_primary, bests.sort_secondary))`,
-	`UPDATE bests SET account = $2 WHERE account = $1 AND mode NOT IN (SELECT mode FROM bests WHERE account = $2)`,
+	`UPDATE bests SET account = $2 WHERE account = $1 AND (mode, day) NOT IN (SELECT mode, day FROM bests WHERE account = $2)`,
 }

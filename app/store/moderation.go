@@ -17,10 +17,11 @@ const maxChoices = 5
 // Strike removes the row that has this name from a board. A struck rating starts
 // again. A struck best is replaced by the account's next game that ranks.
 func (s *Store) Strike(ctx context.Context, board record.Board, name proto.Name) error {
-	id, err := s.boards.find(ctx, name, board)
+	player, err := s.boards.find(ctx, name, boardKey{Board: board})
 	if err != nil {
 		return err
 	}
+	id := player.Account
 	if id == 0 {
 		return fmt.Errorf("nobody called %q is on the %s leaderboard", name, board)
 	}
@@ -38,20 +39,25 @@ func (s *Store) Strike(ctx context.Context, board record.Board, name proto.Name)
 
 // AccountOf returns the account that has claimed a name, or that a leaderboard shows under it.
 func (s *Store) AccountOf(ctx context.Context, name proto.Name) (record.AccountID, error) {
-	if id := s.Owner(name); id != 0 {
-		return id, nil
+	player, err := s.findPlayer(ctx, name)
+	return player.Account, err
+}
+
+func (s *Store) findPlayer(ctx context.Context, name proto.Name) (claim, error) {
+	if owner := s.names.owner(name); owner.Account != 0 {
+		return owner, nil
 	}
-	boards := []record.Board{{Ratings: true}}
+	boards := []boardKey{{Board: record.Board{Ratings: true}}, yesterdaysDaily}
 	for _, mode := range engine.Modes() {
 		if hasLeaderboard(mode) {
-			boards = append(boards, record.Board{Mode: mode})
+			boards = append(boards, boardKey{Board: record.Board{Mode: mode}})
 		}
 	}
-	id, err := s.boards.find(ctx, name, boards...)
-	if err == nil && id == 0 {
-		return 0, fmt.Errorf("nobody has claimed the name %q, and no leaderboard shows it", name)
+	player, err := s.boards.find(ctx, name, boards...)
+	if err == nil && player.Account == 0 {
+		return claim{}, fmt.Errorf("nobody has claimed the name %q, and no leaderboard shows it", name)
 	}
-	return id, err
+	return player, err
 }
 
 // match is a row that an admin may mean.
@@ -62,24 +68,32 @@ type match struct {
 }
 
 // taggedName tells apart the accounts that share an unclaimed name.
-func (r boardRow) taggedName() proto.Name {
+func (r claim) taggedName() proto.Name {
 	return proto.Name(fmt.Sprintf("%s#%06x", r.Name, r.Account&0xffffff))
 }
 
-// find returns the one account that the boards show under a name, or 0.
-func (l *Leaderboards) find(ctx context.Context, name proto.Name, boards ...record.Board) (record.AccountID, error) {
+// pageName is the shortest name that finds this account and no other.
+func (r claim) pageName() proto.Name {
+	if strings.HasPrefix(string(r.Name), proto.UnclaimedMark) {
+		return r.taggedName()
+	}
+	return r.Name
+}
+
+// find returns the one account that the boards show under a name, if there is one.
+func (c *boardCache) find(ctx context.Context, name proto.Name, boards ...boardKey) (claim, error) {
 	var exact, similar []match
 	for _, board := range boards {
-		rows, err := l.top(ctx, board, MaxLeaders)
+		rows, err := c.top(ctx, board, MaxLeaders)
 		if err != nil {
-			return 0, err
+			return claim{}, err
 		}
 		for i, row := range rows {
 			switch {
 			case row.Name == name || row.taggedName() == name:
-				exact = append(exact, match{row, board, i + 1})
+				exact = append(exact, match{row, board.Board, i + 1})
 			case row.Name.Is(name):
-				similar = append(similar, match{row, board, i + 1})
+				similar = append(similar, match{row, board.Board, i + 1})
 			}
 		}
 	}
@@ -89,17 +103,17 @@ func (l *Leaderboards) find(ctx context.Context, name proto.Name, boards ...reco
 	return onlyAccount(name, exact)
 }
 
-func onlyAccount(name proto.Name, matches []match) (record.AccountID, error) {
+func onlyAccount(name proto.Name, matches []match) (claim, error) {
 	if len(matches) == 0 {
-		return 0, nil
+		return claim{}, nil
 	}
 	if !slices.ContainsFunc(matches, func(m match) bool { return m.Account != matches[0].Account }) {
-		return matches[0].Account, nil
+		return matches[0].claim, nil
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return a.rank - b.rank })
 	var choices []string
 	for _, m := range matches[:min(len(matches), maxChoices)] {
 		choices = append(choices, fmt.Sprintf("%s (%s, row %d)", m.taggedName(), m.board, m.rank))
 	}
-	return 0, fmt.Errorf("several players are shown as %q, so name one: %s", name, strings.Join(choices, ", "))
+	return claim{}, fmt.Errorf("several players are shown as %q, so name one: %s", name, strings.Join(choices, ", "))
 }

@@ -23,20 +23,20 @@ type claim struct {
 }
 
 // Owner is the account that has claimed a nickname, or 0. It never waits on the disk.
-func (s *Store) Owner(name proto.Name) record.AccountID { return s.names.owner(name) }
+func (s *Store) Owner(name proto.Name) record.AccountID { return s.names.owner(name).Account }
 
 // owner prefers the exact spelling, and then one that differs only in letter case.
-func (n *nicknames) owner(name proto.Name) record.AccountID {
+func (n *nicknames) owner(name proto.Name) claim {
 	key := name.Key()
 	n.mu.RLock()
 	defer n.mu.RUnlock()
-	var owner record.AccountID
+	var owner claim
 	for _, c := range n.byKey[key] {
 		if c.Name == name {
-			return c.Account
+			return c
 		}
-		if owner == 0 || strings.EqualFold(string(c.Name), string(name)) {
-			owner = c.Account
+		if owner.Account == 0 || strings.EqualFold(string(c.Name), string(name)) {
+			owner = c
 		}
 	}
 	return owner

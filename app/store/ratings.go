@@ -47,6 +47,20 @@ func readRating(ctx context.Context, q queryer, id record.AccountID) (rating.Pla
 	return player, optional(err)
 }
 
+// Rating returns an account's rating, at the cost of one read by key.
+func (s *Store) Rating(ctx context.Context, id record.AccountID) (shown record.Rating, err error) {
+	err = s.db.read(ctx, func(q queryer) error {
+		shown, err = readShownRating(ctx, q, id)
+		return err
+	})
+	return shown, err
+}
+
+func readShownRating(ctx context.Context, q queryer, id record.AccountID) (record.Rating, error) {
+	player, err := readRating(ctx, q, id)
+	return record.Rating{Points: player.Rating.Points(), Provisional: rating.Provisional(player.Counted)}, err
+}
+
 // readMeetings returns an account's rating.Player.Met.
 func readMeetings(ctx context.Context, q queryer, game record.Game, id record.AccountID, players []participant) (map[int]float64, error) {
 	var rows []struct {

@@ -12,6 +12,8 @@ import (
 	"github.com/pressly/goose/v3"
 	"modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 )
 
 // On macOS only fullfsync makes the drive itself write what it was sent.
@@ -22,8 +24,8 @@ const (
 )
 
 var (
-	errDiskFull = errors.New("the host's disk is full")
-	errBusy     = errors.New("the host's database is locked or too busy")
+	errDiskFull = fmt.Errorf("%w: its disk is full", record.ErrUnavailable)
+	errBusy     = fmt.Errorf("%w: it is locked or too busy", record.ErrUnavailable)
 	errDamaged  = errors.New("the database is damaged, or is not lolgrid's")
 )
 

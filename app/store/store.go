@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"os"
 	"path/filepath"
 	"sync"
@@ -43,18 +44,22 @@ type Options struct {
 	// new accounts and larger settings from all of it. Bans, and the results and
 	// leaderboard rows of existing accounts, are always stored.
 	MaxBytes int64
+	// MayStore, if set, takes bytes from the allowance of a player's address, or reports
+	// false. It decides who keeps the replay of a room's game, and must not block.
+	MayStore func(address netip.Addr, bytes int) bool
 }
 
 // Store is an open database, safe for concurrent use. A write is durable when it returns.
 type Store struct {
-	db     *database
-	dir    string
-	lock   *flock.Flock
-	secret []byte
+	db       *database
+	dir      string
+	lock     *flock.Flock
+	secret   []byte
+	mayStore func(netip.Addr, int) bool
 
 	names  *nicknames
 	bans   *banList
-	boards *Leaderboards
+	boards *boardCache
 
 	probing sync.Mutex
 }
@@ -90,8 +95,8 @@ func (o Options) open(ctx context.Context, dir string) (*Store, error) {
 	if err != nil {
 		return nil, errors.Join(err, lock.Unlock())
 	}
-	s := &Store{db: db, dir: dir, lock: lock, names: new(nicknames), bans: &banList{db: db}}
-	s.boards = &Leaderboards{db: db, bans: s.bans, cache: make(map[record.Board]cachedBoard)}
+	s := &Store{db: db, dir: dir, lock: lock, mayStore: o.MayStore, names: new(nicknames), bans: &banList{db: db}}
+	s.boards = &boardCache{db: db, bans: s.bans, boards: make(map[boardKey]cachedBoard)}
 	if err := s.load(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -153,9 +158,6 @@ func (s *Store) Ping(ctx context.Context) error {
 	}
 	return nil
 }
-
-// Leaderboards returns the part of the database that everybody may read.
-func (s *Store) Leaderboards() *Leaderboards { return s.boards }
 
 // createPrivate makes an empty file, unless the name is taken.
 func createPrivate(path string) error {

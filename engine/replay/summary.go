@@ -45,12 +45,13 @@ func (r *Replay) Summary() Summary {
 		Stats:    result.Stats,
 	}
 	if len(r.Others) > 0 {
-		s.Place, s.Players, s.Opponents = r.Place, len(r.Others)+1, r.opponents()
+		s.Place, s.Players, s.Opponents = r.Place, len(r.Others)+1, r.Opponents()
 	}
 	return s
 }
 
-func (r *Replay) opponents() string {
+// Opponents returns the first three names of other teams, with commas between.
+func (r *Replay) Opponents() string {
 	var names []string
 	for _, t := range r.Others {
 		if len(names) < namedOpponents && (t.Team == 0 || t.Team != r.Team) {

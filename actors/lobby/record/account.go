@@ -3,7 +3,6 @@ package record
 import (
 	"time"
 
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -18,12 +17,12 @@ type Career struct {
 
 // PastGame is one game of a Career.
 type PastGame struct {
-	Played  time.Time   `json:"played"`
-	Mode    engine.Mode `json:"mode"`
-	Place   int         `json:"place"`
-	Players int         `json:"players"`
-	Rated   bool        `json:"rated"`
-	Change  int         `json:"change"` // in rating points
+	Played  time.Time `json:"played"`
+	Mode    string    `json:"mode"` // its name; empty if the host did not keep it yet
+	Place   int       `json:"place"`
+	Players int       `json:"players"`
+	Rated   bool      `json:"rated"`
+	Change  int       `json:"change"` // in rating points
 
 	// These are empty once the replay is no longer kept.
 	Opponents string `json:"opponents"`

@@ -19,6 +19,8 @@ func Run(t *testing.T, fresh func(*testing.T) profile.Profile) {
 	t.Run("keeps settings", func(t *testing.T) { keepsSettings(t, fresh(t)) })
 	t.Run("tells bests", func(t *testing.T) { tellsBests(t, fresh(t)) })
 	t.Run("keeps the newest and the bests", func(t *testing.T) { keepsNewestAndBests(t, fresh(t)) })
+	t.Run("gives the splits of a best", func(t *testing.T) { givesSplits(t, fresh(t)) })
+	t.Run("keeps a zen game", func(t *testing.T) { keepsZen(t, fresh(t)) })
 }
 
 // Custom is settings that differ from the defaults in every way that version 1 can store.
@@ -136,9 +138,53 @@ func keepsNewestAndBests(t *testing.T, p profile.Profile) {
 		want = slices.Insert(want, 0, Record(t, p, Idle(3+minute)))
 	}
 	WantHistory(t, p, want...)
-	for _, id := range []string{slow.ID, "", "../" + best.ID} {
+	for _, id := range []string{slow.ID, "", "../" + best.ID, "\xff"} {
 		if _, err := p.Replay(t.Context(), id); !errors.Is(err, profile.ErrNoReplay) {
 			t.Errorf("Replay(%q): %v", id, err)
 		}
+	}
+	progress, err := p.Progress(t.Context(), engine.Sprint)
+	if err != nil || !slices.EqualFunc(progress, []profile.Entry{beaten, best, slow}, func(p profile.ProgressPoint, e profile.Entry) bool {
+		return p.Played.Equal(e.Played) && p.Length == e.Length && p.Pieces == e.Stats.Pieces && p.Lines == e.Stats.Lines
+	}) {
+		t.Errorf("Progress() = %+v, %v", progress, err)
+	}
+}
+
+func givesSplits(t *testing.T, p profile.Profile) {
+	if best, err := p.Best(t.Context(), engine.Sprint); err != nil || best.Found {
+		t.Errorf("before any game, Best() = %+v, %v", best, err)
+	}
+	Record(t, p, Sprint(0, 500))
+	want := Record(t, p, Sprint(1, 400)).Length
+	Record(t, p, Sprint(2, 450))
+	best, err := p.Best(t.Context(), engine.Sprint)
+	if err != nil || best.Summary.Length != want || len(best.Splits) != 4 || best.Splits[3] != want.Milliseconds() {
+		t.Errorf("Best() = %+v, %v", best, err)
+	}
+}
+
+func keepsZen(t *testing.T, p profile.Profile) {
+	want := func(want profile.ZenGame) {
+		t.Helper()
+		if got, err := p.Zen(t.Context()); err != nil || !slices.Equal(got, want) {
+			t.Fatalf("Zen() = %x, %v; want %x", got, err, want)
+		}
+	}
+	want(nil)
+	game := engine.New(engine.Setup{Mode: engine.Zen, PieceSeed: 7})
+	game.Press(engine.HardDrop)
+	saved, err := profile.NewZenGame(game.Position())
+	if setup, ok := saved.Setup(); err != nil || !ok || setup.Start != game.Position() {
+		t.Fatalf("the game is put away as %x, %v", saved, err)
+	}
+	for _, next := range []profile.ZenGame{saved, nil} {
+		if err := p.SaveZen(t.Context(), next); err != nil {
+			t.Fatal(err)
+		}
+		if p.SaveZen(t.Context(), profile.ZenGame("junk")) == nil {
+			t.Error("saved junk")
+		}
+		want(next)
 	}
 }
