@@ -9,6 +9,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/store"
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
@@ -38,6 +39,20 @@ func (a limitedAccount) LinkCode(ctx context.Context) (string, error) {
 		return "", errStorage
 	}
 	return a.Account.LinkCode(ctx)
+}
+
+func (a limitedAccount) SaveZen(ctx context.Context, game profile.ZenGame) error {
+	if !a.mayStore(store.ResultCost) {
+		return errStorage
+	}
+	return a.Account.SaveZen(ctx, game)
+}
+
+func (a limitedAccount) DealDaily(ctx context.Context, now time.Time) (seed int, first bool, err error) {
+	if !a.mayStore(store.ResultCost) {
+		return 0, false, errStorage
+	}
+	return a.Account.DealDaily(ctx, now)
 }
 
 // Record also tells the host's owner of a replay that was not saved.
@@ -77,4 +92,14 @@ func (a limitedAccount) Replay(ctx context.Context, id string) (*replay.Replay, 
 func (a limitedAccount) Career(ctx context.Context) (record.Career, error) {
 	defer a.cpu.measure()()
 	return a.Account.Career(ctx)
+}
+
+func (a limitedAccount) Best(ctx context.Context, mode engine.Mode) (profile.Best, error) {
+	defer a.cpu.measure()()
+	return a.Account.Best(ctx, mode)
+}
+
+func (a limitedAccount) Progress(ctx context.Context, mode engine.Mode) ([]profile.ProgressPoint, error) {
+	defer a.cpu.measure()()
+	return a.Account.Progress(ctx, mode)
 }

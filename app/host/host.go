@@ -75,7 +75,7 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 		h.log.Warn("the public host has only a loopback address here, so TCP players are given the address that they called", "host", config.PublicHost)
 	}
 	// The store locks the data folder, so a second host is refused before it opens a port.
-	h.store, err = store.Options{MaxBytes: config.Limits.DatabaseSize}.Open(context.Background(), config.Data)
+	h.store, err = store.Options{MaxBytes: config.Limits.DatabaseSize, MayStore: h.limiter.mayStore}.Open(context.Background(), config.Data)
 	if err != nil {
 		return nil, err
 	}

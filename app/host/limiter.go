@@ -77,6 +77,13 @@ func (l *limiter) release(a *allowance) {
 	l.connections.release()
 }
 
+// mayStore takes bytes from what an address may store, if it has that many left.
+func (l *limiter) mayStore(address netip.Addr, bytes int) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.allowanceOf(address).storage.AllowN(time.Now(), bytes)
+}
+
 func (l *limiter) allowanceOf(address netip.Addr) *allowance {
 	prefix := proto.SubscriberPrefix(address)
 	if !prefix.IsValid() {

@@ -73,6 +73,7 @@ func (s *session) appConfig(cpu cpuMeter) app.Config {
 	if s.visitor.account != nil {
 		account := limitedAccount{s.visitor.account, c, cpu}
 		config.Profile, config.Host.Account = account, account
+		config.Host.Store = limitedLeaderboards{account.Leaderboards(), cpu}
 	}
 	return config
 }

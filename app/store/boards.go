@@ -85,7 +85,7 @@ func (c *boardCache) read(ctx context.Context, q queryer, board boardKey) (rows 
 			SELECT account, coalesce(name, '') AS name, summary, coalesce(entry, '') AS entry
 			FROM bests LEFT JOIN nicknames USING (account)
 			WHERE mode = $1 AND day = $2 AND `+notBanned+` ORDER BY sort_primary, sort_secondary, played LIMIT $3`,
-			board.Mode, boardDay(board.Mode, time.Now().UTC().AddDate(0, 0, -board.daysAgo)), MaxLeaders)
+			board.Mode, boardDay(board.Mode, c.db.now().UTC().AddDate(0, 0, -board.daysAgo)), MaxLeaders)
 	}
 	for i, row := range rows {
 		rows[i].Name = shownName(row.Name, cmp.Or(row.PlayedAs, row.Summary.value.Name))

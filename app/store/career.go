@@ -36,13 +36,13 @@ func (l *Leaderboards) Player(ctx context.Context, name proto.Name) (record.Play
 	}
 	var page record.PlayerPage
 	err = l.read(ctx, func(q queryer, viewer record.AccountID) (err error) {
-		page, err = readPage(ctx, q, player, viewer)
+		page, err = l.readPage(ctx, q, player, viewer)
 		return err
 	})
 	return page, err
 }
 
-func readPage(ctx context.Context, q queryer, player claim, viewer record.AccountID) (page record.PlayerPage, err error) {
+func (l *Leaderboards) readPage(ctx context.Context, q queryer, player claim, viewer record.AccountID) (page record.PlayerPage, err error) {
 	page.Name = player.Name
 	if page.Career, err = readCareer(ctx, q, player.Account, viewer); err != nil {
 		return page, err
@@ -56,7 +56,7 @@ func readPage(ctx context.Context, q queryer, player claim, viewer record.Accoun
 	for _, row := range bests {
 		if hasLeaderboard(row.Summary.value.Mode) {
 			row.Name = player.Name
-			page.Bests = append(page.Bests, row.leader(viewer))
+			page.Bests = append(page.Bests, l.leader(row, viewer))
 		}
 	}
 	if err != nil || viewer == 0 || viewer == player.Account {

@@ -21,7 +21,8 @@ var errDatabaseFull = errors.New("this host's database is full")
 type database struct {
 	readers, writer *sqlx.DB
 	maxBytes        int64
-	version         atomic.Uint64 // changes whenever what a read would show may have changed
+	now             func() time.Time // decides which daily is today's
+	version         atomic.Uint64    // changes whenever what a read would show may have changed
 
 	writing chan struct{} // full while a write runs
 	eraser  eraser        // guarded by writing

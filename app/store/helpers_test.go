@@ -142,3 +142,8 @@ func copyFixture(t *testing.T, name string, changes ...string) string {
 	must(t, db.Close())
 	return dir
 }
+
+func openNew(t *testing.T) *Store {
+	t.Helper()
+	return openFast(t, Options{})
+}

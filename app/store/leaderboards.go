@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile"
@@ -56,23 +55,23 @@ func (l *Leaderboards) leaders(ctx context.Context, board boardKey, limit int) (
 	rows, err := l.store.boards.top(ctx, board, limit)
 	leaders := make([]record.Leader, len(rows))
 	for i, row := range rows {
-		leaders[i] = row.leader(viewer)
+		leaders[i] = l.leader(row, viewer)
 	}
 	return leaders, err
 }
 
-func (r boardRow) leader(viewer record.AccountID) record.Leader {
+func (l *Leaderboards) leader(r boardRow, viewer record.AccountID) record.Leader {
 	leader := record.Leader{Name: r.Name, Page: r.pageName(), Summary: r.Summary.value}
 	leader.Summary.Name = string(r.Name)
-	if r.Account == viewer || isOpenBest(leader.Summary) {
+	if r.Account == viewer || l.isOpenBest(leader.Summary) {
 		leader.ReplayID = r.Entry
 	}
 	return leader
 }
 
 // isOpenBest reports whether others may watch a best. A daily's would give away the day's pieces.
-func isOpenBest(game replay.Summary) bool {
-	return hasLeaderboard(game.Mode) && boardDay(game.Mode, game.Played) < dayOf(time.Now())
+func (l *Leaderboards) isOpenBest(game replay.Summary) bool {
+	return hasLeaderboard(game.Mode) && boardDay(game.Mode, game.Played) < dayOf(l.store.db.now())
 }
 
 func hasLeaderboard(mode engine.Mode) bool { return mode.Valid() && mode.Info().Leaderboard }
@@ -95,7 +94,7 @@ func (l *Leaderboards) Replay(ctx context.Context, id string) (game *replay.Repl
 		if err != nil {
 			return err
 		}
-		open := entry.Public || entry.Best && isOpenBest(entry.Summary.value)
+		open := entry.Public || entry.Best && l.isOpenBest(entry.Summary.value)
 		if entry.Account != viewer && !entry.Played && (!open || l.store.bans.hasAccount(entry.Account)) {
 			return profile.ErrNoReplay
 		}

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -120,7 +121,7 @@ func openDatabase(ctx context.Context, path string, maxBytes int64) (*database, 
 		return nil, errors.Join(err, readers.Close())
 	}
 	// An upgrade or a crash can leave erased data in the log.
-	return &database{readers: readers, writer: writer, maxBytes: maxBytes, writing: make(chan struct{}, 1), eraser: eraser{inLog: true}}, nil
+	return &database{readers: readers, writer: writer, maxBytes: maxBytes, now: time.Now, writing: make(chan struct{}, 1), eraser: eraser{inLog: true}}, nil
 }
 
 func (s *Store) load(ctx context.Context) error {

@@ -20,6 +20,7 @@ const pieceTime = 125 * time.Millisecond
 
 var (
 	sprint   = sync.OnceValue(func() replay.Replay { return play(engine.Sprint, 40) })
+	daily    = sync.OnceValue(func() replay.Replay { return play(engine.Daily, 40) })
 	marathon = sync.OnceValue(func() replay.Replay { return play(engine.Marathon, 6) })
 	short    = sync.OnceValue(func() replay.Replay { return play(engine.Marathon, 1) })
 )
@@ -27,6 +28,9 @@ var (
 // Sprint is a finished sprint, played at that minute of a day. Its first piece
 // is dropped after so many milliseconds, under a second, and the others at a fixed pace.
 func Sprint(minute, ms int) *replay.Replay { return timed(sprint(), minute, ms) }
+
+// Daily is Sprint as a daily game.
+func Daily(minute, ms int) *replay.Replay { return timed(daily(), minute, ms) }
 
 // Marathon is a marathon of a few lines.
 func Marathon(minute, ms int) *replay.Replay { return timed(marathon(), minute, ms) }
