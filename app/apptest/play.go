@@ -1,6 +1,7 @@
 package apptest
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -65,7 +66,11 @@ func (x *Client) PlayWell() {
 		x.Do(app.Tick{})
 		game = x.Game()
 		for _, action := range brain.Keys(&game) {
-			x.Press(keysByAction[action])
+			if action == engine.SonicDrop { // which has no key
+				x.Press(slices.Repeat([]string{Down}, engine.Height)...)
+			} else {
+				x.Press(keysByAction[action])
+			}
 		}
 	}
 }
