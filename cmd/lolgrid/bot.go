@@ -1,17 +1,20 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/actors/tbp"
 	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/ring"
@@ -19,14 +22,17 @@ import (
 
 const maxPPS = 100 // any faster, and neighbours would take the boards for a flood
 
+var levelUsage = fmt.Sprintf("from %d, a beginner, to %d", bot.MinLevel, bot.MaxLevel)
+
 func newBot() *cobra.Command {
-	config, count := headless.Config{Name: proto.BotMark + "rex"}, 1
+	config, count, command := headless.Config{Name: proto.BotMark + "rex"}, 1, ""
 	cmd := &cobra.Command{
 		Use:   "bot HOST[:PORT]",
 		Short: "Send bots to a lobby",
 		Long:  "Send bots to a lobby. Each prints a line of JSON for each game that it plays.",
 		Example: `  lolgrid bot localhost --count 3 --level 2
-  lolgrid bot localhost --count 4 --start-at 4 --games 1`,
+  lolgrid bot localhost --count 4 --start-at 4 --games 1
+  lolgrid bot localhost --engine './cold-clear-2' --pps 2`,
 		Args: arguments,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if config.Lobby, err = network.WithPort(args[0], proto.DefaultPort); err != nil {
@@ -43,7 +49,12 @@ func newBot() *cobra.Command {
 				if number > 1 {
 					config.Name = config.Name.Numbered(number)
 				}
-				bots.Go(func() error { return headless.Run(ctx, network.TCP{}, config) })
+				bots.Go(func() error {
+					if cmd.Flags().Changed("engine") {
+						return runEngine(ctx, config, command, cmd.ErrOrStderr())
+					}
+					return headless.Run(ctx, network.TCP{}, config)
+				})
 			}
 			return bots.Wait()
 		},
@@ -51,7 +62,8 @@ func newBot() *cobra.Command {
 	flags := cmd.Flags()
 	flags.Var((*nameFlag)(&config.Name), "name", "the bot's name; further bots add a number")
 	flags.IntVar(&count, "count", count, "how many bots")
-	flags.IntVar((*int)(&config.Level), "level", 4, "from 1, a beginner, to 5")
+	flags.IntVar((*int)(&config.Level), "level", 4, levelUsage)
+	flags.StringVar(&command, "engine", "", "a Tetris Bot Protocol program that chooses the moves; --level then sets only the pace")
 	flags.Float64Var(&config.PPS, "pps", 0, "pieces a second (default: the level's own pace)")
 	flags.IntVar(&config.StartAt, "start-at", 2, "as master, start once so many players are in")
 	flags.IntVar(&config.Games, "games", 0, "leave after so many games (default: never)")
@@ -62,8 +74,6 @@ func newBot() *cobra.Command {
 
 func checkBots(config headless.Config, count int) error {
 	switch {
-	case config.Level < bot.MinLevel || config.Level > bot.MaxLevel:
-		return fmt.Errorf("type a --level from %d to %d", bot.MinLevel, bot.MaxLevel)
 	case config.PPS != 0 && !(config.PPS >= 0.01 && config.PPS <= maxPPS):
 		return fmt.Errorf("type a --pps from 0.01 to %d", maxPPS)
 	case count < 1 || config.StartAt < 1 || config.Games < 0:
@@ -71,7 +81,48 @@ func checkBots(config headless.Config, count int) error {
 	case count > 1 && config.Port != 0:
 		return errors.New("bots cannot share a port: leave out --port or --count")
 	}
+	return checkLevel(config.Level)
+}
+
+func checkLevel(level bot.Level) error {
+	if level < bot.MinLevel || level > bot.MaxLevel {
+		return fmt.Errorf("type a --level from %d to %d", bot.MinLevel, bot.MaxLevel)
+	}
 	return nil
+}
+
+// runEngine plays with another program's moves. If that fails, the player leaves and the ring plays on.
+func runEngine(ctx context.Context, config headless.Config, command string, stderr io.Writer) error {
+	process, err := tbp.StartProcess(command, stderr)
+	if err != nil {
+		return fmt.Errorf("cannot start the engine %q: %w", command, err)
+	}
+	client, err := tbp.Connect(ctx, process)
+	defer client.Close()
+	failed := func(err error) error {
+		if err == nil || ctx.Err() != nil {
+			return nil
+		}
+		return fmt.Errorf("the engine %q failed: %w", command, err)
+	}
+	if err != nil {
+		return failed(err)
+	}
+	client.ThinkTime = time.Duration(min(0.5/config.Level.Pace(config.PPS), 0.25) * float64(time.Second))
+	chooser := tbp.NewChooser(client)
+	config.Chooser = chooser
+
+	playing, stop := context.WithCancel(ctx)
+	var both errgroup.Group
+	both.Go(func() error {
+		defer stop()
+		return failed(chooser.Run(playing))
+	})
+	both.Go(func() error {
+		defer stop()
+		return headless.Run(playing, network.TCP{}, config)
+	})
+	return both.Wait()
 }
 
 func printResults(out, warnings io.Writer) func(headless.Result) {

@@ -1,4 +1,4 @@
-package bot
+package bot_test
 
 import (
 	"cmp"
@@ -8,17 +8,24 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/engine/bot/search"
 )
 
 // player is a bot at a game, driven as a host would drive it.
 type player struct {
-	bot  *Bot
-	game engine.Game
+	bot         *bot.Bot
+	game        engine.Game
+	plainAttack int
 }
 
-func newPlayer(level Level, pps float64, mode engine.Mode, pieceSeed int, seed uint64) *player {
-	return &player{New(level, pps, seed), engine.New(engine.Setup{Mode: mode, PieceSeed: pieceSeed, HoleSeed: seed})}
+// chooser lets a test pick a bot's skill.
+type chooser struct{ *search.Planner }
+
+func (c chooser) Choose(p *search.Position) (search.Move, bool) { return c.Planner.Choose(p), true }
+
+func newPlayer(level bot.Level, pps float64, mode engine.Mode, pieceSeed int, seed uint64) *player {
+	return &player{bot: bot.New(level, pps, seed), game: engine.New(engine.Setup{Mode: mode, PieceSeed: pieceSeed, HoleSeed: seed})}
 }
 
 func (p *player) playing() bool { return p.game.State() == engine.Playing }
@@ -31,13 +38,27 @@ func (p *player) press() {
 }
 
 // step plays up to the bot's deadline and returns the lines it sent.
-func (p *player) step() int {
-	before := p.game.Stats().Sent
-	for locked := true; locked; {
-		_, locked = p.game.Advance(p.bot.Deadline())
+func (p *player) step() (sent int) {
+	note := func(drop engine.Drop, locked bool) bool {
+		if locked {
+			sent += drop.Sent
+			p.plainAttack += plainAttack(drop)
+		}
+		return locked
 	}
-	p.press()
-	return p.game.Stats().Sent - before
+	for note(p.game.Advance(p.bot.Deadline())) {
+	}
+	for _, key := range p.bot.Keys(&p.game) {
+		note(p.game.Press(key))
+	}
+	return sent
+}
+
+// plainAttack is the count by which bots are usually compared: 1, 2 and 4 for clears, 2, 4 and 6 for
+// T-spins, and 1 for back-to-back. Combos and perfect clears add nothing, and a mini is a plain clear.
+func plainAttack(d engine.Drop) int {
+	rules := engine.Modern2.Rules()
+	return rules.Attack(engine.Drop{Cleared: d.Cleared, Spin: d.Spin && !d.Mini, BackToBack: d.BackToBack && !d.Mini})
 }
 
 func (p *player) play(pieces int) engine.Stats {
@@ -58,16 +79,16 @@ func ring(players ...*player) *player {
 	return players[0]
 }
 
-// duel plays under classic rules, and reports whether the first level wins.
-func duel(first, second Level, seed uint64) (won bool, length time.Duration) {
-	a := newPlayer(first, 0, engine.Classic, int(seed), seed)
-	b := newPlayer(second, 0, engine.Classic, int(seed), ^seed)
+// duel reports whether the first level wins.
+func duel(mode engine.Mode, first, second bot.Level, seed uint64) (won bool, length time.Duration) {
+	a := newPlayer(first, 0, mode, int(seed), seed)
+	b := newPlayer(second, 0, mode, int(seed), ^seed)
 	return ring(a, b) == a, a.game.Now()
 }
 
 func TestPaceHolds(t *testing.T) {
 	for _, c := range []struct {
-		level     Level
+		level     bot.Level
 		pps, want float64
 		pieces    int
 	}{
@@ -132,10 +153,10 @@ func TestLevel4AttacksAndKeepsALowStack(t *testing.T) {
 }
 
 func TestHigherLevelsWin(t *testing.T) {
-	for level := MinLevel + 1; level <= MaxLevel; level++ {
+	for level := bot.MinLevel + 1; level <= bot.MaxLevel; level++ {
 		wins := 0
 		for seed := range uint64(5) {
-			if won, _ := duel(level, level-1, seed+1); won {
+			if won, _ := duel(engine.Classic, level, level-1, seed+1); won {
 				wins++
 			}
 		}
@@ -166,7 +187,7 @@ func TestANewcomerUsuallyBeatsThreeLevel1Bots(t *testing.T) {
 		}
 		newcomer := newPlayer(1, 0, engine.Classic, game+1, ^uint64(game))
 		skill := search.Skill{Width: 1, Depth: 1, Noise: 3100, NoHold: true}
-		newcomer.bot = WithChooser(searcher{search.NewPlanner(skill, ^uint64(game))}, 0.5)
+		newcomer.bot = bot.WithChooser(chooser{search.NewPlanner(skill, ^uint64(game))}, 0.5)
 		players[0] = newcomer
 		if ring(players...) == newcomer {
 			wins++

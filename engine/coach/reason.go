@@ -74,7 +74,7 @@ func effectOf(position *search.Position, plan search.Plan) (e effect) {
 		drop := move.Play(&position.Rules, &stack, &chain)
 		attack := position.Rules.Attack(drop)
 		if i == 0 {
-			dug := bits.OnesCount32(drop.Rows >> (engine.Height - position.PenaltyRows))
+			dug := search.Dug(drop, position.PenaltyRows)
 			e = effect{drop: drop, attack: attack, backToBack: chain.BackToBack, shape: shapeOf(&stack, position.PenaltyRows-dug)}
 		}
 		if attack > e.peakAttack {

@@ -30,13 +30,17 @@ func PositionOf(g *engine.Game) Position {
 	next, board := g.Next(), g.Board()
 	return Position{
 		Rules: g.Mode().Rules(), Stack: g.Stack(), Piece: g.Piece(), Held: g.Held(), CanHold: g.CanHold(),
-		Next: next[:], Chain: g.Chain(), PenaltyRows: PenaltyRows(&board), Incoming: g.Incoming(),
+		Next: next[:], Chain: g.Chain(), PenaltyRows: penaltyRows(&board), Incoming: g.Incoming(),
 		Dealt: g.Stats().Pieces + count(g.Held() != engine.Empty) + 1 + len(next),
 	}
 }
 
-// PenaltyRows counts the penalty lines at the bottom of a board.
-func PenaltyRows(board *engine.Board) (rows int) {
+// Dug returns how many of the penalty lines at the bottom of a stack a drop cleared.
+func Dug(d engine.Drop, penaltyRows int) int {
+	return bits.OnesCount32(d.Rows >> (engine.Height - penaltyRows))
+}
+
+func penaltyRows(board *engine.Board) (rows int) {
 	for rows < engine.Height && slices.Contains(board[engine.Height-1-rows][:], engine.Penalty) {
 		rows++
 	}

@@ -6,8 +6,8 @@ import (
 	"github.com/lolgrid/lolgrid/engine"
 )
 
-// A new piece can take every facing in every column above a stack no higher than this.
-const openHeight = engine.Height - 4
+// OpenHeight is the highest stack above which a new piece can take every facing in every column.
+const OpenHeight = engine.Height - 4
 
 // maxRow is the highest row that the search puts a piece on. It leaves room for the piece's own height.
 const maxRow = 27
@@ -36,7 +36,7 @@ func (r *reach) find(stack *engine.Stack, start engine.Piece) {
 	var open places // the piece can fall there from above
 	covered := r.fit(stack, &open)
 
-	if start == engine.Spawn(start.Kind) && stack.Height() <= openHeight {
+	if start == engine.Spawn(start.Kind) && stack.Height() <= OpenHeight {
 		r.reached = open
 		if r.dropsOnly || !covered && !r.spins {
 			return
