@@ -1,6 +1,21 @@
 package proto
 
-import "strconv"
+import (
+	"strconv"
+	"time"
+)
+
+// IdlePingInterval is how often a client with the intent Idle pings. A host has thousands of them.
+const IdlePingInterval = 5 * time.Second
+
+// LobbyTimeout returns the silence that ends a link to a lobby. It is longer for a
+// client of level 2 that is in no room.
+func LobbyTimeout(roomless bool) time.Duration {
+	if roomless {
+		return 3 * IdlePingInterval
+	}
+	return 6 * time.Second
+}
 
 // How players find each other, from level 2.
 type (

@@ -24,6 +24,7 @@ type handshake struct {
 	rooms      *directory
 	matchmaker *matchmaker
 	moderator  *moderator
+	online     *onlineCounter
 
 	probes  *quota
 	probing map[room.PlayerID]netip.Prefix // a probe may outlast its player
@@ -123,6 +124,9 @@ func (h *handshake) enter(m *member) {
 		return
 	}
 	h.welcome(m)
+	if m.idle() {
+		h.online.greet(m)
+	}
 	h.log(m.owner, Log{"player joined", m.Name, string(m.Kind)})
 	if m.firstJoin.Intent == proto.Play && overflowNumber(m.room.name) != 0 && !strings.EqualFold(m.firstJoin.Room, m.room.name) {
 		h.tell(m, "The room %s is full, so you are in %s.", proto.MainRoom, m.room.name)

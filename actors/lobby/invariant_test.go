@@ -35,7 +35,7 @@ func (c *client) checkMessage(message proto.Message) {
 		level = 0
 	case proto.Phrase:
 		level = map[proto.Phrase]int{proto.GiveUp: 1, proto.Stop: 2}[m]
-	case proto.Pause:
+	case proto.Pause, proto.Online, proto.Queue, proto.Invitation:
 		level = 2
 	case proto.Rooms:
 		for _, listing := range m {

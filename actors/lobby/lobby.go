@@ -40,6 +40,7 @@ type Lobby struct {
 	handshake  *handshake
 	router     *router
 	runner     *runner
+	online     *onlineCounter
 
 	// The lobby's own clock stops while its process is frozen, so that nobody's
 	// time runs out for that.
@@ -56,13 +57,14 @@ func New(config Config) *Lobby {
 	members := newRegistry(env, rooms)
 	matchmaker := &matchmaker{env, rooms, newThrottle(guessRate, guessBurst)}
 	moderator := &moderator{env: env, members: members, rooms: rooms}
+	online := &onlineCounter{env: env, members: members}
 	return &Lobby{
-		env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator,
+		env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator, online: online,
 		handshake: &handshake{
-			env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator,
+			env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator, online: online,
 			probes: newQuota("probes", addressProbes, totalProbes), probing: map[room.PlayerID]netip.Prefix{},
 		},
-		router: &router{env, members, rooms, matchmaker, moderator, &botPool{env, members, rooms}, &chat{env, members}},
+		router: &router{env, members, rooms, matchmaker, moderator, &botPool{env, members, rooms}, &chat{env, members}, online},
 		runner: &runner{
 			env: env, members: members, rooms: rooms, rings: map[record.GameID]*ring{},
 			ringPorts: newQuota("ring ports", config.Limits.AddressRingPorts, math.MaxInt), // The port range is the total.
@@ -184,6 +186,7 @@ func (l *Lobby) sweep() {
 	for r := range l.rooms.all.All() {
 		l.rooms.changed.Add(r)
 	}
+	l.online.sweep()
 	l.matchmaker.guesses.prune(l.env.now)
 	l.env.sweepLog()
 }

@@ -26,7 +26,7 @@ func (mm *matchmaker) join(m *member, request proto.Join) error {
 	switch {
 	case m.HostBot:
 		return room.Denial("The host's bots stay in the room that they were added to.")
-	case request.Intent == proto.Browse:
+	case request.Intent == proto.Browse, request.Intent == proto.Idle:
 		mm.rooms.leave(m)
 		return nil
 	case m.inGame:

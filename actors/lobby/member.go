@@ -46,6 +46,7 @@ type member struct {
 	room        *openRoom
 	inGame      bool // from the start of a game until their Return
 	roomsOpened int
+	online      proto.Online // as they last heard it
 
 	chatRate    *rate.Limiter
 	requestRate *rate.Limiter // for starts, pauses and lists of rooms, which cost more to serve than to ask for
@@ -56,6 +57,12 @@ type member struct {
 func (m *member) isMaster() bool { return m.room != nil && m.room.Master() == m.ID }
 
 func (m *member) watching() bool { return m.room != nil && m.room.Watching(m.ID) }
+
+// idle reports whether the member is in no room, and has a client that expects proto.Online there.
+func (m *member) idle() bool { return m.phase == present && m.room == nil && m.Level >= 2 }
+
+// waiting reports whether the member is looking for somebody to play with.
+func (m *member) waiting() bool { return m.room != nil && m.Matched && !m.inGame && m.IsPerson() }
 
 func (m *member) listenOn(port uint16) {
 	m.Endpoint.Address = netip.AddrPortFrom(m.Endpoint.Address.Addr(), port)

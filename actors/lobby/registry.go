@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"time"
 
 	"golang.org/x/time/rate"
 
@@ -15,7 +14,6 @@ import (
 )
 
 const (
-	maxSilence                = 6 * time.Second
 	requestRate, requestBurst = 2, 20 // a second, and at once
 )
 
@@ -151,7 +149,7 @@ func (r *registry) freeName(m *member) {
 // expire disconnects a member who is silent, or late with what they owe.
 func (r *registry) expire(m *member) {
 	switch {
-	case m.phase == present && r.now-m.heardAt >= maxSilence:
+	case m.phase == present && r.now-m.heardAt >= proto.LobbyTimeout(m.idle()):
 		// No Refusal, because a client that wakes from a freeze may dial again.
 		r.disconnect(m)
 	case m.phase == present || r.now < m.due:

@@ -19,6 +19,7 @@ type router struct {
 	moderator  *moderator
 	bots       *botPool
 	chat       *chat
+	online     *onlineCounter
 }
 
 // route reports whether the message is one that the member's client may send.
@@ -187,6 +188,9 @@ func speaker(m *member) command.Speaker {
 
 func (r *router) join(m *member, request proto.Join) error {
 	err := r.matchmaker.join(m, request)
+	if m.idle() {
+		r.online.greet(m)
+	}
 	if err == nil && m.Level == 0 {
 		r.tell(m, "You are in the room %[1]s. Others get here with /join %[1]s", m.room.name)
 	}

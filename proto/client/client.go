@@ -111,12 +111,12 @@ func (c *Client) Handle(now time.Duration, event proto.Event) {
 // Tick does whatever is due.
 func (c *Client) Tick(now time.Duration) {
 	switch {
-	case c.lobby.silent(now):
+	case now >= c.lobby.silentAt(&c.view):
 		c.loseLobby(now, errSilent)
 	case now >= c.retryAt:
 		c.retryAt = proto.Never
 		c.listenAfresh()
-	case now >= c.lobby.deadline():
+	case now >= c.lobby.deadline(&c.view):
 		c.lobby.heartbeat(now, c.view.Browsing)
 	}
 	c.callers.expire(now)
@@ -127,7 +127,7 @@ func (c *Client) Tick(now time.Duration) {
 
 // Deadline returns when Tick is next due.
 func (c *Client) Deadline() time.Duration {
-	deadline := min(c.lobby.deadline(), c.callers.deadline(), c.retryAt)
+	deadline := min(c.lobby.deadline(&c.view), c.callers.deadline(), c.retryAt)
 	if c.game != nil {
 		deadline = min(deadline, c.game.deadline(&c.view))
 	}

@@ -10,7 +10,6 @@ import (
 
 const (
 	pingInterval = time.Second
-	lobbyTimeout = 6 * time.Second
 
 	// maxExtraPings keeps a flood of callers from becoming a flood of pings.
 	maxExtraPings = proto.MaxSeats
@@ -57,19 +56,29 @@ func dialLobby(now time.Duration, fx *proto.Effects, address string) lobbyLink {
 	return lobbyLink{fx: fx, id: id, state: negotiating, dialledAt: now, heardAt: now}
 }
 
-func (l *lobbyLink) deadline() time.Duration {
+func (l *lobbyLink) roomless(view *View) bool {
+	return l.state >= welcomed && l.level >= 2 && view.Room.Name == ""
+}
+
+func (l *lobbyLink) deadline(view *View) time.Duration {
+	interval := pingInterval
+	if l.roomless(view) && !view.Browsing {
+		interval = proto.IdlePingInterval
+	}
 	switch l.state {
-	case disconnected:
-		return proto.Never
-	case negotiating, introducing:
-		return l.heardAt + lobbyTimeout
+	case disconnected, negotiating, introducing:
+		return l.silentAt(view)
 	default:
-		return min(l.heardAt+lobbyTimeout, l.pingedAt+pingInterval)
+		return min(l.silentAt(view), l.pingedAt+interval)
 	}
 }
 
-func (l *lobbyLink) silent(now time.Duration) bool {
-	return l.state != disconnected && now >= l.heardAt+lobbyTimeout
+// silentAt returns when the lobby counts as lost, unless it is heard before then.
+func (l *lobbyLink) silentAt(view *View) time.Duration {
+	if l.state == disconnected {
+		return proto.Never
+	}
+	return l.heardAt + proto.LobbyTimeout(l.roomless(view))
 }
 
 // heartbeat sends the regular ping. Every other one also refreshes the list of rooms.

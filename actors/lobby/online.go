@@ -1,0 +1,47 @@
+package lobby
+
+import (
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// onlineInterval is the least time between two counts, each of which may go to thousands.
+const onlineInterval = 2 * time.Second
+
+// onlineCounter tells those who are in no room how many people are online.
+type onlineCounter struct {
+	*env
+	members *registry
+
+	count   proto.Online
+	countAt time.Duration
+}
+
+// greet answers a member who has just become idle. They are online, even if the
+// last count was made before they came.
+func (c *onlineCounter) greet(m *member) {
+	m.online = proto.Online{People: max(c.count.People, 1), Waiting: c.count.Waiting}
+	c.send(m, m.online)
+}
+
+func (c *onlineCounter) sweep() {
+	if c.now < c.countAt {
+		return
+	}
+	c.count, c.countAt = proto.Online{}, c.now+onlineInterval
+	for m := range c.members.all.All() {
+		if m.phase == present && m.IsPerson() {
+			c.count.People++
+		}
+		if m.waiting() {
+			c.count.Waiting++
+		}
+	}
+	for m := range c.members.all.All() {
+		if m.idle() && m.online != c.count {
+			m.online = c.count
+			c.send(m, c.count)
+		}
+	}
+}
