@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/actors/thinking"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
@@ -23,6 +24,9 @@ type Config struct {
 	// MaxFrameDelay is how long a game's clock, the neighbours' boards and others' lines in a
 	// room's chat may wait for a frame. Each costs a host a write, and the next key brings one.
 	MaxFrameDelay time.Duration
+
+	// Thinking is the CPU time that hints and reviews share; nil has no limit.
+	Thinking *thinking.Budget
 
 	Machine *Machine
 	Host    *HostServices

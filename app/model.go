@@ -26,6 +26,14 @@ type (
 	WideAmbiguous struct{}
 	// Suspend pauses the game if it can be paused, and then suspends the program.
 	Suspend struct{}
+	// Detached says that the terminal is gone, and that the model waits for another.
+	Detached struct{}
+	// Attached says that the model has a terminal again.
+	Attached struct{}
+	// RoundTrip is how far the terminal is from the model.
+	RoundTrip time.Duration
+	// Tip is a notice that waits until no game is running.
+	Tip string
 )
 
 // Model is the client. Attach it to its program before Run, and Close it after.
@@ -53,7 +61,7 @@ func New(config Config) *Model {
 		config: config,
 		env: ui.Env{
 			Now: time.Now(), MaxFrameDelay: config.MaxFrameDelay,
-			DefaultName: config.Name, Games: config.Profile, Host: config.Host,
+			DefaultName: config.Name, Games: config.Profile, Host: config.Host, Thinking: config.Thinking,
 		},
 		screens:  []ui.Screen{&menu.Screen{}},
 		terminal: newTerminal(config.ASCII),

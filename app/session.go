@@ -73,7 +73,7 @@ func lobbySession(env *ui.Env, kind ui.SessionKind, route Lobby, config client.C
 	config.Lobby, config.Port, config.Relayed = route.Address, route.Port, !route.Direct
 	p := player.Join(env.Now, playerConfig(env, config))
 	return &session{
-		Session: ui.Session{Kind: kind, Lobby: p.Lobby(), Direct: route.Direct, Invite: route.Invite},
+		Session: ui.Session{Kind: kind, Lobby: p.Lobby(), Direct: route.Direct, Invite: route.Invite, Players: p},
 		player:  p, route: route, revision: -1,
 	}
 }

@@ -45,12 +45,16 @@ type (
 
 // Requests that start a session, and end the one before.
 type (
-	// PlaySolo starts a game alone.
+	// PlaySolo starts a game alone. Zen goes on from where it was left.
 	PlaySolo struct{ Mode engine.Mode }
+	// PlayFrom starts a game alone from a given setup. The game is not saved.
+	PlayFrom struct{ Setup engine.Setup }
 	// PlayBots starts a game against bots, in a private room.
 	PlayBots struct {
 		Count int
 		Level bot.Level
+		// Waiting keeps the player waiting for a person in Play online.
+		Waiting bool
 	}
 	// EnterLobby joins the lobby of the host that the player is on.
 	EnterLobby proto.Join
@@ -77,6 +81,8 @@ type (
 	}
 	// ShowRoom goes from a game to its room.
 	ShowRoom struct{}
+	// EndSolo leaves a game alone, or its result, for the screen that started it.
+	EndSolo struct{}
 )
 
 // Requests about what is stored.
@@ -97,6 +103,20 @@ type Command struct {
 	Run     func(context.Context) (tea.Msg, error)
 }
 
+// Task is long work beside the commands. A screen has one at a time: another
+// cancels it, and so does closing the screen. The screen gets each message that
+// the task reports, and then its result.
+type Task struct {
+	Failure string // shown in the banner, before the error
+	Run     func(ctx context.Context, report func(tea.Msg)) (tea.Msg, error)
+}
+
+// Ask sends a request, such as proto.Kick, to the lobby.
+func Ask(request proto.Message) Request { return Play{player.Request{Message: request}} }
+
+func (Task) isRequest()           {}
+func (PlayFrom) isRequest()       {}
+func (EndSolo) isRequest()        {}
 func (Batch) isRequest()          {}
 func (Push) isRequest()           {}
 func (Show) isRequest()           {}

@@ -8,11 +8,13 @@ import (
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/lolgrid/lolgrid/actors/thinking"
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
 )
 
 // Screen is the model of one screen. It is always a pointer.
@@ -38,7 +40,9 @@ type Env struct {
 	DefaultName proto.Name                     // used while the settings hold no name
 	Bests       map[engine.Mode]replay.Summary // loaded for the first solo game
 	Games       SavedGames
-	Host        *HostServices // nil when the player is on no host
+	Host        *HostServices    // nil when the player is on no host
+	Lobby       *client.View     // of that host; nil while there is no connection to it
+	Thinking    *thinking.Budget // for hints and reviews; nil has no limit
 }
 
 // Name is the player's name.

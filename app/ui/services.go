@@ -29,6 +29,8 @@ type Replays interface {
 type SavedGames interface {
 	Replays
 	History(ctx context.Context) ([]profile.Entry, error)
+	Best(ctx context.Context, mode engine.Mode) (profile.Best, error)
+	Progress(ctx context.Context, mode engine.Mode) ([]profile.ProgressPoint, error)
 }
 
 // Leaders is the public part of a host's store.

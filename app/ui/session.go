@@ -7,6 +7,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
@@ -34,6 +35,20 @@ type Session struct {
 	Lobby  *client.View               // nil in a solo game; kept up to date by the player
 	Direct bool                       // neighbours call this computer, and not through the lobby's host
 	Invite func(room string) []string // commands that bring a friend; may be nil
+
+	Players FieldSource   // nil in a solo game
+	From    *engine.Setup // set in a game that PlayFrom started
+}
+
+// FieldSource is what screens may read of a [player.Player].
+type FieldSource interface{ Field() *player.Field }
+
+// Field is every board of the room's running or last game; nil if there is none.
+func (s Session) Field() *player.Field {
+	if s.Players == nil {
+		return nil
+	}
+	return s.Players.Field()
 }
 
 // WithPeople reports whether other people can be in the room.
@@ -42,7 +57,7 @@ func (s Session) WithPeople() bool { return s.Kind != Solo && s.Kind != AgainstB
 // StartWithBots asks the lobby to add bots, and to start once they are seated.
 func StartWithBots(env *Env, count int, level bot.Level) Request {
 	count = min(count, env.MaxBots())
-	return Batch{Play{player.AddBots{Level: level, Count: count}}, Play{player.StartAt(1 + count)}}
+	return Batch{Ask(proto.AddBots{Level: int(level), Count: count}), Play{player.StartAt(1 + count)}}
 }
 
 // PlayerName is how a player is shown. A bot is always shown as one.
