@@ -2,6 +2,7 @@ package room
 
 import (
 	"fmt"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -20,13 +21,18 @@ type Player struct {
 	Kind     proto.Kind
 	Level    int // of the extensions that the client speaks; 0 for a 2011 client
 	Account  record.AccountID
+	Rating   record.Rating // zero if there is none
 	Endpoint Endpoint
+
+	RealAddress netip.Addr // never shown to other players
+	BotLevel    int        // of a host's bot
 
 	Admin   bool
 	HostBot bool // a bot that the host runs
 	Matched bool // was sent here by QuickMatch, and did not choose the room
 
-	Connected  bool          // false while a host's bot starts up
+	Connected  bool          // false while a host's bot starts up, or a seat is held
+	Returning  bool          // comes from a game in another room, and has yet to say Return
 	ProbeUntil time.Duration // a start waits so long for the test of the player's port
 }
 

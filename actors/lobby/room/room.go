@@ -24,6 +24,7 @@ const StallTime = 3 * time.Minute
 // Config describes a room.
 type Config struct {
 	Name         string
+	Kind         proto.RoomKind
 	Private      bool
 	Common       bool // nobody opened it, so its master cannot kick
 	KeepsRatings bool
@@ -210,8 +211,12 @@ func (r *Room) Audience() iter.Seq[Player] {
 
 // Summary is what a lobby needs to know to list a room, or to send somebody there.
 type Summary struct {
+	Kind              proto.RoomKind
 	Mode              engine.Mode
+	FirstTo, Teams    int
 	Players, Watchers int
+	People            int // seated, and not away
+	Waiting           int // of those, in no game with another person
 	Playing           bool
 	Stalled           bool // several people have been playing for StallTime
 	Inviting          bool // a person waits for company, and another could soon join them
