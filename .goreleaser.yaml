@@ -77,6 +77,7 @@ homebrew_casks:
       - man/lolgrid-restore.1
       - man/lolgrid-serve.1
       - man/lolgrid-sprint.1
+      - man/lolgrid-ssh.1
     completions:
       bash: completions/lolgrid.bash
       fish: completions/lolgrid.fish

@@ -36,7 +36,7 @@ type Limits struct {
 	AddressConnections   int // open at once, from one address
 	ConnectionsPerMinute int // from one address; also sessions on one connection
 
-	Channels       int // sessions, links and forwarded ports on one connection
+	Channels       int // sessions on one connection, and streams in one tunnel
 	InputPerMinute int // bytes from one terminal
 	Width, Height  int // a larger window is used only this far
 

@@ -13,7 +13,6 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 )
 
 // keepAliveInterval is how often a client is asked for a sign of life, and how long
@@ -32,7 +31,6 @@ type connection struct {
 	channels    quota
 	newSessions *rate.Limiter
 	sessions    atomic.Int32 // running; each has its own idle timeout
-	forwarder   forwarder
 }
 
 // connectionKey finds a connection in the context that Wish gives to handlers.
@@ -52,13 +50,11 @@ func (h *Host) newConnection(ctx ssh.Context, conn net.Conn) net.Conn {
 		log:      h.logSampler.logger(h.config.Log, allowance.logs).With("address", address),
 		channels: quota{limit: limits.Channels}, newSessions: perMinute(limits.ConnectionsPerMinute),
 	}
-	c.forwarder.connection = c
 	ctx.SetValue(connectionKey{}, c)
 	go func() {
 		defer h.connections.done()
 		defer context.AfterFunc(h.stopped, c.close)()
 		c.monitor()
-		c.forwarder.close()
 	}()
 	return conn
 }
@@ -76,16 +72,22 @@ func (c *connection) monitor() {
 		case <-ticker.C:
 		}
 		conn := c.sshConn()
-		if conn == nil || c.forwarder.active.Swap(false) || c.sessions.Load() > 0 {
+		if conn == nil || c.sessions.Load() > 0 {
 			lastUsed = time.Now()
 		}
 		switch {
 		case time.Since(lastUsed) >= idleTimeout:
 			c.abort(errIdle)
 		case conn != nil:
-			tunnel.KeepAlive(conn, keepAliveInterval)
+			c.keepAlive(conn)
 		}
 	}
+}
+
+// keepAlive asks the client for any answer, and closes the connection if none comes in time.
+func (c *connection) keepAlive(conn gossh.Conn) {
+	defer time.AfterFunc(keepAliveInterval, c.close).Stop()
+	_, _, _ = conn.SendRequest("keepalive@openssh.com", true, nil)
 }
 
 // sshConn is nil until the handshake is over.

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"context"
 	"io"
 	"net"
 	"testing"
@@ -10,16 +9,9 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 )
-
-func (h *testHost) tunnel(address string) *tunnel.Tunnel {
-	through := must(tunnel.Dial(h.Context(), address, "tom", func(string, string) bool { return true }))
-	h.Cleanup(through.Close)
-	return through
-}
 
 func TestGameAgainstBots(t *testing.T) {
 	t.Parallel()
@@ -40,7 +32,7 @@ func TestGameAgainstRemotePlayer(t *testing.T) {
 			var result headless.Result
 			through, lobby := network.Network(network.TCP{}), h.Addresses().Lobby.String()
 			if way == "tunnel" {
-				through, lobby = h.tunnel(h.Addresses().SSH.String()), network.Lobby
+				through, lobby = h.tunnel(), network.Lobby
 			}
 			left := make(chan error)
 			go func() {
@@ -60,7 +52,7 @@ func TestGameAgainstRemotePlayer(t *testing.T) {
 
 func TestTunnelIsNoProxy(t *testing.T) {
 	h := onLoopback(t, testConfig(t))
-	through := h.tunnel(h.Addresses().SSH.String())
+	through := h.tunnel()
 	_, err := through.Dial(t.Context(), h.Addresses().Lobby.String())
 	h.wantError(err, "only the lobby and their own ring")
 
@@ -75,7 +67,7 @@ func TestTunnelSaysOnlyLolspeakToARealPort(t *testing.T) {
 	h := onLoopback(t, testConfig(t))
 	service := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
 	defer service.Close()
-	through := h.tunnel(h.Addresses().SSH.String())
+	through := h.tunnel()
 	await := func(conn net.Conn, wanted func(proto.Message) bool) {
 		for reader := proto.NewReader(conn, proto.FromLobby); !wanted(must(reader.Read())); {
 		}
@@ -109,33 +101,5 @@ func TestTunnelSaysOnlyLolspeakToARealPort(t *testing.T) {
 	called.Close()
 	if got := string(must(io.ReadAll(dial))); got != "KTHXBYE\n" {
 		t.Errorf("the tunnel got %q", got)
-	}
-}
-
-func TestTunnelReconnects(t *testing.T) {
-	h := onLoopback(t, testConfig(t))
-	relay := must(new(net.ListenConfig).Listen(context.Background(), "tcp", "127.0.0.1:0"))
-	defer relay.Close()
-	conns := make(chan net.Conn, 3)
-	go func() {
-		for conn, err := relay.Accept(); err == nil; conn, err = relay.Accept() {
-			conns <- conn
-			go network.Splice(conn, h.dial(h.Addresses().SSH))
-		}
-	}()
-	through := h.tunnel(relay.Addr().String())
-	<-conns // the handshake that found a new host key
-
-	for range 2 {
-		listener, lobby := must(through.Listen(t.Context(), 0)), must(through.Dial(t.Context(), network.Lobby))
-		must(lobby.Write(proto.Ping.Append(nil)))
-		if got := must(proto.NewReader(lobby, proto.FromLobby).Read()); got != proto.NotIntroduced {
-			t.Errorf("the lobby said %v", got)
-		}
-		_ = (<-conns).Close()
-		must(io.ReadAll(lobby))
-		_ = lobby.Close()
-		_, err := listener.Accept()
-		h.wantError(err, "closed")
 	}
 }

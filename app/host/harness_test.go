@@ -7,8 +7,8 @@ import (
 	"errors"
 	"io"
 	"net"
-	"os"
 	"regexp"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -26,17 +26,7 @@ import (
 // testTimeout is only how long a failing test takes to say so.
 const testTimeout = 30 * time.Second
 
-// A tunnel must find no key and no known host of whoever runs the tests.
-func TestMain(m *testing.M) {
-	home := must(os.MkdirTemp("", "lolgrid-home"))
-	for name, value := range map[string]string{"HOME": home, "USERPROFILE": home, "SSH_AUTH_SOCK": ""} {
-		must(0, os.Setenv(name, value))
-	}
-	goleak.VerifyTestMain(m, goleak.Cleanup(func(status int) {
-		_ = os.RemoveAll(home)
-		os.Exit(status)
-	}))
-}
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -77,6 +67,8 @@ func inMemory(t *testing.T, adjust func(*Config), test func(*testHost)) {
 
 func inMemoryWith(t *testing.T, newModel func(app.Config) model, adjust func(*Config), test func(*testHost)) {
 	t.Helper()
+	emptyPools()
+	defer emptyPools()
 	synctest.Test(t, func(t *testing.T) {
 		config, memory := testConfig(t), network.NewMemory()
 		adjust(&config)
@@ -86,6 +78,12 @@ func inMemoryWith(t *testing.T, newModel func(app.Config) model, adjust func(*Co
 		t.Cleanup(h.stop)
 		test(h)
 	})
+}
+
+// emptyPools drops yamux's pooled timers, which cannot pass from one clock to another.
+func emptyPools() {
+	runtime.GC()
+	runtime.GC()
 }
 
 func unchanged(*Config) {}

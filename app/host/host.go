@@ -41,11 +41,11 @@ type Host struct {
 	web       *http.Server
 	listeners struct{ lobby, ssh, metrics net.Listener } // nil when off
 
-	// In order: visitors are told, their sessions are ended, connections are closed.
-	closing, graceOver, stopped shutdownPhase
-	sessions, connections       drainGroup
-	background                  sync.WaitGroup
-	shutdown                    sync.Once
+	// In order: visitors are told, the rooms' games have ended, sessions are ended, connections are closed.
+	closing, lobbyDrained, graceOver, stopped shutdownPhase
+	sessions, connections                     drainGroup
+	background                                sync.WaitGroup
+	shutdown                                  sync.Once
 }
 
 // Start opens the data folder and the ports, and serves in the background.
@@ -65,7 +65,7 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 	h := &Host{
 		config: config, newModel: newModel, log: sampler.logger(config.Log, nil), logSampler: sampler,
 		limiter: newLimiter(config.Limits), visitors: quota{limit: config.Limits.Visitors},
-		closing: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
+		closing: newShutdownPhase(), lobbyDrained: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
 	}
 	public, err := publicAddress(config.PublicHost)
 	if err != nil {

@@ -146,9 +146,9 @@ func TestInvite(t *testing.T) {
 		want       Invite
 	}{
 		{"example.org", Addresses{Lobby: at("[::]:4241"), SSH: at("[::]:22")},
-			Invite{"ssh -t example.org", "lolgrid join example.org", "lolgrid join ssh://example.org"}},
+			Invite{"ssh -t example.org", "lolgrid join example.org", "lolgrid ssh example.org"}},
 		{"2001:db8::1", Addresses{Lobby: at("[::]:5"), SSH: at("[::]:2222")},
-			Invite{"ssh -t -p 2222 2001:db8::1", "lolgrid join [2001:db8::1]:5", "lolgrid join ssh://[2001:db8::1]:2222"}},
+			Invite{"ssh -t -p 2222 2001:db8::1", "lolgrid join [2001:db8::1]:5", "lolgrid ssh -p 2222 2001:db8::1"}},
 		{"", Addresses{Lobby: at("192.0.2.1:4241")}, Invite{Join: "lolgrid join 192.0.2.1"}},
 	} {
 		if got := newInvite(test.publicHost, test.addresses); got != test.want {

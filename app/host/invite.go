@@ -10,15 +10,16 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 	"github.com/lolgrid/lolgrid/proto"
 )
+
+const defaultSSHPort = 22
 
 // Invite holds the commands that reach a host. One whose port is off is empty.
 type Invite struct {
 	SSH    string // "ssh -t -p 2222 example.org", to which a command may be added
 	Join   string // "lolgrid join example.org"
-	Tunnel string // "lolgrid join ssh://example.org:2222"
+	Tunnel string // "lolgrid ssh -p 2222 example.org"
 }
 
 func newInvite(publicHost string, at Addresses) Invite {
@@ -34,11 +35,11 @@ func newInvite(publicHost string, at Addresses) Invite {
 	}
 	if at.SSH.IsValid() {
 		host, port := name(at.SSH), at.SSH.Port()
-		invite.Tunnel = "lolgrid join ssh://" + hostPort(host, port, tunnel.DefaultPort)
 		invite.SSH = "ssh -t " + host
-		if port != tunnel.DefaultPort {
+		if port != defaultSSHPort {
 			invite.SSH = fmt.Sprintf("ssh -t -p %d %s", port, host)
 		}
+		invite.Tunnel = "lolgrid " + strings.Replace(invite.SSH, " -t", "", 1)
 	}
 	return invite
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 )
 
 // wantRefused checks that both ports say why they turn the client's address away.
@@ -36,7 +37,7 @@ func TestVisitorLimit(t *testing.T) {
 	inMemory(t, func(c *Config) { c.Limits.Visitors = 1 }, func(h *testHost) {
 		first := h.visit("").see("kitteh")
 		h.visit("").ends(1, errFull.text)
-		_, err := h.login().Dial("tcp", network.Lobby)
+		_, err := h.newRemote().connect()
 		h.wantError(err, errFull.text)
 		first.press("q")
 		first.ends(0, "")
@@ -115,14 +116,16 @@ func TestAddressesThatCountAsOne(t *testing.T) {
 func TestChannelLimit(t *testing.T) {
 	inMemory(t, func(c *Config) { c.Limits.Channels = 2 }, func(h *testHost) {
 		client := h.login()
-		listener := must(client.Listen("tcp", "127.0.0.1:0"))
+		must(client.NewSession())
 		must(client.NewSession())
 		_, err := client.NewSession()
 		h.wantError(err, errChannels.text)
-		_, err = client.Listen("tcp", "127.0.0.1:0")
-		h.wantError(err, "denied")
-		must(0, listener.Close())
-		must(client.NewSession())
+
+		through := h.tunnel()
+		must(through.Listen(h.Context(), 0))
+		must(through.Listen(h.Context(), 0))
+		_, err = through.Listen(h.Context(), 0)
+		h.wantError(err, tunnel.ErrLost.Error())
 	})
 }
 
@@ -151,14 +154,15 @@ func TestIdleLimit(t *testing.T) {
 		client := h.login()
 		h.wantClosedAfter(idle, func() { _ = client.Wait() })
 
-		client = h.login()
-		lobby := must(client.Dial("tcp", network.Lobby))
+		through := h.tunnel()
+		lobby := must(through.Dial(h.Context(), network.Lobby))
 		must(io.WriteString(lobby, "HOHAI!! I IZ IN UR GAME, LISTENIN ON 1, MAH NAYMZ tom\n"))
 		for range 2 * idle / (4 * time.Second) {
 			must(io.WriteString(lobby, "I CAN HAZ A PONG?\n"))
 			h.wantVisitorsAfter(4*time.Second, 1)
 		}
 		h.wantVisitorsAfter(idle+2*keepAliveInterval, 0)
+		h.wantError(through.Close(), errIdle.text)
 	})
 }
 

@@ -76,7 +76,7 @@ func recoverMiddleware(next ssh.Handler) ssh.Handler {
 func logMiddleware(next ssh.Handler) ssh.Handler {
 	return func(client ssh.Session) {
 		s := sessionOf(client)
-		logDeparture := s.connection.logArrival(byTerminal)
+		logDeparture := s.connection.logArrival(transportOf(client))
 		defer func() { logDeparture(s.visitor) }()
 		next(client)
 	}
@@ -108,7 +108,7 @@ func limitMiddleware(next ssh.Handler) ssh.Handler {
 func identifyMiddleware(next ssh.Handler) ssh.Handler {
 	return func(client ssh.Session) {
 		s := sessionOf(client)
-		s.visitor, s.err = s.connection.identify(byTerminal)
+		s.visitor, s.err = s.connection.identify(transportOf(client))
 		if s.err == nil {
 			defer s.visitor.network.Close()
 			next(client)
@@ -116,10 +116,18 @@ func identifyMiddleware(next ssh.Handler) ssh.Handler {
 	}
 }
 
-// playMiddleware is the last in the list: it runs the session's command.
-func playMiddleware(ssh.Handler) ssh.Handler {
+// commandMiddleware is the last in the list: it runs the session's command.
+func commandMiddleware(ssh.Handler) ssh.Handler {
 	return func(client ssh.Session) {
 		s := sessionOf(client)
-		s.err = s.play(client)
+		words := strings.Fields(client.RawCommand())
+		switch query := queryNamed(words); {
+		case transportOf(client) == byTunnel:
+			s.err = s.serveTunnel(client)
+		case query != nil:
+			s.err = s.answer(client, query, words[1:])
+		default:
+			s.err = s.play(client, words)
+		}
 	}
 }

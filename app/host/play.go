@@ -14,6 +14,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/referee"
 	"github.com/lolgrid/lolgrid/app/term"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -22,9 +23,8 @@ import (
 const maxFrameDelay = 200 * time.Millisecond
 
 // play runs the full client on the session's terminal, until it quits or is ended.
-func (s *session) play(client ssh.Session) error {
+func (s *session) play(client ssh.Session, words []string) error {
 	c, h := s.connection, s.connection.host
-	words := strings.Fields(client.RawCommand())
 	opening, err := app.ParseOpening(words)
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func (s *session) play(client ssh.Session) error {
 	defer end(nil)
 	defer context.AfterFunc(h.graceOver, func() { end(errClosing) })()
 	cpu := cpuMeter{c.allowance.cpu, ctx}
-	config := s.appConfig(cpu)
+	config := s.appConfig(cpu, byTerminal)
 	config.Open, config.ASCII = opening, term.NeedsASCII(environ)
 	model := &hostedModel{model: h.newModel(config), host: h, loginFailed: s.visitor.loginFailed, end: end}
 	defer model.Close()
@@ -61,21 +61,22 @@ func (s *session) play(client ssh.Session) error {
 	return err
 }
 
-func (s *session) appConfig(cpu cpuMeter) app.Config {
+// appConfig is all that the host offers to a visitor, wherever their game runs.
+func (s *session) appConfig(cpu cpuMeter, by transport) app.Config {
 	c, h := s.connection, s.connection.host
-	config := app.Config{
-		Profile: profile.InMemory(), Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay,
-		Host: &app.HostServices{
-			Network: s.visitor.network, SSH: h.invite.SSH, MaxBots: h.config.Limits.Bots,
-			Store: limitedLeaderboards{h.store.Leaderboards(), cpu},
-		},
+	services := &app.HostServices{Network: s.visitor.network, SSH: h.invite.SSH, MaxBots: h.config.Limits.Bots}
+	boards := h.store.Leaderboards()
+	solo := referee.Solo{
+		Profile: profile.InMemory(), Trusted: by == byTerminal,
+		DailySeed: func(_ context.Context, now time.Time) (int, error) { return h.store.DailySeed(now), nil },
 	}
 	if s.visitor.account != nil {
 		account := limitedAccount{s.visitor.account, c, cpu}
-		config.Profile, config.Host.Account = account, account
-		config.Host.Store = limitedLeaderboards{account.Leaderboards(), cpu}
+		services.Account, boards = account, account.Leaderboards()
+		solo.Profile, solo.DailySeed = account, account.dailySeed
 	}
-	return config
+	services.Store, services.Solo = limitedLeaderboards{boards, cpu}, solo
+	return app.Config{Profile: solo.Profile, Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay, Host: services}
 }
 
 // limitedTerminal ends a session whose terminal sends too much, and reads slowly from

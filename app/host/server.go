@@ -1,13 +1,13 @@
 package host
 
 import (
+	"errors"
 	"fmt"
 
 	"charm.land/ssh"
 	"charm.land/wish/v2"
 	gossh "golang.org/x/crypto/ssh"
 
-	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 	"github.com/lolgrid/lolgrid/app/store"
 )
 
@@ -29,7 +29,7 @@ func (h *Host) newSSHServer() (*ssh.Server, error) {
 			logMiddleware,
 			limitMiddleware,
 			identifyMiddleware,
-			playMiddleware,
+			commandMiddleware,
 		),
 	)
 	if err != nil {
@@ -37,13 +37,10 @@ func (h *Host) newSSHServer() (*ssh.Server, error) {
 	}
 	server.HandshakeTimeout = h.config.Limits.Handshake
 	server.ChannelHandlers = map[string]ssh.ChannelHandler{
-		"session":          limitChannels(handleSession),
-		tunnel.DialChannel: limitChannels(handleDial),
+		"session":      limitChannels(handleSession),
+		"direct-tcpip": refuseForwardedChannel,
 	}
-	server.RequestHandlers = map[string]ssh.RequestHandler{
-		tunnel.ListenRequest:   handleBinding((*forwarder).listen),
-		tunnel.UnlistenRequest: handleBinding((*forwarder).unlisten),
-	}
+	server.RequestHandlers = map[string]ssh.RequestHandler{"tcpip-forward": refuseForwardedPort}
 	return server, nil
 }
 
@@ -65,6 +62,17 @@ func limitChannels(handle ssh.ChannelHandler) ssh.ChannelHandler {
 		defer c.channels.release()
 		handle(server, conn, request, ctx)
 	}
+}
+
+// errForwarding is what a lolgrid that joins through port forwarding shows its player.
+var errForwarding = errors.New("this host forwards no ports; upgrade lolgrid, and join with lolgrid ssh")
+
+func refuseForwardedChannel(_ *ssh.Server, _ *gossh.ServerConn, request gossh.NewChannel, _ ssh.Context) {
+	rejectChannel(request, errForwarding)
+}
+
+func refuseForwardedPort(ssh.Context, *ssh.Server, *gossh.Request) (bool, []byte) {
+	return false, []byte(errForwarding.Error())
 }
 
 func rejectChannel(request gossh.NewChannel, err error) {

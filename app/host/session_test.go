@@ -129,7 +129,7 @@ func TestIdentity(t *testing.T) {
 		account := must(h.store.Login(context.Background(), gossh.FingerprintSHA256(owner.PublicKey())))
 		must(0, h.store.Ban(context.Background(), record.Ban{Name: "troll", Account: account.ID()}))
 		h.visit("", owner).ends(1, errBanned.text)
-		_, err := h.login(owner).Dial("tcp", "lobby:4241")
+		_, err := h.newRemote(owner).connect()
 		h.wantError(err, errBanned.text)
 
 		must(0, h.store.Close())
@@ -141,7 +141,7 @@ func TestAdminIsKnownByAVerifiedKey(t *testing.T) {
 	admin := newKey(1)
 	inMemory(t, func(c *Config) { c.Admins = []gossh.PublicKey{admin.PublicKey()} }, func(h *testHost) {
 		for name, key := range map[string]gossh.Signer{"admin": admin, "other": newKey(2), "forger": forger{victim: admin.PublicKey()}} {
-			lobby := must(h.login(key).Dial("tcp", network.Lobby))
+			lobby := must(h.tunnel(key).Dial(h.Context(), network.Lobby))
 			must(io.WriteString(lobby, "HOHAI!! I IZ IN UR GAME, LISTENIN ON 1, MAH NAYMZ "+name+"\nI SAYZ /who\n"))
 			if got := string(must(io.ReadAll(lobby))); strings.Contains(got, "Shown: ") != (name == "admin") {
 				h.Errorf("%s was told %q", name, got)

@@ -15,6 +15,7 @@ func (h *Host) Shutdown(ctx context.Context) (err error) {
 		h.closing.start()
 		context.AfterFunc(ctx, h.graceOver.start)
 		h.lobby.Drain(ctx)
+		h.lobbyDrained.start()
 		h.sessions.drain()
 
 		closeAll(h.listeners.ssh)

@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"charm.land/ssh"
@@ -11,6 +12,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 	"github.com/lolgrid/lolgrid/app/store"
 )
 
@@ -29,6 +31,13 @@ const (
 	byTerminal transport = iota // on the host
 	byTunnel                    // on the visitor's own machine
 )
+
+func transportOf(client ssh.Session) transport {
+	if name, _, _ := strings.Cut(client.RawCommand(), " "); name == tunnel.CommandName {
+		return byTunnel
+	}
+	return byTerminal
+}
 
 // reserveVisitor takes a place in the host's visitors quota, for the caller to release.
 func (c *connection) reserveVisitor() error {
@@ -57,10 +66,6 @@ func (c *connection) identify(by transport) (*visitor, error) {
 	identity.Account = v.accountID()
 	if !identity.Admin && h.store.Banned(identity.Account, c.address) {
 		return nil, c.refuse(errBanned)
-	}
-	if v.account != nil && by == byTunnel { // its game uses local settings, which lack the nickname
-		settings, _ := v.account.Settings(ctx) // after an error there is no name
-		identity.Nickname = settings.Name
 	}
 	h.metrics.visits.Inc()
 	v.network = h.lobby.Admit(identity)

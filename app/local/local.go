@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/user"
 	"strings"
+	"sync"
 
 	tea "charm.land/bubbletea/v2"
 	xterm "github.com/charmbracelet/x/term"
@@ -16,7 +17,9 @@ import (
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/host"
 	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/remote"
 	"github.com/lolgrid/lolgrid/app/term"
+	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -33,21 +36,54 @@ type Config struct {
 
 // Run plays until the player quits or ctx ends, and restores the terminal.
 func Run(ctx context.Context, config Config) error {
+	if err := prepareTerminal(); err != nil {
+		return err
+	}
+	if remote.IsURL(config.Open.Address) {
+		return joinURL(ctx, config.Profile, config.Open)
+	}
+	// A visit that starts on the Join screen comes back here if it fails.
+	for notices := make(chan tea.Msg, 1); ; config.Open = (app.Opening{}) {
+		address, err := runOnMachine(ctx, config, notices)
+		if err != nil || address == "" {
+			return err
+		}
+		err = joinURL(ctx, config.Profile, app.Opening{Screen: app.Join, Address: string(address)})
+		if err == nil || ctx.Err() != nil {
+			return nil
+		}
+		select {
+		case notices <- app.Notice(ui.Sentence(err.Error())):
+		default:
+		}
+	}
+}
+
+func prepareTerminal() error {
 	if !xterm.IsTerminal(os.Stdout.Fd()) {
 		return errors.New("this game needs a terminal: run it without a pipe or a redirection")
 	}
 	// A library's log line would land in the middle of the screen.
 	slog.SetDefault(slog.New(slog.DiscardHandler))
-
-	machine := machine{config, loginName()}
-	return runInTerminal(ctx, app.Config{
-		Profile: config.Profile, Name: machine.user, Open: config.Open,
-		Machine: &app.Machine{Join: machine.join, Host: machine.host, Embedded: EmbeddedLobby},
-	})
+	return nil
 }
 
-// runInTerminal adds what this terminal can do to the config, and runs the model.
-func runInTerminal(ctx context.Context, config app.Config) error {
+// runOnMachine returns the ssh address that the player chose, if that is why it ended.
+func runOnMachine(ctx context.Context, config Config, messages <-chan tea.Msg) (sshAddress, error) {
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	machine := machine{config, end}
+	err := runInTerminal(ctx, app.Config{
+		Profile: config.Profile, Name: loginName(), Open: config.Open,
+		Machine: &app.Machine{Join: machine.join, Host: machine.host, Embedded: EmbeddedLobby},
+	}, messages)
+	address, _ := errors.AsType[sshAddress](context.Cause(ctx))
+	return address, err
+}
+
+// runInTerminal adds what this terminal can do to the config, and runs the model. It also
+// passes on messages from outside.
+func runInTerminal(ctx context.Context, config app.Config, messages <-chan tea.Msg) error {
 	config.ASCII, config.CanSuspend = term.NeedsASCII(os.Environ()), canSuspend()
 	model := app.New(config)
 	var root tea.Model = model
@@ -59,7 +95,22 @@ func runInTerminal(ctx context.Context, config app.Config) error {
 	model.Attach(program.Send)
 	defer model.Close()
 	defer suspender.watch(program)()
-	defer context.AfterFunc(ctx, func() { program.Send(tea.Quit()) })()
+
+	var forwarding sync.WaitGroup
+	defer forwarding.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	forwarding.Go(func() {
+		for {
+			select {
+			case msg := <-messages:
+				program.Send(msg)
+			case <-ctx.Done():
+				program.Quit()
+				return
+			}
+		}
+	})
 	_, err := program.Run()
 	return err
 }

@@ -7,57 +7,45 @@ import (
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/host"
+	"github.com/lolgrid/lolgrid/app/remote"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
 // machine gives the model its ways to a lobby.
 type machine struct {
 	config Config
-	user   proto.Name
+	end    context.CancelCauseFunc // ends the model
 }
 
-// Address is a lobby's place, as a player types it.
-type Address struct {
-	HostPort string
-	SSH      bool
-}
-
-func (a Address) String() string {
-	if a.SSH {
-		return "ssh://" + a.HostPort
+// CheckAddress says what is wrong with HOST[:PORT] or ssh://[USER@]HOST[:PORT], if anything is.
+func CheckAddress(address string) (err error) {
+	if remote.IsURL(address) {
+		_, err = remote.ParseURL(address)
+	} else {
+		_, err = network.WithPort(address, proto.DefaultPort)
 	}
-	return a.HostPort
+	return err
 }
 
-// ParseAddress reads HOST[:PORT] or ssh://HOST[:PORT].
-func ParseAddress(text string) (Address, error) {
-	port := uint16(proto.DefaultPort)
-	rest, ssh := strings.CutPrefix(strings.ToLower(text), "ssh://")
-	if ssh {
-		// The key is the account, so a user name says nothing.
-		port, rest = tunnel.DefaultPort, strings.TrimSuffix(rest[strings.LastIndex(rest, "@")+1:], "/")
-	}
-	hostPort, err := network.WithPort(rest, port)
-	return Address{hostPort, ssh}, err
-}
+// sshAddress is why the local model ends when the player asks for a host over ssh.
+type sshAddress string
 
-func (m machine) join(ctx context.Context, text string, trust app.Trust) (app.Lobby, error) {
-	address, err := ParseAddress(text)
-	if err != nil {
+func (a sshAddress) Error() string { return "joining " + string(a) }
+
+func (m machine) join(ctx context.Context, address string, _ app.Trust) (app.Lobby, error) {
+	if err := CheckAddress(address); err != nil {
 		return app.Lobby{}, err
 	}
-	invite := func(room string) []string { return []string{joinLine("lolgrid join "+address.String(), room)} }
-	if !address.SSH {
-		return app.Lobby{Network: network.TCP{}, Address: address.HostPort, Direct: true, Port: m.config.Port, Invite: invite}, nil
+	if remote.IsURL(address) {
+		m.end(sshAddress(address)) // ssh needs the terminal for its prompts
+		<-ctx.Done()
+		return app.Lobby{}, ctx.Err()
 	}
-	through, err := tunnel.Dial(ctx, address.HostPort, string(m.user), trust)
-	if err != nil {
-		return app.Lobby{}, err
-	}
-	return app.Lobby{Network: through, Address: network.Lobby, Invite: invite, Close: through.Close}, nil
+	hostPort, err := network.WithPort(strings.ToLower(address), proto.DefaultPort)
+	invite := func(room string) []string { return []string{joinLine("lolgrid join "+hostPort, room)} }
+	return app.Lobby{Network: network.TCP{}, Address: hostPort, Direct: true, Port: m.config.Port, Invite: invite}, err
 }
 
 func (m machine) host() (app.Lobby, error) {

@@ -2,23 +2,15 @@ package local
 
 import "testing"
 
-func TestParseAddress(t *testing.T) {
-	for text, want := range map[string]Address{
-		"example.org":                 {"example.org:4241", false},
-		"Example.org:5":               {"example.org:5", false},
-		"::1":                         {"[::1]:4241", false},
-		"[::1]":                       {"[::1]:4241", false},
-		"[::1]:5":                     {"[::1]:5", false},
-		"ssh://example.org":           {"example.org:22", true},
-		"SSH://mia@example.org:2222/": {"example.org:2222", true},
-	} {
-		if got, err := ParseAddress(text); got != want || err != nil {
-			t.Errorf("%q is %v, %v; want %v", text, got, err, want)
+func TestCheckAddress(t *testing.T) {
+	for _, text := range []string{"example.org", "Example.org:5", "::1", "[::1]", "[::1]:5", "ssh://example.org", "SSH://mia@example.org:2222/"} {
+		if err := CheckAddress(text); err != nil {
+			t.Errorf("%q: %v", text, err)
 		}
 	}
 	for _, text := range []string{"", "ssh://", ":5", "host:0", "host:70000", "http://host", "lolgrid join host"} {
-		if got, err := ParseAddress(text); err == nil {
-			t.Errorf("%q is taken for %v", text, got)
+		if CheckAddress(text) == nil {
+			t.Errorf("%q is taken for an address", text)
 		}
 	}
 }

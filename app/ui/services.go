@@ -2,10 +2,12 @@ package ui
 
 import (
 	"context"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/referee"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
@@ -17,7 +19,11 @@ type HostServices struct {
 	SSH     string // the command that reaches the host
 	Store   Leaders
 	Account Account // nil for a guest
+	Solo    referee.Dealer
 	MaxBots int
+
+	// Reconnect is how long a lost lobby is worth dialling again; zero in the host's own process.
+	Reconnect time.Duration
 }
 
 // Replays finds a replay by its id.

@@ -1,12 +1,20 @@
 package main
 
 import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/local"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -29,11 +37,31 @@ func (c *client) command(use, short string, screen app.Screen) *cobra.Command {
 	}
 }
 
-// modeCommands makes a command for each solo mode.
+// modeCommands makes a command for each solo mode. Modes that differ only in their
+// goal share one, which takes the number of lines.
 func (c *client) modeCommands() (commands []*cobra.Command) {
 	for _, mode := range ui.SoloModes() {
-		cmd := c.command(mode.String(), "Play alone: "+mode.Info().Description, app.Solo)
-		cmd.PreRun = func(*cobra.Command, []string) { c.Open.Mode = mode }
+		name, group := mode.String(), mode.Info().Group
+		if group != "" && group != name {
+			continue
+		}
+		cmd := c.command(name, "Play alone: "+mode.Info().Description, app.Solo)
+		var goals []string
+		for _, variant := range ui.OfferedModes(func(m engine.Mode) bool { return m.Info().Group == name }) {
+			goals = append(goals, strconv.Itoa(variant.Info().Rules.Goal))
+		}
+		if len(goals) > 1 {
+			cmd.Use, cmd.ValidArgs = name+" ["+strings.Join(goals, "|")+"]", goals
+			cmd.Example += "\n  lolgrid " + name + " " + goals[len(goals)-1]
+		}
+		cmd.Args = func(cmd *cobra.Command, args []string) error {
+			opening, err := app.ParseOpening(append([]string{name}, args...))
+			if err != nil {
+				return fmt.Errorf("type lolgrid %s", cmd.Use)
+			}
+			c.Open = opening
+			return nil
+		}
 		commands = append(commands, cmd)
 	}
 	return commands
@@ -48,8 +76,7 @@ func (c *client) joinCommand() *cobra.Command {
 	cmd.Flags().Uint16Var(&c.Port, "port", 0, "the port that neighbours call (default: a fresh one for each game)")
 	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
 		c.Open.Address, c.Open.Room = args[0], proto.Clean(c.Open.Room)
-		_, err := local.ParseAddress(args[0])
-		return err
+		return local.CheckAddress(args[0])
 	}
 	return cmd
 }
@@ -57,11 +84,33 @@ func (c *client) joinCommand() *cobra.Command {
 func (c *client) replayCommand() *cobra.Command {
 	cmd := c.command("replay FILE", "Watch a saved game", app.Replay)
 	cmd.Long = cmd.Short + ". Your own are under Replays in the menu."
-	cmd.PreRunE = func(_ *cobra.Command, args []string) (err error) {
+	cmd.Example = `  lolgrid replay best.lolreplay
+  lolgrid replay best.lolreplay --json`
+	asJSON := cmd.Flags().Bool("json", false, "show no screen, and print a line of figures for each board")
+	watch := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		c.Open.Replay, err = profile.ReadReplay(args[0])
-		return err
+		switch {
+		case err != nil:
+			return err
+		case *asJSON:
+			return printFigures(cmd.OutOrStdout(), c.Open.Replay)
+		}
+		return watch(cmd, args)
 	}
 	return cmd
+}
+
+// printFigures cleans the names, because JSON does not escape all that a terminal obeys.
+func printFigures(out io.Writer, game *replay.Replay) error {
+	lines := json.NewEncoder(out)
+	for _, board := range game.Figures() {
+		board.Name, board.KnockedOutBy, board.Game = proto.Clean(board.Name), proto.Clean(board.KnockedOutBy), proto.Clean(board.Game)
+		if err := lines.Encode(board); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // nameFlag is a flag that takes only a name that a lobby would.

@@ -29,7 +29,7 @@ func newRoot() *cobra.Command {
 	root.Example = `  lolgrid                               the menu; Enter plays three bots
   lolgrid sprint                        40 lines against the clock
   lolgrid serve                         host a lobby, and the game over ssh
-  lolgrid join ssh://example.org:2222   join that host from behind any router`
+  lolgrid ssh -p 2222 example.org       play on that host, with no lag`
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage, root.DisableAutoGenTag = true, true, true
 	root.PersistentPreRunE = readVariables
@@ -42,7 +42,7 @@ func newRoot() *cobra.Command {
 
 	root.AddCommand(
 		client.command("bots", "Play against bots", app.Bots),
-		client.joinCommand(), client.replayCommand(),
+		client.sshCommand(), client.joinCommand(), client.replayCommand(),
 		newServe(), newBot(), newBackup(), newRestore(), newManuals(),
 	)
 	root.AddCommand(client.modeCommands()...)

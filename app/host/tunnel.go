@@ -1,0 +1,92 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+	"charm.land/ssh"
+
+	"github.com/lolgrid/lolgrid/actors/network/tunnel"
+	"github.com/lolgrid/lolgrid/app/remote"
+)
+
+// resultsDelay lets the last game's results reach a remote player before their lobby closes.
+const resultsDelay = time.Second
+
+// serveTunnel serves a visitor whose game runs on their own computer.
+func (s *session) serveTunnel(client ssh.Session) error {
+	c := s.connection
+	config := s.appConfig(cpuMeter{}, byTunnel) // each call is metered as a whole
+	visit := remote.Visit{
+		Welcome: remote.Welcome{Account: s.visitor.accountID(), LoginFailed: s.visitor.loginFailed, Name: config.Name},
+		Profile: config.Profile, Host: config.Host, Meter: cpuMeter{c.allowance.cpu, s.open},
+	}
+	if s.visitor.loginFailed {
+		visit.Welcome.Notice = string(guestNotice)
+	}
+	server, err := tunnel.Serve(tunnelChannel{client, s}, client.RawCommand(), tunnel.Config{
+		Network: s.visitor.network, Services: remote.Services(visit), MaxStreams: c.host.config.Limits.Channels,
+	})
+	if err != nil {
+		return err
+	}
+	s.watchTunnel(server)
+	switch err := server.Close(); {
+	case errors.Is(err, tunnel.ErrPanic):
+		return fmt.Errorf("%w: %w", tea.ErrProgramPanic, err)
+	case errors.Is(err, tunnel.ErrTooManyStreams):
+		return c.refuse(errChannels)
+	default:
+		return err
+	}
+}
+
+// watchTunnel returns when a tunnel has ended, or should. A client reconnects unless a
+// final notice tells it not to, so one that a shutdown ends comes back through any host.
+func (s *session) watchTunnel(server *tunnel.Server) {
+	h := s.connection.host
+	idleTimeout := h.config.Limits.Idle
+	ticker := time.NewTicker(min(keepAliveInterval, idleTimeout))
+	defer ticker.Stop()
+	closing, lobbyDrained := h.closing.Done(), h.lobbyDrained.Done()
+	var resultsSent <-chan time.Time
+	for lastActive := time.Now(); ; {
+		select {
+		case <-ticker.C:
+			if server.WasActive() {
+				lastActive = time.Now()
+			} else if time.Since(lastActive) >= idleTimeout {
+				server.Notify(tunnel.Notice{Text: s.connection.refuse(errIdle).Error(), Final: true})
+				return
+			}
+		case <-closing:
+			closing = nil
+			server.Notify(tunnel.Notice{Text: string(closingNotice)})
+			server.Drain()
+		case <-lobbyDrained:
+			lobbyDrained, resultsSent = nil, time.After(resultsDelay)
+		case <-resultsSent:
+			s.visitor.network.Close() // which leaves only a solo game to wait for
+		case <-h.graceOver.Done():
+			return
+		case <-server.Done():
+			return
+		}
+	}
+}
+
+// tunnelChannel is a session whose Close ends its reads even if the client never answers.
+type tunnelChannel struct {
+	io.ReadWriteCloser
+	session *session
+}
+
+func (t tunnelChannel) Close() error {
+	giveUp := time.AfterFunc(exitTimeout, t.session.connection.close)
+	context.AfterFunc(t.session.open, func() { giveUp.Stop() })
+	return t.ReadWriteCloser.Close()
+}

@@ -1,0 +1,209 @@
+// Package remote is both ends of lolgrid ssh. A [Client] gives a model on the player's own
+// computer all that it would have on the host, and [Services] answers it there.
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/network/tunnel"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const (
+	// ReconnectTime is how long a client tries to get its connection back.
+	ReconnectTime = 2 * time.Minute
+
+	attemptTimeout = 10 * time.Second
+	retryInterval  = 2 * time.Second
+	// maxNotices is more than a model falls behind by. Past it, notices are dropped.
+	maxNotices = 16
+)
+
+var errOtherAccount = errors.New("the connection was lost, and ssh cannot get back into the same account by itself; connect again, and give a locked key to ssh-add")
+
+// Config describes a client.
+type Config struct {
+	Start    Starter
+	Terminal io.Writer       // shows ssh's messages until Connect returns
+	Local    profile.Profile // keeps the games that the host cannot
+}
+
+// Client is a player's way to one host. When its connection ends, it makes another.
+type Client struct {
+	config  Config
+	welcome Welcome
+	notices chan string
+	ctx     context.Context // done when the visit is over, with the reason as its cause
+	end     context.CancelCauseFunc
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	current *connection
+	changed chan struct{} // closed when current is replaced
+}
+
+// Connect makes the first connection, for which ssh may prompt.
+func Connect(ctx context.Context, config Config) (*Client, error) {
+	c := &Client{config: config, notices: make(chan string, maxNotices), changed: make(chan struct{})}
+	c.ctx, c.end = context.WithCancelCause(context.Background())
+	first, err := connect(ctx, config.Start, config.Terminal, c.hear)
+	if err != nil {
+		return nil, err
+	}
+	c.current, c.welcome = first, first.welcome
+	if c.welcome.Notice != "" {
+		c.tell(proto.Clean(c.welcome.Notice))
+	}
+	c.running.Go(func() { c.end(c.keepConnected(first)) })
+	return c, nil
+}
+
+// Name is the player's name while their settings hold none.
+func (c *Client) Name() proto.Name { return proto.Suggest(string(c.welcome.Name)) }
+
+// Profile returns the player's profile on the host.
+func (c *Client) Profile() profile.Profile { return &hostProfile{client: c, seen: profile.Defaults()} }
+
+// Services returns the rest of what the host offers.
+func (c *Client) Services() *ui.HostServices {
+	services := &ui.HostServices{
+		Network: c, Store: leaders{c}, Solo: dealer{c},
+		SSH: proto.Clean(c.welcome.SSH), MaxBots: max(c.welcome.MaxBots, 1), Reconnect: ReconnectTime,
+	}
+	if c.welcome.Account != 0 {
+		services.Account = account{c}
+	}
+	return services
+}
+
+// Notices are sentences for the player, about the host and the connection.
+func (c *Client) Notices() <-chan string { return c.notices }
+
+// Done is closed when the host has ended the visit, or the client has given up.
+func (c *Client) Done() <-chan struct{} { return c.ctx.Done() }
+
+// Close ends the visit. If it was over already, Close returns the reason.
+func (c *Client) Close() error {
+	reason := context.Cause(c.ctx)
+	c.end(net.ErrClosed)
+	c.running.Wait()
+	return reason
+}
+
+// Dial connects to the lobby or a neighbour, once there is a connection to the host.
+func (c *Client) Dial(ctx context.Context, address string) (net.Conn, error) {
+	through, err := c.connected(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return through.Dial(ctx, address)
+}
+
+// Listen opens a port at the host, once there is a connection to it.
+func (c *Client) Listen(ctx context.Context, port uint16) (net.Listener, error) {
+	through, err := c.connected(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return through.Listen(ctx, port)
+}
+
+func (c *Client) connected(ctx context.Context) (*tunnel.Client, error) {
+	for {
+		c.mu.Lock()
+		current, changed := c.current, c.changed
+		c.mu.Unlock()
+		select {
+		case <-current.Done():
+		default:
+			return current.Client, nil
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return nil, tunnel.ErrLost
+		case <-c.Done():
+			return nil, tunnel.ErrLost
+		}
+	}
+}
+
+func (c *Client) hear(notice tunnel.Notice) {
+	if notice.Final {
+		c.end(errors.New(notice.Text))
+	} else {
+		c.tell(notice.Text)
+	}
+}
+
+func (c *Client) tell(notice string) {
+	select {
+	case c.notices <- notice:
+	default:
+	}
+}
+
+// keepConnected returns why it has stopped.
+func (c *Client) keepConnected(current *connection) (err error) {
+	for {
+		select {
+		case <-current.Done():
+			c.running.Go(current.Close)
+		case <-c.Done():
+			current.Close()
+			return nil
+		}
+		c.tell("The connection to the host was lost. Reconnecting…")
+		current, err = c.reconnect()
+		if err != nil {
+			return err
+		}
+		c.mu.Lock()
+		close(c.changed)
+		c.current, c.changed = current, make(chan struct{})
+		c.mu.Unlock()
+		c.tell("Connected again.")
+	}
+}
+
+func (c *Client) reconnect() (*connection, error) {
+	for lostAt := time.Now(); ; {
+		next, err := c.attempt()
+		switch {
+		case err == nil, errors.Is(err, errOtherAccount), errors.Is(err, tunnel.ErrOldClient), errors.Is(err, tunnel.ErrOldHost):
+			return next, err
+		case time.Since(lostAt) >= ReconnectTime:
+			return nil, fmt.Errorf("the connection to the host was lost, and did not come back in two minutes: %w", err)
+		}
+		c.tell("Reconnecting… Last try: " + err.Error())
+		select {
+		case <-time.After(retryInterval):
+		case <-c.Done():
+			return nil, err
+		}
+	}
+}
+
+// attempt takes only the first connection's account. Without a prompt, ssh passes over a
+// locked key, and gets in with another or as a guest.
+func (c *Client) attempt() (*connection, error) {
+	ctx, cancel := context.WithTimeout(c.ctx, attemptTimeout)
+	defer cancel()
+	next, err := connect(ctx, c.config.Start, nil, c.hear)
+	if err != nil || next.welcome.Account == c.welcome.Account {
+		return next, err
+	}
+	next.Close()
+	if next.welcome.LoginFailed {
+		return nil, errors.New("the host cannot open your account just now")
+	}
+	return nil, errOtherAccount
+}
