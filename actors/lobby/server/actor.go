@@ -5,12 +5,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/actors/relay"
+	"github.com/lolgrid/lolgrid/actors/thinking"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -33,12 +34,13 @@ type actor struct {
 	drained chan struct{} // closed by the actor
 
 	// Only the actor's goroutine uses the rest.
-	lobby   *lobby.Lobby
-	origin  time.Time
-	outbox  proto.Effects
-	answers []lobby.Result // to effects that took no time
-	bots    map[room.PlayerID]context.CancelFunc
-	runBot  func(context.Context, network.Network, player.BotConfig) error
+	lobby    *lobby.Lobby
+	origin   time.Time
+	outbox   proto.Effects
+	answers  []lobby.Result // to effects that took no time
+	bots     map[room.PlayerID]context.CancelFunc
+	runBot   func(context.Context, network.Network, headless.Config) error
+	thinking *thinking.Budget
 }
 
 func (a *actor) now() time.Duration { return time.Since(a.origin) }
@@ -172,7 +174,7 @@ func (a *actor) startBot(e lobby.RunBot) {
 		a.log.guard("bot", func() {
 			net := a.relay.Admit(lobby.Visitor{Bot: e.Bot})
 			defer net.Close()
-			err := a.runBot(ctx, net, player.BotConfig{Lobby: network.Lobby, Name: e.Name, Level: e.Level})
+			err := a.runBot(ctx, net, headless.Config{Lobby: network.Lobby, Name: e.Name, Level: e.Level, Budget: a.thinking})
 			if err != nil && ctx.Err() == nil {
 				a.log.failure("bot stopped", "player", e.Name, "error", err)
 			}

@@ -13,12 +13,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
-	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/actors/relay"
+	"github.com/lolgrid/lolgrid/actors/thinking"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -30,12 +31,13 @@ const inboxSize = 64
 
 // Config describes a lobby. The zero Config is one that stores and logs nothing.
 type Config struct {
-	Limits     lobby.Limits    // zero for lobby.DefaultLimits
-	Store      record.Store    // nil for none
-	Log        *slog.Logger    // nil for none
-	RingPorts  relay.PortRange // for hosted players in a ring with TCP players
-	PublicHost netip.Addr      // the host's address on the internet, if it is behind NAT
-	SSHPort    uint16          // offered to players whose port is blocked; 0 for none
+	Limits     lobby.Limits     // zero for lobby.DefaultLimits
+	Store      record.Store     // nil for none
+	Log        *slog.Logger     // nil for none
+	RingPorts  relay.PortRange  // for hosted players in a ring with TCP players
+	PublicHost netip.Addr       // the host's address on the internet, if it is behind NAT
+	SSHPort    uint16           // offered to players whose port is blocked; 0 for none
+	Thinking   *thinking.Budget // for the bots; nil for no limit
 }
 
 // Census counts what is in the lobby.
@@ -56,7 +58,7 @@ func Start(config Config) *Server {
 		log: newLogger(config.Log), relay: relay.New(ctx, config.RingPorts),
 		events: make(chan proto.Event, inboxSize), results: make(chan lobby.Result),
 		drain: make(chan struct{}), drained: make(chan struct{}), census: make(chan chan<- Census),
-		bots: map[room.PlayerID]context.CancelFunc{}, runBot: player.RunBot,
+		bots: map[room.PlayerID]context.CancelFunc{}, runBot: headless.Run, thinking: config.Thinking,
 	}
 	// The lobby never dials, so its hub needs no network.
 	a.hub = link.NewHub(nil, func(event proto.Event) { send(ctx, a.events, event) })

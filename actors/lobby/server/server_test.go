@@ -10,10 +10,10 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/network"
-	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -64,7 +64,7 @@ func TestABotsPanicEndsOnlyThatBot(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var log bytes.Buffer
 		s := start(t, Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
-		s.actor.runBot = func(context.Context, network.Network, player.BotConfig) error { panic("hairball") }
+		s.actor.runBot = func(context.Context, network.Network, headless.Config) error { panic("hairball") }
 		a := hosted(t, s, lobby.Visitor{}, "a", proto.Join{Intent: proto.CreatePrivate})
 		code := next[proto.Room](a.line).Name
 		a.send(proto.Say{Text: "whisper"}, proto.Say{Text: "/bot"}, proto.Start)
