@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"runtime"
 	"time"
 
 	gossh "golang.org/x/crypto/ssh"
@@ -49,6 +50,8 @@ type Limits struct {
 	DatabaseSize          int64 // bytes; near it, new replays are refused
 	LogLinesPerMinute     int   // of each message; one address may cause a fifth of that
 
+	ThinkingCores float64 // CPU cores that all bots, hints and reviews share
+
 	Handshake time.Duration
 	Idle      time.Duration // with no key, outside a game
 }
@@ -71,6 +74,7 @@ var DefaultLimits = Limits{
 	AddressStoragePerHour: 8 << 20,
 	DatabaseSize:          store.DefaultMaxBytes,
 	LogLinesPerMinute:     600,
+	ThinkingCores:         float64(runtime.GOMAXPROCS(0)) / 4,
 	Handshake:             time.Minute, // time to type a key's passphrase
 	Idle:                  30 * time.Minute,
 }
@@ -102,6 +106,7 @@ func (c Config) check() error {
 		{"CPU time in all", l.TotalCPUPerMinute >= time.Microsecond},
 		{"storage per address", l.AddressStoragePerHour > 0},
 		{"the database's size", l.DatabaseSize > 0},
+		{"thinking cores", l.ThinkingCores > 0},
 		{"log lines", l.LogLinesPerMinute > 0},
 		{"players per address", l.AddressPlayers > 0},
 		{"rooms per address", l.AddressRooms > 0},

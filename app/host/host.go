@@ -19,6 +19,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
+	"github.com/lolgrid/lolgrid/actors/thinking"
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/proto"
@@ -34,6 +35,7 @@ type Host struct {
 	metrics    *metrics
 	limiter    *limiter
 	visitors   quota
+	thinking   *thinking.Budget
 
 	store     *store.Store
 	lobby     *server.Server
@@ -65,7 +67,8 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 	h := &Host{
 		config: config, newModel: newModel, log: sampler.logger(config.Log, nil), logSampler: sampler,
 		limiter: newLimiter(config.Limits), visitors: quota{limit: config.Limits.Visitors},
-		closing: newShutdownPhase(), lobbyDrained: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
+		thinking: thinking.NewBudget(config.Limits.ThinkingCores),
+		closing:  newShutdownPhase(), lobbyDrained: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
 	}
 	public, err := publicAddress(config.PublicHost)
 	if err != nil {
@@ -86,7 +89,7 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 	addresses := h.Addresses()
 	h.invite = newInvite(config.PublicHost, addresses)
 	h.lobby = server.Start(server.Config{
-		Limits: config.Limits.Limits, Store: h.store, Log: h.log,
+		Limits: config.Limits.Limits, Store: h.store, Log: h.log, Thinking: h.thinking,
 		RingPorts: config.RingPorts, PublicHost: public, SSHPort: addresses.SSH.Port(),
 	})
 	h.metrics = newMetrics(h)

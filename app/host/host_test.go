@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"net/netip"
@@ -126,6 +127,7 @@ func TestStartSaysWhatIsWrong(t *testing.T) {
 		"both off":                       func(c *Config) { c.Lobby, c.SSH = "", "" },
 		"idle time must be more":         func(c *Config) { c.Limits.Idle = 0 },
 		"bots must be more":              func(c *Config) { c.Limits.Bots = 0 },
+		"thinking cores must be more":    func(c *Config) { c.Limits.ThinkingCores = math.NaN() },
 		"for ssh: ":                      func(c *Config) { c.SSH = h.Addresses().SSH.String() },
 		"for the lobby: address 4241: m": func(c *Config) { c.Lobby = "4241" },
 		"with no port":                   func(c *Config) { c.PublicHost = "192.0.2.1:22" },

@@ -76,7 +76,7 @@ func (s *session) appConfig(cpu cpuMeter, by transport) app.Config {
 		solo.Profile, solo.DailySeed = account, account.dailySeed
 	}
 	services.Store, services.Solo = limitedLeaderboards{boards, cpu}, solo
-	return app.Config{Profile: solo.Profile, Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay, Host: services}
+	return app.Config{Profile: solo.Profile, Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay, Thinking: h.thinking, Host: services}
 }
 
 // limitedTerminal ends a session whose terminal sends too much, and reads slowly from

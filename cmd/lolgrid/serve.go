@@ -113,6 +113,8 @@ func limitFlags(flags *pflag.FlagSet, l *host.Limits) {
 	number(&l.TotalInputPerMinute, "max-total-input-rate", "bytes a minute from all terminals")
 	duration(&l.AddressCPUPerMinute, "max-address-cpu", "time a minute spent on one address's keys and resizes")
 	duration(&l.TotalCPUPerMinute, "max-total-cpu", "time a minute spent on all keys and resizes")
+	flags.Float64Var(&l.ThinkingCores, "thinking-cores", l.ThinkingCores, "CPU cores that all bots, hints and reviews share")
+	flags.Lookup("thinking-cores").DefValue = "a quarter of the cores" // not those of the man page's builder
 	number(&l.AddressStoragePerHour, "max-address-storage", "bytes an hour that one address adds to the database")
 	flags.Int64Var(&l.DatabaseSize, "max-database-size", l.DatabaseSize, "bytes in the database; near that, new replays are refused")
 	number(&l.LogLinesPerMinute, "max-log-rate", "log lines a minute with the same message")
