@@ -39,7 +39,7 @@ var (
 // was removed, or whose account was deleted, moves on to the next ID of its own.
 func (s *Store) Login(ctx context.Context, fingerprint string) (*Account, error) {
 	for generation := 0; ; generation++ {
-		key, err := readKey(ctx, s.db.readers, s.deriveID(fingerprint, generation))
+		key, err := readKey(ctx, timedQueryer{s.db.readers}, s.deriveID(fingerprint, generation))
 		if err != nil {
 			return nil, explain(err)
 		}
@@ -109,7 +109,7 @@ func (a *Account) ID() record.AccountID { return record.AccountID(a.id.Load()) }
 // read and write act on the account that the key opens now, whatever another
 // session has done to either.
 func (a *Account) read(ctx context.Context, query func(queryer, record.AccountID) error) error {
-	return a.store.db.read(ctx, func(q queryer) error {
+	return a.store.db.read(func(q queryer) error {
 		key, err := readKey(ctx, q, a.key)
 		if err != nil {
 			return err
@@ -167,7 +167,7 @@ func (a *Account) Delete(ctx context.Context) error {
 
 // deleteAccount also deletes every row that still refers to the account.
 func (s *Store) deleteAccount(ctx context.Context, tx *transaction, id record.AccountID) error {
-	if err := s.names.release(ctx, tx, id); err != nil {
+	if err := releaseNickname(ctx, tx, id); err != nil {
 		return err
 	}
 	if err := pruneResults(ctx, tx, id, 0); err != nil {

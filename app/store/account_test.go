@@ -19,25 +19,25 @@ import (
 
 func TestAccountIsAProfile(t *testing.T) {
 	t.Parallel()
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	profiletest.Run(t, func(t *testing.T) profile.Profile { return login(t, s, t.Name()) })
 }
 
 func TestLoginIsStableWithoutAWrite(t *testing.T) {
-	dir := t.TempDir()
-	s := openIn(t, dir)
+	open := newDatabase(t)
+	s := open()
 	id := login(t, s, "a").ID()
 	if id == login(t, s, "b").ID() || rowsIn(t, s, "accounts") != 0 {
 		t.Error("two keys share an ID, or a login wrote")
 	}
 	must(t, s.Close())
-	if again := login(t, openIn(t, dir), "a").ID(); again != id {
+	if again := login(t, open(), "a").ID(); again != id {
 		t.Errorf("ID %d became %d", id, again)
 	}
 }
 
 func TestNicknames(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	a, b := login(t, s, "a"), login(t, s, "b")
 	must(t, a.SaveSettings(t.Context(), named("Tom")))
 	wantError(t, b.SaveSettings(t.Context(), named("ＴＯＭ")), "taken")
@@ -56,7 +56,7 @@ func TestNicknames(t *testing.T) {
 
 func TestLinkCodes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := openIn(t, t.TempDir())
+		s := openNew(t)
 		a, b := login(t, s, "a"), login(t, s, "b")
 		code, err := a.LinkCode(t.Context())
 		must(t, err)
@@ -76,7 +76,7 @@ func TestLinkCodes(t *testing.T) {
 }
 
 func TestLinkMergesEverything(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	target, joiner, otherSession := login(t, s, "target"), login(t, s, "joiner"), login(t, s, "joiner")
 	link(t, login(t, s, "third"), joiner)
 	must(t, joiner.SaveSettings(t.Context(), named("jo")))
@@ -110,7 +110,7 @@ func TestLinkMergesEverything(t *testing.T) {
 }
 
 func TestDeleteIsForGood(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	a, stale := login(t, s, "a"), login(t, s, "a")
 	link(t, login(t, s, "laptop"), a)
 	must(t, a.SaveSettings(t.Context(), named("tom")))
@@ -139,11 +139,11 @@ func TestDeleteIsForGood(t *testing.T) {
 }
 
 func TestSettingsThatCannotBeReadAreNotOverwritten(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	a := login(t, s, "a")
 	must(t, a.SaveSettings(t.Context(), named("mia")))
 	must(t, s.db.write(t.Context(), func(tx *transaction) error {
-		return tx.exec(t.Context(), `UPDATE settings SET toml = ?`, []byte("version = 999"))
+		return tx.exec(t.Context(), `UPDATE settings SET toml = $1`, []byte("version = 999"))
 	}))
 	defaults, err := a.Settings(t.Context())
 	wantError(t, err, "newer")
@@ -151,12 +151,12 @@ func TestSettingsThatCannotBeReadAreNotOverwritten(t *testing.T) {
 }
 
 func TestTwoSessionsKeepEachOthersSettings(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	profiletest.MergesSettings(t, login(t, s, "a"), login(t, s, "a"))
 }
 
 func TestPreviewNamesBothAccountsAndKeepsTheCode(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	stranger, mia := login(t, s, "stranger"), login(t, s, "mia")
 	must(t, stranger.SaveSettings(t.Context(), named("rex")))
 	must(t, mia.SaveSettings(t.Context(), named("mia")))
@@ -174,7 +174,7 @@ func TestPreviewNamesBothAccountsAndKeepsTheCode(t *testing.T) {
 }
 
 func TestARemovedKeyBecomesAFreshAccount(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	first, second := login(t, s, "first"), login(t, s, "second")
 	must(t, first.SaveSettings(t.Context(), named("mia")))
 	link(t, second, first)
@@ -211,7 +211,8 @@ func TestAnAccountHasALimitOfKeys(t *testing.T) {
 
 func TestADeletedNameLeavesTheFilesAtOnce(t *testing.T) {
 	t.Parallel()
-	s := openFast(t, Options{})
+	dir := t.TempDir()
+	s := openIn(t, dir)
 	name := func(i int) string { return fmt.Sprintf("zq%03dzq", i*7%50) }
 	accounts := make([]*Account, 50)
 	for i := range accounts {
@@ -224,7 +225,7 @@ func TestADeletedNameLeavesTheFilesAtOnce(t *testing.T) {
 	for i, a := range accounts {
 		must(t, a.Delete(t.Context()))
 		for _, file := range []string{databaseFile, databaseFile + "-wal"} {
-			if bytes.Contains(contents(t, filepath.Join(s.dir, file)), []byte(name(i))) {
+			if bytes.Contains(contents(t, filepath.Join(dir, file)), []byte(name(i))) {
 				t.Errorf("%s is still in %s", name(i), file)
 			}
 		}
@@ -232,12 +233,13 @@ func TestADeletedNameLeavesTheFilesAtOnce(t *testing.T) {
 }
 
 func TestStrayCopiesOfADeletedNameAreErased(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	dir := t.TempDir()
+	s := openIn(t, dir)
 	execute(t, s, "PRAGMA secure_delete = OFF") // leaves copies always, and not once in some hundred times
 	a := login(t, s, "a")
 	must(t, a.SaveSettings(t.Context(), named("zqzqzq")))
 	must(t, a.Delete(t.Context()))
-	if bytes.Contains(contents(t, filepath.Join(s.dir, databaseFile)), []byte("zqzqzq")) {
+	if bytes.Contains(contents(t, filepath.Join(dir, databaseFile)), []byte("zqzqzq")) {
 		t.Error("the name is still there")
 	}
 }

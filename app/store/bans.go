@@ -18,11 +18,13 @@ import (
 type banList struct {
 	db *database
 
-	changing sync.Mutex   // held for a whole change, with its write
-	unsaved  []record.Ban // guarded by changing
+	added chan struct{}
 
-	mu   sync.RWMutex // never held across I/O
-	bans []record.Ban // replaced, never changed in place
+	changing sync.Mutex // held for a whole change, with its write
+
+	mu              sync.RWMutex // never held across I/O
+	stored, unsaved []record.Ban
+	bans            []record.Ban // both of those; replaced, never changed in place
 }
 
 // Ban adds a ban, which lasts until it is lifted and keeps the account off the leaderboards.
@@ -30,7 +32,7 @@ func (s *Store) Ban(ctx context.Context, ban record.Ban) error {
 	if ban.Account == 0 && !ban.Network.IsValid() {
 		return fmt.Errorf("%q has neither an account nor an address to ban", ban.Name)
 	}
-	if key, err := firstKey(ctx, s.db.readers, ban.Account); err == nil && key.Account.Valid {
+	if key, err := firstKey(ctx, timedQueryer{s.db.readers}, ban.Account); err == nil && key.Account.Valid {
 		ban.Account = key.Account.V
 	}
 	s.bans.add(ban)
@@ -38,7 +40,16 @@ func (s *Store) Ban(ctx context.Context, ban record.Ban) error {
 }
 
 // Unban lifts every ban that goes by the name, or else by one that looks like it.
-func (s *Store) Unban(ctx context.Context, name proto.Name) error { return s.bans.lift(ctx, name) }
+func (s *Store) Unban(ctx context.Context, name proto.Name) error {
+	if err := s.mirror.refresh(ctx); err != nil { // another host may just have made it
+		return explain(err)
+	}
+	return s.bans.lift(ctx, name)
+}
+
+// BansAdded has a value ready whenever a ban has begun, on any host, since it was last
+// read. Its one reader should then ask Banned about everybody who is connected.
+func (s *Store) BansAdded() <-chan struct{} { return s.bans.added }
 
 // Banned reports whether the account or the address is banned. It never waits on the disk.
 func (s *Store) Banned(id record.AccountID, address netip.Addr) bool {
@@ -56,11 +67,23 @@ func (l *banList) hasAccount(id record.AccountID) bool {
 	return id != 0 && slices.ContainsFunc(l.all(), func(b record.Ban) bool { return b.Account == id })
 }
 
-func (l *banList) replace(bans []record.Ban) {
+// update lets change alter the stored and the unsaved bans.
+func (l *banList) update(change func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.bans = bans
+	before := make(map[record.Ban]bool, len(l.bans))
+	for _, ban := range l.bans {
+		before[ban] = true
+	}
+	change()
+	l.bans = slices.Concat(l.stored, l.unsaved)
 	l.db.version.Add(1)
+	if slices.ContainsFunc(l.bans, func(ban record.Ban) bool { return !before[ban] }) {
+		select {
+		case l.added <- struct{}{}:
+		default:
+		}
+	}
 }
 
 func (l *banList) load(ctx context.Context, q queryer) error {
@@ -76,7 +99,7 @@ func (l *banList) load(ctx context.Context, q queryer) error {
 		network, _ := netip.ParsePrefix(row.Network) // empty for none
 		bans[i] = record.Ban{Name: row.Name, Account: row.Account, Network: network}
 	}
-	l.replace(bans)
+	l.update(func() { l.stored = bans })
 	return nil
 }
 
@@ -84,8 +107,7 @@ func (l *banList) add(ban record.Ban) {
 	l.changing.Lock()
 	defer l.changing.Unlock()
 	if !slices.Contains(l.all(), ban) {
-		l.replace(append(slices.Clip(l.all()), ban))
-		l.unsaved = append(l.unsaved, ban)
+		l.update(func() { l.unsaved = append(l.unsaved, ban) })
 	}
 }
 
@@ -97,6 +119,9 @@ func (l *banList) save(ctx context.Context) error {
 		return nil
 	}
 	err := l.db.write(ctx, func(tx *transaction) error {
+		if _, err := tx.nextRevision(ctx); err != nil {
+			return err
+		}
 		for _, ban := range l.unsaved {
 			if err := tx.exec(ctx, `INSERT INTO bans VALUES ($1, $2, $3)`, ban.Name, ban.Account, string(ban.Network.AppendTo(nil))); err != nil {
 				return err
@@ -105,9 +130,12 @@ func (l *banList) save(ctx context.Context) error {
 		return nil
 	})
 	if err != nil {
-		return fmt.Errorf("the ban holds only until the host stops, as it could not be saved: %w", err)
+		return fmt.Errorf("the ban holds only on this host, and only until it stops, unless it can be saved later: %w", err)
 	}
-	l.unsaved = nil
+	l.update(func() { // the mirror has them by now, unless reading failed
+		missing := slices.DeleteFunc(l.unsaved, func(b record.Ban) bool { return slices.Contains(l.stored, b) })
+		l.stored, l.unsaved = append(l.stored, missing...), nil
+	})
 	return nil
 }
 
@@ -118,11 +146,13 @@ func (l *banList) lift(ctx context.Context, name proto.Name) error {
 	if !slices.ContainsFunc(l.all(), matches) {
 		matches = func(b record.Ban) bool { return b.Name.Is(name) }
 	}
-	kept := slices.DeleteFunc(slices.Clone(l.all()), matches)
-	if len(kept) == len(l.all()) {
+	if !slices.ContainsFunc(l.all(), matches) {
 		return fmt.Errorf("nobody called %q is banned", name)
 	}
 	err := l.db.write(ctx, func(tx *transaction) error {
+		if _, err := tx.nextRevision(ctx); err != nil {
+			return err
+		}
 		for _, ban := range l.all() {
 			if !matches(ban) {
 				continue
@@ -136,8 +166,9 @@ func (l *banList) lift(ctx context.Context, name proto.Name) error {
 	if err != nil {
 		return err
 	}
-	l.unsaved = slices.DeleteFunc(l.unsaved, matches)
-	l.replace(kept)
+	l.update(func() {
+		l.stored, l.unsaved = slices.DeleteFunc(l.stored, matches), slices.DeleteFunc(l.unsaved, matches)
+	})
 	return nil
 }
 

@@ -59,7 +59,7 @@ func (c *boardCache) top(ctx context.Context, board boardKey, limit int) ([]boar
 	c.mu.Unlock()
 	if version := c.db.version.Load(); cached.version != version || time.Since(cached.read) >= boardLife {
 		cached = cachedBoard{version: version, read: time.Now()}
-		err := c.db.read(ctx, func(q queryer) (err error) {
+		err := c.db.read(func(q queryer) (err error) {
 			cached.rows, err = c.read(ctx, q, board)
 			return err
 		})

@@ -22,6 +22,7 @@ func (s *Store) DailySeed(now time.Time) int { return profile.DailySeed(s.secret
 func (a *Account) DealDaily(ctx context.Context, now time.Time) (seed int, first bool, err error) {
 	today := dayOf(now)
 	err = a.writeUnlessBanned(ctx, func(tx *transaction, id record.AccountID) error {
+		first = false
 		// No board goes further back than yesterday.
 		if err := tx.exec(ctx, `DELETE FROM bests WHERE account = $1 AND day BETWEEN 1 AND $2`, id, today-2); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"math/rand/v2"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -12,20 +13,36 @@ import (
 	"github.com/jmoiron/sqlx"
 )
 
-// A write waits this long for the others, and then 2 s more for another program's lock.
-const writeTimeout = 3 * time.Second
+const (
+	queueTimeout     = 3 * time.Second // for a write's turn
+	statementTimeout = 10 * time.Second
+	writeTimeout     = 30 * time.Second // for a whole write, with its retries
 
-var errDatabaseFull = errors.New("this host's database is full")
+	maxRetryDelay = 200 * time.Millisecond
+)
 
-// database runs writes one at a time. Reads never wait for them.
+// backend is what differs between SQLite and PostgreSQL.
+type backend interface {
+	// begin starts a transaction that acts as if no other ran beside it.
+	begin(ctx context.Context) (*sqlx.Tx, error)
+	// committed follows each write. With erased, what it deleted should leave the disk.
+	committed(ctx context.Context, erased bool)
+	usedBytes(ctx context.Context, q queryer) (int64, error)
+	checkWritable(ctx context.Context) error
+	close() error
+}
+
+// database runs reads and writes on either backend. Reads never wait for writes.
 type database struct {
-	readers, writer *sqlx.DB
-	maxBytes        int64
-	now             func() time.Time // decides which daily is today's
-	version         atomic.Uint64    // changes whenever what a read would show may have changed
+	backend  backend
+	readers  *sqlx.DB
+	writing  chan struct{} // holds a value for each write in progress
+	maxBytes int64
+	now      func() time.Time // decides which daily is today's
+	version  atomic.Uint64    // changes with each write of this host
 
-	writing chan struct{} // full while a write runs
-	eraser  eraser        // guarded by writing
+	// afterMirrored follows each write that changed nicknames or bans.
+	afterMirrored func(ctx context.Context)
 }
 
 // queryer is the pool of readers or a transaction.
@@ -34,59 +51,97 @@ type queryer interface {
 	SelectContext(ctx context.Context, dest any, query string, args ...any) error
 }
 
+// timedQueryer gives up on a database that does not answer.
+type timedQueryer struct{ q queryer }
+
+func (t timedQueryer) GetContext(ctx context.Context, dest any, query string, args ...any) error {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	return t.q.GetContext(ctx, dest, query, args...)
+}
+
+func (t timedQueryer) SelectContext(ctx context.Context, dest any, query string, args ...any) error {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	return t.q.SelectContext(ctx, dest, query, args...)
+}
+
 // transaction is a write in progress.
 type transaction struct {
-	*sqlx.Tx
-	maxBytes int64
-	onCommit []func() // update what is kept in memory
-	erases   bool     // what it deletes must leave the database's files at once
+	timedQueryer
+	tx *sqlx.Tx
+	db *database
+
+	erases   bool // what it deletes must leave the database's files at once
+	mirrored bool // it changes nicknames or bans
 }
 
 // read runs queries outside any transaction.
-func (db *database) read(_ context.Context, query func(queryer) error) error {
-	return explain(query(db.readers))
+func (db *database) read(query func(queryer) error) error {
+	return explain(query(timedQueryer{db.readers}))
 }
 
-// write makes all of a change or none of it, durably.
+// write makes all of a change or none of it, durably. If it conflicts with another
+// write, change is called again, so it must not build on what an earlier call set.
 func (db *database) write(ctx context.Context, change func(*transaction) error) error {
+	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
+	defer cancel()
 	select {
 	case db.writing <- struct{}{}:
 		defer func() { <-db.writing }()
-	case <-time.After(writeTimeout):
+	case <-time.After(queueTimeout):
 		return errBusy
 	case <-ctx.Done():
-		return ctx.Err()
+		return explain(ctx.Err())
 	}
-	begun, err := db.writer.BeginTxx(ctx, nil)
+	for delay := 5 * time.Millisecond; ; delay = min(2*delay, maxRetryDelay) {
+		err := db.attempt(ctx, change)
+		if err != nil && ctx.Err() != nil {
+			err = ctx.Err()
+		}
+		if !isConflict(err) {
+			return explain(err)
+		}
+		time.Sleep(rand.N(delay))
+	}
+}
+
+func (db *database) attempt(ctx context.Context, change func(*transaction) error) error {
+	begun, err := db.backend.begin(ctx)
 	if err != nil {
-		return explain(err)
+		return err
 	}
 	defer func() { _ = begun.Rollback() }() // does nothing after a commit
-	tx := &transaction{Tx: begun, maxBytes: db.maxBytes}
+	tx := &transaction{timedQueryer: timedQueryer{begun}, tx: begun, db: db}
 	if err := change(tx); err != nil {
-		return explain(err)
+		return err
 	}
-	if err := tx.Commit(); err != nil {
-		return explain(err)
+	if err := begun.Commit(); err != nil {
+		return err
 	}
-	for _, update := range tx.onCommit {
-		update()
+	ctx = context.WithoutCancel(ctx)
+	if tx.mirrored {
+		db.afterMirrored(ctx)
 	}
 	db.version.Add(1)
-	db.eraser.afterWrite(context.WithoutCancel(ctx), db.writer, tx.erases)
+	db.backend.committed(ctx, tx.erases)
 	return nil
 }
 
-// close waits for the write in progress.
+// close waits for the writes in progress.
 func (db *database) close() error {
-	db.writing <- struct{}{}
-	defer func() { <-db.writing }()
-	// The writer goes last, to fold the write-ahead log into the database.
-	return errors.Join(db.readers.Close(), db.writer.Close())
+	for range cap(db.writing) {
+		db.writing <- struct{}{}
+		defer func() { <-db.writing }()
+	}
+	// SQLite's writer goes last, to fold the write-ahead log into the database.
+	return errors.Join(db.readers.Close(), db.backend.close())
 }
 
 func (tx *transaction) exec(ctx context.Context, query string, args ...any) error {
-	_, err := tx.ExecContext(ctx, query, args...)
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	_, err := tx.tx.ExecContext(ctx, query, args...)
 	return err
 }
 
@@ -102,16 +157,16 @@ func (tx *transaction) execAll(ctx context.Context, queries []string, args ...an
 
 // checkRoom returns errDatabaseFull if the database has reached its cap.
 func (tx *transaction) checkRoom(ctx context.Context) error {
-	return tx.checkSize(ctx, max(tx.maxBytes, minMaxBytes))
+	return tx.checkSize(ctx, max(tx.db.maxBytes, minMaxBytes))
 }
 
 // checkRoomForReplay keeps the last tenth of the database for smaller things.
 func (tx *transaction) checkRoomForReplay(ctx context.Context, size int) error {
-	return tx.checkSize(ctx, tx.maxBytes/10*9-int64(size))
+	return tx.checkSize(ctx, tx.db.maxBytes/10*9-int64(size))
 }
 
 func (tx *transaction) checkSize(ctx context.Context, limit int64) error {
-	used, err := usedBytes(ctx, tx)
+	used, err := tx.db.backend.usedBytes(ctx, tx)
 	if err == nil && used >= limit {
 		return errDatabaseFull
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func TestOnlyARatedGameAmongAccountsMovesRatings(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	a, b := login(t, s, "a"), login(t, s, "b")
 	unrated := ratedGame(a.ID(), b.ID())
 	unrated.Rated = false
@@ -34,7 +34,7 @@ func TestOnlyARatedGameAmongAccountsMovesRatings(t *testing.T) {
 }
 
 func TestAGameSavedTwiceCountsOnce(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	a := login(t, s, "a")
 	game := ratedGame(a.ID(), login(t, s, "b").ID())
 	game.ID = "one"
@@ -60,7 +60,7 @@ func TestFarmingRaisesNobodyFar(t *testing.T) {
 		"the same pair for years": {samePuppet: true, interval: 8 * 24 * time.Hour, most: 1300, note: "far above"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := openFast(t, Options{})
+			s := openNew(t)
 			farmer, puppet := login(t, s, "farmer"), login(t, s, "puppet")
 			var changes []record.RatingChange
 			for i := range 100 {
@@ -87,7 +87,7 @@ func TestFarmingRaisesNobodyFar(t *testing.T) {
 }
 
 func TestARatingIsListedOnceEstablishedAndCanBeStruck(t *testing.T) {
-	s := openFast(t, Options{})
+	s := openNew(t)
 	a := login(t, s, "a")
 	must(t, a.SaveSettings(t.Context(), named("mia")))
 	for i := range rating.EstablishedGames {

@@ -8,8 +8,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/jmoiron/sqlx"
+
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/store/storetest"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -111,20 +114,50 @@ func rowsIn(t *testing.T, s *Store, tables ...string) (total int) {
 	return total
 }
 
+// writer is for statements that no method of a Store makes.
+func writer(s *Store) *sqlx.DB {
+	if folder, ok := s.db.backend.(*sqliteFolder); ok {
+		return folder.writer
+	}
+	return s.db.backend.(*postgres).writers
+}
+
 func execute(tb testing.TB, s *Store, query string, args ...any) {
 	tb.Helper()
-	_, err := s.db.writer.ExecContext(tb.Context(), query, args...)
+	_, err := writer(s).ExecContext(tb.Context(), query, args...)
 	must(tb, err)
 }
 
-// openFast opens a new store that does not wait for the disk, for tests that write a lot.
-func openFast(t *testing.T, options Options) *Store {
-	t.Helper()
-	s, err := options.Open(t.Context(), t.TempDir())
-	must(t, err)
-	t.Cleanup(func() { must(t, s.Close()) })
-	execute(t, s, "PRAGMA synchronous = OFF")
+// openFast opens a new SQLite store that does not wait for the disk, for tests that write a lot.
+func openFast(tb testing.TB, options Options) *Store {
+	tb.Helper()
+	s, err := options.Open(tb.Context(), tb.TempDir())
+	must(tb, err)
+	tb.Cleanup(func() { must(tb, s.Close()) })
+	execute(tb, s, "PRAGMA synchronous = OFF")
 	return s
+}
+
+func openURL(tb testing.TB, options Options, url string) *Store {
+	tb.Helper()
+	s, err := options.OpenPostgres(tb.Context(), url)
+	must(tb, err)
+	tb.Cleanup(func() { must(tb, s.Close()) })
+	return s
+}
+
+// openWith opens a new store: on PostgreSQL if the environment names one, and else on SQLite.
+func openWith(tb testing.TB, options Options) *Store {
+	tb.Helper()
+	if os.Getenv(storetest.Variable) != "" {
+		return openURL(tb, options, storetest.Postgres(tb))
+	}
+	return openFast(tb, options)
+}
+
+func openNew(tb testing.TB) *Store {
+	tb.Helper()
+	return openWith(tb, Options{})
 }
 
 // copyFixture returns a data folder with a database from testdata, after any changes to it.
@@ -143,7 +176,31 @@ func copyFixture(t *testing.T, name string, changes ...string) string {
 	return dir
 }
 
-func openNew(t *testing.T) *Store {
+// newDatabase returns a function that opens the same new database each time.
+func newDatabase(t *testing.T) func() *Store {
 	t.Helper()
-	return openFast(t, Options{})
+	if os.Getenv(storetest.Variable) == "" {
+		dir := t.TempDir()
+		return func() *Store { return openIn(t, dir) }
+	}
+	url := storetest.Postgres(t)
+	return func() *Store { return openURL(t, Options{}, url) }
+}
+
+// openFixture opens a data folder, or else restores its backup to PostgreSQL if the environment names one.
+func openFixture(t *testing.T, dir string) *Store {
+	t.Helper()
+	if os.Getenv(storetest.Variable) == "" {
+		return openIn(t, dir)
+	}
+	url := storetest.Postgres(t)
+	must(t, RestoreToPostgres(t.Context(), backupOf(t, dir), url))
+	return openURL(t, Options{}, url)
+}
+
+func wantProgress(t *testing.T, a *Account, mode engine.Mode, games int) {
+	t.Helper()
+	if points, err := a.Progress(t.Context(), mode); err != nil || len(points) != games || points[0].Pieces == 0 {
+		t.Errorf("Progress(%v) = %+v, %v; want %d games", mode, points, err, games)
+	}
 }

@@ -54,8 +54,10 @@ func (a *Account) RecordResult(ctx context.Context, game *replay.Replay) (profil
 
 // record stores a game's result, and calls more in the same transaction.
 func (a *Account) record(ctx context.Context, game *replay.Replay, more func(*transaction, record.AccountID, *profile.Entry) error) (profile.Entry, error) {
-	entry := profile.Entry{Summary: game.Summary()}
+	var entry profile.Entry
+	summary := game.Summary()
 	err := a.writeUnlessBanned(ctx, func(tx *transaction, id record.AccountID) error {
+		entry = profile.Entry{Summary: summary}
 		if err := rankGame(ctx, tx, id, &entry); err != nil {
 			return err
 		}

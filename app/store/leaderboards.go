@@ -34,7 +34,7 @@ func (l *Leaderboards) read(ctx context.Context, query func(queryer, record.Acco
 			return err
 		}
 	}
-	return l.store.db.read(ctx, func(q queryer) error { return query(q, 0) })
+	return l.store.db.read(func(q queryer) error { return query(q, 0) })
 }
 
 // Leaders returns the top of a mode's board. That of the daily is today's.

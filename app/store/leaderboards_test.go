@@ -17,7 +17,7 @@ import (
 )
 
 func TestLeaderboardsShowEachAccountsBest(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	a, b := login(t, s, "a"), login(t, s, "b")
 	must(t, a.SaveSettings(t.Context(), named(profiletest.Player)))
 	profiletest.Record(t, a, profiletest.Sprint(0, 600))
@@ -46,8 +46,8 @@ func TestLeaderboardsShowEachAccountsBest(t *testing.T) {
 }
 
 func TestBans(t *testing.T) {
-	dir := t.TempDir()
-	s := openIn(t, dir)
+	open := newDatabase(t)
+	s := open()
 	troll, alias := login(t, s, "troll"), login(t, s, "alias")
 	id := troll.ID()
 	link(t, troll, alias)
@@ -56,7 +56,7 @@ func TestBans(t *testing.T) {
 	wantError(t, s.Ban(t.Context(), record.Ban{Name: "nobody"}), "neither")
 	must(t, s.Close())
 
-	s = openIn(t, dir)
+	s = open()
 	inside, outside := netip.MustParseAddr("::ffff:192.0.2.7"), netip.MustParseAddr("198.51.100.1")
 	if !s.Banned(alias.ID(), outside) || !s.Banned(0, inside) || s.Banned(0, outside) {
 		t.Error("the bans did not last, or caught a guest")
@@ -69,7 +69,7 @@ func TestBans(t *testing.T) {
 }
 
 func TestABanStopsASessionThatHasBegun(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	a := login(t, s, "a")
 	must(t, s.Ban(t.Context(), record.Ban{Name: "a", Account: a.ID()}))
 	wantError(t, a.SaveSettings(t.Context(), named("rude")), "banned")
@@ -79,7 +79,7 @@ func TestABanStopsASessionThatHasBegun(t *testing.T) {
 }
 
 func TestPausedAndImpossibleGamesDoNotRank(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	a := login(t, s, "a")
 	paused, scripted := profiletest.Sprint(0, 100), profiletest.Sprint(1, 135)
 	paused.Paused = true
@@ -101,7 +101,7 @@ func TestPausedAndImpossibleGamesDoNotRank(t *testing.T) {
 }
 
 func TestABanTakesRowsOffTheBoardsUntilItIsLifted(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	troll := login(t, s, "troll")
 	best := profiletest.Record(t, troll, profiletest.Sprint(0, 100))
 	wantLeaders(t, s, engine.Sprint, "~tabby")
@@ -119,7 +119,7 @@ func TestABanTakesRowsOffTheBoardsUntilItIsLifted(t *testing.T) {
 }
 
 func TestStrikeTellsNamesakesApart(t *testing.T) {
-	s := openIn(t, t.TempDir())
+	s := openNew(t)
 	cheat, honest, sprints := login(t, s, "cheat"), login(t, s, "honest"), record.Board{Mode: engine.Sprint}
 	profiletest.Record(t, cheat, profiletest.Sprint(0, 100))
 	profiletest.Record(t, cheat, profiletest.Marathon(1, 100))

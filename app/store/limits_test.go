@@ -19,7 +19,7 @@ import (
 
 func used(t *testing.T, s *Store) int64 {
 	t.Helper()
-	size, err := usedBytes(t.Context(), s.db.readers)
+	size, err := usedPages(t.Context(), s.db.readers)
 	must(t, err)
 	return size
 }
@@ -91,7 +91,7 @@ func TestABanHoldsOnAFullDiskAndIsSavedLater(t *testing.T) {
 	dir := t.TempDir()
 	s := openIn(t, dir)
 	execute(t, s, "PRAGMA query_only = ON")
-	wantError(t, s.Ban(t.Context(), record.Ban{Name: "troll", Account: 7}), "holds only until")
+	wantError(t, s.Ban(t.Context(), record.Ban{Name: "troll", Account: 7}), "holds only on this host")
 	if !s.Banned(7, netip.Addr{}) {
 		t.Error("the ban does not hold")
 	}
@@ -106,14 +106,15 @@ func TestPingFailsOnAFullDisk(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("needs /dev/full")
 	}
-	s := openIn(t, t.TempDir())
-	must(t, os.Symlink("/dev/full", filepath.Join(s.dir, probeFile)))
+	dir := t.TempDir()
+	s := openIn(t, dir)
+	must(t, os.Symlink("/dev/full", filepath.Join(dir, probeFile)))
 	wantError(t, s.Ping(t.Context()), "disk is full")
 	must(t, s.Ping(t.Context()))
 }
 
 func TestACancelledContextStopsReadsAndWrites(t *testing.T) {
-	a := login(t, openIn(t, t.TempDir()), "a")
+	a := login(t, openNew(t), "a")
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := a.History(ctx)

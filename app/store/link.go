@@ -105,20 +105,24 @@ func linkWarning(p record.LinkPreview) string {
 // pooled. That account keeps its nickname and settings, where it has them, and
 // the rating is the one with more games behind it.
 func (a *Account) Link(ctx context.Context, code string) error {
-	return a.writeUnlessBanned(ctx, func(tx *transaction, id record.AccountID) error {
-		target, err := a.store.linkTarget(ctx, tx, id, code)
+	var target record.AccountID
+	err := a.writeUnlessBanned(ctx, func(tx *transaction, id record.AccountID) (err error) {
+		target, err = a.store.linkTarget(ctx, tx, id, code)
 		if err != nil {
 			return err
 		}
 		if err := tx.execAll(ctx, mergeAccounts, id, target); err != nil {
 			return err
 		}
-		if err := a.store.names.transfer(ctx, tx, id, target); err != nil {
+		if err := transferNickname(ctx, tx, id, target); err != nil {
 			return err
 		}
-		tx.onCommit = append(tx.onCommit, func() { a.id.Store(int64(target)) })
 		return a.store.deleteAccount(ctx, tx, id)
 	})
+	if err == nil {
+		a.id.Store(int64(target))
+	}
+	return err
 }
 
 // mergeAccounts moves the rows of account $1 to $2. Where only one of two rows can

@@ -14,7 +14,7 @@ import (
 )
 
 func TestVersion1DatabaseOpensWhole(t *testing.T) {
-	s := openIn(t, copyFixture(t, "v1.db"))
+	s := openFixture(t, copyFixture(t, "v1.db"))
 	a := login(t, s, "laptop")
 	profiletest.WantSettings(t, a, profiletest.Custom())
 	history, err := a.History(t.Context())
@@ -30,6 +30,8 @@ func TestVersion1DatabaseOpensWhole(t *testing.T) {
 	}
 	must(t, s.Unban(t.Context(), "Troll"))
 
+	wantProgress(t, a, engine.Sprint, 1)
+	wantProgress(t, a, engine.Marathon, 1)
 	// A script played these games, in under a second each.
 	wantLeaders(t, s, engine.Sprint)
 	wantLeaders(t, s, engine.Marathon)
@@ -50,7 +52,7 @@ func TestVersion1DatabaseOpensWhole(t *testing.T) {
 }
 
 func TestVersion1RowsThatAPersonCouldPlayKeepTheirRank(t *testing.T) {
-	s := openIn(t, copyFixture(t, "v1.db", `UPDATE accounts SET rated_games = 10`, `
+	s := openFixture(t, copyFixture(t, "v1.db", `UPDATE accounts SET rated_games = 10`, `
 		INSERT INTO replays SELECT id || seconds, account, played, FALSE,
 			CAST(json_set(CAST(summary AS TEXT), '$.Length', seconds * 1000000000) AS BLOB), data
 		FROM replays, (SELECT 50 AS seconds UNION ALL SELECT 40 UNION ALL SELECT 60)`))
@@ -68,7 +70,7 @@ func TestVersion1RowsThatAPersonCouldPlayKeepTheirRank(t *testing.T) {
 }
 
 func TestNicknamesThatNowCollideStayTheirOwners(t *testing.T) {
-	s := openIn(t, copyFixture(t, "v1.db", `
+	s := openFixture(t, copyFixture(t, "v1.db", `
 		INSERT INTO accounts (id, nickname, nickname_key) VALUES (1, 'Alice', 'alice'), (2, 'аlice', 'аlice'), (3, 'bot:rex', 'bot:rex');
 		INSERT INTO bans VALUES ('mill', 8, ''), ('rnill', 9, '')`))
 	for name, want := range map[proto.Name]record.AccountID{"Alice": 1, "alice": 1, "аlice": 2, "bot:rex": 3} {
@@ -84,17 +86,22 @@ func TestNicknamesThatNowCollideStayTheirOwners(t *testing.T) {
 }
 
 func TestVersion2DatabaseOpensWhole(t *testing.T) {
-	s := openIn(t, copyFixture(t, "v2.db"))
+	s := openFixture(t, copyFixture(t, "v2.db"))
 	a, name := login(t, s, "laptop"), profiletest.Custom().Name
 	profiletest.WantSettings(t, a, profiletest.Custom())
 	history, err := a.History(t.Context())
-	if err != nil || len(history) != 2 || !history[0].Best {
+	if err != nil || len(history) != 4 || history[0].Opponents != "bartholomew" || !history[1].Best {
 		t.Fatalf("History() = %+v, %v", history, err)
 	}
 	profiletest.WantHistory(t, a, history...)
+	wantProgress(t, a, engine.Daily, 1)
+	deal(t, a, noon, false)
+	if zen, err := a.Zen(t.Context()); err != nil || len(zen) == 0 || zen.Check() != nil {
+		t.Errorf("Zen() = %x, %v", zen, err)
+	}
 	wantLeaders(t, s, engine.Sprint, name)
 	wantLeaders(t, s, engine.Marathon, name)
-	if wantRatings(t, s, name)[0].Points != wantCareer(t, a, 10, 10).Points {
+	if wantRatings(t, s, name)[0].Points != wantCareer(t, a, 11, 11).Points {
 		t.Error("the leaderboard and the career disagree")
 	}
 	if keys, err := a.Keys(t.Context()); err != nil || len(keys) != 2 || keys[1].Fingerprint != "desktop" {

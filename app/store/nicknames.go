@@ -11,10 +11,14 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// nicknames keeps the claimed names in memory as well as in the database.
+// renewedAtOnce keeps a write short.
+const renewedAtOnce = 1000
+
+// nicknames is the claimed names, in memory.
 type nicknames struct {
-	mu    sync.RWMutex       // never held across I/O
-	byKey map[string][]claim // several only where older names have come to share a key
+	mu        sync.RWMutex       // never held across I/O
+	byKey     map[string][]claim // several only where older names have come to share a key
+	byAccount map[record.AccountID]proto.Name
 }
 
 type claim struct {
@@ -42,31 +46,83 @@ func (n *nicknames) owner(name proto.Name) claim {
 	return owner
 }
 
-// load also renews the stored keys, which change with Unicode's tables.
-func (n *nicknames) load(ctx context.Context, tx *transaction) error {
-	var rows []struct {
+func (n *nicknames) loadAll(ctx context.Context, q queryer) error {
+	var claims []claim
+	if err := q.SelectContext(ctx, &claims, `SELECT account, name FROM nicknames ORDER BY account`); err != nil {
+		return err
+	}
+	all := nicknames{byKey: make(map[string][]claim, len(claims)), byAccount: make(map[record.AccountID]proto.Name, len(claims))}
+	for _, c := range claims {
+		all.set(c)
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.byKey, n.byAccount = all.byKey, all.byAccount
+	return nil
+}
+
+// loadSince reads only the accounts whose nickname has changed after a revision.
+func (n *nicknames) loadSince(ctx context.Context, q queryer, revision int64) error {
+	var claims []claim
+	err := q.SelectContext(ctx, &claims, `
+		SELECT account, coalesce(name, '') AS name FROM nickname_changes LEFT JOIN nicknames USING (account) WHERE revision > $1`, revision)
+	if err != nil {
+		return err
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, c := range claims {
+		n.set(c)
+	}
+	return nil
+}
+
+// set takes an empty name as none. The caller holds the lock.
+func (n *nicknames) set(c claim) {
+	if old, named := n.byAccount[c.Account]; named {
+		key := old.Key()
+		n.byKey[key] = slices.DeleteFunc(n.byKey[key], func(other claim) bool { return other.Account == c.Account })
+		if len(n.byKey[key]) == 0 {
+			delete(n.byKey, key)
+		}
+		delete(n.byAccount, c.Account)
+	}
+	if c.Name != "" {
+		key := c.Name.Key()
+		n.byKey[key], n.byAccount[c.Account] = append(n.byKey[key], c), c.Name
+	}
+}
+
+// renewNameKeys updates the stored keys, which change with Unicode's tables.
+func renewNameKeys(ctx context.Context, db *database) error {
+	type storedName struct {
 		claim
 		Key string `db:"name_key"`
 	}
-	if err := tx.SelectContext(ctx, &rows, `SELECT account, name, name_key FROM nicknames ORDER BY account`); err != nil {
+	var rows []storedName
+	if err := db.readers.SelectContext(ctx, &rows, `SELECT account, name, name_key FROM nicknames`); err != nil {
 		return err
 	}
-	n.byKey = make(map[string][]claim, len(rows))
-	for _, row := range rows {
-		key := row.Name.Key()
-		n.byKey[key] = append(n.byKey[key], row.claim)
-		if key == row.Key {
-			continue
-		}
-		if err := tx.exec(ctx, `UPDATE nicknames SET name_key = $1, tiebreak = account WHERE account = $2`, key, row.Account); err != nil {
+	rows = slices.DeleteFunc(rows, func(row storedName) bool { return row.Key == row.Name.Key() })
+	for batch := range slices.Chunk(rows, renewedAtOnce) {
+		err := db.write(ctx, func(tx *transaction) error {
+			for _, row := range batch {
+				err := tx.exec(ctx, `UPDATE nicknames SET name_key = $1, tiebreak = account WHERE account = $2 AND name = $3`, row.Name.Key(), row.Account, row.Name)
+				if err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// claim gives an account a nickname in place of the one it has.
-func (n *nicknames) claim(ctx context.Context, tx *transaction, id record.AccountID, name proto.Name) error {
+// claimNickname gives an account a nickname in place of the one it has.
+func claimNickname(ctx context.Context, tx *transaction, id record.AccountID, name proto.Name) error {
 	var taken bool
 	err := tx.GetContext(ctx, &taken, `SELECT EXISTS (SELECT 1 FROM nicknames WHERE name_key = $1 AND account <> $2)`, name.Key(), id)
 	if err != nil {
@@ -75,54 +131,32 @@ func (n *nicknames) claim(ctx context.Context, tx *transaction, id record.Accoun
 	if taken {
 		return fmt.Errorf("the nickname %q, or one that looks like it, is taken", name)
 	}
-	if err := n.release(ctx, tx, id); err != nil {
+	return changeNickname(ctx, tx, id, `
+		INSERT INTO nicknames VALUES ($1, $2, $3, 0) ON CONFLICT (account) DO UPDATE SET name = $2, name_key = $3, tiebreak = 0`, name, name.Key())
+}
+
+// releaseNickname frees an account's nickname, if it has one.
+func releaseNickname(ctx context.Context, tx *transaction, id record.AccountID) error {
+	return changeNickname(ctx, tx, id, `DELETE FROM nicknames WHERE account = $1`)
+}
+
+// transferNickname gives one account's nickname to another, unless that has its own.
+// The first must then release it.
+func transferNickname(ctx context.Context, tx *transaction, from, to record.AccountID) error {
+	return changeNickname(ctx, tx, to, `
+		UPDATE nicknames SET account = $1 WHERE account = $2 AND NOT EXISTS (SELECT 1 FROM nicknames WHERE account = $1)`, from)
+}
+
+// changeNickname runs a statement on the nickname of account $1, and tells the mirrors.
+func changeNickname(ctx context.Context, tx *transaction, id record.AccountID, statement string, args ...any) error {
+	revision, err := tx.nextRevision(ctx)
+	if err != nil {
 		return err
 	}
-	tx.onCommit = append(tx.onCommit, func() { n.add(claim{id, name}) })
-	return tx.exec(ctx, `INSERT INTO nicknames (account, name, name_key) VALUES ($1, $2, $3)`, id, name, name.Key())
-}
-
-// release frees an account's nickname, if it has one.
-func (n *nicknames) release(ctx context.Context, tx *transaction, id record.AccountID) error {
-	var name proto.Name
-	if err := tx.GetContext(ctx, &name, `DELETE FROM nicknames WHERE account = $1 RETURNING name`, id); err != nil {
-		return optional(err)
+	if err := tx.exec(ctx, `INSERT INTO nickname_changes VALUES ($1, $2) ON CONFLICT (account) DO UPDATE SET revision = $2`, id, revision); err != nil {
+		return err
 	}
-	tx.onCommit = append(tx.onCommit, func() { n.remove(claim{id, name}) })
-	return nil
-}
-
-// transfer gives one account's nickname to another, unless that has its own.
-func (n *nicknames) transfer(ctx context.Context, tx *transaction, from, to record.AccountID) error {
-	var name proto.Name
-	err := tx.GetContext(ctx, &name, `
-		UPDATE nicknames SET account = $2
-		WHERE account = $1 AND NOT EXISTS (SELECT 1 FROM nicknames WHERE account = $2) RETURNING name`, from, to)
-	if err != nil {
-		return optional(err)
-	}
-	tx.onCommit = append(tx.onCommit, func() {
-		n.add(claim{to, name})
-		n.remove(claim{from, name})
-	})
-	return nil
-}
-
-func (n *nicknames) add(c claim) {
-	key := c.Name.Key()
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.byKey[key] = append(n.byKey[key], c)
-}
-
-func (n *nicknames) remove(c claim) {
-	key := c.Name.Key()
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.byKey[key] = slices.DeleteFunc(n.byKey[key], func(other claim) bool { return other == c })
-	if len(n.byKey[key]) == 0 {
-		delete(n.byKey, key)
-	}
+	return tx.exec(ctx, statement, append([]any{id}, args...)...)
 }
 
 func readNickname(ctx context.Context, q queryer, id record.AccountID) (name proto.Name, err error) {

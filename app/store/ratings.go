@@ -49,7 +49,7 @@ func readRating(ctx context.Context, q queryer, id record.AccountID) (rating.Pla
 
 // Rating returns an account's rating, at the cost of one read by key.
 func (s *Store) Rating(ctx context.Context, id record.AccountID) (shown record.Rating, err error) {
-	err = s.db.read(ctx, func(q queryer) error {
+	err = s.db.read(func(q queryer) error {
 		shown, err = readShownRating(ctx, q, id)
 		return err
 	})

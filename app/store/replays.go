@@ -12,6 +12,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 const (
@@ -98,7 +99,7 @@ func insertShared(ctx context.Context, tx *transaction, game record.Game, shared
 		return err
 	}
 	for seat, track := range shared.tracks {
-		account, name, err := seatOwner(ctx, tx, game, seat, track.Name)
+		account, name, err := seatOwner(ctx, tx, game, seat, proto.Clean(track.Name))
 		if err != nil {
 			return err
 		}

@@ -71,9 +71,7 @@ func TestARoomsReplayIsStoredOnceAndOpensFromEachSeat(t *testing.T) {
 	if played, err := b.Replay(t.Context(), entry.ID); err != nil || played.Seat != 2 || played.Name != "cassandra" {
 		t.Errorf("Replay() = %+v, %v", played, err)
 	}
-	if progress, err := a.Progress(t.Context(), engine.Classic); err != nil || len(progress) != 1 {
-		t.Errorf("Progress() = %+v, %v", progress, err)
-	}
+	wantProgress(t, a, engine.Classic, 1)
 	link(t, a, b)
 	wantGames(t, b, 1)
 }
@@ -140,7 +138,7 @@ func TestASharedReplayGoesWithItsLastOwner(t *testing.T) {
 
 func TestAnAllowanceDecidesWhoKeepsASharedReplay(t *testing.T) {
 	spent, charged := netip.MustParseAddr("192.0.2.1"), 0
-	s := openFast(t, Options{MayStore: func(address netip.Addr, bytes int) bool {
+	s := openWith(t, Options{MayStore: func(address netip.Addr, bytes int) bool {
 		if address != spent {
 			charged += bytes
 		}

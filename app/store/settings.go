@@ -53,7 +53,7 @@ func (a *Account) SaveSettings(ctx context.Context, settings profile.Settings) e
 			return err
 		}
 		if merged.Name != "" && merged.Name != stored.Name {
-			if err := a.store.names.claim(ctx, tx, id, merged.Name); err != nil {
+			if err := claimNickname(ctx, tx, id, merged.Name); err != nil {
 				return err
 			}
 		}

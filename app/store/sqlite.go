@@ -2,18 +2,26 @@ package store
 
 import (
 	"context"
-	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"net/url"
+	"os"
+	"path/filepath"
+	"sync"
 
+	"github.com/gofrs/flock"
 	"github.com/jmoiron/sqlx"
 	"github.com/pressly/goose/v3"
-	"modernc.org/sqlite"
-	codes "modernc.org/sqlite/lib"
+)
 
-	"github.com/lolgrid/lolgrid/actors/lobby/record"
+const (
+	databaseFile = "lolgrid.db"
+	lockFile     = "lolgrid.lock"
+	probeFile    = "lolgrid.probe"
+	hostKeyFile  = "ssh_host_ed25519_key"
+
+	probeBytes = 256 << 10
 )
 
 // On macOS only fullfsync makes the drive itself write what it was sent.
@@ -23,11 +31,62 @@ const (
 		"&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)&_pragma=fullfsync(ON)"
 )
 
-var (
-	errDiskFull = fmt.Errorf("%w: its disk is full", record.ErrUnavailable)
-	errBusy     = fmt.Errorf("%w: it is locked or too busy", record.ErrUnavailable)
-	errDamaged  = errors.New("the database is damaged, or is not lolgrid's")
-)
+// HostKeyPath is where a data folder keeps its ssh host key.
+func HostKeyPath(dir string) string { return filepath.Join(dir, hostKeyFile) }
+
+// sqliteFolder is the backend of one host, which has its data folder to itself.
+type sqliteFolder struct {
+	dir     string
+	lock    *flock.Flock
+	writer  *sqlx.DB
+	eraser  eraser // only the one write in progress uses it
+	probing sync.Mutex
+}
+
+func openSQLite(ctx context.Context, dir string) (*database, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(dir, lockFile))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, err
+	}
+	if !locked {
+		return nil, errors.New("another lolgrid host is using this data folder; stop it, or give this one another folder")
+	}
+	path := filepath.Join(dir, databaseFile)
+	writer, err := openWriter(ctx, path)
+	if err != nil {
+		return nil, errors.Join(err, lock.Unlock())
+	}
+	// An upgrade or a crash can leave erased data in the log.
+	folder := &sqliteFolder{dir: dir, lock: lock, writer: writer, eraser: eraser{inLog: true}}
+	readers, err := connect(path, readOnly, maxReaders)
+	if err != nil {
+		return nil, errors.Join(err, folder.close())
+	}
+	return &database{backend: folder, readers: readers, writing: make(chan struct{}, 1)}, nil
+}
+
+// openWriter creates or upgrades the database as needed.
+func openWriter(ctx context.Context, path string) (*sqlx.DB, error) {
+	// SQLite gives its other files the permissions of this one.
+	if err := createPrivate(path); err != nil && !errors.Is(err, os.ErrExist) {
+		return nil, err
+	}
+	if err := checkVersion(ctx, path); err != nil {
+		return nil, err
+	}
+	writer, err := connect(path, readWrite, 1)
+	if err != nil {
+		return nil, err
+	}
+	if err := migrate(ctx, writer, goose.DialectSQLite3, "migrations"); err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	return writer, nil
+}
 
 func connect(path, options string, connections int) (*sqlx.DB, error) {
 	db, err := sqlx.Open("sqlite", "file:"+url.PathEscape(path)+"?"+options)
@@ -37,43 +96,6 @@ func connect(path, options string, connections int) (*sqlx.DB, error) {
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 	return db, nil
-}
-
-// explain puts SQLite's errors in plain words.
-func explain(err error) error {
-	cause, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return err
-	}
-	switch primary := uint8(cause.Code()); primary {
-	case codes.SQLITE_FULL:
-		return errDiskFull
-	case codes.SQLITE_BUSY, codes.SQLITE_LOCKED:
-		return errBusy
-	case codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB:
-		return errDamaged
-	}
-	return fmt.Errorf("the host's database failed: %w", err)
-}
-
-//go:embed migrations/*.sql
-var migrations embed.FS
-
-func migrator(db *sqlx.DB) (*goose.Provider, error) {
-	files, err := fs.Sub(migrations, "migrations")
-	if err != nil {
-		return nil, err
-	}
-	return goose.NewProvider(goose.DialectSQLite3, db.DB, files)
-}
-
-func migrate(ctx context.Context, db *sqlx.DB) error {
-	provider, err := migrator(db)
-	if err != nil {
-		return err
-	}
-	_, err = provider.Up(ctx)
-	return err
 }
 
 // checkVersion refuses a database from a newer release. It has a read-only
@@ -89,23 +111,44 @@ func checkVersion(ctx context.Context, path string) error {
 	if err != nil || !versioned {
 		return err
 	}
-	var version int
-	if err := db.GetContext(ctx, &version, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`); err != nil {
-		return err
-	}
-	provider, err := migrator(db)
-	if err != nil {
-		return err
-	}
-	if known := len(provider.ListSources()); version > known {
-		return fmt.Errorf("the database is from a newer lolgrid (its version is %d, and this release knows %d): upgrade lolgrid to use it", version, known)
+	_, err = readVersion(ctx, db, schemaVersion)
+	return err
+}
+
+func (f *sqliteFolder) begin(ctx context.Context) (*sqlx.Tx, error) {
+	return f.writer.BeginTxx(ctx, nil)
+}
+
+func (f *sqliteFolder) committed(ctx context.Context, erased bool) {
+	f.eraser.afterWrite(ctx, f.writer, erased)
+}
+
+func (*sqliteFolder) usedBytes(ctx context.Context, q queryer) (int64, error) {
+	return usedPages(ctx, q)
+}
+
+// usedPages is the size in bytes of the pages that are not free to be used again.
+func usedPages(ctx context.Context, q queryer) (size int64, err error) {
+	err = q.GetContext(ctx, &size, `
+		SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
+	return size, err
+}
+
+// checkWritable writes a file. A write to the database would prove less, as it reuses space in the log.
+func (f *sqliteFolder) checkWritable(context.Context) error {
+	f.probing.Lock()
+	defer f.probing.Unlock()
+	probe := filepath.Join(f.dir, probeFile)
+	defer os.Remove(probe)
+	if err := os.WriteFile(probe, make([]byte, probeBytes), 0o600); err != nil {
+		return fmt.Errorf("the host's disk is full or cannot be written: %w", err)
 	}
 	return nil
 }
 
-// usedBytes is the size of the database without the pages that it can use again.
-func usedBytes(ctx context.Context, q queryer) (size int64, err error) {
-	err = q.GetContext(ctx, &size, `
-		SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
-	return size, err
+func (f *sqliteFolder) close() error { return errors.Join(f.writer.Close(), f.lock.Unlock()) }
+
+// createPrivate makes an empty file, unless the name is taken.
+func createPrivate(path string) error {
+	return writePrivate(path, func(io.Writer) error { return nil })
 }

@@ -45,7 +45,7 @@ func TestFilesArePrivateAndWritesSynchronous(t *testing.T) {
 	must(t, s.Ping(t.Context()))
 	wantPrivate(t, dir, 4)
 	var full bool
-	must(t, s.db.writer.GetContext(t.Context(), &full, `
+	must(t, writer(s).GetContext(t.Context(), &full, `
 		SELECT synchronous = 2 AND journal_mode = 'wal' AND fullfsync FROM pragma_synchronous, pragma_journal_mode, pragma_fullfsync`))
 	if !full {
 		t.Error("want WAL, synchronous FULL and fullfsync")
@@ -122,7 +122,7 @@ func TestStuckWriteHoldsUpNoRead(t *testing.T) {
 		a := login(t, s, "a")
 		must(t, a.SaveSettings(t.Context(), named("tom")))
 		must(t, s.db.write(t.Context(), func(tx *transaction) error {
-			must(t, s.names.claim(t.Context(), tx, a.ID(), "tim"))
+			must(t, claimNickname(t.Context(), tx, a.ID(), "tim"))
 			profiletest.WantSettings(t, login(t, s, "a"), named("tom"))
 			wantLeaders(t, s, engine.Sprint)
 			if s.Owner("tom") != a.ID() {

@@ -10,6 +10,7 @@ ALTER TABLE replays RENAME TO old_replays;
 ALTER TABLE results RENAME TO old_results;
 DROP TABLE bests;
 ALTER TABLE bans RENAME COLUMN name_key TO name;
+ALTER TABLE host ADD COLUMN revision INTEGER NOT NULL DEFAULT 0; -- counts changes to nicknames and bans
 
 -- An account has a row only once it has something to save.
 CREATE TABLE accounts (
@@ -38,6 +39,12 @@ CREATE TABLE nicknames (
     name_key TEXT NOT NULL,
     tiebreak INTEGER NOT NULL DEFAULT 0,
     UNIQUE (name_key, tiebreak)
+) STRICT;
+
+-- The revision at which an account's nickname last changed. Rows outlive their accounts.
+CREATE TABLE nickname_changes (
+    account  INTEGER PRIMARY KEY,
+    revision INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE settings (
@@ -194,6 +201,7 @@ DROP TABLE retired;
 DROP TABLE old_accounts;
 
 CREATE INDEX ssh_keys_by_account ON ssh_keys (account);
+CREATE INDEX nickname_changes_by_revision ON nickname_changes (revision);
 CREATE INDEX ratings_by_rank ON ratings (points DESC, games DESC);
 CREATE INDEX history_by_account ON history (account, played);
 CREATE INDEX bests_by_rank ON bests (mode, day, sort_primary, sort_secondary, played);
