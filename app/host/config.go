@@ -18,6 +18,7 @@ import (
 type Config struct {
 	Lobby, SSH, Metrics string // addresses to listen on; an empty one is off
 	Data                string // the folder of the database and the host key
+	Database            string // a PostgreSQL URL, which takes the place of Data; it may hold a password
 	PublicHost          string // the name or address that players use; may be empty
 	RingPorts           relay.PortRange
 	Admins              []gossh.PublicKey

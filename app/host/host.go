@@ -78,7 +78,7 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 		h.log.Warn("the public host has only a loopback address here, so TCP players are given the address that they called", "host", config.PublicHost)
 	}
 	// The store locks the data folder, so a second host is refused before it opens a port.
-	h.store, err = store.Options{MaxBytes: config.Limits.DatabaseSize, MayStore: h.limiter.mayStore}.Open(context.Background(), config.Data)
+	h.store, err = h.openStore()
 	if err != nil {
 		return nil, err
 	}
@@ -95,6 +95,14 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 	h.metrics = newMetrics(h)
 	h.serve()
 	return h, nil
+}
+
+func (h *Host) openStore() (*store.Store, error) {
+	options := store.Options{MaxBytes: h.config.Limits.DatabaseSize, MayStore: h.limiter.mayStore, Log: h.log}
+	if h.config.Database != "" {
+		return options.OpenPostgres(context.Background(), h.config.Database)
+	}
+	return options.Open(context.Background(), h.config.Data)
 }
 
 // open loads the host key and opens the ports.

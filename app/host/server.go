@@ -15,10 +15,10 @@ const sshVersion = "lolgrid"
 
 // newSSHServer returns the Wish server. Its handlers are all that a client can reach.
 func (h *Host) newSSHServer() (*ssh.Server, error) {
-	keyPath := store.HostKeyPath(h.config.Data)
+	withHostKey, keyPlace := h.hostKey()
 	server, err := wish.NewServer(
 		wish.WithVersion(sshVersion),
-		wish.WithHostKeyPath(keyPath),
+		withHostKey,
 		wish.WithPublicKeyAuth(acceptAnyKey),
 		// A client with no key gets in as a guest, and is asked nothing.
 		wish.WithKeyboardInteractiveAuth(func(ssh.Context, gossh.KeyboardInteractiveChallenge) bool { return true }),
@@ -33,7 +33,7 @@ func (h *Host) newSSHServer() (*ssh.Server, error) {
 		),
 	)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the host key %s: %w", keyPath, err)
+		return nil, fmt.Errorf("cannot use the host key %s: %w", keyPlace, err)
 	}
 	server.HandshakeTimeout = h.config.Limits.Handshake
 	server.ChannelHandlers = map[string]ssh.ChannelHandler{
@@ -42,6 +42,15 @@ func (h *Host) newSSHServer() (*ssh.Server, error) {
 	}
 	server.RequestHandlers = map[string]ssh.RequestHandler{"tcpip-forward": refuseForwardedPort}
 	return server, nil
+}
+
+// hostKey also says where the key is kept. A data folder that has none is given one.
+func (h *Host) hostKey() (ssh.Option, string) {
+	if key := h.store.HostKey(); key != nil {
+		return wish.WithHostKeyPEM(key), "in the database"
+	}
+	path := store.HostKeyPath(h.config.Data)
+	return wish.WithHostKeyPath(path), path
 }
 
 // acceptAnyKey lets every key in. Who it is gets decided later, from the key that

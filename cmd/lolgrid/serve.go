@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -46,6 +47,12 @@ func newServe() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if cmd.Flags().Changed("database") {
+				if config.Database == "" { // an unset variable must not start a host with other data
+					return errors.New("--database needs a URL")
+				}
+				config.Data = ""
+			}
 			config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 			slog.SetDefault(config.Log)
 			if os.Getenv("GOGC") == "" {
@@ -68,6 +75,8 @@ func newServe() *cobra.Command {
 	flags.SortFlags = false
 	addressFlags(flags, &config)
 	dataFlag(flags, &config.Data)
+	flags.StringVar(&config.Database, "database", "", "keep all data in the PostgreSQL database at this `URL`, which several hosts can share")
+	cmd.MarkFlagsMutuallyExclusive("data", "database")
 	flags.StringVar(&config.Metrics, "metrics", "", "serve /metrics and /healthz on this address")
 	flags.StringArrayVar(&admins, "admin", nil, "an admin's public `key`, or a file of them")
 	flags.DurationVar(&config.Grace, "grace", config.Grace, "how long running games may go on after SIGTERM")
