@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -30,6 +31,11 @@ func init() {
 	cobra.MousetrapHelpText = ""
 }
 
+// exitStatus is the error of a command that has already said what went wrong.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
 func main() { os.Exit(run()) }
 
 // run is apart from main so that its deferred calls come before the exit.
@@ -39,6 +45,9 @@ func run() int {
 	// A second signal is not caught here, so that it ends whatever is stuck.
 	context.AfterFunc(ctx, stop)
 	if err := newRoot().ExecuteContext(ctx); err != nil {
+		if status, ok := errors.AsType[exitStatus](err); ok {
+			return int(status)
+		}
 		fmt.Fprintln(os.Stderr, "lolgrid:", proto.Clean(err.Error()))
 		return 1
 	}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"errors"
+	"os/exec"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -31,7 +33,11 @@ func (c *client) sshCommand() *cobra.Command {
 				return err
 			}
 			if host.IsQuery(target.Command) {
-				return target.Run(cmd.Context())
+				err := target.Run(cmd.Context())
+				if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.Exited() {
+					return exitStatus(exit.ExitCode())
+				}
+				return err
 			}
 			opening, err := app.ParseOpening(target.Command)
 			if err != nil {
