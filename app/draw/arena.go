@@ -1,31 +1,40 @@
 package draw
 
 import (
+	"cmp"
+	"image"
 	"strconv"
 	"time"
 
-	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
 )
 
 const (
 	dangerRows = 4 // of room left, after what is incoming
+	hintRow    = 5 // of the board, below a new piece
 	wipeSteps  = 3
 	wipeStep   = 50 * time.Millisecond
 )
 
-// Arena is everything that a game shows between the header and the footer.
+// Arena is one player's game at full size, with the rest of the field around it.
 type Arena struct {
-	Game                *engine.Game
-	Larboard, Starboard *Rival // nil in a game alone
+	Area Rect // empty for the body of the window
+	Game *engine.Game
+	Name Span // on the top edge of the board
 
-	Figures  []Figure
-	Callouts []Span // what the last drops did
-	Message  []Span // across the well
-	Count    int    // 3, 2 and 1 before the start
-	Over     bool   // the match has ended, even if the board could go on
-	Covered  bool   // the board is hidden, as in a pause
+	Rivals              []Rival // in ring order, from the next seat on
+	Larboard, Starboard int     // indices into Rivals; negative for nobody
+	Feed                []Span  // oldest first; shown if there are rows to spare
+
+	Figures    []Figure
+	Callouts   []Span       // what the last drops did
+	Message    []Span       // across the board
+	Hint       []Span       // on the board, behind the falling piece
+	Suggestion engine.Piece // a second ghost; the zero value is none
+	Count      int          // 3, 2 and 1 before the start
+	Over       bool         // the match has ended, even if the board could go on
+	Covered    bool         // the boards are hidden, as in a pause
 
 	Cleared   uint32 // rows, as in engine.Drop
 	ClearedAt time.Time
@@ -34,59 +43,102 @@ type Arena struct {
 // Figure is one line of the game's statistics.
 type Figure struct{ Label, Value string }
 
-// Arena draws a game as large as the window allows.
-func (f *Frame) Arena(a *Arena) {
-	l, ok := arrange(f.Body(), a.Starboard != nil)
+// Arena draws a game as large as its area allows, and reports whether the feed had room.
+func (f *Frame) Arena(a *Arena) (showsFeed bool) {
+	l, ok := f.arrange(a)
 	if !ok {
 		f.Card("", theme.Alarm, 20, "Window too small")
-		return
+		return false
 	}
-	f.well(l, a)
-	if !l.hold.Empty() {
-		f.hold(l, a)
-		f.next(l, a)
+	f.station(l.own, a)
+	f.rivals(l, a)
+	f.Feed(l.feed, a.Feed)
+	return !l.feed.Empty()
+}
+
+// Surround draws only the rivals of an arena, and returns the room between them.
+func (f *Frame) Surround(a *Arena) Rect {
+	l, ok := f.arrange(a)
+	if !ok {
+		return f.Body()
 	}
-	if !l.larboard.Empty() {
-		f.neighbour(l.larboard, l.sides, "larboard", a.Larboard)
-		f.neighbour(l.starboard, l.sides, "starboard", a.Starboard)
+	f.rivals(l, a)
+	return l.own.bounds().Union(l.feed)
+}
+
+// Feed draws the newest lines that fit an area.
+func (f *Frame) Feed(area Rect, lines []Span) {
+	for at, line := range lines[max(len(lines)-area.Dy(), 0):] {
+		f.Centre(area, area.Min.Y+at, line.Text, line.Style)
 	}
 }
 
-func (f *Frame) well(l layout, a *Arena) {
-	game, board := a.Game, a.Game.Board()
-	if a.Covered {
-		board = engine.Board{}
+func (f *Frame) station(s station, a *Arena) {
+	f.well(s, a)
+	if !s.hold.Empty() {
+		f.hold(s, a)
+		f.next(s, a)
+		f.figures(s, a)
 	}
-	picture := tiles(board)
+}
+
+func (f *Frame) well(s station, a *Arena) {
+	game := a.Game
+	var picture, falling tiles
+	if !a.Covered {
+		picture = tiles(game.Board())
+	}
+	free := picture.headroom()
 	picture.dot()
 	f.wipe(&picture, a)
 	if a.Count > 0 {
 		picture.stamp(3, 10, digits[a.Count], engine.O)
 	}
-	border, title := theme.Border, ""
+	border, title := theme.Border, a.Name
 	switch piece := game.Piece(); {
 	case game.State() == engine.ToppedOut:
 		picture.grey()
 	case game.State() == engine.Playing && a.Count == 0 && !a.Over && !a.Covered:
 		picture.put(game.Ghost().Cells(), theme.Ghost(piece.Kind))
+		if a.Suggestion.Kind != engine.Empty {
+			picture.put(a.Suggestion.Cells(), theme.Suggested)
+		}
 		picture.put(piece.Cells(), piece.Kind)
-		if headroom(&board)-game.Incoming() <= dangerRows {
-			border, title = theme.Alarm, "DANGER"
+		falling.put(piece.Cells(), piece.Kind)
+		if free-game.Incoming() <= dangerRows {
+			border, title = theme.Alarm, Span{cmp.Or(title.Text, "DANGER"), theme.Alarm}
 		}
 	}
-	inside := f.Box(l.well, border, title, theme.Alarm)
-	f.tiles(inside.Min.X, inside.Min.Y, &picture, engine.Width, engine.Height, l.own)
+	inside := f.Box(s.well, border, title.Text, title.Style)
+	f.tiles(inside.Min.X, inside.Min.Y, &picture, engine.Width, engine.Height, s.scale)
+	if incoming := f.meter(inside, s.scale, game); incoming > 0 {
+		f.Label(s.well, inside.Max.Y, strconv.Itoa(incoming)+" incoming", theme.Alarm)
+	}
+	if _, y := s.scale.Size(0, hintRow); len(a.Hint) > 0 && s.scale > Half && free > hintRow+len(a.Hint) {
+		f.lines(inside, inside.Min.Y+y, a.Hint)
+		f.overlay(inside.Min.X, inside.Min.Y, &falling, s.scale)
+	}
+	f.lines(inside, inside.Min.Y+inside.Dy()*2/5, a.Message)
+}
 
-	if incoming := game.Incoming(); incoming > 0 && game.State() == engine.Playing {
-		_, height := l.own.Size(0, min(incoming, engine.Height))
-		for y := inside.Max.Y - height; y < inside.Max.Y; y++ {
-			f.set(l.well.Min.X, y, '█', canvas.Style{FG: theme.Danger})
-		}
-		f.Label(l.well, inside.Max.Y, strconv.Itoa(incoming)+" incoming", theme.Alarm)
+// lines writes across a board, from a row down.
+func (f *Frame) lines(inside Rect, y int, lines []Span) {
+	for at, line := range lines {
+		f.Label(inside.Inset(-2), y+at, line.Text, line.Style)
 	}
-	for at, line := range a.Message {
-		f.Label(l.well.Inset(-1), inside.Min.Y+inside.Dy()*2/5+at, line.Text, line.Style)
+}
+
+// meter shows the lines that wait to land, on the left edge of a board, and returns how many.
+func (f *Frame) meter(inside Rect, scale Scale, game *engine.Game) int {
+	if game.State() != engine.Playing {
+		return 0
 	}
+	incoming := game.Incoming()
+	_, height := scale.Size(0, min(incoming, engine.Height))
+	for y := inside.Max.Y - height; y < inside.Max.Y; y++ {
+		f.set(inside.Min.X-1, y, '█', theme.Alarm)
+	}
+	return incoming
 }
 
 // wipe flashes the rows that just cleared, and sweeps the flash out to the walls.
@@ -106,50 +158,19 @@ func (f *Frame) wipe(picture *tiles, a *Arena) {
 	}
 }
 
-// headroom counts the empty rows above the stack.
-func headroom(board *engine.Board) int {
-	for y := range board {
-		if board[y] != [engine.Width]engine.Cell{} {
-			return y
-		}
-	}
-	return engine.Height
-}
-
-func (f *Frame) hold(l layout, a *Arena) {
-	_, height := l.panels.Size(0, 2)
-	margin, spacing := min(int(l.panels), 1), int(l.panels)/2
-	inside := f.Box(At(l.hold.Min.X, l.hold.Min.Y, l.hold.Dx(), height+2+2*margin), theme.Border, "hold", theme.Quiet)
+func (f *Frame) hold(s station, a *Arena) {
+	inside := f.Box(s.hold, theme.Border, "hold", theme.Quiet)
 	if held := a.Game.Held(); held != engine.Empty && !a.Covered {
 		look := held
 		if !a.Game.CanHold() {
 			look = engine.Penalty
 		}
-		f.piece(inside.Inset(margin), held, look, l.panels)
-	}
-
-	y := inside.Max.Y + 1 + margin
-	for _, figure := range a.Figures {
-		if y >= l.hold.Max.Y {
-			return
-		}
-		start := f.Right(l.hold.Max.X-spacing, y, figure.Value, theme.Strong)
-		f.Text(l.hold.Min.X+spacing, y, Fit(figure.Label, start-l.hold.Min.X-spacing-1), theme.Quiet)
-		y += 1 + spacing
-	}
-	for _, callout := range a.Callouts {
-		if y += 1 + spacing; y < l.hold.Max.Y {
-			f.Centre(l.hold, y, callout.Text, callout.Style)
-		}
+		f.piece(inside.Inset(s.panels.margin()), held, look, s.panels)
 	}
 }
 
-func (f *Frame) next(l layout, a *Arena) {
-	_, height := l.panels.Size(0, 2)
-	margin := min(int(l.panels), 1)
-	step := height + max(int(l.panels), 1)
-	boxHeight := (engine.Previews-1)*step + height + 2 + 2*margin
-	inside := f.Box(At(l.next.Min.X, l.next.Min.Y, l.next.Dx(), boxHeight), theme.Border, "next", theme.Quiet)
+func (f *Frame) next(s station, a *Arena) {
+	inside := f.Box(s.next, theme.Border, "next", theme.Quiet).Inset(s.panels.margin())
 	if a.Covered || a.Over {
 		return
 	}
@@ -159,6 +180,26 @@ func (f *Frame) next(l layout, a *Arena) {
 		queue[0] = a.Game.Piece().Kind
 	}
 	for at, kind := range queue {
-		f.piece(At(inside.Min.X, inside.Min.Y+margin+at*step, inside.Dx(), height), kind, kind, l.panels)
+		f.piece(inside.Add(image.Pt(0, at*s.panels.queueStep())), kind, kind, s.panels)
+	}
+}
+
+// figures gives way to the callouts where both do not fit.
+func (f *Frame) figures(s station, a *Arena) {
+	area, step := s.figures, 1+int(s.scale)/2
+	y, margin := area.Min.Y, int(s.panels)/2
+	room := area.Dy() / step
+	if len(a.Callouts) > 0 {
+		room = max(room-len(a.Callouts)-1, 0)
+	}
+	for _, figure := range a.Figures[:min(len(a.Figures), room)] {
+		start := f.Right(area.Max.X-margin, y, figure.Value, theme.Strong)
+		f.Text(area.Min.X+margin, y, Fit(figure.Label, start-area.Min.X-margin-1), theme.Quiet)
+		y += step
+	}
+	for _, callout := range a.Callouts {
+		if y += step; y < area.Max.Y {
+			f.Centre(area, y, callout.Text, callout.Style)
+		}
 	}
 }

@@ -1,59 +1,188 @@
 package draw
 
-// layout is where the parts of the arena go. A part that does not fit is empty.
+import (
+	"slices"
+
+	"github.com/lolgrid/lolgrid/engine"
+)
+
+// feedRows is the most lines of the feed that are shown.
+const feedRows = 4
+
+// station is where one player's board and its panels go. A bare one has only the well.
+type station struct {
+	scale, panels             Scale
+	well, hold, next, figures Rect
+}
+
+// stationSize is one way to draw a station.
+type stationSize struct {
+	scale, panels Scale
+	panelWidth    int  // 0 for no panels
+	stacked       bool // the panels share one column, on the right
+}
+
+var (
+	hugeStation    = stationSize{scale: Double, panels: Double, panelWidth: 20}
+	largeStation   = stationSize{scale: Double, panels: Full, panelWidth: 12}
+	slimStation    = stationSize{scale: Double, panels: Full, panelWidth: 10}
+	usualStation   = stationSize{scale: Full, panels: Full, panelWidth: 12}
+	narrowStation  = stationSize{scale: Full, panels: Half, panelWidth: 8}
+	stackedStation = stationSize{scale: Full, panels: Half, panelWidth: 8, stacked: true}
+	smallStation   = stationSize{scale: Half, panels: Half, panelWidth: 8}
+	bareStation    = stationSize{scale: Half}
+)
+
+// Each list is tried in order, and the first entry that fits is taken.
+var (
+	stations = []stationSize{hugeStation, largeStation, usualStation, narrowStation, smallStation, bareStation}
+	duels    = [][2]stationSize{
+		{hugeStation, hugeStation}, {largeStation, largeStation}, {slimStation, slimStation},
+		{usualStation, usualStation}, {usualStation, stackedStation}, {narrowStation, {scale: Full}},
+		{smallStation, smallStation}, {smallStation, bareStation},
+	}
+	// The player's own board never shrinks to make room for the whole field.
+	ringStations = [][]stationSize{{hugeStation, largeStation, slimStation}, {usualStation}, {narrowStation}, {smallStation}}
+)
+
+func (z stationSize) size() (width, height int) {
+	width, height = z.scale.Well()
+	panel := z.panelWidth + int(z.panels)
+	if z.stacked {
+		return width + panel, height
+	}
+	return width + 2*panel, height
+}
+
+func (z stationSize) fits(area Rect, besides int) bool {
+	width, height := z.size()
+	return width+besides <= area.Dx() && height <= area.Dy()
+}
+
+func (z stationSize) at(x, y int) station {
+	width, height := z.scale.Well()
+	gap, margin := int(z.panels), z.panels.margin()
+	_, piece := z.panels.Size(0, 2)
+	holdHeight := piece + 2 + 2*margin
+	nextHeight := holdHeight + (engine.Previews-1)*z.panels.queueStep()
+
+	s := station{scale: z.scale, panels: z.panels}
+	if z.stacked {
+		s.well = At(x, y, width, height)
+		s.hold = At(s.well.Max.X+gap, y, z.panelWidth, holdHeight)
+		s.next = At(s.hold.Min.X, s.hold.Max.Y, z.panelWidth, nextHeight)
+		s.figures = At(s.hold.Min.X, s.next.Max.Y, z.panelWidth, s.well.Max.Y-s.next.Max.Y)
+		return s
+	}
+	s.hold = At(x, y, z.panelWidth, holdHeight)
+	s.well = At(s.hold.Max.X+gap, y, width, height)
+	s.next = At(s.well.Max.X+gap, y, z.panelWidth, nextHeight)
+	s.figures = At(x, s.hold.Max.Y+margin, z.panelWidth, height-holdHeight-margin)
+	return s
+}
+
+func (s station) bounds() Rect { return s.well.Union(s.hold).Union(s.next) }
+
+// margin is the space between a panel's frame and its pieces.
+func (s Scale) margin() int { return min(int(s), 1) }
+
+// queueStep is the rows from one coming piece to the next.
+func (s Scale) queueStep() int {
+	_, height := s.Size(0, 2)
+	return height + max(int(s), 1)
+}
+
+// layout is where the parts of an arena go. A part that does not fit is empty.
 type layout struct {
-	own, panels, sides  Scale
-	well, hold, next    Rect
-	larboard, starboard Rect
+	own, opponent station // the second only in a duel
+	left, right   Rect    // for the rivals of a larger game
+	feed          Rect
 }
 
-// plan is one way to fill the arena. The first that fits is taken.
-type plan struct {
-	own, panels, sides Scale
-	sideWidth          int // 0 for no neighbours
-	bare               bool
-}
-
-var plans = []plan{
-	{own: Double, panels: Double, sides: Double, sideWidth: 46},
-	{own: Double, panels: Double, sides: Full, sideWidth: 26},
-	{own: Full, panels: Full, sides: Full, sideWidth: 26},
-	{own: Full, panels: Full, sides: Full, sideWidth: 22},
-	{own: Full, panels: Full, sides: Half, sideWidth: 16},
-	{own: Full, panels: Full, sides: Half, sideWidth: 12},
-	{own: Full, panels: Full},
-	{own: Full, panels: Half},
-	{own: Half, panels: Half, sides: Half, sideWidth: 14},
-	{own: Half, panels: Half},
-	{own: Half, bare: true},
-}
-
-// arrange lays out the arena, if it fits at all.
-func arrange(area Rect, neighbours bool) (layout, bool) {
-	for _, p := range plans {
-		wellWidth, height := p.own.Well()
-		panelWidth, gap := p.panels.panelWidth(), int(p.panels)
-		if p.bare {
-			panelWidth = 0
+// arrange lays out an arena, if it fits at all.
+func (f *Frame) arrange(a *Arena) (layout, bool) {
+	area := a.Area
+	if area.Empty() {
+		area = f.Body()
+	}
+	if len(a.Rivals) == 1 {
+		if l, ok := arrangeDuel(area); ok {
+			return l, true
 		}
-		if !neighbours {
-			p.sideWidth = 0
+	}
+	if len(a.Rivals) > 1 {
+		if l, ok := arrangeRing(area, len(a.Rivals)); ok {
+			return l, true
 		}
-		if wellWidth+2*(gap+panelWidth+p.sideWidth) > area.Dx() || height > area.Dy() {
-			continue
+	}
+	for _, z := range stations {
+		if z.fits(area, 0) {
+			width, height := z.size()
+			place := Centred(area, width, height)
+			return layout{own: z.at(place.Min.X, place.Min.Y)}, true
 		}
-		l := layout{own: p.own, panels: p.panels, sides: p.sides, well: Centred(area, wellWidth, height)}
-		l.hold = At(l.well.Min.X-gap-panelWidth, l.well.Min.Y, panelWidth, height)
-		l.next = At(l.well.Max.X+gap, l.well.Min.Y, panelWidth, height)
-		l.larboard = At(l.hold.Min.X-p.sideWidth, l.well.Min.Y, p.sideWidth, height)
-		l.starboard = At(l.next.Max.X, l.well.Min.Y, p.sideWidth, height)
-		return l, true
 	}
 	return layout{}, false
 }
 
-// panelWidth holds the longest piece, a margin and a frame.
-func (s Scale) panelWidth() int {
-	width, _ := s.Size(4, 2)
-	return width + 4
+func arrangeDuel(area Rect) (layout, bool) {
+	for _, pair := range duels {
+		ownWidth, height := pair[0].size()
+		rivalWidth, _ := pair[1].size()
+		if pair[0].fits(area, rivalWidth) {
+			gap := min((area.Dx()-ownWidth-rivalWidth+1)/2, 8)
+			place := Centred(area, ownWidth+gap+rivalWidth, height)
+			return layout{own: pair[0].at(place.Min.X, place.Min.Y), opponent: pair[1].at(place.Max.X-rivalWidth, place.Min.Y)}, true
+		}
+	}
+	return layout{}, false
+}
+
+// arrangeRing takes the largest board that leaves room for its neighbours, and narrows
+// its panels if that lets the whole field show.
+func arrangeRing(area Rect, rivals int) (layout, bool) {
+	neighbour, _ := Half.Well()
+	for _, sizes := range ringStations {
+		var layouts []layout
+		for _, z := range sizes {
+			if z.fits(area, 2*neighbour) {
+				layouts = append(layouts, ringLayout(area, z))
+			}
+		}
+		if len(layouts) > 0 {
+			whole := slices.IndexFunc(layouts, func(l layout) bool { return newGrid(l.right, (rivals+1)/2).across > 0 })
+			return layouts[max(whole, 0)], true
+		}
+	}
+	return layout{}, false
+}
+
+func ringLayout(area Rect, z stationSize) layout {
+	width, height := z.size()
+	place := Centred(area, width, height+feedRows)
+	side := (area.Dx() - width) / 2
+	return layout{
+		own:   z.at(place.Min.X, place.Min.Y),
+		left:  At(place.Min.X-side, area.Min.Y, side, area.Dy()),
+		right: At(place.Max.X, area.Min.Y, side, area.Dy()),
+		feed:  At(place.Min.X, place.Min.Y+height, width, place.Dy()-height),
+	}
+}
+
+// grid is rows and columns of boards. It has no columns if they do not all fit.
+type grid struct {
+	scale        Scale
+	across, down int
+}
+
+// newGrid fits the largest boards that it can, in as few columns as it can.
+func newGrid(area Rect, boards int) grid {
+	for scale := Double; scale >= Half; scale-- {
+		width, height := scale.Well()
+		if rows := area.Dy() / height; rows > 0 && area.Dx()/width*rows >= boards {
+			across := (boards + rows - 1) / rows
+			return grid{scale, across, (boards + across - 1) / across}
+		}
+	}
+	return grid{}
 }

@@ -1,107 +1,133 @@
 package draw
 
 import (
+	"strconv"
+
 	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
-// Rival is another player's board.
+// Rival is one board of a field.
 type Rival struct {
-	Name  string
-	Board engine.Board
-	Out   bool
-	Flash canvas.Ink // of the frame, while something happens to this player
-	Note  Span       // on the frame's bottom edge
+	Name    string
+	Game    *engine.Game // nil if only the locked cells are known
+	Board   engine.Board // those cells
+	Figures []Figure     // shown only in a duel
+	Team    int          // 0 for none
+	Own     bool         // it is the player's own
+	Out     bool
+	Flash   canvas.Ink // of the frame, while something happens to this player
+	Note    Span       // on the frame's bottom edge
+
+	role Span // as the arena's larboard or starboard
 }
 
-func (f *Frame) rival(x, y int, scale Scale, r *Rival) {
-	width, height := scale.Well()
-	area, border, name := At(x, y, width, height), theme.Border, theme.Strong
-	picture := tiles(r.Board)
-	if r.Flash != 0 {
-		border = canvas.Style{FG: r.Flash, Attr: canvas.Bold}
+func (r *Rival) stack() tiles {
+	if r.Game != nil {
+		return tiles(r.Game.Board())
 	}
+	return tiles(r.Board)
+}
+
+func (r *Rival) live() bool { return r.Game != nil && r.Game.State() == engine.Playing && !r.Out }
+
+// room is the rows left once the waiting lines have landed.
+func (r *Rival) room(stack *tiles) int {
+	if r.live() {
+		return stack.headroom() - r.Game.Incoming()
+	}
+	return stack.headroom()
+}
+
+func (r *Rival) nameStyle() canvas.Style {
+	switch {
+	case r.Out:
+		return theme.Quiet
+	case r.Own:
+		return theme.Bright
+	}
+	return theme.Team(r.Team)
+}
+
+func (r *Rival) border(inDanger bool) canvas.Style {
+	switch {
+	case r.Flash != 0:
+		return canvas.Style{FG: r.Flash, Attr: canvas.Bold}
+	case r.Out:
+		return canvas.Style{FG: theme.Grid}
+	case inDanger:
+		return theme.Alarm
+	case r.role.Text != "":
+		return canvas.Style{FG: r.role.Style.FG}
+	case r.Team > 0:
+		return canvas.Style{FG: theme.Team(r.Team).FG}
+	}
+	return theme.Border
+}
+
+// Rival draws a board in its frame, which takes [Scale.Well] of room.
+func (f *Frame) Rival(x, y int, scale Scale, r *Rival) {
+	width, height := scale.Well()
+	area, picture := At(x, y, width, height), r.stack()
+	inDanger := !r.Out && r.room(&picture) <= dangerRows
 	if r.Out {
 		picture.grey()
-		name = theme.Quiet
 	}
-	inside := f.Box(area, border, "", name)
+	if r.live() {
+		picture.put(r.Game.Piece().Cells(), r.Game.Piece().Kind)
+	}
+	inside := f.Box(area, r.border(inDanger), "", theme.Plain)
 	f.tiles(inside.Min.X, inside.Min.Y, &picture, engine.Width, engine.Height, scale)
-	f.Label(area.Inset(-1), y, r.Name, name)
-	f.Label(area.Inset(-1), inside.Max.Y, r.Note.Text, r.Note.Style)
-}
-
-// neighbour draws one side of the arena.
-func (f *Frame) neighbour(area Rect, scale Scale, side string, r *Rival) {
-	width, height := scale.Well()
-	well := Centred(area, width, height)
-	f.rival(well.Min.X, well.Min.Y, scale, r)
-	if height < area.Dy() {
-		f.Centre(area, well.Min.Y-1, side, theme.Quiet)
-	} else if r.Note.Text == "" {
-		f.Label(well, well.Max.Y-1, side, theme.Quiet)
+	f.edgeLabel(area, y, Span{r.Name, r.nameStyle()})
+	if r.Team > 0 {
+		f.Text(x, y, strconv.Itoa(r.Team), reversed(theme.Team(r.Team)))
+	}
+	if inDanger {
+		f.set(inside.Max.X, y, '!', reversed(theme.Alarm))
+	}
+	if r.live() {
+		f.meter(inside, scale, r.Game)
+	}
+	switch {
+	case r.Note.Text != "":
+		f.edgeLabel(area, inside.Max.Y, r.Note)
+	case r.role.Text != "" && (scale == Half || !r.live()):
+		f.edgeLabel(area, inside.Max.Y, r.role)
+	case r.role.Text != "":
+		f.Text(x+2, inside.Max.Y, r.role.Text, r.role.Style)
+		f.queue(area.Max.X-queueWidth-2, inside.Max.Y, r.Game)
+	case r.live():
+		f.queue(x+(width-queueWidth)/2, inside.Max.Y, r.Game)
 	}
 }
 
-// Gallery is a grid of boards, as large as lets them all fit. If even the
-// smallest do not, it has several pages.
-type Gallery struct {
-	area         Rect
-	scale        Scale
-	boards       int
-	across, down int
+// edgeLabel is a Label that gives up its spaces before it cuts its text.
+func (f *Frame) edgeLabel(area Rect, y int, label Span) {
+	if Width(label.Text) > area.Dx()-4 {
+		f.Centre(area.Inset(1), y, label.Text, label.Style)
+	} else {
+		f.Label(area, y, label.Text, label.Style)
+	}
 }
 
-// NewGallery fits so many boards into an area.
-func NewGallery(area Rect, boards int) Gallery {
-	g := Gallery{area: area, scale: Double + 1, boards: boards}
-	for g.scale > Half && g.across*g.down < boards {
-		g.scale--
-		width, height := g.scale.Well()
-		g.across, g.down = (area.Dx()+1)/(width+1), area.Dy()/height
+const queueWidth = 2 + engine.Previews
+
+// queue names the held piece and the coming ones by their letters.
+func (f *Frame) queue(x, y int, game *engine.Game) {
+	letter := func(x int, kind engine.Cell) {
+		f.set(x, y, rune(proto.Letters[kind]), theme.Piece(kind))
 	}
-	return g
+	if game.Held() != engine.Empty {
+		letter(x, game.Held())
+	}
+	for at, kind := range game.Next() {
+		letter(x+2+at, kind)
+	}
 }
 
-// Pages is 0 if there is no board, or no room for one.
-func (g Gallery) Pages() int {
-	perPage := g.across * g.down
-	if perPage == 0 {
-		return 0
-	}
-	return (g.boards + perPage - 1) / perPage
-}
-
-// page gives the first board of a page, how many it has, and their grid.
-func (g Gallery) page(page int) (first, shown, across, down int) {
-	first = page % g.Pages() * g.across * g.down
-	shown = min(g.boards-first, g.across*g.down)
-	down = (shown + g.across - 1) / g.across
-	return first, shown, (shown + down - 1) / down, down
-}
-
-// Bottom is the row below a page.
-func (g Gallery) Bottom(page int) int {
-	if g.Pages() == 0 {
-		return g.area.Min.Y
-	}
-	_, _, _, down := g.page(page)
-	_, height := g.scale.Well()
-	return min(g.area.Max.Y, g.area.Min.Y+down*height+2)
-}
-
-// Gallery draws one page of boards.
-func (f *Frame) Gallery(g Gallery, page int, rival func(int) Rival) {
-	if g.Pages() == 0 {
-		return
-	}
-	first, shown, across, down := g.page(page)
-	width, height := g.scale.Well()
-	g.area.Max.Y = g.Bottom(page)
-	grid := Centred(g.area, across*(width+1)-1, down*height)
-	for at := range shown {
-		r := rival(first + at)
-		f.rival(grid.Min.X+at%across*(width+1), grid.Min.Y+at/across*height, g.scale, &r)
-	}
+func reversed(style canvas.Style) canvas.Style {
+	style.Attr |= canvas.Reverse
+	return style
 }

@@ -53,6 +53,16 @@ func (t *tiles) put(cells [4]engine.Point, look theme.Tile) {
 	}
 }
 
+// headroom counts the empty rows above the stack.
+func (t *tiles) headroom() int {
+	for y := range t {
+		if t[y] != [engine.Width]theme.Tile{} {
+			return y
+		}
+	}
+	return engine.Height
+}
+
 // grey takes the colour from a board that is out of the game.
 func (t *tiles) grey() {
 	for y := range t {
@@ -85,6 +95,18 @@ func (f *Frame) tiles(x, y int, t *tiles, across, down int, scale Scale) {
 			}
 		}
 		f.Canvas.Put(x, y+row, line[:width])
+	}
+}
+
+// overlay draws a picture without its empty squares. The scale is Full or more.
+func (f *Frame) overlay(x, y int, t *tiles, scale Scale) {
+	for row := range t {
+		for column, tile := range &t[row] {
+			if tile != engine.Empty {
+				left, top := scale.Size(column, row)
+				f.tiles(x+left, y+top, &tiles{{tile}}, 1, 1, scale)
+			}
+		}
 	}
 }
 

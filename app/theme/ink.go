@@ -32,3 +32,17 @@ var (
 	Alarm   = canvas.Style{FG: Danger, Attr: canvas.Bold}
 	Success = canvas.Style{FG: Good, Attr: canvas.Bold}
 )
+
+// teamCells lend their colours to the teams. Red and yellow are left for danger and for the player.
+var teamCells = [...]engine.Cell{engine.I, engine.L, engine.S, engine.T, engine.J}
+
+// Team is the style of a team's names. Team 0 is none.
+func Team(team int) canvas.Style {
+	if team <= 0 {
+		return Strong
+	}
+	return canvas.Style{FG: inkOf(teamCells[(team-1)%len(teamCells)]), Attr: canvas.Bold}
+}
+
+// Piece is the style of text in a piece's colour.
+func Piece(kind engine.Cell) canvas.Style { return canvas.Style{FG: inkOf(kind)} }

@@ -10,10 +10,11 @@ type Tile = engine.Cell
 
 // The tiles that are no part of a board.
 const (
-	Dotted  Tile = engine.Penalty + 1 + iota // empty, in the player's own well
-	Glowing                                  // in a line that is being cleared
-	ghosts                                   // one for each piece
-	tiles   = ghosts + engine.O
+	Dotted    Tile = engine.Penalty + 1 + iota // empty, in the player's own well
+	Glowing                                    // in a line that is being cleared
+	Suggested                                  // where a piece had better go
+	ghosts                                     // one for each piece
+	tiles     = ghosts + engine.O
 )
 
 // Ghost is the tile that shows where a piece will land.
@@ -55,6 +56,8 @@ func (g *Glyphs) columns(t Tile) [2]canvas.Cell {
 		glyphs = g.Penalty
 	case t == Glowing:
 		glyphs, style = [2]rune{g.Sign('▓'), g.Sign('▓')}, Plain
+	case t == Suggested:
+		glyphs, style = pair("<>"), canvas.Style{FG: Good, Attr: canvas.Bold}
 	case t >= ghosts && g.plainGlyphs:
 		glyphs, style = g.Ghost, Plain
 	case t >= ghosts:
@@ -85,6 +88,8 @@ func (g *Glyphs) halves(top, bottom Tile) canvas.Cell {
 		return sign('▀', canvas.Style{FG: inkOf(top)})
 	case below:
 		return sign('▄', canvas.Style{FG: inkOf(bottom)})
+	case top == Suggested || bottom == Suggested:
+		return sign('+', Success)
 	case top >= ghosts || bottom >= ghosts:
 		return sign('·', Quiet)
 	}

@@ -24,7 +24,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	}
 	if match.Ring() != nil {
 		larboard, starboard := s.ring.neighbours(match)
-		arena.Larboard, arena.Starboard = &larboard, &starboard
+		arena.Rivals, arena.Larboard = []draw.Rival{starboard, larboard}, 1
 	}
 	if !match.Over() { // the result takes the place of figures and effects
 		arena.Figures = s.figures(env)

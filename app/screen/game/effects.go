@@ -51,18 +51,18 @@ func (e *effects) observe(now time.Time, game *engine.Game, last engine.Drop) {
 func (e *effects) decorate(f *draw.Frame, arena *draw.Arena) {
 	if f.Before(e.clearedAt.Add(calloutTime)) {
 		arena.Cleared, arena.ClearedAt = e.clear.Rows, e.clearedAt
-		arena.Callouts = callouts(e.clear, arena.Starboard != nil)
+		arena.Callouts = callouts(e.clear, arena.Rivals != nil)
 	}
-	if arena.Starboard == nil {
+	if arena.Rivals == nil {
 		return
 	}
 	if e.clear.Sent > 0 && f.Before(e.clearedAt.Add(flashTime)) {
-		arena.Starboard.Flash = theme.Gold
-		arena.Starboard.Note = draw.Span{Text: "+" + strconv.Itoa(e.clear.Sent), Style: theme.Bright}
+		arena.Rivals[0].Flash = theme.Gold
+		arena.Rivals[0].Note = draw.Span{Text: "+" + strconv.Itoa(e.clear.Sent), Style: theme.Bright}
 	}
 	if f.Before(e.hitAt.Add(flashTime)) {
-		arena.Larboard.Flash = theme.Danger
-		arena.Larboard.Note = draw.Span{Text: strconv.Itoa(e.hitBy) + " ▸ you", Style: theme.Alarm}
+		arena.Rivals[1].Flash = theme.Danger
+		arena.Rivals[1].Note = draw.Span{Text: strconv.Itoa(e.hitBy) + " ▸ you", Style: theme.Alarm}
 	}
 }
 

@@ -1,0 +1,234 @@
+package arena
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/figures"
+	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const (
+	flashTime    = 800 * time.Millisecond
+	knockOutTime = 3 * time.Second
+)
+
+// FieldView shows a field live: its boards, its attacks and its knock-outs.
+// The zero value is ready for Observe.
+type FieldView struct {
+	field    *player.Field
+	revision int
+	seats    []seatView
+
+	feed         []draw.Span
+	knockedOutAt time.Time
+}
+
+// seatView is what was last seen of one player, and when it happened.
+type seatView struct {
+	name     string
+	figures  figures.Figures // as of the last drop
+	callouts callouts
+
+	sent    int
+	penalty replay.Input
+	flash   draw.Span
+	flashAt time.Time
+}
+
+// Observe catches up with a field, which may be another than before or nil, and
+// reports whether it looks any different.
+func (v *FieldView) Observe(now time.Time, field *player.Field) (changed bool) {
+	if field != v.field {
+		v.start(field)
+		return true
+	}
+	if field == nil {
+		return false
+	}
+	if field.Own != proto.Nobody {
+		v.observeSeat(now, field.Own) // which the revision does not count
+	}
+	if field.Revision == v.revision {
+		return false
+	}
+	v.revision = field.Revision
+	for seat := range v.seats {
+		v.observeSeat(now, seat)
+	}
+	if len(field.KnockOuts) > len(v.feed) {
+		v.knockedOutAt = now
+	}
+	v.writeFeed()
+	return true
+}
+
+// start takes what has already happened as seen.
+func (v *FieldView) start(field *player.Field) {
+	*v = FieldView{field: field}
+	if field == nil {
+		return
+	}
+	v.revision, v.seats = field.Revision, make([]seatView, len(field.Players))
+	for seat, c := range field.Players {
+		v.seats[seat].name = Name(c)
+	}
+	for seat := range v.seats {
+		v.observeSeat(time.Time{}, seat)
+	}
+	v.writeFeed()
+}
+
+func (v *FieldView) observeSeat(now time.Time, seat int) {
+	c, s := v.field.Players[seat], &v.seats[seat]
+	if c.Game() == nil {
+		return
+	}
+	stats := c.Game().Stats()
+	if stats.Pieces != s.figures.Pieces {
+		s.figures = gameFigures(c.Game())
+		s.callouts.note(now, c.LastDrop())
+	}
+	if target := v.field.Starboard(seat); stats.Sent > s.sent && target != proto.Nobody {
+		s.attack(now, stats.Sent-s.sent, v.shortName(target))
+		if v.field.Players[target].Game() == nil { // no track will tell of it
+			v.seats[target].hit(now, stats.Sent-s.sent)
+		}
+	}
+	s.sent = stats.Sent
+	if c.LastPenalty != s.penalty {
+		s.penalty = c.LastPenalty
+		s.hit(now, s.penalty.Penalty)
+		if from := s.penalty.From; from >= 0 && from < len(v.seats) && v.field.Players[from].Game() == nil {
+			v.seats[from].attack(now, s.penalty.Penalty, v.shortName(seat))
+		}
+	}
+}
+
+func (s *seatView) attack(now time.Time, lines int, target string) {
+	s.flash, s.flashAt = draw.Span{Text: strconv.Itoa(lines) + " ▸ " + target, Style: theme.Bright}, now
+}
+
+func (s *seatView) hit(now time.Time, lines int) {
+	s.flash, s.flashAt = draw.Span{Text: "+" + strconv.Itoa(lines), Style: theme.Alarm}, now
+}
+
+// writeFeed starts afresh, because the lobby may name the attacker after the ring has told of the loss.
+func (v *FieldView) writeFeed() {
+	v.feed = v.feed[:0]
+	for _, seat := range v.field.KnockOuts {
+		by := v.field.Players[seat].KnockedOutBy
+		line := draw.Span{Text: v.seats[seat].name + " is out", Style: theme.Plain}
+		if by != proto.Nobody {
+			line.Text = v.seats[by].name + " knocked out " + v.seats[seat].name
+		}
+		switch v.field.Own {
+		case proto.Nobody:
+		case by:
+			line = draw.Span{Text: "★ You knocked out " + v.seats[seat].name, Style: theme.Bright}
+		case seat:
+			line.Style = theme.Alarm
+		}
+		v.feed = append(v.feed, line)
+	}
+}
+
+// Feed says who knocked out whom, oldest first.
+func (v *FieldView) Feed() []draw.Span { return v.feed }
+
+// News is the last line of the feed, while that is new.
+func (v *FieldView) News(f *draw.Frame) (draw.Span, bool) {
+	if !f.Before(v.knockedOutAt.Add(knockOutTime)) {
+		return draw.Span{}, false
+	}
+	return v.feed[len(v.feed)-1], true
+}
+
+// Rival describes the board in a seat.
+func (v *FieldView) Rival(f *draw.Frame, seat int) draw.Rival {
+	c, s := v.field.Players[seat], &v.seats[seat]
+	r := draw.Rival{Name: s.name, Game: c.Game(), Team: c.Team, Own: seat == v.field.Own, Out: c.Out && !c.Won}
+	if r.Game == nil {
+		r.Board = c.Board()
+	}
+	switch {
+	case c.Won:
+		r.Note = draw.Span{Text: "★ won", Style: theme.Success}
+	case c.Out && c.Place > 0:
+		r.Note = draw.Span{Text: "✗ " + ui.Ordinal(c.Place), Style: theme.Quiet}
+	case c.Out:
+		r.Note = draw.Span{Text: "✗ out", Style: theme.Quiet}
+	case f.Before(s.flashAt.Add(flashTime)):
+		r.Note, r.Flash = s.flash, s.flash.Style.FG
+	}
+	return r
+}
+
+// Surround gives an arena the rest of the field, as it is seen from a seat.
+func (v *FieldView) Surround(f *draw.Frame, a *draw.Arena, seat int) {
+	count := len(v.seats)
+	index := func(other int) int {
+		if other == proto.Nobody {
+			return -1
+		}
+		return (other-seat+count)%count - 1
+	}
+	a.Rivals = make([]draw.Rival, count-1)
+	for at := range a.Rivals {
+		a.Rivals[at] = v.Rival(f, (seat+1+at)%count)
+	}
+	if count == 2 {
+		a.Rivals[0].Figures = v.figures(1 - seat)
+	}
+	a.Larboard, a.Starboard, a.Feed = index(v.field.Larboard(seat)), index(v.field.Starboard(seat)), v.feed
+}
+
+// Follow draws the board in a seat at full size, with the rest of the field around it.
+func (v *FieldView) Follow(f *draw.Frame, area draw.Rect, seat int) {
+	r := v.Rival(f, seat)
+	a := draw.Arena{Area: area, Game: r.Game, Name: draw.Span{Text: r.Name, Style: theme.Team(r.Team)}, Over: r.Out}
+	v.Surround(f, &a, seat)
+	if r.Game == nil {
+		f.Gallery(draw.NewGallery(f.Surround(&a), 1), 0, func(int) draw.Rival { return r })
+		return
+	}
+	a.Figures = v.figures(seat)
+	v.seats[seat].callouts.show(f, &a)
+	f.Arena(&a)
+}
+
+// figures leaves out the keys, which a board that was joined late cannot tell.
+func (v *FieldView) figures(seat int) []draw.Figure {
+	of := v.seats[seat].figures
+	return []draw.Figure{
+		rate("pps", of.PPS, 2), rate("apm", of.APM, 0), rate("vs", of.VS, 0),
+		{Label: "sent", Value: strconv.Itoa(of.Sent)},
+	}
+}
+
+// shortName fits the edge of a small board.
+func (v *FieldView) shortName(seat int) string {
+	if seat == v.field.Own {
+		return "you"
+	}
+	return strings.TrimPrefix(v.seats[seat].name, proto.BotMark)
+}
+
+// Name is how a competitor is shown. A bot is always shown as one.
+func Name(c *player.Competitor) string {
+	name := draw.Name(c.Name)
+	if c.Kind == proto.Bot && !strings.HasPrefix(name, proto.BotMark) {
+		return proto.BotMark + name
+	}
+	return name
+}
+
+// gameFigures are those that a game tells by itself.
+func gameFigures(game *engine.Game) figures.Figures { return new(figures.Recorder).Figures(game) }

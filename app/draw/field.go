@@ -1,0 +1,134 @@
+package draw
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// rivals draws the rest of the field. The ring runs clockwise: down the right side and up the left.
+func (f *Frame) rivals(l layout, a *Arena) {
+	if !l.opponent.well.Empty() {
+		f.opponent(l.opponent, a)
+	}
+	if l.right.Empty() {
+		return
+	}
+	half := (len(a.Rivals) + 1) / 2
+	g := newGrid(l.right, half)
+	if g.across == 0 {
+		f.neighbour(l.right, a, a.Starboard, starboard, a.Rivals[:half])
+		left := slices.Clone(a.Rivals[half:])
+		slices.Reverse(left)
+		f.neighbour(l.left, a, a.Larboard, larboard, left)
+		return
+	}
+	width, height := g.scale.Well()
+	gap := min((l.right.Dx()-g.across*width)/g.across, 2)
+	top := Centred(l.right, 0, g.down*height).Min.Y
+	if g.down*height <= l.own.well.Dy() {
+		top = l.own.well.Min.Y
+	}
+	for at, r := range a.Rivals {
+		switch at {
+		case a.Starboard:
+			r.role = starboard
+		case a.Larboard:
+			r.role = larboard
+		}
+		place := at
+		x := l.right.Min.X + gap + place%g.across*(width+gap)
+		if at >= half {
+			place = len(a.Rivals) - 1 - at
+			x = l.left.Max.X - (1+place%g.across)*(width+gap)
+		}
+		f.Rival(x, top+place/g.across*height, g.scale, a.shown(&r))
+	}
+}
+
+var (
+	starboard = Span{"starboard", theme.Bright}
+	larboard  = Span{"larboard", theme.Title}
+)
+
+// shown hides a rival's pieces while the player's own are hidden.
+func (a *Arena) shown(r *Rival) *Rival {
+	if a.Covered || a.Count > 0 {
+		return &Rival{Name: r.Name, Team: r.Team, Out: r.Out, Note: r.Note, role: r.role}
+	}
+	return r
+}
+
+// opponent draws the one rival of a duel as the player's own board is drawn.
+func (f *Frame) opponent(s station, a *Arena) {
+	r := &a.Rivals[0]
+	if r.Game == nil {
+		f.Rival(s.well.Min.X, s.well.Min.Y, s.scale, a.shown(r))
+		return
+	}
+	f.station(s, &Arena{
+		Game: r.Game, Name: Span{r.Name, r.nameStyle()}, Figures: r.Figures,
+		Count: a.Count, Over: r.Out, Covered: a.Covered,
+	})
+	f.Label(s.well, s.well.Max.Y-1, r.Note.Text, r.Note.Style)
+}
+
+// neighbour draws one side of a field that is too large for its boards: the
+// neighbour on that side, and a line for each player.
+func (f *Frame) neighbour(area Rect, a *Arena, at int, role Span, side []Rival) {
+	width, height := Half.Well()
+	scale := Half
+	if w, h := Full.Well(); w <= area.Dx() && h+(len(side)+1)/2 <= area.Dy() {
+		scale, width, height = Full, w, h
+	}
+	area = Centred(area, area.Dx(), height+2+len(side))
+	well := At(area.Min.X+(area.Dx()-width)/2, area.Min.Y+1, width, height)
+	if at >= 0 {
+		f.Centre(area, area.Min.Y, role.Text, role.Style)
+		f.Rival(well.Min.X, well.Min.Y, scale, a.shown(&a.Rivals[at]))
+	}
+	list := At(well.Min.X, well.Max.Y+1, width, area.Max.Y-well.Max.Y-1)
+	if len(side) > list.Dy() {
+		list = At(area.Min.X, well.Max.Y, area.Dx(), list.Dy()+1)
+	}
+	f.Roster(list, side)
+}
+
+var gauge = []rune("▁▂▃▄▅▆▇█")
+
+// Roster gives each player a short line: the height of their stack, and their name.
+// It takes as many columns as it needs.
+func (f *Frame) Roster(area Rect, rivals []Rival) {
+	if area.Empty() || len(rivals) == 0 {
+		return
+	}
+	columns := (len(rivals) + area.Dy() - 1) / area.Dy()
+	width, rows := area.Dx()/columns, (len(rivals)+columns-1)/columns
+	for at := range rivals {
+		r := &rivals[at]
+		x, y := area.Min.X+at/rows*width, area.Min.Y+at%rows
+		stack, name, style := r.stack(), r.Name, r.nameStyle()
+		room := max(r.room(&stack), 0)
+		sign, signStyle := gauge[(engine.Height-room)*(len(gauge)-1)/engine.Height], canvas.Style{FG: theme.Good}
+		switch {
+		case r.Out:
+			sign, signStyle = '✗', theme.Quiet
+		case room <= dangerRows:
+			sign, signStyle = '!', reversed(theme.Alarm)
+		case room <= engine.Height/2:
+			signStyle.FG = theme.Gold
+		}
+		if r.Flash != 0 {
+			style = reversed(r.border(false))
+		}
+		if Width(name) > width-3 {
+			name = strings.TrimPrefix(name, proto.BotMark)
+		}
+		f.set(x, y, sign, signStyle)
+		f.Text(x+2, y, Fit(name, width-3), style)
+	}
+}
