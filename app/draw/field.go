@@ -31,7 +31,7 @@ func (f *Frame) rivals(l layout, a *Arena) {
 	gap := min((l.right.Dx()-g.across*width)/g.across, 2)
 	top := Centred(l.right, 0, g.down*height).Min.Y
 	if g.down*height <= l.own.well.Dy() {
-		top = l.own.well.Min.Y
+		top = Centred(l.own.well, 0, g.down*height).Min.Y
 	}
 	for at, r := range a.Rivals {
 		switch at {

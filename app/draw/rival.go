@@ -2,6 +2,7 @@ package draw
 
 import (
 	"strconv"
+	"unicode"
 
 	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/theme"
@@ -117,7 +118,7 @@ const queueWidth = 2 + engine.Previews
 // queue names the held piece and the coming ones by their letters.
 func (f *Frame) queue(x, y int, game *engine.Game) {
 	letter := func(x int, kind engine.Cell) {
-		f.set(x, y, rune(proto.Letters[kind]), theme.Piece(kind))
+		f.set(x, y, unicode.ToUpper(rune(proto.Letters[kind])), theme.Piece(kind))
 	}
 	if game.Held() != engine.Empty {
 		letter(x, game.Held())
