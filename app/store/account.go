@@ -89,6 +89,26 @@ func firstKey(ctx context.Context, q queryer, id record.AccountID) (keyRow, erro
 	return readKey(ctx, q, record.KeyID(id))
 }
 
+func lockAccount(ctx context.Context, tx *transaction, id record.AccountID) error {
+	return tx.lock(ctx, `SELECT 1 FROM accounts WHERE id = $1`, id)
+}
+
+// lockKey is readKey with the key's account locked. An account that has no row yet
+// needs no lock: of two writes that insert it, one conflicts and is made again.
+func lockKey(ctx context.Context, tx *transaction, id record.KeyID) (keyRow, error) {
+	var locked record.AccountID
+	for {
+		key, err := readKey(ctx, tx, id)
+		if err != nil || !key.Stored || !key.Account.Valid || key.Account.V == locked {
+			return key, err
+		}
+		locked = key.Account.V
+		if err := lockAccount(ctx, tx, locked); err != nil {
+			return key, err
+		}
+	}
+}
+
 // ensureAccount gives a key and its account their rows, if they have none.
 func ensureAccount(ctx context.Context, tx *transaction, key keyRow) error {
 	if key.Stored {
@@ -123,7 +143,7 @@ func (a *Account) read(ctx context.Context, query func(queryer, record.AccountID
 
 func (a *Account) write(ctx context.Context, change func(*transaction, record.AccountID) error) error {
 	return a.store.db.write(ctx, func(tx *transaction) error {
-		key, err := readKey(ctx, tx, a.key)
+		key, err := lockKey(ctx, tx, a.key)
 		if err != nil {
 			return err
 		}
@@ -171,6 +191,9 @@ func (s *Store) deleteAccount(ctx context.Context, tx *transaction, id record.Ac
 		return err
 	}
 	if err := pruneResults(ctx, tx, id, 0); err != nil {
+		return err
+	}
+	if err := tx.lock(ctx, `SELECT 1 FROM replays WHERE id IN (SELECT replay FROM history WHERE account = $1) ORDER BY id`, id); err != nil {
 		return err
 	}
 	if err := tx.exec(ctx, `UPDATE seats SET name = $1 WHERE account = $2`, deletedName, id); err != nil {

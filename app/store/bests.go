@@ -83,9 +83,12 @@ func readRank(ctx context.Context, q queryer, entry profile.Entry) (rank int, er
 		return 0, nil
 	}
 	key, _ := entry.Result().SortKey()
-	// Subtracting the few banned rows is quicker than testing every row for a ban.
-	const better = `SELECT count(*) FROM bests WHERE mode = $1 AND day = $2 AND (sort_primary, sort_secondary, played) < ($3, $4, $5)`
-	err = q.GetContext(ctx, &rank, `SELECT 1 + (`+better+`) - (`+better+` AND account IN (SELECT account FROM bans))`,
+	// Subtracting the few banned rows is much quicker than testing every row for a ban.
+	// CROSS JOIN makes SQLite begin with the bans.
+	const better = `mode = $1 AND day = $2 AND (sort_primary, sort_secondary, played) < ($3, $4, $5)`
+	err = q.GetContext(ctx, &rank, `
+		SELECT 1 + (SELECT count(*) FROM bests WHERE `+better+`)
+			- (SELECT count(DISTINCT bans.account) FROM bans CROSS JOIN bests WHERE bests.account = bans.account AND `+better+`)`,
 		entry.Mode, boardDay(entry.Mode, entry.Played), key.Primary, key.Secondary, entry.Played.UnixMilli())
 	return rank, err
 }

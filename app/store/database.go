@@ -18,13 +18,15 @@ const (
 	statementTimeout = 10 * time.Second
 	writeTimeout     = 30 * time.Second // for a whole write, with its retries
 
-	maxRetryDelay = 200 * time.Millisecond
+	maxAttempts = 8 // of a write that conflicts with others
+	retryDelay  = 10 * time.Millisecond
 )
 
 // backend is what differs between SQLite and PostgreSQL.
 type backend interface {
-	// begin starts a transaction that acts as if no other ran beside it.
 	begin(ctx context.Context) (*sqlx.Tx, error)
+	// lock keeps other writes off the rows that a SELECT finds, until the transaction ends.
+	lock(ctx context.Context, tx *transaction, query string, args ...any) error
 	// committed follows each write. With erased, what it deleted should leave the disk.
 	committed(ctx context.Context, erased bool)
 	usedBytes(ctx context.Context, q queryer) (int64, error)
@@ -66,7 +68,8 @@ func (t timedQueryer) SelectContext(ctx context.Context, dest any, query string,
 	return t.q.SelectContext(ctx, dest, query, args...)
 }
 
-// transaction is a write in progress.
+// transaction is a write in progress. On PostgreSQL others run beside it, so it locks
+// an account before it touches any of that account's rows.
 type transaction struct {
 	timedQueryer
 	tx *sqlx.Tx
@@ -94,15 +97,15 @@ func (db *database) write(ctx context.Context, change func(*transaction) error) 
 	case <-ctx.Done():
 		return explain(ctx.Err())
 	}
-	for delay := 5 * time.Millisecond; ; delay = min(2*delay, maxRetryDelay) {
+	for attempts := 1; ; attempts++ {
 		err := db.attempt(ctx, change)
 		if err != nil && ctx.Err() != nil {
 			err = ctx.Err()
 		}
-		if !isConflict(err) {
+		if !isConflict(err) || attempts == maxAttempts {
 			return explain(err)
 		}
-		time.Sleep(rand.N(delay))
+		time.Sleep(rand.N(retryDelay))
 	}
 }
 
@@ -143,6 +146,10 @@ func (tx *transaction) exec(ctx context.Context, query string, args ...any) erro
 	defer cancel()
 	_, err := tx.tx.ExecContext(ctx, query, args...)
 	return err
+}
+
+func (tx *transaction) lock(ctx context.Context, query string, args ...any) error {
+	return tx.db.backend.lock(ctx, tx, query, args...)
 }
 
 // execAll runs statements that take the same arguments.

@@ -29,12 +29,11 @@ var (
 
 // PostgreSQL's error codes. A code's first two characters are its class.
 const (
-	uniqueViolation      = "23505"
-	readOnlyTransaction  = "25006"
-	idleInTransaction    = "25P03"
-	serializationFailure = "40001"
-	deadlockDetected     = "40P01"
-	diskFull             = "53100"
+	uniqueViolation     = "23505"
+	readOnlyTransaction = "25006"
+	idleInTransaction   = "25P03"
+	deadlockDetected    = "40P01"
+	diskFull            = "53100"
 
 	connectionClass = "08"
 	resourcesClass  = "53"
@@ -45,7 +44,7 @@ const (
 // isConflict reports whether PostgreSQL gave a transaction up in favour of another.
 func isConflict(err error) bool {
 	cause, ok := errors.AsType[*pgconn.PgError](err)
-	return ok && slices.Contains([]string{serializationFailure, deadlockDetected, uniqueViolation}, cause.Code)
+	return ok && (cause.Code == deadlockDetected || cause.Code == uniqueViolation)
 }
 
 // explain puts a database's errors in plain words, and marks those that may pass.
@@ -88,7 +87,7 @@ func explainPostgres(err *pgconn.PgError) error {
 	if err.Code == diskFull {
 		return errDiskFull
 	}
-	passing := []string{connectionClass, resourcesClass, operatorClass, systemClass, readOnlyTransaction, idleInTransaction}
+	passing := []string{connectionClass, resourcesClass, operatorClass, systemClass, readOnlyTransaction, idleInTransaction, deadlockDetected}
 	if slices.ContainsFunc(passing, func(code string) bool { return strings.HasPrefix(err.Code, code) }) {
 		return fmt.Errorf("%w: %w", record.ErrUnavailable, err)
 	}

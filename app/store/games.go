@@ -50,19 +50,20 @@ func (s *Store) SaveGame(ctx context.Context, game record.Game) ([]record.Rating
 	return changes, nil
 }
 
-// participants takes each account once, at its best place. It leaves out one that
+// participants locks each account and takes it once, at its best place. It leaves out one that
 // is deleted, or is new and finds the database full.
 func participants(ctx context.Context, tx *transaction, placings []record.Placing) ([]participant, error) {
 	var players []participant
-	for _, placing := range slices.SortedStableFunc(slices.Values(placings), func(a, b record.Placing) int { return a.Place - b.Place }) {
+	// Writes that lock accounts in the same order do not deadlock.
+	for _, placing := range slices.SortedFunc(slices.Values(placings), func(a, b record.Placing) int { return cmp.Compare(a.Account, b.Account) }) {
 		if placing.Account == 0 {
 			continue
 		}
-		key, err := firstKey(ctx, tx, placing.Account)
+		key, err := lockKey(ctx, tx, record.KeyID(placing.Account))
 		if err != nil {
 			return nil, err
 		}
-		if !key.Account.Valid || slices.ContainsFunc(players, func(p participant) bool { return p.id == key.Account.V }) {
+		if !key.Account.Valid {
 			continue
 		}
 		switch err := ensureAccount(ctx, tx, key); {
@@ -72,7 +73,13 @@ func participants(ctx context.Context, tx *transaction, placings []record.Placin
 			return nil, err
 		}
 	}
-	return players, nil
+	slices.SortStableFunc(players, func(a, b participant) int { return a.Place - b.Place })
+	seen := make(map[record.AccountID]bool)
+	return slices.DeleteFunc(players, func(p participant) bool {
+		again := seen[p.id]
+		seen[p.id] = true
+		return again
+	}), nil
 }
 
 // insertGame does nothing if the game is already stored.
@@ -142,7 +149,12 @@ func pruneResults(ctx context.Context, tx *transaction, id record.AccountID, kep
 	if err != nil {
 		return err
 	}
+	slices.Sort(games)
 	for _, game := range games {
+		// Otherwise two players who drop it at once would each leave it to the other.
+		if err := tx.lock(ctx, `SELECT 1 FROM games WHERE id = $1`, game); err != nil {
+			return err
+		}
 		if err := tx.exec(ctx, `DELETE FROM games WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM results WHERE game = $1)`, game); err != nil {
 			return err
 		}

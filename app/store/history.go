@@ -109,6 +109,10 @@ func insertEntry(ctx context.Context, tx *transaction, id record.AccountID, entr
 
 // dropEntry also deletes the replay, if no other history has it.
 func dropEntry(ctx context.Context, tx *transaction, id string) error {
+	// Otherwise two owners who drop it at once would each leave it to the other.
+	if err := tx.lock(ctx, `SELECT 1 FROM replays WHERE id = (SELECT replay FROM history WHERE id = $1)`, id); err != nil {
+		return err
+	}
 	return tx.execAll(ctx, []string{
 		`DELETE FROM replays WHERE id = (SELECT replay FROM history WHERE id = $1)
 			AND NOT EXISTS (SELECT 1 FROM history WHERE replay = replays.id AND history.id <> $1)`,

@@ -107,6 +107,10 @@ func linkWarning(p record.LinkPreview) string {
 func (a *Account) Link(ctx context.Context, code string) error {
 	var target record.AccountID
 	err := a.writeUnlessBanned(ctx, func(tx *transaction, id record.AccountID) (err error) {
+		err = tx.lock(ctx, `SELECT 1 FROM accounts WHERE id = (SELECT account FROM link_codes WHERE digest = $1)`, codeDigest(code))
+		if err != nil {
+			return err
+		}
 		target, err = a.store.linkTarget(ctx, tx, id, code)
 		if err != nil {
 			return err

@@ -26,6 +26,9 @@ func (s *Store) Strike(ctx context.Context, board record.Board, name proto.Name)
 		return fmt.Errorf("nobody called %q is on the %s leaderboard", name, board)
 	}
 	return s.db.write(ctx, func(tx *transaction) error {
+		if err := lockAccount(ctx, tx, id); err != nil {
+			return err
+		}
 		if board.Ratings {
 			return tx.exec(ctx, `DELETE FROM ratings WHERE account = $1`, id)
 		}

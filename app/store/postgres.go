@@ -124,17 +124,20 @@ func loadHostKey(ctx context.Context, db *database) (stored []byte, err error) {
 }
 
 func (p *postgres) begin(ctx context.Context) (*sqlx.Tx, error) {
-	tx, err := p.writers.BeginTxx(ctx, &sql.TxOptions{Isolation: sql.LevelSerializable})
+	tx, err := p.writers.BeginTxx(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted})
 	if err != nil {
 		return nil, err
 	}
-	// A host that freezes must let go of its rows. A scan of a whole table would
-	// conflict with every other write to it.
-	if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '3s'; SET LOCAL enable_seqscan = off; SET LOCAL jit = off`); err != nil {
+	// A host that freezes must let go of its rows.
+	if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '3s'`); err != nil {
 		_ = tx.Rollback()
 		return nil, err
 	}
 	return tx, nil
+}
+
+func (*postgres) lock(ctx context.Context, tx *transaction, query string, args ...any) error {
+	return tx.exec(ctx, query+` FOR UPDATE`, args...)
 }
 
 // committed leaves deleted rows to PostgreSQL's own vacuum.

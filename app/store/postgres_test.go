@@ -109,6 +109,39 @@ func TestPostgresCountsEachGameOnce(t *testing.T) {
 	wantGames(t, b, games)
 }
 
+func TestPostgresLeavesNothingOfPlayersWhoAllGoAtOnce(t *testing.T) {
+	hosts := openHosts(t, 3)
+	for round := range 10 {
+		var players []*Account
+		var ids []record.AccountID
+		for i, s := range hosts {
+			players = append(players, login(t, s, fmt.Sprint(round, i)))
+			ids = append(ids, players[i].ID())
+		}
+		save(t, hosts[0], ringGame(0, ids...))
+		must(t, errors.Join(together(4, func(i int) (err error) {
+			if i < len(players) {
+				return players[i].Delete(t.Context())
+			}
+			_, err = hosts[0].SaveGame(t.Context(), ringGame(1, ids...))
+			return err
+		})...))
+	}
+	if rows := rowsIn(t, hosts[0], "accounts", "games", "results", "replays", "seats"); rows > 0 {
+		t.Errorf("%d rows are left", rows)
+	}
+}
+
+func TestPostgresLetsOneKeyUseALinkCode(t *testing.T) {
+	hosts := openHosts(t, 3)
+	code, err := login(t, hosts[0], "target").LinkCode(t.Context())
+	must(t, err)
+	errs := together(9, func(i int) error { return login(t, hosts[i%3], fmt.Sprint(i)).Link(t.Context(), code) })
+	if refusals := slices.DeleteFunc(errs, func(err error) bool { return !errors.Is(err, errBadCode) }); len(refusals) != 8 {
+		t.Errorf("%d of 9 keys were refused", len(refusals))
+	}
+}
+
 func TestPostgresHostsFollowEachOther(t *testing.T) {
 	hosts := openHosts(t, 2)
 	here, there := hosts[0], hosts[1]

@@ -37,7 +37,7 @@ func HostKeyPath(dir string) string { return filepath.Join(dir, hostKeyFile) }
 // sqliteFolder is the backend of one host, which has its data folder to itself.
 type sqliteFolder struct {
 	dir     string
-	lock    *flock.Flock
+	inUse   *flock.Flock
 	writer  *sqlx.DB
 	eraser  eraser // only the one write in progress uses it
 	probing sync.Mutex
@@ -61,7 +61,7 @@ func openSQLite(ctx context.Context, dir string) (*database, error) {
 		return nil, errors.Join(err, lock.Unlock())
 	}
 	// An upgrade or a crash can leave erased data in the log.
-	folder := &sqliteFolder{dir: dir, lock: lock, writer: writer, eraser: eraser{inLog: true}}
+	folder := &sqliteFolder{dir: dir, inUse: lock, writer: writer, eraser: eraser{inLog: true}}
 	readers, err := connect(path, readOnly, maxReaders)
 	if err != nil {
 		return nil, errors.Join(err, folder.close())
@@ -119,6 +119,9 @@ func (f *sqliteFolder) begin(ctx context.Context) (*sqlx.Tx, error) {
 	return f.writer.BeginTxx(ctx, nil)
 }
 
+// lock has nothing to do, as SQLite runs one write at a time.
+func (*sqliteFolder) lock(context.Context, *transaction, string, ...any) error { return nil }
+
 func (f *sqliteFolder) committed(ctx context.Context, erased bool) {
 	f.eraser.afterWrite(ctx, f.writer, erased)
 }
@@ -146,7 +149,7 @@ func (f *sqliteFolder) checkWritable(context.Context) error {
 	return nil
 }
 
-func (f *sqliteFolder) close() error { return errors.Join(f.writer.Close(), f.lock.Unlock()) }
+func (f *sqliteFolder) close() error { return errors.Join(f.writer.Close(), f.inUse.Unlock()) }
 
 // createPrivate makes an empty file, unless the name is taken.
 func createPrivate(path string) error {
