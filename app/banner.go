@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
@@ -13,52 +13,93 @@ import (
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
+const (
+	tipTime = 15 * time.Second
+	// tipGuard keeps a key that was already on its way from removing a tip.
+	tipGuard = time.Second
+)
+
 // banner is a notice or a line of chat, shown for as long as it takes to read.
 type banner struct {
+	line
+	tip string // waits until no game is running
+}
+
+type line struct {
+	kind    lineKind
 	speaker string // empty unless a player said it
 	text    string
 	until   time.Time
-	isChat  bool
 }
 
-func newBanner(now time.Time, speaker, text string) banner {
+type lineKind uint8
+
+const (
+	noticeLine lineKind = iota
+	chatLine
+	tipLine
+)
+
+func newLine(now time.Time, speaker, text string) line {
 	reading := 3*time.Second + time.Duration(len(text))*60*time.Millisecond
-	return banner{speaker: speaker, text: proto.Clean(text), until: now.Add(reading)}
+	return line{speaker: speaker, text: proto.Clean(text), until: now.Add(reading)}
 }
 
-func chatBanner(now time.Time, lobby *client.View, chat proto.Chat) banner {
-	b := newBanner(now, "", chat.Text)
+func (b *banner) notify(now time.Time, text string) { b.line = newLine(now, "", text) }
+
+func (b *banner) showChat(now time.Time, lobby *client.View, chat proto.Chat) {
+	b.notify(now, chat.Text)
 	if chat.From != proto.HostName {
-		b = newBanner(now, ui.Speaker(lobby, chat.From), strings.Join(strings.Fields(chat.Text), " "))
+		b.line = newLine(now, ui.Speaker(lobby, chat.From), strings.Join(strings.Fields(chat.Text), " "))
 	}
-	b.isChat = true
-	return b
+	b.kind = chatLine
 }
 
 // dropChat removes a line of chat, for when its room comes into view or is left.
 func (b *banner) dropChat() {
-	if b.isChat {
-		*b = banner{}
+	if b.kind == chatLine {
+		b.line = line{}
 	}
 }
 
-// draw keeps to the bottom in a game, clear of the board. A player's line gets
-// one plain row that starts with their name, so that it cannot pass for a notice
-// or for somebody else's.
+// showTip reports whether a waiting tip has come into view.
+func (b *banner) showTip(now time.Time, playing bool) bool {
+	if b.tip == "" || playing || now.Before(b.until) {
+		return false
+	}
+	*b = banner{line: line{kind: tipLine, text: proto.Clean(b.tip), until: now.Add(tipTime)}}
+	return true
+}
+
+func (b *banner) dropTip(now time.Time) {
+	if b.kind == tipLine && b.until.Sub(now) < tipTime-tipGuard {
+		b.line = line{}
+	}
+}
+
+// draw takes the place of the footer, clear of boards and frames. A player's line is
+// one plain row that starts with their name, so that it cannot pass for a notice or
+// for somebody else's.
 func (b *banner) draw(f *draw.Frame, playing bool) {
 	if !f.Before(b.until) {
 		return
 	}
-	edge, rows := lipgloss.Top, 4
-	if playing {
-		edge, rows = lipgloss.Bottom, 2
-	}
-	if b.speaker == "" {
-		f.Banner(edge, rows, draw.Span{Text: b.text, Style: draw.NoticeStyle})
+	width, bottom := f.Window().Dx(), f.Window().Dy()-1
+	f.Clear(draw.At(0, bottom, width, 1))
+	if b.speaker != "" {
+		x := f.Text(1, bottom, b.speaker, theme.Title) + 1
+		f.Text(x, bottom, draw.Fit(b.text, width-x), theme.Plain)
 		return
 	}
-	width, y := f.Window().Dx(), int(edge)*(f.Window().Dy()-1)
-	f.Clear(draw.At(0, y, width, 1))
-	x := f.Text(1, y, b.speaker, theme.Title) + 1
-	f.Text(x, y, draw.Fit(b.text, width-x), theme.Plain)
+	most := 4
+	if playing {
+		most = 2
+	}
+	rows := strings.Split(ansi.WrapWc(b.text, max(width-2, 1), ""), "\n")
+	rows = rows[:min(len(rows), most)]
+	for at, row := range rows {
+		y := bottom + 1 - len(rows) + at
+		f.Clear(draw.At(0, y, width, 1))
+		drawLabel(f, y, row, theme.Bright)
+	}
 }

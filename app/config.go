@@ -37,13 +37,10 @@ type HostServices = ui.HostServices
 
 // Machine is the ways from a player's own computer to a lobby.
 type Machine struct {
-	Join     func(ctx context.Context, address string, trust Trust) (Lobby, error)
+	Join     func(ctx context.Context, address string) (Lobby, error)
 	Host     func() (Lobby, error)
 	Embedded func() Lobby // in memory, for games against bots; it must not block
 }
-
-// Trust asks the player about an ssh host's key that is new to them.
-type Trust = func(host, fingerprint string) bool
 
 // Lobby is the way to a lobby.
 type Lobby struct {

@@ -2,6 +2,8 @@ package app
 
 import (
 	"time"
+
+	"github.com/lolgrid/lolgrid/actors/player"
 )
 
 // Tick brings the model up to the present. Its own timer sends one whenever that is due.
@@ -12,7 +14,29 @@ type frameClock struct {
 	timer    *time.Timer
 	wakeAt   time.Time // when the timer goes off; zero for never
 	redrawAt time.Time // when the picture changes by itself; zero for never
+	drawnAt  time.Time
 	stale    bool
+
+	fieldRevision int // when a frame was last asked for it
+}
+
+// The shortest times between frames that show nothing new but others' play.
+const (
+	closeFrameGap = 50 * time.Millisecond // in a duel, and for whoever only watches
+	crowdFrameGap = 250 * time.Millisecond
+)
+
+// followField asks for a frame when others' boards have changed. field may be nil.
+func (c *frameClock) followField(now time.Time, field *player.Field, playing bool) {
+	if field == nil || field.Revision == c.fieldRevision {
+		return
+	}
+	c.fieldRevision = field.Revision
+	gap := closeFrameGap
+	if playing && len(field.Players)-len(field.KnockOuts) > 2 {
+		gap = crowdFrameGap
+	}
+	c.redrawWithin(now, max(c.drawnAt.Add(gap).Sub(now), 0))
 }
 
 // tick marks a due frame here and not in Draw, which a slow terminal may put off for long.
@@ -23,7 +47,7 @@ func (c *frameClock) tick(now time.Time) {
 	}
 }
 
-func (c *frameClock) drawn(next time.Time) { c.stale, c.redrawAt = false, next }
+func (c *frameClock) drawn(now, next time.Time) { c.stale, c.drawnAt, c.redrawAt = false, now, next }
 
 // redrawWithin asks for a frame that is not urgent.
 func (c *frameClock) redrawWithin(now time.Time, delay time.Duration) {

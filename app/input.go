@@ -22,6 +22,7 @@ func (m *Model) press(press tea.KeyPressMsg) tea.Cmd {
 	if m.keyboard.endsCRLF(m.env.Now, press) {
 		return nil
 	}
+	m.noteKey()
 	screen := m.top()
 	mode := ui.ModeOf(screen)
 	name, binding, bound := m.keyboard.resolve(press.Key(), mode, screen.Keys(&m.env))
@@ -33,9 +34,11 @@ func (m *Model) press(press tea.KeyPressMsg) tea.Cmd {
 		// Held down, these would run through several screens.
 	case bound && binding.Help() == ui.KeyHelp.Help():
 		m.step(player.Pause(true))
-		m.open(&help.Screen{OverGame: mode == ui.Controls, GameGoesOn: m.session.running()})
+		m.open(&help.Screen{OverGame: mode == ui.Controls, GameGoesOn: m.sessions.running()})
 	case bound || mode == ui.AnyKey:
 		m.tell(screen, msg)
+	case key.Matches(msg, keyAccept, keyDecline) && m.status.invited(m.env.Now):
+		m.do(nil, m.status.answer(msg))
 	case key.Matches(msg, keySuspend) && m.config.CanSuspend:
 		return m.route(Suspend{})
 	case key.Matches(msg, keyRedraw):
@@ -48,6 +51,14 @@ func (m *Model) press(press tea.KeyPressMsg) tea.Cmd {
 		m.tell(screen, msg)
 	}
 	return nil
+}
+
+// noteKey takes a key as a sign that the player is looking.
+func (m *Model) noteKey() {
+	m.alerts.news = ""
+	m.banner.dropTip(m.env.Now)
+	m.presence.noteKey(m.env.Now)
+	m.do(nil, m.presence.update(m.env.Now, m.sessions.lobby, m.sessions.solo != nil))
 }
 
 func withoutAlt(press tea.KeyPressMsg) tea.KeyPressMsg {

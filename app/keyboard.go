@@ -47,7 +47,7 @@ func (k *keyboard) resolve(pressed tea.Key, mode ui.InputMode, bindings []key.Bi
 				return name, binding, true
 			}
 		}
-		if key.Matches(ui.KeyMsg{Name: name}, ui.KeyQuit, keySuspend, keyRedraw) {
+		if key.Matches(ui.KeyMsg{Name: name}, ui.KeyQuit, keySuspend, keyRedraw, keyAccept, keyDecline) {
 			return name, key.Binding{}, false
 		}
 	}

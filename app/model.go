@@ -14,6 +14,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/screen/menu"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
 )
 
 // Messages from outside the model, besides Bubble Tea's own.
@@ -41,15 +42,18 @@ type Model struct {
 	config  Config
 	env     ui.Env
 	screens []ui.Screen // the menu first, and the one in view last
-	banner  banner
 
-	session    *session    // nil outside games and lobbies
-	connecting *connection // nil unless a lobby is being reached
+	sessions sessions
+	presence presence
+	banner   banner
+	status   status
+	alerts   alerts
 
 	terminal terminal
 	keyboard keyboard
 	frames   frameClock
 	jobs     jobs
+	tasks    tasks
 	storage  storage
 
 	closing, quitting bool
@@ -67,6 +71,7 @@ func New(config Config) *Model {
 		terminal: newTerminal(config.ASCII),
 	}
 	m.storage = storage{profile: config.Profile, env: &m.env, jobs: &m.jobs}
+	m.sessions = sessions{env: &m.env, machine: config.Machine, storage: &m.storage, jobs: &m.jobs, banner: &m.banner, name: config.Open.Name}
 	var err error
 	m.env.Settings, err = config.Profile.Settings(context.Background())
 	if err != nil {
@@ -86,7 +91,10 @@ func (m *Model) Attach(send func(tea.Msg)) {
 func (m *Model) Init() tea.Cmd {
 	m.env.Now = time.Now()
 	m.do(nil, m.config.Open.request(&m.env))
-	m.frames.arm(m.session.wakeAt())
+	if m.env.Host != nil && m.sessions.lobby == nil {
+		m.sessions.openHostLobby(proto.Join{Intent: proto.Idle})
+	}
+	m.frames.arm(m.sessions.wakeAt())
 	return tea.RequestBackgroundColor
 }
 
@@ -96,7 +104,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	var cmd tea.Cmd
 	switch msg := msg.(type) {
 	case connectionMsg:
-		if msg.session == m.session {
+		if msg.session == m.sessions.lobby {
 			m.step(msg.msg)
 		}
 	case Tick:
@@ -106,15 +114,36 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.frames.stale = true
 		cmd = m.route(msg)
 	}
+	if m.followLobby() {
+		cmd = tea.Batch(cmd, tea.Raw("\a"))
+	}
+	if m.banner.showTip(m.env.Now, m.sessions.playing()) {
+		m.frames.stale = true
+	}
 	m.broadcast(ui.RefreshMsg{})
 	if !m.wantsReleases() {
 		m.releaseKeys()
 	}
-	if m.quitting || m.closing && !m.session.running() {
+	if m.quitting || m.closing && !m.sessions.running() {
 		return m, tea.Quit
 	}
-	m.frames.arm(m.session.wakeAt())
+	m.frames.arm(m.sessions.wakeAt())
 	return m, cmd
+}
+
+// followLobby keeps up what shows on every screen, and reports whether the bell rings.
+func (m *Model) followLobby() (bell bool) {
+	now, l := m.env.Now, m.sessions.lobby
+	var lobby *client.View
+	if l != nil {
+		lobby = l.Lobby
+		m.frames.followField(now, l.Field(), l.playing())
+	}
+	if m.status.update(now, lobby) {
+		m.frames.stale = true
+	}
+	m.do(nil, m.presence.update(now, l, m.sessions.solo != nil))
+	return m.alerts.update(now, l, m.env.Settings.Alerts)
 }
 
 func (m *Model) route(msg tea.Msg) tea.Cmd {
@@ -133,9 +162,22 @@ func (m *Model) route(msg tea.Msg) tea.Cmd {
 	case jobDoneMsg:
 		m.finishJob(msg)
 	case connectedMsg:
-		m.finishConnecting(msg)
-	case hostKeyMsg:
-		m.do(nil, m.connecting.askTrust(msg))
+		m.do(nil, m.sessions.finishConnecting(msg))
+	case taskMsg:
+		m.hearTask(msg)
+	case tea.FocusMsg:
+		m.alerts.news = ""
+	case Tip:
+		m.banner.tip = string(msg)
+	case RoundTrip:
+		m.sessions.setRoundTrip(time.Duration(msg))
+	case Detached:
+		m.presence.detached = true
+		m.releaseKeys()
+		m.step(player.Pause(true))
+	case Attached:
+		m.presence.detached = false
+		m.noteKey()
 	case Notice:
 		m.do(nil, ui.Notify(msg))
 	case Closing:
@@ -159,9 +201,10 @@ func (m *Model) Draw(c *canvas.Canvas) *canvas.Palette {
 	f := m.terminal.newFrame(c, &m.env)
 	m.top().Draw(&m.env, f)
 	f.Footer(m.top().Keys(&m.env))
-	m.banner.draw(f, m.session.playing())
-	m.frames.drawn(f.Next)
-	m.frames.arm(m.session.wakeAt())
+	m.banner.draw(f, m.sessions.playing())
+	m.status.draw(f)
+	m.frames.drawn(f.Now, f.Next)
+	m.frames.arm(m.sessions.wakeAt())
 	return f.Look.Palette
 }
 
@@ -174,27 +217,30 @@ func (m *Model) View() tea.View {
 		Content:              m.terminal.view,
 		AltScreen:            true,
 		ReportFocus:          true,
-		WindowTitle:          "lolgrid",
+		WindowTitle:          m.WindowTitle(),
 		KeyboardEnhancements: m.KeyboardEnhancements(),
 	}
 }
 
+// WindowTitle is what the terminal's window should be called.
+func (m *Model) WindowTitle() string { return m.alerts.title() }
+
+// Bells counts how often the bell has rung, for a front end that runs no tea.Raw command.
+func (m *Model) Bells() int { return m.alerts.bells }
+
 // Engaged reports whether the player is in a running game, or watching one.
-func (m *Model) Engaged() bool { return m.session.running() || m.session.watching() }
+func (m *Model) Engaged() bool { return m.sessions.running() || m.sessions.watching() }
 
 // Match is the running game, or the last one of this session; nil if there is none.
-func (m *Model) Match() *player.Match {
-	if m.session == nil {
-		return nil
-	}
-	return m.session.match
-}
+func (m *Model) Match() *player.Match { return m.sessions.match() }
 
 // Close leaves any game, saves what is unsaved, and waits for every goroutine.
 func (m *Model) Close() {
 	m.env.Now = time.Now()
 	m.jobs.closing = true
-	m.do(nil, ui.Home{})
+	m.sessions.endSolo()
+	m.sessions.closeLobby()
+	m.closeAbove(1)
 	m.frames.timer.Stop()
 	m.jobs.running.Wait()
 }

@@ -8,9 +8,19 @@ import (
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/screen/account"
-	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
+)
+
+// Requests that only the root model makes.
+type (
+	// showAbove is a Show that keeps so many screens below.
+	showAbove struct {
+		ui.Show
+		depth int
+	}
+	// holdKeys tells a new player which keys are down.
+	holdKeys struct{ ui.HoldKey }
 )
 
 func (m *Model) top() ui.Screen { return m.screens[len(m.screens)-1] }
@@ -37,33 +47,39 @@ func (m *Model) do(from ui.Screen, request ui.Request) {
 			m.open(r.Screen)
 		}
 	case ui.Show:
-		m.closeAbove(1)
+		m.do(nil, showAbove{r, 1})
+	case showAbove:
+		m.closeAbove(min(r.depth, len(m.screens)))
 		m.open(r.Screen)
 	case ui.Pop:
 		m.closeAbove(max(len(m.screens)-1, 1))
 	case ui.Home:
-		m.endSession()
+		m.sessions.goHome()
 		m.closeAbove(1)
 	case ui.Quit:
 		m.quitting = true
 	case ui.Notify:
-		m.banner, m.frames.stale = newBanner(m.env.Now, "", string(r)), true
+		m.banner.notify(m.env.Now, string(r))
+		m.frames.stale = true
 	case ui.Redraw:
 		m.frames.stale = true
 	case ui.RedrawSoon:
 		m.frames.redrawWithin(m.env.Now, m.env.MaxFrameDelay)
 	case ui.Command:
 		m.do(nil, m.jobs.command(from, r))
+	case ui.Task:
+		m.tasks.start(&m.jobs, from, r)
 	case ui.ChangeSettings:
 		m.storage.change(profile.Settings(r))
 	case ui.ClaimName:
 		m.do(nil, m.storage.claim(proto.Name(r)))
 	case ui.SignOut:
 		m.storage.unsaved = false
-		m.do(nil, ui.Batch{ui.Home{}, ui.Push{Screen: account.SignedOut(string(r))}})
+		m.sessions.closeLobby()
+		m.do(nil, ui.Show{Screen: account.SignedOut(string(r))})
 	case nil:
 	default:
-		m.doInSession(request)
+		m.do(nil, m.doInSession(request))
 	}
 }
 
@@ -84,6 +100,7 @@ func (m *Model) open(screen ui.Screen) {
 
 // closeAbove keeps so many screens.
 func (m *Model) closeAbove(depth int) {
+	m.tasks.cancel(m.screens[depth:]...)
 	m.screens, m.frames.stale = slices.Delete(m.screens, depth, len(m.screens)), true
 	m.storage.saveSettings()
 }
@@ -98,6 +115,10 @@ func (m *Model) finishJob(done jobDoneMsg) {
 	switch result := done.result.(type) {
 	case ui.Request:
 		m.do(nil, result)
+	case dealtMsg:
+		m.do(nil, m.sessions.beginSolo(result))
+	case nameClaimedMsg:
+		m.sessions.rename()
 	case ui.SavedMsg:
 		m.broadcast(result)
 	default:
@@ -107,83 +128,71 @@ func (m *Model) finishJob(done jobDoneMsg) {
 	}
 }
 
+func (m *Model) hearTask(msg taskMsg) {
+	if !m.tasks.wanted(msg) {
+		return
+	}
+	if request, ok := msg.msg.(ui.Request); ok {
+		m.do(msg.task.owner, request)
+	} else {
+		m.tell(msg.task.owner, msg.msg)
+	}
+}
+
 func failure(what string, err error) ui.Request { return ui.Notify(what + ": " + err.Error()) }
 
 // doInSession carries out the requests that start, drive or end a session.
-func (m *Model) doInSession(request ui.Request) {
+func (m *Model) doInSession(request ui.Request) ui.Request {
+	s := &m.sessions
 	switch r := request.(type) {
-	case ui.PlaySolo:
-		m.storage.loadBests()
-		m.startSession(soloSession(&m.env, r.Mode))
+	case ui.PlaySolo, ui.PlayFrom:
+		return s.startSolo(r, m.soloDepth())
+	case ui.EndSolo:
+		s.endSolo()
+		return ui.Batch{ui.Pop{}, s.showLobby(false)}
 	case ui.PlayBots:
-		m.startSession(botsSession(&m.env, m.config.Machine, r))
+		intent := proto.CreatePrivate
+		if r.Waiting {
+			intent = proto.Practice
+		}
+		return s.enter(ui.AgainstBots, proto.Join{Intent: intent}, &r)
 	case ui.EnterLobby:
-		m.startSession(hostSession(&m.env, proto.Join(r)))
+		if r.Intent == proto.QuickMatch {
+			return s.enter(ui.QuickMatch, proto.Join(r), nil)
+		}
+		return s.enter(ui.Joined, proto.Join(r), nil)
 	case ui.Connect, ui.StartHost:
-		m.endSession()
-		m.connecting = connect(&m.jobs, m.config.Machine, r)
-		m.do(nil, ui.Show{Screen: m.connecting.waitScreen()})
-	case ui.TrustHost:
-		m.connecting.answer(bool(r))
+		return s.connect(r)
 	case ui.Play:
-		m.step(r.Msg)
+		return s.step(r.Msg)
 	case ui.HoldKey:
 		if m.keyboard.hold(r.Key.Press, r.Action) {
-			m.step(player.Hold(r.Action))
+			return s.step(player.Hold(r.Action))
+		}
+	case holdKeys:
+		for _, key := range m.keyboard.held {
+			m.step(player.Hold(key.action))
 		}
 	case ui.ShowRoom:
-		m.do(nil, m.session.showLobby(&m.banner))
+		return s.showLobby(true)
 	}
+	return nil
 }
 
-func (m *Model) finishConnecting(msg connectedMsg) {
-	switch c := m.connecting; {
-	case msg.connection != c: // it was cancelled
-	case msg.err != nil:
-		m.do(nil, ui.Show{Screen: dialog.Error(ui.Sentence(msg.err.Error()), dialog.Retry(c.request))})
+// soloDepth is how many screens stay below a new game alone. It replaces the game
+// or result in view, and a long trail of games and replays altogether.
+func (m *Model) soloDepth() int {
+	const maxDepth = 12
+	switch depth := len(m.screens); {
+	case depth > maxDepth:
+		m.do(nil, ui.Home{})
+		return 1
+	case ui.ModeOf(m.top()) == ui.Controls:
+		return depth - 1
 	default:
-		m.startSession(c.accept(&m.env, msg.lobby))
+		return depth
 	}
 }
 
-func (m *Model) startSession(s *session) {
-	m.endSession()
-	m.session = s
-	s.connect(m.jobs.send)
-	m.step(player.Tick{})
-	for _, key := range m.keyboard.held {
-		m.step(player.Hold(key.action))
-	}
-}
-
-// step passes a message to the player, if there is one, and follows where it leads.
-func (m *Model) step(msg player.Msg) {
-	s := m.session
-	if s == nil {
-		return
-	}
-	finished := s.step(m.env.Now, msg)
-	if finished != nil {
-		m.storage.record(finished)
-	}
-	m.do(nil, s.followMatch(&m.env, finished))
-	m.do(nil, s.followLobby(&m.env, &m.banner))
-}
-
-// endSession stops any connecting, and leaves the game and the lobby properly.
-func (m *Model) endSession() {
-	if m.connecting != nil {
-		m.connecting.cancel()
-		m.connecting = nil
-	}
-	s := m.session
-	if s == nil {
-		return
-	}
-	m.session = nil
-	m.banner.dropChat()
-	if finished := s.step(m.env.Now, player.Quit{}); finished != nil {
-		m.storage.record(finished)
-	}
-	s.close(&m.jobs)
-}
+// step passes a message to the player.
+func (m *Model) step(msg player.Msg) { m.do(nil, m.sessions.step(msg)) }

@@ -2,7 +2,6 @@ package app_test
 
 import (
 	"context"
-	"errors"
 	"strings"
 	"testing"
 	"time"
@@ -41,7 +40,7 @@ func TestALobbyThatIsNotThereCanBeTriedAgain(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		memory := network.NewMemory()
 		me, far := memory.Join(), memory.Join()
-		x := apptest.Start(t, app.Config{Open: apptest.InMain, Machine: &app.Machine{Join: func(context.Context, string, app.Trust) (app.Lobby, error) {
+		x := apptest.Start(t, app.Config{Open: apptest.InMain, Machine: &app.Machine{Join: func(context.Context, string) (app.Lobby, error) {
 			return app.Lobby{Network: me, Address: far.Addr().String() + ":4241"}, nil
 		}}})
 		x.See("Cannot reach the lobby", "refused")
@@ -63,23 +62,6 @@ func TestALobbyThatIsNotThereCanBeTriedAgain(t *testing.T) {
 		x.Pass(20 * time.Second)
 		x.See("Lost the lobby")
 	})
-}
-
-func TestANewHostKeyIsAskedAbout(t *testing.T) {
-	for answer, want := range map[string]string{"y": "1 player", "n": "Not trusted.", apptest.Escape: "Quick play"} {
-		apptest.Run(t, func(t *testing.T) {
-			open := apptest.MachineTo(apptest.NewLobby(t))
-			x := apptest.Start(t, app.Config{Open: apptest.InMain, Machine: &app.Machine{Join: func(_ context.Context, _ string, trust app.Trust) (app.Lobby, error) {
-				if !trust("example.org", "SHA256:abc") {
-					return app.Lobby{}, errors.New("not trusted")
-				}
-				return open.Host()
-			}}})
-			x.See("SHA256:abc")
-			x.Press(answer)
-			x.See(want)
-		})
-	}
 }
 
 func TestAHostIsAskedBeforeSendingFriendsHome(t *testing.T) {

@@ -50,10 +50,26 @@ func (s *storage) claim(name proto.Name) ui.Request {
 	}}
 }
 
-func (s *storage) record(game *replay.Replay) {
+// record saves a game in the profile, or with a host's referee.
+func (s *storage) record(game *replay.Replay, save func(context.Context, *replay.Replay) (profile.Entry, error)) {
 	s.jobs.queue(nil, ui.Command{Failure: "Game not saved", Run: func(ctx context.Context) (tea.Msg, error) {
-		entry, err := s.profile.Record(ctx, game)
+		entry, err := save(ctx, game)
 		return ui.SavedMsg{Game: game, Entry: entry, Err: err}, nil
+	}})
+}
+
+// putZenAway keeps a zen game for the next time, unless it has topped out.
+func (s *storage) putZenAway(game *engine.Game) {
+	position, toppedOut := game.Position(), game.State() == engine.ToppedOut
+	s.jobs.queue(nil, ui.Command{Failure: "Zen game not saved", Run: func(ctx context.Context) (tea.Msg, error) {
+		if toppedOut {
+			return nil, s.profile.SaveZen(ctx, nil)
+		}
+		zen, err := profile.NewZenGame(position)
+		if err != nil {
+			return nil, err
+		}
+		return nil, s.profile.SaveZen(ctx, zen)
 	}})
 }
 

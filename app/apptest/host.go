@@ -36,7 +36,7 @@ func Guest(s *server.Server, open app.Opening) app.Config {
 func MachineTo(s *server.Server) *app.Machine {
 	reach := func() app.Lobby { return app.Lobby{Network: s.Admit(lobby.Visitor{}), Address: network.Lobby} }
 	return &app.Machine{
-		Join:     func(ctx context.Context, _ string, _ app.Trust) (app.Lobby, error) { return reach(), ctx.Err() },
+		Join:     func(ctx context.Context, _ string) (app.Lobby, error) { return reach(), ctx.Err() },
 		Host:     func() (app.Lobby, error) { return reach(), nil },
 		Embedded: reach,
 	}

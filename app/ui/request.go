@@ -66,8 +66,6 @@ type (
 	}
 	// StartHost hosts a lobby on this computer, and joins it.
 	StartHost struct{}
-	// TrustHost answers whether a new ssh host key is trusted.
-	TrustHost bool
 )
 
 // Requests within a session.
@@ -131,7 +129,6 @@ func (PlayBots) isRequest()       {}
 func (EnterLobby) isRequest()     {}
 func (Connect) isRequest()        {}
 func (StartHost) isRequest()      {}
-func (TrustHost) isRequest()      {}
 func (Play) isRequest()           {}
 func (HoldKey) isRequest()        {}
 func (ShowRoom) isRequest()       {}

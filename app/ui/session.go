@@ -57,7 +57,11 @@ func (s Session) WithPeople() bool { return s.Kind != Solo && s.Kind != AgainstB
 // StartWithBots asks the lobby to add bots, and to start once they are seated.
 func StartWithBots(env *Env, count int, level bot.Level) Request {
 	count = min(count, env.MaxBots())
-	return Batch{Ask(proto.AddBots{Level: int(level), Count: count}), Play{player.StartAt(1 + count)}}
+	return Batch{
+		Ask(proto.AddBots{Level: int(level), Count: count}),
+		Ask(proto.SetRules{Rules: proto.Rules(env.Settings.BotRules.Info().Wire)}),
+		Play{player.StartAt(1 + count)},
+	}
 }
 
 // PlayerName is how a player is shown. A bot is always shown as one.

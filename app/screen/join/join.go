@@ -3,11 +3,9 @@ package join
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/proto"
 )
 
 const addressForms = "HOST or HOST:PORT for a lobby. ssh://HOST:2222, or whichever port its ssh has, works from behind any router."
@@ -34,16 +32,4 @@ func askHost() ui.Screen {
 		}
 		return ui.Connect{Address: address}, nil
 	}}
-}
-
-// AskTrust asks about an ssh host key that is new to the player.
-func AskTrust(host, fingerprint string) ui.Screen {
-	return &dialog.Card{
-		Title: "New host", Back: ui.Home{},
-		Text: fmt.Sprintf("%s is new to you. Its key is\n\n%s\n\nTrust this key from now on?", proto.Clean(host), fingerprint),
-		Choices: []dialog.Choice{
-			{Key: ui.Bind("y", "trust it", "y"), Request: ui.Batch{ui.TrustHost(true), ui.Pop{}}},
-			{Key: ui.Bind("n", "do not", "n"), Request: ui.Batch{ui.TrustHost(false), ui.Pop{}}},
-		},
-	}
 }

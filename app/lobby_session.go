@@ -1,0 +1,241 @@
+package app
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/screen/dialog"
+	"github.com/lolgrid/lolgrid/app/screen/room"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
+)
+
+// lobbySession is a player and its connections to a lobby. On a host it lasts for
+// the whole visit. It chooses the screen that fits what the player is doing.
+type lobbySession struct {
+	driver
+	ui.Session
+	route       Lobby
+	connections *player.Connections
+
+	phase    phase
+	room     *room.Screen // nil until this room is first shown
+	leaving  string       // the room that the player has asked to move out of
+	revision int          // of the lobby's view, when it was last followed
+	heard    int          // lines of chat by then
+
+	pending []player.Msg  // to send once the lobby has welcomed the player
+	bots    *ui.PlayBots  // to ask for, once in a room
+	unsaved *player.Field // the player's game, until it is saved
+	address string        // to remember, once the lobby has welcomed the player
+}
+
+// phase is which of its screens a session shows.
+type phase uint8
+
+const (
+	idle     phase = iota // none: the player is in no room, and has asked for none
+	starting              // has asked for a room, and shows nothing yet
+	arriving
+	inTrouble
+	browsing
+	inRoom
+	inGame // or its result
+)
+
+// maxPendingRequests is more than a person's keys ask of a lobby while it is being dialled.
+const maxPendingRequests = 16
+
+// connectionMsg comes from one of a session's connection actors.
+type connectionMsg struct {
+	session *lobbySession
+	msg     player.Msg
+}
+
+// newLobbySession joins a lobby, and closes the way to it when it ends.
+func newLobbySession(env *ui.Env, route Lobby, config client.Config, send func(tea.Msg)) *lobbySession {
+	config.Lobby, config.Port, config.Relayed = route.Address, route.Port, !route.Direct
+	p := player.Join(env.Now, playerConfig(env, config))
+	s := &lobbySession{
+		driver:  driver{player: p},
+		Session: ui.Session{Kind: ui.Joined, Lobby: p.Lobby(), Direct: route.Direct, Invite: route.Invite, Players: p},
+		route:   route, revision: -1,
+	}
+	s.connections = player.Connect(route.Network, func(msg player.Msg) { send(connectionMsg{s, msg}) })
+	return s
+}
+
+// expect prepares for the room that the player is about to ask for. bots may be nil.
+func (s *lobbySession) expect(kind ui.SessionKind, bots *ui.PlayBots) {
+	s.Kind, s.bots, s.Invite = kind, bots, s.route.Invite
+	if bots != nil {
+		s.Invite = nil
+	}
+	s.phase, s.room, s.leaving, s.revision = starting, nil, s.Lobby.Room.Name, -1
+}
+
+func (s *lobbySession) online() bool {
+	return s.Lobby.Joined && !s.Lobby.Reconnecting && s.Lobby.Trouble == nil
+}
+
+func (s *lobbySession) send(now time.Time, msg player.Msg) { s.connections.Do(s.step(now, msg)) }
+
+// ask sends a request to the lobby, as soon as that listens.
+func (s *lobbySession) ask(now time.Time, msg player.Msg) {
+	if s.online() {
+		s.send(now, msg)
+	} else if len(s.pending) < maxPendingRequests {
+		s.pending = append(s.pending, msg)
+	}
+}
+
+// sendPending sends what was asked before the lobby's welcome.
+func (s *lobbySession) sendPending(now time.Time) {
+	if !s.online() {
+		return
+	}
+	for _, msg := range s.pending {
+		s.send(now, msg)
+	}
+	s.pending = nil
+}
+
+// quitGame gives up any running game without showing its result, and saves it.
+func (s *lobbySession) quitGame(now time.Time, storage *storage) {
+	s.send(now, player.Resign{})
+	s.ended = true
+	s.saveGame(storage)
+}
+
+// leaveRoom keeps the connection, in no room.
+func (s *lobbySession) leaveRoom(now time.Time, storage *storage) {
+	s.quitGame(now, storage)
+	s.ask(now, player.JoinRoom{Intent: proto.Idle})
+	s.expect(ui.Joined, nil)
+	s.phase = idle
+}
+
+func (s *lobbySession) close(now time.Time, storage *storage, jobs *jobs) {
+	s.send(now, player.Quit{})
+	s.saveGame(storage)
+	s.connections.Close()
+	jobs.spawn(func() {
+		s.connections.Wait()
+		if s.route.Close != nil {
+			s.route.Close()
+		}
+	})
+}
+
+func (s *lobbySession) saveGame(storage *storage) {
+	if s.unsaved != nil && worthSaving(s.match) {
+		storage.record(s.unsaved.Replay(), storage.profile.Record)
+	}
+	s.unsaved = nil
+}
+
+// followMatch shows a game when it starts and its result when the player's part ends,
+// and saves it once everybody's has.
+func (s *lobbySession) followMatch(env *ui.Env, storage *storage) ui.Request {
+	if s.unsaved != nil && s.match.Over() && (!s.Lobby.Room.Playing || s.Field() != s.unsaved) {
+		s.saveGame(storage)
+	}
+	var screen ui.Screen
+	if s.begun() {
+		if s.phase == idle || s.leaving != "" { // it was dealt just as the player left
+			s.quitGame(env.Now, storage)
+			return nil
+		}
+		if field := s.Field(); field != nil && field.Own != proto.Nobody && !field.Stored {
+			s.unsaved = field
+		}
+		s.phase, s.screens = inGame, ringScreens(env, s.Session, s.match)
+		screen = s.screens.play
+	}
+	if s.justEnded() {
+		screen = s.screens.result(nil)
+	}
+	if screen == nil {
+		return nil
+	}
+	return ui.Show{Screen: screen}
+}
+
+// news returns what has changed in the lobby since the last call.
+func (s *lobbySession) news() (chat proto.Chat, onlyChat, changed bool) {
+	lobby := s.Lobby
+	if lobby.Revision == s.revision {
+		return proto.Chat{}, false, false
+	}
+	if lobby.Heard != s.heard && len(lobby.Chat) > 0 {
+		chat = lobby.Chat[len(lobby.Chat)-1]
+	}
+	onlyChat = lobby.Revision == s.revision+1 && chat.From != ""
+	s.revision, s.heard = lobby.Revision, lobby.Heard
+	if lobby.Room.Name != s.leaving {
+		s.leaving = ""
+	}
+	return chat, onlyChat, true
+}
+
+// arrived reports whether the player is in the room that they asked for.
+func (s *lobbySession) arrived() bool { return s.Lobby.Room.Name != "" && s.leaving == "" }
+
+// followArrival asks for the bots once the player is in their room. Until the player
+// or the bots are seated, the lobby speaks only to refuse.
+func (s *lobbySession) followArrival(env *ui.Env, chat proto.Chat) ui.Request {
+	seated := s.arrived() && (s.Kind != ui.AgainstBots || s.Lobby.Present() > 1)
+	switch {
+	case chat.From == proto.HostName && !seated:
+		return ui.Batch{ui.Home{}, ui.Push{Screen: dialog.Error(proto.Clean(chat.Text))}}
+	case s.bots != nil && s.arrived():
+		bots := *s.bots
+		s.bots = nil
+		return ui.StartWithBots(env, bots.Count, bots.Level)
+	}
+	return nil
+}
+
+// showLobby puts up the screen that fits the player's place in the lobby.
+func (s *lobbySession) showLobby(banner *banner) ui.Request {
+	next := inRoom
+	switch {
+	case s.Lobby.Trouble != nil:
+		next = inTrouble
+	case s.Lobby.Browsing:
+		next = browsing
+	case s.phase <= inTrouble && (s.Kind == ui.AgainstBots || !s.arrived()):
+		next = arriving
+	case s.Lobby.Room.Name == "":
+		return ui.Home{}
+	}
+	if next == s.phase {
+		return nil
+	}
+	s.phase = next
+	switch next {
+	case inTrouble:
+		s.room = nil
+		return ui.Show{Screen: room.Trouble(s.Session)}
+	case browsing:
+		s.room = nil
+		if s.Kind == ui.QuickMatch {
+			s.Kind = ui.Joined
+		}
+		return ui.Show{Screen: room.NewList(s.Session)}
+	case inRoom:
+		if s.Kind == ui.Joined && s.Lobby.Room.Kind == proto.OnlineRoom {
+			s.Kind = ui.QuickMatch
+		}
+		if s.room == nil {
+			s.room = room.New(s.Session)
+		}
+		banner.dropChat()
+		return ui.Show{Screen: s.room}
+	default:
+		return ui.Show{Screen: &dialog.Wait{Text: "Joining…"}}
+	}
+}

@@ -1,0 +1,318 @@
+package app
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/screen/dialog"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
+)
+
+// sessions starts and ends the player's stay in a lobby and their games alone. There
+// may be one of each. A game alone then has the screen and the keys.
+type sessions struct {
+	env     *ui.Env
+	machine *Machine
+	storage *storage
+	jobs    *jobs
+	banner  *banner
+
+	lobby      *lobbySession // nil outside lobbies
+	solo       *soloSession  // nil outside games alone and their results
+	connecting *connection   // nil unless a lobby is being reached
+
+	name      proto.Name // to join a host's lobby under, instead of the usual one
+	roundTrip time.Duration
+}
+
+// match is the running or last match of the session in view; nil if there is none.
+func (s *sessions) match() *player.Match {
+	switch {
+	case s.solo != nil:
+		return s.solo.match
+	case s.lobby != nil && s.lobby.phase > arriving:
+		return s.lobby.match
+	}
+	return nil
+}
+
+func (s *sessions) playing() bool { return s.match() != nil && !s.match().Over() }
+
+func (s *sessions) running() bool { return s.playing() && !s.match().Paused() }
+
+func (s *sessions) watching() bool {
+	return s.lobby != nil && s.lobby.Lobby.Room.Playing && !s.playing()
+}
+
+// wakeAt is when a player is next due for a Tick; zero for never.
+func (s *sessions) wakeAt() (at time.Time) {
+	if s.solo != nil && s.solo.playing() {
+		at = s.solo.deadline
+	}
+	if s.lobby != nil {
+		at = earlier(at, s.lobby.deadline)
+	}
+	return at
+}
+
+// step passes a message to the players that it is for, and follows where it leads.
+func (s *sessions) step(msg player.Msg) ui.Request {
+	switch msg := msg.(type) {
+	case player.Request:
+		s.ask(msg)
+		return nil
+	case player.Tick, player.Release, player.ReleaseAll:
+		return batch(s.stepSolo(msg), s.stepLobby(msg))
+	case player.Tap, player.Hold, player.Pause, player.Resign:
+		if s.solo != nil {
+			return s.stepSolo(msg)
+		}
+	}
+	return s.stepLobby(msg)
+}
+
+// batch allocates nothing for a step that leads nowhere, as most do.
+func batch(first, second ui.Request) ui.Request {
+	if first == nil {
+		return second
+	}
+	return ui.Batch{first, second}
+}
+
+func (s *sessions) stepSolo(msg player.Msg) ui.Request {
+	if s.solo == nil {
+		return nil
+	}
+	return s.solo.update(s.env.Now, s.storage, msg)
+}
+
+func (s *sessions) stepLobby(msg player.Msg) ui.Request {
+	l := s.lobby
+	if l == nil {
+		return nil
+	}
+	l.send(s.env.Now, msg)
+	l.sendPending(s.env.Now)
+	show := l.followMatch(s.env, s.storage)
+	if l.playing() {
+		s.endSolo()
+	}
+	return batch(show, s.followLobby())
+}
+
+// followLobby reacts to whatever has changed in the lobby.
+func (s *sessions) followLobby() ui.Request {
+	l := s.lobby
+	chat, onlyChat, changed := l.news()
+	switch {
+	case !changed:
+		return nil
+	case l.phase == idle && l.Lobby.Room.Name != "" && len(l.pending) == 0:
+		return s.comeBack()
+	case chat.From != "" && (l.phase == idle || l.phase == browsing || l.phase == inGame && l.WithPeople()):
+		// These have no chat panel.
+		s.banner.showChat(s.env.Now, l.Lobby, chat)
+		return ui.Redraw{}
+	case l.phase == idle, onlyChat && chat.From != l.Lobby.Name && chat.From != proto.HostName:
+		return ui.RedrawSoon{}
+	}
+	requests := ui.Batch{ui.Redraw{}, s.showLobby(false)}
+	if l.address != "" && l.Lobby.Joined {
+		requests = append(requests, rememberHost(s.env.Settings, l.address))
+		l.address = ""
+	}
+	if l.phase == arriving {
+		requests = append(requests, l.followArrival(s.env, chat))
+	}
+	return requests
+}
+
+// showLobby puts up the lobby's screen, unless a game alone is in view. Only
+// fromGame takes the place of a game or its result.
+func (s *sessions) showLobby(fromGame bool) ui.Request {
+	if l := s.lobby; l == nil || s.solo != nil || l.phase == idle || l.phase == inGame && !fromGame {
+		return nil
+	}
+	return s.lobby.showLobby(s.banner)
+}
+
+// comeBack follows a lobby that has put a returning player in their old room,
+// unless they came back to play alone.
+func (s *sessions) comeBack() ui.Request {
+	if s.solo != nil {
+		s.lobby.leaveRoom(s.env.Now, s.storage)
+		return nil
+	}
+	s.lobby.phase = starting
+	return s.lobby.showLobby(s.banner)
+}
+
+// rememberHost puts an address first among the recent hosts.
+func rememberHost(settings profile.Settings, address string) ui.Request {
+	if slices.Index(settings.Recent, address) == 0 {
+		return nil
+	}
+	others := slices.DeleteFunc(slices.Clone(settings.Recent), func(old string) bool { return old == address })
+	settings.Recent = append([]string{address}, others[:min(len(others), profile.MaxRecent-1)]...)
+	return ui.ChangeSettings(settings)
+}
+
+// startSolo ends any game alone, and starts another above so many screens.
+func (s *sessions) startSolo(request ui.Request, depth int) ui.Request {
+	if s.jobs.busy() { // the game could not be saved
+		return failure("Cannot start the game", errBusy)
+	}
+	s.endSolo()
+	s.solo = &soloSession{depth: depth}
+	dealt := dealtMsg{session: s.solo}
+	switch r := request.(type) {
+	case ui.PlayFrom:
+		s.solo.from, dealt.setup = &r.Setup, r.Setup
+	case ui.PlaySolo:
+		s.storage.loadBests()
+		var command *ui.Command
+		dealt.setup, command = s.solo.deal(s.env, s.storage.profile, r.Mode)
+		if command != nil {
+			s.jobs.queue(nil, *command)
+			return nil
+		}
+	}
+	return s.beginSolo(dealt)
+}
+
+func (s *sessions) beginSolo(dealt dealtMsg) ui.Request {
+	switch {
+	case dealt.session != s.solo: // the player has moved on
+		if dealt.refereed != nil {
+			dealt.refereed.Abandon()
+		}
+		return nil
+	case dealt.err != nil:
+		s.solo = nil
+		return showAbove{ui.Show{Screen: dialog.Error(ui.Sentence("cannot start the game: " + dealt.err.Error()))}, dealt.session.depth}
+	}
+	return ui.Batch{s.solo.begin(s.env, dealt), ui.Play{Msg: player.Tick{}}, holdKeys{}}
+}
+
+func (s *sessions) endSolo() {
+	s.stepSolo(player.Quit{})
+	s.solo = nil
+}
+
+// openLobby replaces the lobby session.
+func (s *sessions) openLobby(route Lobby, config client.Config) {
+	s.closeLobby()
+	s.lobby = newLobbySession(s.env, route, config, s.jobs.send)
+	s.lobby.send(s.env.Now, player.TerminalRoundTrip(s.roundTrip))
+}
+
+// openHostLobby connects to the lobby of the host that the player is on.
+func (s *sessions) openHostLobby(where proto.Join) {
+	host := s.env.Host
+	s.openLobby(hostLobby(host), client.Config{Name: s.name, Visit: where, Renumber: s.name == "", Reconnect: host.Reconnect})
+	s.env.Lobby = s.lobby.Lobby
+}
+
+// closeLobby stops any connecting, and leaves the game and the lobby properly.
+func (s *sessions) closeLobby() {
+	if s.connecting != nil {
+		s.connecting.cancel()
+		s.connecting = nil
+	}
+	if s.lobby != nil {
+		s.lobby.close(s.env.Now, s.storage, s.jobs)
+		s.lobby, s.env.Lobby = nil, nil
+	}
+}
+
+// goHome leaves any game and room. The connection to a host's lobby stays.
+func (s *sessions) goHome() {
+	s.endSolo()
+	s.banner.dropChat()
+	switch {
+	case s.env.Host == nil:
+		s.closeLobby()
+	case s.lobby == nil || s.lobby.Lobby.Trouble != nil:
+		s.openHostLobby(proto.Join{Intent: proto.Idle})
+	case s.lobby.phase != idle:
+		s.lobby.leaveRoom(s.env.Now, s.storage)
+	}
+}
+
+// enter leaves any game for a room. Against bots that is a room of a host's own
+// lobby where there is one, so that its limits apply.
+func (s *sessions) enter(kind ui.SessionKind, where proto.Join, bots *ui.PlayBots) ui.Request {
+	s.endSolo()
+	switch {
+	case s.env.Host == nil && bots != nil:
+		s.openLobby(s.machine.Embedded(), client.Config{Visit: where, Renumber: true})
+	case s.env.Host != nil && (s.lobby == nil || s.lobby.Lobby.Trouble != nil):
+		s.openHostLobby(where)
+	default:
+		s.lobby.quitGame(s.env.Now, s.storage)
+		s.lobby.ask(s.env.Now, player.JoinRoom(where))
+	}
+	s.lobby.expect(kind, bots)
+	return ui.Batch{ui.Play{Msg: player.Tick{}}, holdKeys{}}
+}
+
+// ask sends a request to the lobby. On a host it first mends a connection that has failed.
+func (s *sessions) ask(request player.Request) {
+	if s.lobby != nil && s.lobby.phase == idle && s.lobby.Lobby.Trouble != nil {
+		s.openHostLobby(proto.Join{Intent: proto.Idle})
+	}
+	if s.lobby != nil {
+		s.lobby.ask(s.env.Now, request)
+	}
+}
+
+// rename joins a host's lobby afresh, because a connection keeps its name.
+func (s *sessions) rename() {
+	if s.lobby == nil || s.lobby.phase != idle {
+		return
+	}
+	queued := s.lobby.Lobby.Queued
+	s.name = ""
+	s.openHostLobby(proto.Join{Intent: proto.Idle})
+	if queued {
+		s.ask(player.Request{Message: proto.Queue{Queued: true}})
+	}
+}
+
+func (s *sessions) setRoundTrip(d time.Duration) {
+	s.roundTrip = d
+	if s.lobby != nil {
+		s.lobby.send(s.env.Now, player.TerminalRoundTrip(d))
+	}
+}
+
+// connect starts to reach a lobby for a ui.Connect or a ui.StartHost.
+func (s *sessions) connect(request ui.Request) ui.Request {
+	s.goHome()
+	s.connecting = connect(s.jobs, s.machine, request)
+	return ui.Show{Screen: s.connecting.waitScreen()}
+}
+
+func (s *sessions) finishConnecting(msg connectedMsg) ui.Request {
+	c := s.connecting
+	switch {
+	case msg.connection != c: // it was cancelled
+		return nil
+	case msg.err != nil:
+		return ui.Show{Screen: dialog.Error(ui.Sentence(msg.err.Error()), dialog.Retry(c.request))}
+	}
+	c.accepted = true
+	if to, ok := c.request.(ui.Connect); ok {
+		s.openLobby(msg.lobby, client.Config{Name: to.Name, Renumber: to.Name == "" && !msg.lobby.Direct, Visit: proto.Join{Room: to.Room}})
+		s.lobby.expect(ui.Joined, nil)
+		s.lobby.address = to.Address
+	} else {
+		s.openLobby(msg.lobby, client.Config{Renumber: true})
+		s.lobby.expect(ui.Hosting, nil)
+	}
+	return ui.Play{Msg: player.Tick{}}
+}

@@ -1,0 +1,109 @@
+package app
+
+import (
+	"context"
+	"math/rand/v2"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/referee"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/match"
+	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto/client"
+)
+
+// soloSession is one game alone. It has no player until its setup is known.
+type soloSession struct {
+	driver
+	from     *engine.Setup // set if a screen gave the setup
+	depth    int           // how many screens lie below its own
+	refereed referee.Game  // nil unless a host follows the game
+}
+
+// dealtMsg brings the setup of a solo game.
+type dealtMsg struct {
+	session  *soloSession
+	setup    engine.Setup
+	refereed referee.Game
+	err      error
+}
+
+// deal finds a setup for a mode. It returns a command in its place if that takes
+// a disk or a host.
+func (s *soloSession) deal(env *ui.Env, saved profile.Profile, mode engine.Mode) (engine.Setup, *ui.Command) {
+	setup := match.Deal(mode, 1, rand.New(rand.NewPCG(player.NewSeed(), 0)))[0]
+	host, name := env.Host, env.Name()
+	switch {
+	case mode == engine.Zen:
+		return setup, &ui.Command{Run: func(ctx context.Context) (tea.Msg, error) {
+			zen, err := saved.Zen(ctx)
+			if putAway, ok := zen.Setup(); ok {
+				return dealtMsg{session: s, setup: putAway}, nil
+			}
+			return dealtMsg{session: s, setup: setup, err: err}, nil
+		}}
+	case host != nil && host.Solo != nil && mode.Info().Leaderboard:
+		return setup, &ui.Command{Run: func(ctx context.Context) (tea.Msg, error) {
+			game, err := host.Solo.Deal(ctx, mode, name)
+			if err != nil {
+				return dealtMsg{session: s, err: err}, nil
+			}
+			return dealtMsg{session: s, setup: game.Setup(), refereed: game}, nil
+		}}
+	case mode == engine.Daily:
+		setup.PieceSeed = profile.DailySeed(nil, env.Now)
+	}
+	return setup, nil
+}
+
+// begin starts the countdown.
+func (s *soloSession) begin(env *ui.Env, dealt dealtMsg) ui.Request {
+	config := playerConfig(env, client.Config{})
+	config.SendTrack = dealt.refereed != nil
+	s.player, s.refereed = player.SoloFrom(env.Now, config, dealt.setup), dealt.refereed
+	s.begun()
+	s.screens = soloScreens(env, ui.Session{Kind: ui.Solo, From: s.from}, s.match)
+	return showAbove{ui.Show{Screen: s.screens.play}, s.depth}
+}
+
+// update passes a message to the player, and shows the result when the game ends.
+func (s *soloSession) update(now time.Time, storage *storage, msg player.Msg) ui.Request {
+	if !s.playing() {
+		return nil
+	}
+	s.step(now, msg)
+	if s.refereed != nil {
+		s.refereed.Follow(s.match)
+	}
+	if !s.justEnded() {
+		return nil
+	}
+	return showAbove{ui.Show{Screen: s.screens.result(s.save(storage))}, s.depth}
+}
+
+// save returns the record that is being saved, if one is.
+func (s *soloSession) save(storage *storage) *replay.Replay {
+	if s.from != nil {
+		return nil
+	}
+	if game := s.match.Game(); game.Mode() == engine.Zen {
+		storage.putZenAway(game)
+	}
+	if !worthSaving(s.match) {
+		if s.refereed != nil {
+			s.refereed.Abandon()
+		}
+		return nil
+	}
+	record, save := s.match.Replay(), storage.profile.Record
+	if s.refereed != nil {
+		save = s.refereed.Finish
+	}
+	storage.record(record, save)
+	return record
+}

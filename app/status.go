@@ -1,0 +1,94 @@
+package app
+
+import (
+	"fmt"
+	"time"
+
+	"charm.land/bubbles/v2/key"
+
+	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
+)
+
+// An invitation is answered with Ctrl, so that no stray key of a game can do it.
+var (
+	keyAccept  = ui.Bind("", "", "ctrl+y")
+	keyDecline = ui.Bind("", "", "ctrl+n")
+)
+
+// status is what the top row says of the lobby on every screen: an invitation, a lost
+// connection, or a place in the queue.
+type status struct {
+	invitation   proto.Invitation
+	answerBy     time.Time // zero once it is answered or withdrawn
+	queuedAt     time.Time // zero unless the player is in the queue
+	reconnecting bool
+}
+
+// update reports whether the status has changed. lobby may be nil.
+func (s *status) update(now time.Time, lobby *client.View) bool {
+	before := *s
+	if lobby == nil || lobby.Trouble != nil {
+		*s = status{}
+		return *s != before
+	}
+	if lobby.Invitation != s.invitation {
+		s.invitation, s.answerBy = lobby.Invitation, now.Add(time.Duration(lobby.Invitation.Seconds)*time.Second)
+	}
+	if !lobby.Queued {
+		s.queuedAt = time.Time{}
+	} else if s.queuedAt.IsZero() {
+		s.queuedAt = now
+	}
+	s.reconnecting = lobby.Reconnecting
+	return *s != before
+}
+
+func (s *status) invited(now time.Time) bool { return now.Before(s.answerBy) }
+
+// answer takes keyAccept or keyDecline.
+func (s *status) answer(msg ui.KeyMsg) ui.Request {
+	s.answerBy = time.Time{}
+	if key.Matches(msg, keyAccept) {
+		return ui.EnterLobby{Intent: proto.Play, Room: s.invitation.Room}
+	}
+	return ui.Ask(proto.Decline{Room: s.invitation.Room})
+}
+
+func invitationText(invitation proto.Invitation) string {
+	name := draw.Name(invitation.From)
+	switch invitation.Reason {
+	case proto.Paired:
+		return "Ranked duel with " + name
+	case proto.Challenged:
+		return name + " challenges you"
+	default:
+		return name + " wants to play"
+	}
+}
+
+func (s *status) draw(f *draw.Frame) {
+	switch {
+	case f.Before(s.answerBy):
+		left := s.answerBy.Sub(f.Now) - 1
+		f.Before(f.Now.Add(left%time.Second + 1))
+		answers := fmt.Sprintf("ctrl+y play · ctrl+n no · %2d s", left/time.Second+1)
+		who := draw.Fit(invitationText(s.invitation), f.Window().Dx()-draw.Width(answers)-5)
+		drawLabel(f, 0, who+" · "+answers, draw.NoticeStyle)
+	case s.reconnecting:
+		drawLabel(f, 0, "Reconnecting…", canvas.Style{FG: theme.Alarm.FG, Attr: canvas.Reverse})
+	case !s.queuedAt.IsZero():
+		waited := f.Now.Sub(s.queuedAt)
+		f.Before(s.queuedAt.Add(waited.Truncate(time.Second) + time.Second))
+		drawLabel(f, 0, "queued for a duel "+ui.Clock(waited), theme.Title)
+	}
+}
+
+// drawLabel puts a text in the middle of a row, and leaves the rest of the row alone.
+func drawLabel(f *draw.Frame, y int, text string, style canvas.Style) {
+	f.Centre(f.Window(), y, " "+text+" ", style)
+}
