@@ -47,7 +47,7 @@ func (s *soloSession) deal(env *ui.Env, saved profile.Profile, mode engine.Mode)
 			}
 			return dealtMsg{session: s, setup: setup, err: err}, nil
 		}}
-	case host != nil && host.Solo != nil && mode.Info().Leaderboard:
+	case host != nil && mode.Info().Leaderboard:
 		return setup, &ui.Command{Run: func(ctx context.Context) (tea.Msg, error) {
 			game, err := host.Solo.Deal(ctx, mode, name)
 			if err != nil {

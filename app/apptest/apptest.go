@@ -18,6 +18,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/referee"
 )
 
 // What a terminal sends for these keys.
@@ -56,6 +57,13 @@ func Start(t *testing.T, config app.Config) *Client {
 	}
 	if config.Host == nil && config.Machine == nil {
 		config.Machine = MachineTo(NewLobby(t))
+	}
+	if config.Host != nil && config.Host.Solo == nil {
+		host := *config.Host
+		host.Solo = referee.Solo{Profile: config.Profile, Trusted: true, DailySeed: func(_ context.Context, now time.Time) (int, error) {
+			return profile.DailySeed([]byte("a host's secret"), now), nil
+		}}
+		config.Host = &host
 	}
 	config.Name = cmp.Or(config.Name, "mia")
 	ctx, cancel := context.WithCancel(context.Background())

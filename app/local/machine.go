@@ -34,7 +34,7 @@ type sshAddress string
 
 func (a sshAddress) Error() string { return "joining " + string(a) }
 
-func (m machine) join(ctx context.Context, address string, _ app.Trust) (app.Lobby, error) {
+func (m machine) join(ctx context.Context, address string) (app.Lobby, error) {
 	if err := CheckAddress(address); err != nil {
 		return app.Lobby{}, err
 	}

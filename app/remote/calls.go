@@ -7,6 +7,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 // Each method here calls the method of [service] that it names.
@@ -20,6 +21,14 @@ func (l leaders) Leaders(ctx context.Context, mode engine.Mode, limit int) ([]re
 
 func (l leaders) Ratings(ctx context.Context, limit int) ([]record.RatedPlayer, error) {
 	return call[[]record.RatedPlayer](ctx, l.client, "Ratings", limit)
+}
+
+func (l leaders) YesterdaysDaily(ctx context.Context, limit int) ([]record.Leader, error) {
+	return call[[]record.Leader](ctx, l.client, "YesterdaysDaily", limit)
+}
+
+func (l leaders) Player(ctx context.Context, name proto.Name) (record.PlayerPage, error) {
+	return call[record.PlayerPage](ctx, l.client, "Player", name)
 }
 
 func (l leaders) Replay(ctx context.Context, id string) (*replay.Replay, error) {

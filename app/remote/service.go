@@ -175,6 +175,16 @@ func (s *service) Ratings(limit int, rows *[]record.RatedPlayer) (err error) {
 	return err
 }
 
+func (s *service) YesterdaysDaily(limit int, rows *[]record.Leader) (err error) {
+	*rows, err = s.visit.Host.Store.YesterdaysDaily(s.ctx, boundRows(limit))
+	return err
+}
+
+func (s *service) Player(name proto.Name, page *record.PlayerPage) (err error) {
+	*page, err = s.visit.Host.Store.Player(s.ctx, name)
+	return err
+}
+
 func boundRows(limit int) int { return min(max(limit, 0), maxRows) }
 
 // withAccount runs a call that a guest cannot make.

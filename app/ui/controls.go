@@ -28,6 +28,9 @@ var ControlInfo = map[profile.Control]Control{
 	profile.Hold:      {"Hold", engine.Hold, true},
 	profile.Pause:     {Name: "Pause (alone)"},
 	profile.Retry:     {Name: "Retry (alone)"},
+	profile.Undo:      {"Undo (zen)", engine.Undo, true},
+	profile.Gravity:   {"Gravity (zen)", engine.ToggleGravity, true},
+	profile.Hint:      {Name: "Hint (zen)"},
 }
 
 // FirstKeys labels the first key of each control.

@@ -10,6 +10,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/referee"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 // HostServices is the one way from the screens to a host. Its methods may wait
@@ -44,6 +45,8 @@ type Leaders interface {
 	Replays
 	Leaders(ctx context.Context, mode engine.Mode, limit int) ([]record.Leader, error)
 	Ratings(ctx context.Context, limit int) ([]record.RatedPlayer, error)
+	YesterdaysDaily(ctx context.Context, limit int) ([]record.Leader, error)
+	Player(ctx context.Context, name proto.Name) (record.PlayerPage, error)
 }
 
 // Account is what a visitor with an ssh key may do to their account.
