@@ -27,6 +27,9 @@ type lobbySession struct {
 	revision int          // of the lobby's view, when it was last followed
 	heard    int          // lines of chat by then
 
+	refusal   string    // the lobby's last line while the player was arriving
+	refusedAt time.Time // when that counts as a refusal; zero for never
+
 	pending []player.Msg  // to send once the lobby has welcomed the player
 	bots    *ui.PlayBots  // to ask for, once in a room
 	unsaved *player.Field // the player's game, until it is saved
@@ -45,6 +48,9 @@ const (
 	inRoom
 	inGame // or its result
 )
+
+// refusalWait tells a refusal from a line of the room being left, which an arrival follows at once.
+const refusalWait = 500 * time.Millisecond
 
 // maxPendingRequests is more than a person's keys ask of a lobby while it is being dialled.
 const maxPendingRequests = 16
@@ -75,6 +81,7 @@ func (s *lobbySession) expect(kind ui.SessionKind, bots *ui.PlayBots) {
 		s.Invite = nil
 	}
 	s.phase, s.room, s.leaving, s.revision = starting, nil, s.Lobby.Room.Name, -1
+	s.refusedAt = time.Time{}
 }
 
 func (s *lobbySession) online() bool {
@@ -184,19 +191,29 @@ func (s *lobbySession) news() (chat proto.Chat, onlyChat, changed bool) {
 // arrived reports whether the player is in the room that they asked for.
 func (s *lobbySession) arrived() bool { return s.Lobby.Room.Name != "" && s.leaving == "" }
 
-// followArrival asks for the bots once the player is in their room. Until the player
-// or the bots are seated, the lobby speaks only to refuse.
+// followArrival asks for the bots once the player is in their room, and notes what may be a refusal.
 func (s *lobbySession) followArrival(env *ui.Env, chat proto.Chat) ui.Request {
-	seated := s.arrived() && (s.Kind != ui.AgainstBots || s.Lobby.Present() > 1)
-	switch {
-	case chat.From == proto.HostName && !seated:
-		return ui.Batch{ui.Home{}, ui.Push{Screen: dialog.Error(proto.Clean(chat.Text))}}
-	case s.bots != nil && s.arrived():
-		bots := *s.bots
-		s.bots = nil
-		return ui.StartWithBots(env, bots.Count, bots.Level)
+	if chat.From == proto.HostName {
+		s.refusal, s.refusedAt = chat.Text, env.Now.Add(refusalWait)
 	}
-	return nil
+	if s.bots == nil || !s.arrived() {
+		return nil
+	}
+	bots := *s.bots
+	s.bots = nil
+	return ui.StartWithBots(env, bots.Count, bots.Level)
+}
+
+// showRefusal gives up on a room if the lobby has spoken, and has not seated the player or their bots.
+func (s *lobbySession) showRefusal(now time.Time) ui.Request {
+	if s.refusedAt.IsZero() || now.Before(s.refusedAt) {
+		return nil
+	}
+	s.refusedAt = time.Time{}
+	if s.phase != arriving || s.arrived() && s.Lobby.Present() > 1 {
+		return nil
+	}
+	return ui.Batch{ui.Home{}, ui.Push{Screen: dialog.Error(proto.Clean(s.refusal))}}
 }
 
 // showLobby puts up the screen that fits the player's place in the lobby.

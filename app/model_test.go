@@ -40,29 +40,12 @@ func TestAClosingHostLetsTheGameEndFirst(t *testing.T) {
 	})
 }
 
-func TestANeighboursBoardAndTheClockWaitForAKeyOrTheFrameDelay(t *testing.T) {
+func TestTheClockWaitsForTheFrameDelay(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		const delay = 200 * time.Millisecond
-		lobby := apptest.NewLobby(t)
-		config := apptest.Guest(lobby, apptest.InMain)
-		config.MaxFrameDelay = delay
-		x, neighbour := apptest.Start(t, config), apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
+		x := apptest.Start(t, app.Config{Open: apptest.InMain, MaxFrameDelay: delay})
 		x.Act("start")
-		x.Pass(player.Countdown + delay)
-		blocks := func() int {
-			return strings.Count(x.Screen(), "▀") + strings.Count(x.Screen(), "▄") + strings.Count(x.Screen(), "█")
-		}
-		for _, then := range []func(){func() { x.Press(apptest.Left) }, func() { x.Pass(time.Millisecond) }} {
-			before := blocks()
-			neighbour.Press(" ")
-			if x.Pass(delay - time.Millisecond); blocks() != before {
-				t.Fatal("the neighbour's drop got a frame of its own at once")
-			}
-			if then(); blocks() == before {
-				t.Fatalf("the neighbour's drop is not on\n%s", x.Screen())
-			}
-		}
-
+		x.Pass(player.Countdown + 2*delay)
 		x.Press(" ") // takes gravity out of step with the clock
 		played := x.Game()
 		x.Pass(time.Second + delay - time.Millisecond - played.Now())

@@ -112,6 +112,7 @@ func TestAHostsRefusalOfBotsIsShown(t *testing.T) {
 		t.Cleanup(host.Close)
 		x := apptest.Start(t, apptest.Guest(host, app.Opening{}))
 		x.Press(apptest.Enter)
+		x.Pass(time.Second)
 		x.See("Oh noes", "too many bots")
 		x.Press(apptest.Escape)
 		x.See("Quick play")

@@ -54,7 +54,7 @@ func (s *sessions) wakeAt() (at time.Time) {
 		at = s.solo.deadline
 	}
 	if s.lobby != nil {
-		at = earlier(at, s.lobby.deadline)
+		at = earlier(at, earlier(s.lobby.deadline, s.lobby.refusedAt))
 	}
 	return at
 }
@@ -80,6 +80,9 @@ func batch(first, second ui.Request) ui.Request {
 	if first == nil {
 		return second
 	}
+	if second == nil {
+		return first
+	}
 	return ui.Batch{first, second}
 }
 
@@ -101,7 +104,7 @@ func (s *sessions) stepLobby(msg player.Msg) ui.Request {
 	if l.playing() {
 		s.endSolo()
 	}
-	return batch(show, s.followLobby())
+	return batch(batch(show, l.showRefusal(s.env.Now)), s.followLobby())
 }
 
 // followLobby reacts to whatever has changed in the lobby.

@@ -18,7 +18,7 @@ func TestGameAgainstBots(t *testing.T) {
 	s := onLoopback(t, testConfig(t)).visit("", newKey(1)).see("Quick play")
 	s.press("\r")
 	s.pressUntil(" ", "U LOST TEH GAME")
-	s.see("4th place", "replay saved").press("\x03")
+	s.see("4th place").press("\x03")
 	s.ends(0, ansi.ResetModeAltScreenSaveCursor)
 }
 

@@ -54,12 +54,12 @@ func (s Session) Field() *player.Field {
 // WithPeople reports whether other people can be in the room.
 func (s Session) WithPeople() bool { return s.Kind != Solo && s.Kind != AgainstBots }
 
-// StartWithBots asks the lobby to add bots, and to start once they are seated.
+// StartWithBots asks the lobby for bots and the rules last chosen against them, and to start once they are seated.
 func StartWithBots(env *Env, count int, level bot.Level) Request {
 	count = min(count, env.MaxBots())
 	return Batch{
-		Ask(proto.AddBots{Level: int(level), Count: count}),
 		Ask(proto.SetRules{Rules: proto.Rules(env.Settings.BotRules.Info().Wire)}),
+		Ask(proto.AddBots{Level: int(level), Count: count}),
 		Play{player.StartAt(1 + count)},
 	}
 }

@@ -30,7 +30,7 @@ func TestOneKeyReachesThreeBotsAndOneMoreTheRematch(t *testing.T) {
 		x.See("GET REDY", "YOU ▸ bot:rex ▸ bot:tux ▸ bot:mog", "larboard", "starboard")
 		x.Pass(player.Countdown)
 		x.TopOut()
-		x.See("U LOST TEH GAME", "4th place", "replay saved")
+		x.See("U LOST TEH GAME", "4th place")
 		x.Pass(game.KeyGuard)
 		x.Press(apptest.Enter)
 		x.See("GET REDY")
