@@ -106,7 +106,7 @@ func limitFlags(flags *pflag.FlagSet, l *host.Limits) {
 	number(&l.Connections, "max-connections", "connections in all")
 	number(&l.AddressConnections, "max-address-connections", "connections from one address, or one IPv6 /64")
 	number(&l.ConnectionsPerMinute, "max-connection-rate", "new connections a minute from one address")
-	number(&l.Channels, "max-channels", "channels on one ssh connection")
+	number(&l.Channels, "max-channels", "sessions on one ssh connection, and streams in one tunnel")
 	number(&l.Rooms, "max-rooms", "open rooms that one player has made")
 	number(&l.AddressRooms, "max-address-rooms", "open rooms that one address has made")
 	number(&l.TotalRooms, "max-total-rooms", "open rooms in all")
