@@ -50,7 +50,7 @@ func Run(ctx context.Context, config Config) error {
 		}
 		err = joinURL(ctx, config.Profile, app.Opening{Screen: app.Join, Address: string(address)})
 		if err == nil || ctx.Err() != nil {
-			return nil
+			return err
 		}
 		select {
 		case notices <- app.Notice(ui.Sentence(err.Error())):

@@ -16,9 +16,10 @@ import (
 )
 
 // Each call has a stream of its own, and travels as JSON-RPC.
+const callService tunnel.Service = "call"
+
 const (
-	callService tunnel.Service = "call"
-	serviceName                = "Host"
+	serviceName = "Host"
 
 	maxRequest = 1 << 20
 	maxReply   = 8 << 20 // room for the largest replay

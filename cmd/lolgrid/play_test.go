@@ -22,7 +22,7 @@ func TestReplayAsJSONHasALineForEachBoard(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &board); err != nil {
 			t.Fatal(err)
 		}
-		for _, name := range strings.Fields("name mode ms pieces lines sent pps apm kpp faults") {
+		for name := range strings.FieldsSeq("name mode ms pieces lines sent pps apm kpp faults") {
 			if board[name] == nil {
 				t.Errorf("no %q in %s", name, line)
 			}

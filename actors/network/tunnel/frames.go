@@ -88,7 +88,8 @@ func (c *frameConn) Write(p []byte) (int, error) {
 	frame := p
 	switch {
 	case c.header != nil:
-		frame, c.header = append(c.header, p...), nil
+		c.header = append(c.header, p...)
+		frame, c.header = c.header, nil
 	case bodySize(p) > 0:
 		c.header = append(make([]byte, 0, 128), p...)
 		return len(p), nil
