@@ -78,6 +78,7 @@ homebrew_casks:
       - man/lolgrid-serve.1
       - man/lolgrid-sprint.1
       - man/lolgrid-ssh.1
+      - man/lolgrid-tbp.1
     completions:
       bash: completions/lolgrid.bash
       fish: completions/lolgrid.fish

@@ -43,7 +43,7 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		client.command("bots", "Play against bots", app.Bots),
 		client.sshCommand(), client.joinCommand(), client.replayCommand(),
-		newServe(), newBot(), newBackup(), newRestore(), newManuals(),
+		newServe(), newBot(), newTBP(), newBackup(), newRestore(), newManuals(),
 	)
 	root.AddCommand(client.modeCommands()...)
 	return root
