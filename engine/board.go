@@ -34,6 +34,18 @@ const kinds = int(O)
 
 func (c Cell) isPiece() bool { return c >= I && c <= O }
 
+// Shaded returns the second shade of a piece's cell, which tells it from a piece of
+// the same kind that it touches. Only [Game.ShadedBoard] has such cells.
+func (c Cell) Shaded() Cell { return c + Penalty }
+
+// Unshaded returns a cell without its shade.
+func (c Cell) Unshaded() Cell {
+	if c > Penalty {
+		return c - Penalty
+	}
+	return c
+}
+
 // Board holds the visible locked cells, top row first.
 type Board [Height][Width]Cell
 
@@ -56,12 +68,62 @@ func stackOf(rows [][Width]Cell) (s Stack) {
 // field holds all the locked cells, top row first: the hidden rows and then the board.
 type field [HiddenRows + Height][Width]Cell
 
-func (f *field) visible() Board { return Board(f[HiddenRows:]) }
+func (f *field) visible() (b Board) {
+	for y := range b {
+		for x, cell := range &f[HiddenRows+y] {
+			b[y][x] = cell.Unshaded()
+		}
+	}
+	return b
+}
 
+// ShadedBoard is [Game.Board] for drawing: see [Cell.Shaded]. The rules ignore shades.
+func (g *Game) ShadedBoard() Board { return Board(g.field[HiddenRows:]) }
+
+// put locks a piece, in the shade that fewer of the cells around it have.
 func (f *field) put(p Piece) {
+	cell := p.Kind
+	if f.touching(p, cell) > f.touching(p, cell.Shaded()) {
+		cell = cell.Shaded()
+	}
 	for _, c := range p.Cells() {
 		if y := HiddenRows + c.Y; y >= 0 {
-			f[y][c.X] = p.Kind
+			f[y][c.X] = cell
+		}
+	}
+}
+
+// touching counts the sides of a piece's cells that touch such a cell.
+func (f *field) touching(p Piece, cell Cell) (sides int) {
+	for _, c := range p.Cells() {
+		for _, next := range [...]Point{{c.X - 1, c.Y}, {c.X + 1, c.Y}, {c.X, c.Y - 1}, {c.X, c.Y + 1}} {
+			if y := HiddenRows + next.Y; y >= 0 && y < len(f) && next.X >= 0 && next.X < Width && f[y][next.X] == cell {
+				sides++
+			}
+		}
+	}
+	return sides
+}
+
+// shades returns the shaded cells, with bit y of a column for row y.
+func (f *field) shades() (columns [Width]uint32) {
+	for y := range f {
+		for x, cell := range f[y] {
+			if cell > Penalty {
+				columns[x] |= 1 << y
+			}
+		}
+	}
+	return columns
+}
+
+// shade puts back what shades returned.
+func (f *field) shade(columns [Width]uint32) {
+	for y := range f {
+		for x, cell := range f[y] {
+			if cell.isPiece() && columns[x]&(1<<y) != 0 {
+				f[y][x] = cell.Shaded()
+			}
 		}
 	}
 }

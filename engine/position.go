@@ -47,7 +47,7 @@ func (g *Game) Position() Position {
 	})
 	for _, row := range slices.Backward(g.field[len(g.field)-g.stack.Height():]) {
 		for pair := range slices.Chunk(row[:], 2) {
-			data = append(data, byte(pair[0]<<4|pair[1]))
+			data = append(data, byte(pair[0].Unshaded()<<4|pair[1].Unshaded()))
 		}
 	}
 	return Position{string(data)}

@@ -23,6 +23,7 @@ type storedGame struct {
 	Now, PullAt, LockAt time.Duration
 	Holes               [pcgSize]byte
 	Counters            [16]int32
+	Shades              [Width]uint32 // which a Position leaves out
 }
 
 type storedPenalty struct {
@@ -54,7 +55,7 @@ func (g *Game) AppendBinary(data []byte) ([]byte, error) {
 		Mode: g.mode, State: g.state,
 		Kind: g.piece.Kind, X: g.piece.x, Y: g.piece.y, Facing: g.piece.facing, LastMove: g.lastMove,
 		Resting: g.fall.resting, Lowest: int8(g.fall.lowest), Queued: uint8(g.queue.size),
-		Now: g.now, PullAt: g.fall.pullAt, LockAt: g.fall.lockAt, Holes: marshalPCG(g.holes),
+		Now: g.now, PullAt: g.fall.pullAt, LockAt: g.fall.lockAt, Holes: marshalPCG(g.holes), Shades: g.field.shades(),
 	}
 	for i, counter := range counters(g) {
 		s.Counters[i] = int32(*counter)
@@ -88,6 +89,7 @@ func (g *Game) UnmarshalBinary(data []byte) error {
 		piece: s.piece(), lastMove: s.LastMove, gravity: true,
 		fall: fall{pullAt: s.PullAt, lockAt: s.LockAt, resting: s.Resting, lowest: int(s.Lowest)},
 	}
+	read.field.shade(s.Shades)
 	for i, counter := range counters(&read) {
 		*counter = int(s.Counters[i])
 	}

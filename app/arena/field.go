@@ -157,6 +157,7 @@ func (v *FieldView) Rival(f *draw.Frame, seat int) draw.Rival {
 	r := draw.Rival{Name: s.name, Game: c.Game(), Team: c.Team, Own: seat == v.field.Own, Out: c.Out && !c.Won}
 	if r.Game == nil {
 		r.Board = c.Board()
+		r.Unseen = r.Board == engine.Board{}
 	}
 	switch {
 	case c.Won:

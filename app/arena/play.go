@@ -72,7 +72,7 @@ func (p *Play) refresh(now time.Time) ui.Request {
 		p.recorder.Drop(game, current.drop)
 		p.callouts.note(now, current.drop)
 	}
-	if current.stats.Pieces != p.shown.stats.Pieces || current.drop != p.shown.drop {
+	if current.stats.Pieces != p.shown.stats.Pieces || current.drop != p.shown.drop || p.match.Over() {
 		p.figures = p.recorder.Figures(game)
 	}
 	p.shown = current

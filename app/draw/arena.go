@@ -86,7 +86,7 @@ func (f *Frame) well(s station, a *Arena) {
 	game := a.Game
 	var picture, falling tiles
 	if !a.Covered {
-		picture = tiles(game.Board())
+		picture = tiles(game.ShadedBoard())
 	}
 	free := picture.headroom()
 	picture.dot()

@@ -117,6 +117,8 @@ func (f *Frame) Roster(area Rect, rivals []Rival) {
 		switch {
 		case r.Out:
 			sign, signStyle = '✗', theme.Quiet
+		case r.Unseen:
+			sign, signStyle = '?', theme.Quiet
 		case room <= dangerRows:
 			sign, signStyle = '!', reversed(theme.Alarm)
 		case room <= engine.Height/2:

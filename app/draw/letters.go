@@ -24,11 +24,14 @@ var digits = [...]glyph{
 	3: {"####", "...#", ".###", "...#", "####"},
 }
 
-// The logo is seven letters, one in each piece's colour.
-var logo = [...]struct {
+// letter is a glyph in the colour of a piece.
+type letter struct {
 	ink  engine.Cell
 	rows glyph
-}{
+}
+
+// The logo is seven letters, one in each piece's colour.
+var logo = []letter{
 	{engine.Z, glyph{"#..", "#..", "#..", "#..", "###"}},
 	{engine.L, glyph{"###", "#.#", "#.#", "#.#", "###"}},
 	{engine.O, glyph{"#..", "#..", "#..", "#..", "###"}},
@@ -38,14 +41,35 @@ var logo = [...]struct {
 	{engine.T, glyph{"##.", "#.#", "#.#", "#.#", "##."}},
 }
 
-const logoAcross, logoDown = 28, 5
+var winner = []letter{
+	{engine.Z, glyph{"#...#", "#...#", "#.#.#", "#.#.#", "#####"}},
+	{engine.L, glyph{"###", ".#.", ".#.", ".#.", "###"}},
+	{engine.O, glyph{"#..#", "##.#", "####", "#.##", "#..#"}},
+	{engine.S, glyph{"#..#", "##.#", "####", "#.##", "#..#"}},
+	{engine.I, glyph{"###", "#..", "##.", "#..", "###"}},
+	{engine.T, glyph{"###", "#.#", "##.", "#.#", "#.#"}},
+}
+
+const logoAcross, winnerAcross, logoDown = 28, 27, 5
 
 // LogoSize is the room that the logo takes at a scale.
 func LogoSize(scale Scale) (width, height int) { return scale.Size(logoAcross, logoDown) }
 
 // Logo draws the name of the game in blocks.
-func (f *Frame) Logo(x, y int, scale Scale) {
-	for _, letter := range logo {
+func (f *Frame) Logo(x, y int, scale Scale) { f.word(x, y, logo, scale) }
+
+// Winner writes WINNER in blocks across an area, as large as fits, and in its last rows.
+func (f *Frame) Winner(area Rect) {
+	for scale := Double; scale >= Half; scale-- {
+		if width, height := scale.Size(winnerAcross, logoDown); width <= area.Dx() && height <= area.Dy() {
+			f.word(Centred(area, width, height).Min.X, area.Max.Y-height, winner, scale)
+			return
+		}
+	}
+}
+
+func (f *Frame) word(x, y int, letters []letter, scale Scale) {
+	for _, letter := range letters {
 		var picture tiles
 		picture.stamp(0, 0, letter.rows, letter.ink)
 		across := len(letter.rows[0])

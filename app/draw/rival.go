@@ -19,6 +19,7 @@ type Rival struct {
 	Team    int          // 0 for none
 	Own     bool         // it is the player's own
 	Out     bool
+	Unseen  bool       // nothing is known of its cells
 	Flash   canvas.Ink // of the frame, while something happens to this player
 	Note    Span       // on the frame's bottom edge
 
@@ -27,7 +28,7 @@ type Rival struct {
 
 func (r *Rival) stack() tiles {
 	if r.Game != nil {
-		return tiles(r.Game.Board())
+		return tiles(r.Game.ShadedBoard())
 	}
 	return tiles(r.Board)
 }
@@ -84,6 +85,9 @@ func (f *Frame) Rival(x, y int, scale Scale, r *Rival) {
 	f.edgeLabel(area, y, Span{r.Name, r.nameStyle()})
 	if r.Team > 0 {
 		f.Text(x, y, strconv.Itoa(r.Team), reversed(theme.Team(r.Team)))
+	}
+	if r.Unseen {
+		f.Centre(inside, y+height/2, "?", theme.Quiet)
 	}
 	if inDanger {
 		f.set(inside.Max.X, y, '!', reversed(theme.Alarm))

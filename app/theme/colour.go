@@ -9,6 +9,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/lucasb-eyer/go-colorful"
+
+	"github.com/lolgrid/lolgrid/engine"
 )
 
 // A terminal of 16 colours has one set of them for every theme, listed by ink, because
@@ -45,9 +47,9 @@ func (s scheme) colours(depth colorprofile.Profile, background Background) []col
 	case depth < colorprofile.ANSI:
 		return nil
 	case depth == colorprofile.ANSI && background == Dark:
-		return basicOnDark
+		return withPlainShades(basicOnDark)
 	case depth == colorprofile.ANSI:
-		return basicOnAny
+		return withPlainShades(basicOnAny)
 	}
 	on := backgrounds[background]
 	cells, cellRange := parseHex(s.cells), on.text
@@ -59,12 +61,33 @@ func (s scheme) colours(depth colorprofile.Profile, background Background) []col
 	return slices.Concat(
 		[]color.Color{nil},
 		cellRange.fit(depth, cells),
+		cellRange.fit(depth, cellRange.shades(cells[:engine.O])),
 		on.text.fit(depth, greys[:1]),
 		luminanceRange{0, 1}.fit(depth, greys[1:2]),
 		// Every move redraws some of the grid, and an indexed colour takes fewer bytes.
 		luminanceRange{0, 1}.fit(colorprofile.ANSI256, greys[2:]),
 		on.text.fit(depth, parseHex(s.text)),
 	)
+}
+
+// withPlainShades gives both shades of a piece one colour, as 16 colours have none to spare.
+func withPlainShades(basic []color.Color) []color.Color {
+	colours := slices.Clone(basic)
+	copy(colours[engine.I.Shaded():], basic[engine.I:engine.O+1])
+	return colours
+}
+
+// shades makes each colour darker, or lighter if the range has no room for that.
+func (r luminanceRange) shades(colours []colorful.Color) []colorful.Color {
+	const factor = 0.6
+	shades := make([]colorful.Color, len(colours))
+	for i, c := range colours {
+		shades[i] = scale(c, factor)
+		if luminance(shades[i]) < r.min {
+			shades[i] = scale(c, 1/factor)
+		}
+	}
+	return shades
 }
 
 func parseHex(list string) (colours []colorful.Color) {

@@ -9,11 +9,11 @@ import (
 
 // The inks. Those below Dim are the cells' own, in the engine's order.
 const (
-	Dim    canvas.Ink = iota + canvas.Ink(engine.Penalty) + 1 // labels and hints
-	Line                                                      // frames
-	Grid                                                      // the dots of an empty well
-	Accent                                                    // titles and the selection
-	Gold                                                      // you, and your attacks
+	Dim    canvas.Ink = iota + canvas.Ink(lastCell) + 1 // labels and hints
+	Line                                                // frames
+	Grid                                                // the dots of an empty well
+	Accent                                              // titles and the selection
+	Gold                                                // you, and your attacks
 	Danger
 	Good
 )

@@ -8,12 +8,15 @@ import (
 // Tile is what one square of a picture shows: a cell of the engine's, or one of those below.
 type Tile = engine.Cell
 
+// lastCell is the last of the engine's cells, which end with the pieces' second shades.
+const lastCell = engine.Penalty + engine.O
+
 // The tiles that are no part of a board.
 const (
-	Dotted    Tile = engine.Penalty + 1 + iota // empty, in the player's own well
-	Glowing                                    // in a line that is being cleared
-	Suggested                                  // where a piece had better go
-	ghosts                                     // one for each piece
+	Dotted    Tile = lastCell + 1 + iota // empty, in the player's own well
+	Glowing                              // in a line that is being cleared
+	Suggested                            // where a piece had better go
+	ghosts                               // one for each piece
 	tiles     = ghosts + engine.O
 )
 
@@ -21,7 +24,7 @@ const (
 func Ghost(kind engine.Cell) Tile { return ghosts + kind - engine.I }
 
 // Solid reports whether a tile is part of a piece or a penalty.
-func Solid(t Tile) bool { return t != engine.Empty && t <= engine.Penalty }
+func Solid(t Tile) bool { return t != engine.Empty && t <= lastCell }
 
 // Sprites are the characters of every tile at every size. They are worked out once,
 // so that drawing a board is only copying.
@@ -75,6 +78,12 @@ func (g *Glyphs) halves(top, bottom Tile) canvas.Cell {
 			style = Plain
 		}
 		return canvas.Narrow(g.Sign(r), style)
+	}
+	if Solid(top) { // too small for shades
+		top = top.Unshaded()
+	}
+	if Solid(bottom) {
+		bottom = bottom.Unshaded()
 	}
 	switch above, below := Solid(top), Solid(bottom); {
 	case above && below && (top == bottom || g.Colourless || g.ASCII):
