@@ -60,8 +60,8 @@ func Start(t *testing.T, config app.Config) *Client {
 	}
 	if config.Host != nil && config.Host.Solo == nil {
 		host := *config.Host
-		host.Solo = referee.Solo{Profile: config.Profile, Trusted: true, DailySeed: func(_ context.Context, now time.Time) (int, error) {
-			return profile.DailySeed([]byte("a host's secret"), now), nil
+		host.Solo = referee.Solo{Profile: config.Profile, Trusted: true, DealDaily: func(_ context.Context, now time.Time) (int, bool, error) {
+			return profile.DailySeed([]byte("a host's secret"), now), true, nil
 		}}
 		config.Host = &host
 	}

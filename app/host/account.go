@@ -55,11 +55,6 @@ func (a limitedAccount) DealDaily(ctx context.Context, now time.Time) (seed int,
 	return a.Account.DealDaily(ctx, now)
 }
 
-func (a limitedAccount) dailySeed(ctx context.Context, now time.Time) (int, error) {
-	seed, _, err := a.DealDaily(ctx, now)
-	return seed, err
-}
-
 // Record also tells the host's owner of a replay that was not saved.
 func (a limitedAccount) Record(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
 	entry, err := a.recordWhatFits(ctx, game)

@@ -68,12 +68,12 @@ func (s *session) appConfig(cpu cpuMeter, by transport) app.Config {
 	boards := h.store.Leaderboards()
 	solo := referee.Solo{
 		Profile: profile.InMemory(), Trusted: by == byTerminal,
-		DailySeed: func(_ context.Context, now time.Time) (int, error) { return h.store.DailySeed(now), nil },
+		DealDaily: func(_ context.Context, now time.Time) (int, bool, error) { return h.store.DailySeed(now), true, nil },
 	}
 	if s.visitor.account != nil {
 		account := limitedAccount{s.visitor.account, c, cpu}
 		services.Account, boards = account, account.Leaderboards()
-		solo.Profile, solo.DailySeed = account, account.dailySeed
+		solo.Profile, solo.DealDaily = account, account.DealDaily
 	}
 	services.Store, services.Solo = limitedLeaderboards{boards, cpu}, solo
 	return app.Config{Profile: solo.Profile, Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay, Thinking: h.thinking, Host: services}

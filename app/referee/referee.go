@@ -26,6 +26,8 @@ type Dealer interface {
 // Game is a solo game that a referee follows. It ends with Finish or Abandon.
 type Game interface {
 	Setup() engine.Setup
+	// Unranked says in a sentence why the game cannot rank, if that is known from the start.
+	Unranked() string
 	// Follow takes what is new in the player's match. Call it after each step. It never blocks.
 	Follow(track Track)
 	// Finish records the referee's replay, with the results of Profile.Record. The
@@ -46,13 +48,14 @@ type Solo struct {
 	Profile profile.Profile
 	// Trusted is for a player in this process, whose timing is never held against them.
 	Trusted bool
-	// DailySeed returns the piece seed of a day. Without it there is no daily game.
-	DailySeed func(ctx context.Context, now time.Time) (int, error)
+	// DealDaily returns the piece seed of a day, and whether the player is yet to see it.
+	// Without it there is no daily game.
+	DealDaily func(ctx context.Context, now time.Time) (seed int, first bool, err error)
 }
 
 // Deal starts a game on seeds that the player cannot choose.
 func (s Solo) Deal(ctx context.Context, mode engine.Mode, name proto.Name) (Game, error) {
-	if !mode.Valid() || !mode.Solo() || mode == engine.Daily && s.DailySeed == nil {
+	if !mode.Valid() || !mode.Solo() || mode == engine.Daily && s.DealDaily == nil {
 		return nil, fmt.Errorf("this host has no solo game of %v", mode)
 	}
 	if err := name.Check(); err != nil {
@@ -60,12 +63,16 @@ func (s Solo) Deal(ctx context.Context, mode engine.Mode, name proto.Name) (Game
 	}
 	now := time.Now()
 	setup := match.Deal(mode, 1, rand.New(rand.NewPCG(player.NewSeed(), player.NewSeed())))[0]
+	var unranked string
 	if mode == engine.Daily {
-		seed, err := s.DailySeed(ctx, now)
+		seed, first, err := s.DealDaily(ctx, now)
 		if err != nil {
 			return nil, err
 		}
 		setup.PieceSeed = seed
+		if !first {
+			unranked = "Only your first attempt of the day is ranked."
+		}
 	}
 	m, err := match.New(match.Config{
 		Played: now, Start: player.Countdown,
@@ -74,22 +81,25 @@ func (s Solo) Deal(ctx context.Context, mode engine.Mode, name proto.Name) (Game
 	if err != nil {
 		return nil, err
 	}
-	return &game{profile: s.Profile, setup: setup, match: m, dealtAt: time.Now()}, nil
+	return &game{profile: s.Profile, setup: setup, unranked: unranked, match: m, dealtAt: time.Now()}, nil
 }
 
 var errStopped = errors.New("the game does not count, because it ran or was paused for too long")
 
 // game needs no timer, because a match does what has come due before each change.
 type game struct {
-	profile profile.Profile
-	setup   engine.Setup
-	match   *match.Match
-	dealtAt time.Time
-	paused  bool
-	err     error // why the game does not count
+	profile  profile.Profile
+	setup    engine.Setup
+	unranked string
+	match    *match.Match
+	dealtAt  time.Time
+	paused   bool
+	err      error // why the game does not count
 }
 
 func (g *game) Setup() engine.Setup { return g.setup }
+
+func (g *game) Unranked() string { return g.unranked }
 
 func (g *game) Follow(track Track) {
 	now := time.Since(g.dealtAt)

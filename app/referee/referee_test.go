@@ -71,7 +71,7 @@ func TestTheRefereeRecordsOnlyATrackThatKeepsTheRules(t *testing.T) {
 }
 
 func TestDealing(t *testing.T) {
-	dealer := Solo{DailySeed: func(context.Context, time.Time) (int, error) { return 77, nil }}
+	dealer := Solo{DealDaily: func(context.Context, time.Time) (int, bool, error) { return 77, true, nil }}
 	if game, err := dealer.Deal(t.Context(), engine.Daily, "ann"); err != nil || game.Setup().PieceSeed != 77 {
 		t.Errorf("the daily game is not on the day's seed: %v", err)
 	}

@@ -34,8 +34,9 @@ type (
 		Name proto.Name
 	}
 	dealReply struct {
-		Setup []byte
-		Error string
+		Setup    []byte
+		Unranked string
+		Error    string
 	}
 	// trackUpdate is a referee.Track.
 	trackUpdate struct {
@@ -95,7 +96,7 @@ func serveSolo(visit Visit) tunnel.Handler {
 			return
 		}
 		setup, err := game.Setup().MarshalBinary()
-		stream.write(dealReply{setup, textOf(err)})
+		stream.write(dealReply{setup, game.Unranked(), textOf(err)})
 		for update := (trackUpdate{}); stream.read(&update); update = (trackUpdate{}) {
 			if update.Finish {
 				started := time.Now()
@@ -131,18 +132,22 @@ func (d dealer) Deal(ctx context.Context, mode engine.Mode, name proto.Name) (re
 		game.Abandon()
 		return nil, err
 	}
+	game.unranked = proto.Clean(reply.Unranked)
 	return game, nil
 }
 
 // soloGame sends a track to the host's referee.
 type soloGame struct {
-	client *Client
-	stream jsonLines
-	setup  engine.Setup
-	paused bool
+	client   *Client
+	stream   jsonLines
+	setup    engine.Setup
+	unranked string
+	paused   bool
 }
 
 func (g *soloGame) Setup() engine.Setup { return g.setup }
+
+func (g *soloGame) Unranked() string { return g.unranked }
 
 func (g *soloGame) Follow(track referee.Track) {
 	if g.paused && !track.Paused() {
