@@ -30,7 +30,9 @@ type connection struct {
 
 	channels    quota
 	newSessions *rate.Limiter
-	sessions    atomic.Int32 // running; each has its own idle timeout
+	sessions    atomic.Int32  // running; each has its own idle timeout
+	pinging     chan struct{} // full while a ping is under way
+	lastPing    atomic.Int64  // the time.Duration that it took
 }
 
 // connectionKey finds a connection in the context that Wish gives to handlers.
@@ -46,7 +48,7 @@ func (h *Host) newConnection(ctx ssh.Context, conn net.Conn) net.Conn {
 	limits, allowance := h.config.Limits, conn.(*limitedConn).allowance
 	address := network.AddrPort(conn.RemoteAddr()).Addr()
 	c := &connection{
-		host: h, ctx: ctx, conn: conn, address: address, allowance: allowance,
+		host: h, ctx: ctx, conn: conn, address: address, allowance: allowance, pinging: make(chan struct{}, 1),
 		log:      h.logSampler.logger(h.config.Log, allowance.logs).With("address", address),
 		channels: quota{limit: limits.Channels}, newSessions: perMinute(limits.ConnectionsPerMinute),
 	}
@@ -79,16 +81,31 @@ func (c *connection) monitor() {
 		case time.Since(lastUsed) >= idleTimeout:
 			c.abort(errIdle)
 		case conn != nil:
-			c.keepAlive(conn)
+			c.ping(keepAliveInterval)
 		}
 	}
 }
 
-// keepAlive asks the client for any answer, and closes the connection if none comes in time.
-func (c *connection) keepAlive(conn gossh.Conn) {
-	defer time.AfterFunc(keepAliveInterval, c.close).Stop()
-	_, _, _ = conn.SendRequest("keepalive@openssh.com", true, nil)
+// ping asks the client for any answer, and closes the connection if none comes in time.
+// Pings take turns, so that one does not measure its wait for another.
+func (c *connection) ping(timeout time.Duration) (answered bool) {
+	defer time.AfterFunc(timeout, c.close).Stop()
+	select {
+	case c.pinging <- struct{}{}:
+		defer func() { <-c.pinging }()
+	case <-c.ctx.Done():
+		return false
+	}
+	start := time.Now()
+	if _, _, err := c.sshConn().SendRequest("keepalive@openssh.com", true, nil); err != nil {
+		return false
+	}
+	c.lastPing.Store(int64(time.Since(start)))
+	return true
 }
+
+// roundTrip is how long the last ping took.
+func (c *connection) roundTrip() time.Duration { return time.Duration(c.lastPing.Load()) }
 
 // sshConn is nil until the handshake is over.
 func (c *connection) sshConn() *gossh.ServerConn {

@@ -17,6 +17,7 @@ import (
 	"charm.land/ssh"
 
 	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/thinking"
@@ -35,6 +36,8 @@ type Host struct {
 	metrics    *metrics
 	limiter    *limiter
 	visitors   quota
+	visits     visits
+	tipped     tipped
 	thinking   *thinking.Budget
 
 	store     *store.Store
@@ -67,6 +70,7 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 	h := &Host{
 		config: config, newModel: newModel, log: sampler.logger(config.Log, nil), logSampler: sampler,
 		limiter: newLimiter(config.Limits), visitors: quota{limit: config.Limits.Visitors},
+		visits:   visits{byAccount: map[record.AccountID][]*visit{}},
 		thinking: thinking.NewBudget(config.Limits.ThinkingCores),
 		closing:  newShutdownPhase(), lobbyDrained: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
 	}

@@ -37,7 +37,7 @@ type limiter struct {
 // allowance is what one address may still use. It outlives that address's
 // connections, so neither a new session nor a new key resets it.
 type allowance struct {
-	connections             quota
+	connections, detached   quota // detached counts the visits that wait for a terminal
 	connects, storage, logs *rate.Limiter
 	traffic, input, cpu     *throttle
 }
@@ -102,6 +102,7 @@ func (l *limiter) allowanceOf(address netip.Addr) *allowance {
 func (l *limiter) newAllowance() *allowance {
 	return &allowance{
 		connections: quota{limit: l.limits.AddressConnections},
+		detached:    quota{limit: l.limits.AddressConnections},
 		connects:    perMinute(l.limits.ConnectionsPerMinute),
 		storage:     newRate(l.limits.AddressStoragePerHour, time.Hour),
 		logs:        perMinute(max(l.limits.LogLinesPerMinute/addressLogShare, 1)),
@@ -114,5 +115,5 @@ func (l *limiter) newAllowance() *allowance {
 // unused reports whether the allowance is as good as a new one.
 func (a *allowance) unused() bool {
 	rates := []*rate.Limiter{a.connects, a.storage, a.logs, a.traffic.own, a.input.own, a.cpu.own}
-	return a.connections.taken() == 0 && !slices.ContainsFunc(rates, func(r *rate.Limiter) bool { return r.Tokens() < float64(r.Burst()) })
+	return a.connections.taken()+a.detached.taken() == 0 && !slices.ContainsFunc(rates, func(r *rate.Limiter) bool { return r.Tokens() < float64(r.Burst()) })
 }

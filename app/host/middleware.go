@@ -12,6 +12,7 @@ import (
 	"charm.land/ssh"
 	"charm.land/wish/v2"
 
+	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/term"
 	"github.com/lolgrid/lolgrid/proto"
@@ -97,11 +98,11 @@ func limitMiddleware(next ssh.Handler) ssh.Handler {
 			}
 			defer h.limiter.release(allowance)
 		}
-		s.err = c.reserveVisitor()
-		if s.err == nil {
-			defer h.visitors.release()
-			next(client)
+		if h.closing.started() {
+			s.err = c.refuse(errClosing)
+			return
 		}
+		next(client)
 	}
 }
 
@@ -110,9 +111,47 @@ func identifyMiddleware(next ssh.Handler) ssh.Handler {
 		s := sessionOf(client)
 		s.visitor, s.err = s.connection.identify(transportOf(client))
 		if s.err == nil {
-			defer s.visitor.network.Close()
 			next(client)
 		}
+	}
+}
+
+// resumeMiddleware gives a returning account the visit that lost its terminal. One who
+// comes back for something else gets a new visit, and their seat from the lobby.
+func resumeMiddleware(next ssh.Handler) ssh.Handler {
+	return func(client ssh.Session) {
+		s := sessionOf(client)
+		opening, environ, err := s.terminalRequest(client)
+		var v *visit
+		if err == nil || transportOf(client) == byTunnel {
+			v = s.connection.host.visits.takeOver(s.visitor.accountID())
+		}
+		if v != nil && err == nil && v.ascii == term.NeedsASCII(environ) && (opening == v.opening || opening == app.Opening{}) {
+			v.program.Send(app.Attached{})
+			s.err = s.show(v, client, environ)
+			return
+		}
+		if v != nil {
+			v.drop()
+		}
+		next(client)
+	}
+}
+
+// admitMiddleware gives a visitor a place on the host, and a network to its lobby.
+func admitMiddleware(next ssh.Handler) ssh.Handler {
+	return func(client ssh.Session) {
+		s := sessionOf(client)
+		h := s.connection.host
+		if !h.visitors.take() {
+			s.visitor, s.err = nil, s.connection.refuse(errFull)
+			return
+		}
+		defer h.visitors.release()
+		h.metrics.visits.Inc()
+		s.visitor.network = h.lobby.Admit(s.visitor.identity)
+		defer s.visitor.network.Close()
+		next(client)
 	}
 }
 
@@ -127,7 +166,7 @@ func commandMiddleware(ssh.Handler) ssh.Handler {
 		case query != nil:
 			s.err = s.answer(client, query, words[1:])
 		default:
-			s.err = s.play(client, words)
+			s.err = s.play(client)
 		}
 	}
 }

@@ -15,13 +15,15 @@ import (
 
 // fakeModel shows the messages that it was last given. It is in a game after "e" and
 // until "d", quits on "q", panics on "!", works for a second on "w", runs commands on
-// "c", and fills the window with a digit.
+// "c", rings and sets the title on "r", and fills the window with a digit.
 type fakeModel struct {
 	lines            []string
 	size             tea.WindowSizeMsg
 	fill             rune
 	stale            bool
 	engaged, closing bool
+	title            string
+	bells            int
 }
 
 var plain = canvas.NewPalette(colorprofile.ASCII, []color.Color{nil})
@@ -34,12 +36,14 @@ func newFakeModel(config app.Config) model {
 	return &fakeModel{lines: []string{string(config.Name) + " is " + who, fmt.Sprint("ascii ", config.ASCII)}}
 }
 
-func (*fakeModel) Init() tea.Cmd        { return nil }
-func (*fakeModel) View() tea.View       { return tea.View{} }
-func (*fakeModel) Attach(func(tea.Msg)) {}
-func (*fakeModel) Close()               {}
-func (m *fakeModel) Stale() bool        { return m.stale }
-func (m *fakeModel) Engaged() bool      { return m.engaged }
+func (*fakeModel) Init() tea.Cmd         { return nil }
+func (*fakeModel) View() tea.View        { return tea.View{} }
+func (*fakeModel) Attach(func(tea.Msg))  {}
+func (*fakeModel) Close()                {}
+func (m *fakeModel) Stale() bool         { return m.stale }
+func (m *fakeModel) WindowTitle() string { return m.title }
+func (m *fakeModel) Bells() int          { return m.bells }
+func (m *fakeModel) Engaged() bool       { return m.engaged }
 
 func (m *fakeModel) KeyboardEnhancements() tea.KeyboardEnhancements {
 	return tea.KeyboardEnhancements{ReportEventTypes: m.engaged}
@@ -67,6 +71,9 @@ func (m *fakeModel) press(key rune) tea.Cmd {
 	switch {
 	case key == '!':
 		panic("a bug")
+	case key == 'r':
+		m.title = "hello\x1b[2J"
+		m.bells++
 	case key == 'q':
 		return tea.Quit
 	case key == 'w':

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
 	"charm.land/ssh"
 	"golang.org/x/time/rate"
 
@@ -22,40 +23,67 @@ import (
 // maxFrameDelay is about the time from one key to the next.
 const maxFrameDelay = 200 * time.Millisecond
 
-// play runs the full client on the session's terminal, until it quits or is ended.
-func (s *session) play(client ssh.Session, words []string) error {
-	c, h := s.connection, s.connection.host
-	opening, err := app.ParseOpening(words)
+// terminalRequest reads what a session that wants the full client asks for.
+func (s *session) terminalRequest(client ssh.Session) (opening app.Opening, environ []string, err error) {
+	words := strings.Fields(client.RawCommand())
+	opening, err = app.ParseOpening(words)
 	if err != nil {
-		return err
+		return opening, nil, err
 	}
 	pty, _, hasPty := client.Pty()
 	if !hasPty {
-		return fmt.Errorf("this game needs a terminal; connect with: %s", strings.Join(slices.Insert(words, 0, h.invite.SSH), " "))
+		command := slices.Insert(words, 0, s.connection.host.invite.SSH)
+		return opening, nil, fmt.Errorf("this game needs a terminal; connect with: %s", strings.Join(command, " "))
 	}
-	environ := append(client.Environ(), "TERM="+pty.Term)
+	return opening, append(client.Environ(), "TERM="+pty.Term), nil
+}
 
-	ctx, end := context.WithCancelCause(s.open)
+// play begins a visit on the session's terminal. It returns when the visit is over,
+// which may be on the terminal of a later session.
+func (s *session) play(client ssh.Session) error {
+	c, h := s.connection, s.connection.host
+	opening, environ, err := s.terminalRequest(client)
+	if err != nil {
+		return err
+	}
+	ctx, end := context.WithCancelCause(context.Background())
 	defer end(nil)
 	defer context.AfterFunc(h.graceOver, func() { end(errClosing) })()
-	cpu := cpuMeter{c.allowance.cpu, ctx}
-	config := s.appConfig(cpu, byTerminal)
+	config := s.appConfig(cpuMeter{c.allowance.cpu, ctx}, byTerminal)
 	config.Open, config.ASCII = opening, term.NeedsASCII(environ)
 	model := &hostedModel{model: h.newModel(config), host: h, loginFailed: s.visitor.loginFailed, end: end}
 	defer model.Close()
 
-	err = term.Run(ctx, model, term.Config{
-		Conn:    &limitedTerminal{client, ctx, end, perMinute(h.config.Limits.InputPerMinute), c.allowance.input},
+	v := &visit{visitor: s.visitor, program: term.Start(ctx, model), end: end, opening: opening, ascii: config.ASCII, vacant: make(chan struct{})}
+	v.connection.Store(c)
+	defer h.visits.add(v)()
+	err = s.show(v, client, environ)
+	if fault := v.program.Wait(); err == nil && errors.Is(fault, tea.ErrProgramPanic) {
+		return fault
+	}
+	return err
+}
+
+// show serves a visit on the session's terminal. If that hangs up, it waits for the next.
+func (s *session) show(v *visit, client ssh.Session, environ []string) error {
+	c, h := s.connection, s.connection.host
+	v.connection.Store(c)
+	h.background.Go(func() { s.reportRoundTrip(v) })
+	err := v.program.Serve(s.open, term.Config{
+		Conn:    &limitedTerminal{client, s.open, v.end, perMinute(h.config.Limits.InputPerMinute), c.allowance.input},
 		Environ: environ,
 		Size:    <-s.sizes, // the pty request left one
 		Resizes: s.sizes,
-		Meter:   cpu,
+		Meter:   cpuMeter{c.allowance.cpu, s.open},
 		Stalled: func() { c.abort(errStalled) },
 	})
-	if err == nil && h.closing.started() {
+	switch reason, isReason := errors.AsType[*closeReason](err); {
+	case errors.Is(err, context.Canceled):
+		v.awaitTakeover(c)
+		return nil
+	case err == nil && h.closing.started():
 		return errClosing
-	}
-	if reason, ok := errors.AsType[*closeReason](err); ok {
+	case isReason:
 		return c.refuse(reason)
 	}
 	return err

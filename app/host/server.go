@@ -29,6 +29,8 @@ func (h *Host) newSSHServer() (*ssh.Server, error) {
 			logMiddleware,
 			limitMiddleware,
 			identifyMiddleware,
+			resumeMiddleware,
+			admitMiddleware,
 			commandMiddleware,
 		),
 	)

@@ -19,6 +19,7 @@ import (
 // visitor is a person who came by ssh and has been let in. It holds nothing of their
 // session or terminal.
 type visitor struct {
+	identity    lobby.Visitor
 	network     network.Closer // reaches the lobby and this player's own ring
 	account     *store.Account // nil for a guest
 	loginFailed bool           // a guest only because the store failed
@@ -39,18 +40,7 @@ func transportOf(client ssh.Session) transport {
 	return byTerminal
 }
 
-// reserveVisitor takes a place in the host's visitors quota, for the caller to release.
-func (c *connection) reserveVisitor() error {
-	switch {
-	case c.host.closing.started():
-		return c.refuse(errClosing)
-	case !c.host.visitors.take():
-		return c.refuse(errFull)
-	}
-	return nil
-}
-
-// identify logs in the connection's key, if it has one, and admits it to the lobby.
+// identify logs in the connection's key, if it has one, and checks the bans.
 func (c *connection) identify(by transport) (*visitor, error) {
 	ctx, h := context.Background(), c.host
 	v, identity := new(visitor), lobby.Visitor{Address: c.address, Tunnel: by == byTunnel}
@@ -67,8 +57,7 @@ func (c *connection) identify(by transport) (*visitor, error) {
 	if !identity.Admin && h.store.Banned(identity.Account, c.address) {
 		return nil, c.refuse(errBanned)
 	}
-	h.metrics.visits.Inc()
-	v.network = h.lobby.Admit(identity)
+	v.identity = identity
 	return v, nil
 }
 

@@ -6,11 +6,9 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
-	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
 
 	"github.com/lolgrid/lolgrid/app/canvas"
 )
@@ -27,89 +25,65 @@ type Model interface {
 	KeyboardEnhancements() tea.KeyboardEnhancements
 	// Engaged reports whether a game is running.
 	Engaged() bool
+	// WindowTitle is empty to leave the title alone.
+	WindowTitle() string
+	// Bells counts how often the model has rung the bell.
+	Bells() int
 }
 
-// Meter limits the processing time that a terminal's input may cause.
-type Meter interface {
-	// Charge records the time that one key or resize took. It does not block.
-	Charge(time.Duration)
-	// Wait returns when more input may be handled, or ctx has ended.
-	Wait(ctx context.Context)
-}
-
-// Config describes a remote terminal.
-type Config struct {
-	Conn    io.ReadWriter // the caller closes it after Run, which ends the last read
-	Environ []string      // the client's, with TERM
-	Size    tea.WindowSizeMsg
-	Resizes <-chan tea.WindowSizeMsg
-	Meter   Meter
-	Stalled func() // called when a write times out; it must make that write return
-}
-
-// Run runs a Bubble Tea program until the model quits or ctx ends, and restores the
-// terminal. It returns nil, ctx's cause, or an error that wraps tea.ErrProgramPanic.
+// Program is a running Bubble Tea program, which outlives the terminals that show it.
 //
 // It replaces Bubble Tea's input reader and renderer, which take five times the
 // memory and hold each frame until a ticker fires.
-func Run(ctx context.Context, model Model, config Config) error {
-	reading, stopReading := context.WithCancel(context.Background())
-	defer stopReading()
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-
-	a := &adapter{
-		model: model, config: config, stop: stop,
-		input:    input{chunks: make(chan string), resizes: config.Resizes},
-		renderer: renderer{ascii: NeedsASCII(config.Environ)},
-	}
-	// Bubble Tea ticks after each Update even with no renderer, so its rate is the lowest.
-	program := tea.NewProgram(a,
-		tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithEnvironment([]string{}),
-		tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutRenderer(), tea.WithFPS(1),
-		tea.WithColorProfile(ColorProfile(config.Environ)),
-	)
-	model.Attach(program.Send)
-	a.writer = newFrameWriter(config.Conn, func() { program.Send(caughtUpMsg{}) }, config.Stalled)
-	go a.input.read(reading, config.Conn)
-	var delivering sync.WaitGroup
-	delivering.Go(func() {
-		defer a.recoverPanic()
-		a.input.deliver(ctx, func(msg tea.Msg) {
-			config.Meter.Wait(ctx)
-			program.Send(inputMsg{msg})
-		})
-	})
-
-	_, err := program.Run()
-	err = cmp.Or(context.Cause(ctx), err)
-	stop(nil)
-	delivering.Wait()
-	a.writer.close(a.renderer.restore() + ansi.RequestPrimaryDeviceAttributes)
-	a.input.drain()
-	return err
+type Program struct {
+	tea     *tea.Program
+	adapter adapter
+	done    chan struct{}
+	err     error // set before done is closed
 }
 
-// caughtUpMsg says that the terminal can take a frame again, after one was skipped.
-type caughtUpMsg struct{}
+// Start runs a model, with no terminal yet, until it quits or ctx ends.
+func Start(ctx context.Context, model Model) *Program {
+	ctx, stop := context.WithCancelCause(ctx)
+	p := &Program{adapter: adapter{model: model, stop: stop}, done: make(chan struct{})}
+	// Bubble Tea ticks after each Update even with no renderer, so its rate is the lowest.
+	p.tea = tea.NewProgram(&p.adapter,
+		tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithEnvironment([]string{}),
+		tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutRenderer(), tea.WithFPS(1),
+	)
+	model.Attach(p.Send)
+	go func() {
+		defer close(p.done)
+		defer stop(nil)
+		_, err := p.tea.Run()
+		p.err = cmp.Or(context.Cause(ctx), err)
+	}()
+	return p
+}
+
+// Send gives the model a message, unless the program has ended.
+func (p *Program) Send(msg tea.Msg) { p.tea.Send(msg) }
+
+// Done is closed when the program has ended.
+func (p *Program) Done() <-chan struct{} { return p.done }
+
+// Wait returns nil if the model quit, the cause of Start's ctx, or an error that
+// wraps tea.ErrProgramPanic.
+func (p *Program) Wait() error {
+	<-p.done
+	return p.err
+}
 
 // adapter is the tea.Model around a Model. It paints after each Update.
 type adapter struct {
 	model    Model
-	config   Config
 	stop     context.CancelCauseFunc
-	input    input
-	renderer renderer
-	writer   *frameWriter
+	terminal *terminal // nil while there is none
 }
 
-// Init tells the model its colours and size, so that no key can come before them.
 func (a *adapter) Init() tea.Cmd {
 	defer a.recoverPanic()
-	defer a.charge(time.Now())
-	start := a.model.Init()
-	_, colours := a.model.Update(tea.ColorProfileMsg{Profile: ColorProfile(a.config.Environ)})
-	return tea.Batch(start, colours, a.update(a.config.Size))
+	return a.model.Init()
 }
 
 func (a *adapter) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
@@ -118,13 +92,21 @@ func (a *adapter) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg, tea.ColorProfileMsg, tea.EnvMsg:
 		// Bubble Tea's own, which describe no terminal.
+	case attachMsg:
+		defer msg.charge(time.Now())
+		cmd = a.attach(msg.terminal)
+	case detachMsg:
+		close(a.terminal.released)
+		a.terminal = nil
 	case inputMsg:
-		defer a.charge(time.Now())
-		a.inspect(msg.Msg)
+		defer a.terminal.charge(time.Now())
+		a.terminal.inspect(msg.Msg)
 		cmd = a.update(msg.Msg)
 	case caughtUpMsg:
-		defer a.charge(time.Now()) // the skipped frame may have been a key's
-		a.paint()
+		if t := a.terminal; t != nil {
+			defer t.charge(time.Now()) // the skipped frame may have been a key's
+			t.paint(a.model)
+		}
 	default:
 		cmd = a.update(msg)
 	}
@@ -134,34 +116,20 @@ func (a *adapter) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 // View is empty because update paints.
 func (*adapter) View() tea.View { return tea.View{} }
 
-// inspect handles the input that concerns the renderer.
-func (a *adapter) inspect(msg tea.Msg) {
-	switch msg := msg.(type) {
-	case tea.KeyPressMsg:
-		if msg.Keystroke() == "ctrl+l" {
-			a.renderer.redraw = true
-		}
-	case tea.CursorPositionMsg:
-		if DrawsWide(msg) {
-			a.renderer.wideAmbiguous, a.renderer.redraw = true, true
-		}
-	}
+// attach tells the model its colours and size, so that no key can come before them.
+func (a *adapter) attach(t *terminal) tea.Cmd {
+	a.terminal, t.renderer.bells = t, a.model.Bells()
+	_, colours := a.model.Update(tea.ColorProfileMsg{Profile: ColorProfile(t.config.Environ)})
+	return tea.Batch(colours, a.update(t.config.Size))
 }
 
 func (a *adapter) update(msg tea.Msg) tea.Cmd {
 	_, cmd := a.model.Update(msg)
-	a.input.inGame.Store(a.model.Engaged())
-	a.paint()
+	if a.terminal != nil {
+		a.terminal.paint(a.model)
+	}
 	return cmd
 }
-
-func (a *adapter) paint() {
-	if a.renderer.needsFrame(a.model) {
-		a.writer.write(func(dst []byte) []byte { return a.renderer.appendFrame(dst, a.model) })
-	}
-}
-
-func (a *adapter) charge(start time.Time) { a.config.Meter.Charge(time.Since(start)) }
 
 // recoverPanic ends the program with an error. Bubble Tea would recover too, but it
 // prints the stack to standard error, where the caller cannot log or limit it.

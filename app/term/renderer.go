@@ -1,12 +1,15 @@
 package term
 
 import (
+	"cmp"
+	"strings"
 	"sync"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 const (
@@ -19,6 +22,13 @@ const (
 	repairModes = "\x1b[r\x1b(B\x0f" + ansi.ResetModeOrigin + ansi.ResetModeInsertReplace
 )
 
+// The terminal keeps a stack of window titles (XTWINOPS). One that has none is left
+// with an empty title, which most replace with their own.
+const (
+	saveTitle    = "\x1b[22;2t"
+	restoreTitle = "\x1b]2;\a\x1b[23;2t"
+)
+
 // canvases are shared, so that a terminal holds only the frame that it shows.
 var canvases = sync.Pool{New: func() any { return new(canvas.Canvas) }}
 
@@ -29,14 +39,17 @@ type renderer struct {
 	wideAmbiguous bool
 
 	painter    canvas.Painter
-	started    bool // the modes are set
-	redraw     bool // the next frame sets the modes again and repaints everything
-	kittyFlags int  // pushed on the terminal's stack, unless 0
+	started    bool   // the modes are set
+	redraw     bool   // the next frame sets the modes again and repaints everything
+	kittyFlags int    // pushed on the terminal's stack, unless 0
+	title      string // empty until one is set
+	bells      int    // of the model's, that have been rung
 }
 
 // needsFrame reports whether the terminal differs from what the model wants.
 func (r *renderer) needsFrame(model Model) bool {
-	return r.redraw || model.Stale() || r.kittyFlags != kittyFlags(model.KeyboardEnhancements())
+	return r.redraw || model.Stale() || r.kittyFlags != kittyFlags(model.KeyboardEnhancements()) ||
+		r.bells != model.Bells() || r.title != cmp.Or(model.WindowTitle(), r.title)
 }
 
 // appendFrame appends one synchronized update, or nothing if nothing has changed.
@@ -50,6 +63,7 @@ func (r *renderer) appendFrame(dst []byte, model Model) []byte {
 	start := len(dst)
 	dst = append(dst, ansi.SetModeSynchronizedOutput...)
 	dst = r.painter.Paint(r.appendModes(dst, flags), frame, palette)
+	dst = r.appendAlerts(dst, model)
 	if len(dst) == start+len(ansi.SetModeSynchronizedOutput) {
 		return dst[:start]
 	}
@@ -80,10 +94,33 @@ func (r *renderer) appendModes(dst []byte, flags int) []byte {
 	return r.painter.Home(append(dst, ansi.RequestKittyKeyboard...))
 }
 
+// appendAlerts rings once, however many bells a slow terminal has missed.
+func (r *renderer) appendAlerts(dst []byte, model Model) []byte {
+	if title := cmp.Or(model.WindowTitle(), r.title); title != r.title {
+		if r.title == "" {
+			dst = append(dst, saveTitle...)
+		}
+		r.title = title
+		title = proto.Clean(title)
+		if r.ascii {
+			title = strings.Map(canvas.ToASCII, title)
+		}
+		dst = append(dst, ansi.SetWindowTitle(title)...)
+	}
+	if bells := model.Bells(); bells != r.bells {
+		r.bells = bells
+		dst = append(dst, ansi.BEL)
+	}
+	return dst
+}
+
 // restore returns the sequences that leave the terminal as it was found.
 func (r *renderer) restore() string {
 	if !r.started {
 		return ""
+	}
+	if r.title != "" {
+		return restoreTitle + r.popKittyFlags() + resetModes
 	}
 	return r.popKittyFlags() + resetModes
 }

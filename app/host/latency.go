@@ -1,0 +1,86 @@
+package host
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/app"
+)
+
+const (
+	// farAway is the round trip from which a player feels each key lag.
+	farAway = 50 * time.Millisecond
+	// maxTipped bounds the accounts that are remembered. Past it, all may be told again.
+	maxTipped = 100_000
+)
+
+var openSSHVersion = regexp.MustCompile(`^SSH-2\.0-OpenSSH_(?:for_Windows_)?(\d{1,3})\.(\d{1,3})`)
+
+// delaysKeys reports whether a client is OpenSSH 9.5 or later. Older ones refuse the
+// option that stops the delay.
+func delaysKeys(clientVersion string) bool {
+	match := openSSHVersion.FindStringSubmatch(clientVersion)
+	if match == nil {
+		return false
+	}
+	major, _ := strconv.Atoi(match[1])
+	minor, _ := strconv.Atoi(match[2])
+	return major > 9 || major == 9 && minor >= 5
+}
+
+// speedTip returns the one command that would make a player's game faster, if there is one.
+func speedTip(sshCommand, clientVersion string, roundTrip time.Duration) app.Tip {
+	switch {
+	case roundTrip >= farAway:
+		return app.Tip(fmt.Sprintf("Your keys take %d ms to show. For no lag, install lolgrid and run: lolgrid %s", roundTrip.Milliseconds(), sshCommand))
+	case delaysKeys(clientVersion):
+		return app.Tip("Your ssh can hold each key for 20 ms. To stop that: " + strings.Replace(sshCommand, "ssh", "ssh -o ObscureKeystrokeTiming=no", 1))
+	}
+	return ""
+}
+
+// tipped remembers the accounts that have had a tip, because the host cannot see
+// whether they follow it.
+type tipped struct {
+	mu       sync.Mutex
+	accounts map[record.AccountID]bool
+}
+
+// first reports whether this is the account's first tip. A guest's always is.
+func (t *tipped) first(account record.AccountID) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.accounts == nil || len(t.accounts) == maxTipped {
+		t.accounts = map[record.AccountID]bool{}
+	}
+	told := t.accounts[account]
+	t.accounts[account] = true
+	return account == 0 || !told
+}
+
+// reportRoundTrip tells the model how far its terminal is, and what would help, until
+// the session ends. It takes the better of two pings, because one slow ping is not distance.
+func (s *session) reportRoundTrip(v *visit) {
+	c, h := s.connection, s.connection.host
+	c.ping(keepAliveInterval)
+	previous := c.roundTrip()
+	if !c.ping(keepAliveInterval) {
+		return
+	}
+	if tip := speedTip(h.invite.SSH, c.ctx.ClientVersion(), min(previous, c.roundTrip())); tip != "" && h.tipped.first(s.visitor.accountID()) {
+		v.program.Send(tip)
+	}
+	for reported := time.Duration(0); s.open.Err() == nil; sleep(s.open, keepAliveInterval) {
+		latest := c.roundTrip() // the connection's monitor goes on pinging
+		if best := min(previous, latest); best != reported {
+			reported = best
+			v.program.Send(app.RoundTrip(best))
+		}
+		previous = latest
+	}
+}

@@ -1,0 +1,131 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/app"
+	"github.com/lolgrid/lolgrid/app/term"
+)
+
+const (
+	// detachedTime is how long a visit waits for a new terminal.
+	detachedTime = 2 * time.Minute
+	// probeTimeout is how long a connection has, beyond its usual round trip, to show
+	// that it is alive when its account connects again.
+	probeTimeout = 1500 * time.Millisecond
+	// maxProbed is how many of an account's latest connections are tested.
+	maxProbed = 8
+)
+
+var errAbandoned = errors.New("the visitor did not come back")
+
+// visit is a plain ssh visitor's model, which outlives their terminal. The session that
+// began it owns it to its end, and holds its place among the host's visitors.
+type visit struct {
+	visitor *visitor
+	program *term.Program
+	end     context.CancelCauseFunc
+	opening app.Opening
+	ascii   bool
+
+	connection atomic.Pointer[connection] // of its terminal, or of its last one
+	vacant     chan struct{}              // can be received from, once, while the visit is detached
+}
+
+// awaitTakeover keeps a visit whose terminal has gone, until another session takes it
+// or it ends. An address may have as many of them as it may have connections.
+func (v *visit) awaitTakeover(c *connection) {
+	if v.visitor.account == nil || !c.allowance.detached.take() {
+		v.end(errAbandoned)
+		return
+	}
+	defer c.allowance.detached.release()
+	v.program.Send(app.Detached{})
+	select {
+	case v.vacant <- struct{}{}:
+	case <-v.program.Done():
+	case <-time.After(detachedTime):
+		v.end(errAbandoned)
+	case <-c.host.closing.Done():
+		v.end(errAbandoned)
+	}
+}
+
+// take reports whether the visit was detached, and so is now the caller's.
+func (v *visit) take() bool {
+	select {
+	case <-v.vacant:
+		return true
+	default:
+		return false
+	}
+}
+
+// takeIfDead is take for a visit whose connection may have died unnoticed. A live one is left alone.
+func (v *visit) takeIfDead() bool {
+	c := v.connection.Load()
+	if c.ping(probeTimeout + 2*c.roundTrip()) {
+		return v.take()
+	}
+	select {
+	case <-v.vacant:
+		return true
+	case <-v.program.Done():
+	case <-time.After(probeTimeout): // another session was quicker
+	}
+	return false
+}
+
+// drop ends a visit with no goodbye to the lobby, which then keeps the account's seat.
+func (v *visit) drop() {
+	v.visitor.network.Close()
+	v.end(errAbandoned)
+	<-v.program.Done()
+}
+
+// visits finds the visits of an account.
+type visits struct {
+	mu        sync.Mutex
+	byAccount map[record.AccountID][]*visit // the oldest first
+}
+
+// add lists a visit until remove is called.
+func (vs *visits) add(v *visit) (remove func()) {
+	account := v.visitor.accountID()
+	if account == 0 {
+		return func() {}
+	}
+	vs.mu.Lock()
+	defer vs.mu.Unlock()
+	vs.byAccount[account] = append(vs.byAccount[account], v)
+	return func() {
+		vs.mu.Lock()
+		defer vs.mu.Unlock()
+		vs.byAccount[account] = slices.DeleteFunc(vs.byAccount[account], func(other *visit) bool { return other == v })
+		if len(vs.byAccount[account]) == 0 {
+			delete(vs.byAccount, account)
+		}
+	}
+}
+
+// takeOver returns a visit of the account that has lost its terminal, or nil.
+func (vs *visits) takeOver(account record.AccountID) *visit {
+	vs.mu.Lock()
+	latest := slices.Clone(vs.byAccount[account])
+	vs.mu.Unlock()
+	slices.Reverse(latest)
+	if at := slices.IndexFunc(latest, (*visit).take); at >= 0 {
+		return latest[at]
+	}
+	latest = latest[:min(len(latest), maxProbed)]
+	if at := slices.IndexFunc(latest, (*visit).takeIfDead); at >= 0 {
+		return latest[at]
+	}
+	return nil
+}
