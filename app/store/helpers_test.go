@@ -198,9 +198,10 @@ func openFixture(t *testing.T, dir string) *Store {
 	return openURL(t, Options{}, url)
 }
 
-func wantProgress(t *testing.T, a *Account, mode engine.Mode, games int) {
+// wantProgress checks that a mode's progress has one game.
+func wantProgress(t *testing.T, a *Account, mode engine.Mode) {
 	t.Helper()
-	if points, err := a.Progress(t.Context(), mode); err != nil || len(points) != games || points[0].Pieces == 0 {
-		t.Errorf("Progress(%v) = %+v, %v; want %d games", mode, points, err, games)
+	if points, err := a.Progress(t.Context(), mode); err != nil || len(points) != 1 || points[0].Pieces == 0 {
+		t.Errorf("Progress(%v) = %+v, %v", mode, points, err)
 	}
 }

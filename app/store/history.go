@@ -34,15 +34,14 @@ func (a *Account) Record(ctx context.Context, game *replay.Replay) (profile.Entr
 	}
 	refusal := accountBudget.Check(len(data))
 	entry, err := a.record(ctx, game, func(tx *transaction, id record.AccountID, entry *profile.Entry) error {
-		if refusal != nil {
-			return nil
-		}
-		err := saveReplay(ctx, tx, id, entry, data)
-		if errors.Is(err, errDatabaseFull) {
+		if refusal == nil {
+			err := saveReplay(ctx, tx, id, entry, data)
+			if !errors.Is(err, errDatabaseFull) {
+				return err
+			}
 			refusal = fmt.Errorf("%w: %w", profile.ErrReplayNotKept, err)
-			return nil
 		}
-		return err
+		return nil
 	})
 	return entry, cmp.Or(err, refusal)
 }

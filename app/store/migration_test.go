@@ -30,8 +30,8 @@ func TestVersion1DatabaseOpensWhole(t *testing.T) {
 	}
 	must(t, s.Unban(t.Context(), "Troll"))
 
-	wantProgress(t, a, engine.Sprint, 1)
-	wantProgress(t, a, engine.Marathon, 1)
+	wantProgress(t, a, engine.Sprint)
+	wantProgress(t, a, engine.Marathon)
 	// A script played these games, in under a second each.
 	wantLeaders(t, s, engine.Sprint)
 	wantLeaders(t, s, engine.Marathon)
@@ -94,7 +94,7 @@ func TestVersion2DatabaseOpensWhole(t *testing.T) {
 		t.Fatalf("History() = %+v, %v", history, err)
 	}
 	profiletest.WantHistory(t, a, history...)
-	wantProgress(t, a, engine.Daily, 1)
+	wantProgress(t, a, engine.Daily)
 	deal(t, a, noon, false)
 	if zen, err := a.Zen(t.Context()); err != nil || len(zen) == 0 || zen.Check() != nil {
 		t.Errorf("Zen() = %x, %v", zen, err)

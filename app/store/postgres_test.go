@@ -56,7 +56,7 @@ func TestPostgresHostsShareTheirSecrets(t *testing.T) {
 	_, err := ssh.ParsePrivateKey(hosts[0].HostKey())
 	must(t, err)
 	identity := func(s *Store) string {
-		return fmt.Sprint(s.HostKey(), s.ClusterSecret(), s.DailySeed(noon), login(t, s, "a").ID())
+		return fmt.Sprintf("%s %x %d %d", s.HostKey(), s.ClusterSecret(), s.DailySeed(noon), login(t, s, "a").ID())
 	}
 	for _, s := range hosts {
 		if identity(s) != identity(hosts[0]) {

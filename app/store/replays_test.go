@@ -71,7 +71,7 @@ func TestARoomsReplayIsStoredOnceAndOpensFromEachSeat(t *testing.T) {
 	if played, err := b.Replay(t.Context(), entry.ID); err != nil || played.Seat != 2 || played.Name != "cassandra" {
 		t.Errorf("Replay() = %+v, %v", played, err)
 	}
-	wantProgress(t, a, engine.Classic, 1)
+	wantProgress(t, a, engine.Classic)
 	link(t, a, b)
 	wantGames(t, b, 1)
 }
