@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"charm.land/ssh"
 
+	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
 	"github.com/lolgrid/lolgrid/app/remote"
 )
@@ -29,7 +31,8 @@ func (s *session) serveTunnel(client ssh.Session) error {
 		visit.Welcome.Notice = string(guestNotice)
 	}
 	server, err := tunnel.Serve(tunnelChannel{client, s}, client.RawCommand(), tunnel.Config{
-		Network: s.visitor.network, Services: remote.Services(visit), MaxStreams: c.host.config.Limits.Channels,
+		Network:  tunnelNetwork{s.visitor.network, c.host.closing},
+		Services: remote.Services(visit), MaxStreams: c.host.config.Limits.Channels,
 	})
 	if err != nil {
 		return err
@@ -77,6 +80,20 @@ func (s *session) watchTunnel(server *tunnel.Server) {
 			return
 		}
 	}
+}
+
+// tunnelNetwork keeps a remote player from a lobby that is closing. They try again after a
+// failed dial, but would take the lobby's own refusal as final.
+type tunnelNetwork struct {
+	network.Network
+	closing shutdownPhase
+}
+
+func (n tunnelNetwork) Dial(ctx context.Context, address string) (net.Conn, error) {
+	if address == network.Lobby && n.closing.started() {
+		return nil, errClosing
+	}
+	return n.Network.Dial(ctx, address)
 }
 
 // tunnelChannel is a session whose Close ends its reads even if the client never answers.

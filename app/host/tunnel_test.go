@@ -179,6 +179,8 @@ func TestShutdownLetsARemoteGameFinishAndThenMovesItsPlayer(t *testing.T) {
 		game := startSolo(h, client.Services(), engine.Marathon)
 		go h.stop()
 		awaitNotice(client, "shutting down")
+		_, err := client.Dial(h.Context(), network.Lobby)
+		h.wantError(err, errClosing.text)
 		game.drop(8)
 		if entry, err := game.finish(); err != nil || entry.Stats.Pieces != 8 {
 			h.Errorf("the game ended with %+v, %v", entry, err)
