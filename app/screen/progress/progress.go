@@ -1,0 +1,130 @@
+// Package progress is the screen that charts the player's games of each mode over time.
+package progress
+
+import (
+	"context"
+	"slices"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine"
+)
+
+// recentGames is how many games the average is of.
+const recentGames = 10
+
+var (
+	keyPrevious = ui.Bind("←→", "mode", "left", "h", "shift+tab")
+	keyNext     = ui.Bind("", "", "right", "l", "tab")
+	keyFigure   = ui.Described(ui.KeyUp, "figure")
+)
+
+// loadedMsg is the games of a mode, oldest first.
+type loadedMsg struct {
+	mode  engine.Mode
+	games []profile.ProgressPoint
+}
+
+// Screen has a tab for each mode.
+type Screen struct {
+	modes  []engine.Mode
+	tab    int
+	figure ui.Cursor
+	games  map[engine.Mode][]profile.ProgressPoint // a mode is missing until it has loaded
+}
+
+// New opens on the tab of a mode.
+func New(mode engine.Mode) *Screen {
+	modes := append(ui.SoloModes(), ui.OfferedModes(func(m engine.Mode) bool { return !m.Solo() })...)
+	return &Screen{modes: modes, tab: max(slices.Index(modes, mode), 0), games: map[engine.Mode][]profile.ProgressPoint{}}
+}
+
+// Update implements ui.Screen.
+func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
+	switch msg := msg.(type) {
+	case ui.OpenedMsg:
+		return s.turn(env.Games, 0)
+	case loadedMsg:
+		s.games[msg.mode] = msg.games
+	case ui.KeyMsg:
+		switch {
+		case key.Matches(msg, keyPrevious):
+			return s.turn(env.Games, -1)
+		case key.Matches(msg, keyNext):
+			return s.turn(env.Games, 1)
+		case key.Matches(msg, ui.KeyBack):
+			return ui.Pop{}
+		}
+		s.figure.Update(msg, len(figuresOf(s.modes[s.tab])))
+	}
+	return nil
+}
+
+// turn goes so many tabs on, and loads that mode's games.
+func (s *Screen) turn(saved ui.SavedGames, by int) ui.Request {
+	s.tab = ui.Cycle(s.tab, by, len(s.modes))
+	mode := s.modes[s.tab]
+	if _, loaded := s.games[mode]; loaded {
+		return nil
+	}
+	return ui.Command{Failure: "Cannot read your progress", Run: func(ctx context.Context) (tea.Msg, error) {
+		games, err := saved.Progress(ctx, mode)
+		return loadedMsg{mode, games}, err
+	}}
+}
+
+// Keys implements ui.Screen.
+func (*Screen) Keys(*ui.Env) []key.Binding {
+	return []key.Binding{keyPrevious, keyNext, keyFigure, ui.KeyDown, ui.KeyBack, ui.KeyHelp}
+}
+
+// Draw implements ui.Screen.
+func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
+	area := f.Page("Progress", min(f.Window().Dx()-8, 120), min(f.Window().Dy()-6, 34))
+	s.drawTabs(f, area)
+	mode := s.modes[s.tab]
+	games, loaded := s.games[mode]
+	if len(games) == 0 {
+		if loaded {
+			f.Centre(area, area.Min.Y+area.Dy()/2, "No finished game of this mode yet.", theme.Quiet)
+		}
+		return
+	}
+	figures := figuresOf(mode)
+	chosen := s.figure.In(len(figures))
+	table := draw.At(area.Min.X, area.Min.Y+2, area.Dx(), min(len(figures)+1, area.Dy()-2))
+	f.Table(table, draw.Table{
+		Columns: []draw.Column{
+			{Title: ui.Count(len(games), "game"), Width: 16}, {Title: "best", Width: 10, Right: true},
+			{Title: "latest", Width: 10, Right: true}, {Title: "average of " + ui.Count(min(len(games), recentGames), "game"), Width: 22, Right: true},
+		},
+		Rows: len(figures), Cursor: chosen,
+		Row: func(at int) draw.Row { return figures[at].row(games) },
+	})
+	area.Min.Y = table.Max.Y + 1
+	f.Chart(area, figures[chosen].chart(games))
+}
+
+// drawTabs shows the run of tabs that has the chosen one and fits.
+func (s *Screen) drawTabs(f *draw.Frame, area draw.Rect) {
+	var labels []string
+	chosen, width := s.tab, 0
+	for _, mode := range s.modes {
+		title := mode.Info().Title
+		if width += draw.Width(title) + 3; width > area.Dx()-2 && len(labels) > 0 {
+			if chosen < len(labels) {
+				f.Right(area.Max.X, area.Min.Y, "›", theme.Quiet)
+				break
+			}
+			f.Text(area.Min.X, area.Min.Y, "‹", theme.Quiet)
+			chosen, labels, width = chosen-len(labels), nil, draw.Width(title)+3
+		}
+		labels = append(labels, title)
+	}
+	f.Buttons(draw.At(area.Min.X+1, area.Min.Y, area.Dx()-1, 1), labels, chosen, theme.Quiet)
+}
