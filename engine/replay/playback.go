@@ -35,6 +35,9 @@ func NewTrackPlayback(t Track) *Playback {
 // Game returns the game as it stands at the last Seek. It is only to be read.
 func (p *Playback) Game() *engine.Game { return &p.shown.game }
 
+// LastDrop returns the latest drop up to the last Seek, and its game time.
+func (p *Playback) LastDrop() (engine.Drop, time.Duration) { return p.shown.lastDrop, p.shown.lockedAt }
+
 // Seek goes to a game time, which is kept within the track.
 func (p *Playback) Seek(at time.Duration) { p.shown = p.cursorAt(at) }
 

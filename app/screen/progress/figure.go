@@ -1,6 +1,8 @@
 package progress
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -33,7 +35,9 @@ var (
 	attack = figure{name: "attack a minute", of: func(g game) float64 { return perSecond(60*g.Attack, g) }, format: decimals(1)}
 )
 
-func perSecond(count int, g game) float64 { return float64(count) / max(g.Length, time.Second).Seconds() }
+func perSecond(count int, g game) float64 {
+	return float64(count) / max(g.Length, time.Second).Seconds()
+}
 
 func decimals(places int) func(float64) string {
 	return func(v float64) string { return strconv.FormatFloat(v, 'f', places, 64) }

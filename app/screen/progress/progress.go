@@ -19,6 +19,9 @@ import (
 const recentGames = 10
 
 var (
+	// Key opens this screen from a game of the mode.
+	Key = ui.Bind("i", "progress", "i")
+
 	keyPrevious = ui.Bind("←→", "mode", "left", "h", "shift+tab")
 	keyNext     = ui.Bind("", "", "right", "l", "tab")
 	keyFigure   = ui.Described(ui.KeyUp, "figure")

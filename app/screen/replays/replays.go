@@ -9,7 +9,10 @@ import (
 
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/screen/progress"
+	"github.com/lolgrid/lolgrid/app/screen/review"
 	"github.com/lolgrid/lolgrid/app/screen/viewer"
+	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine/replay"
@@ -24,6 +27,9 @@ type Screen struct {
 	cursor  ui.Cursor
 }
 
+// reviewMsg is a replay that was loaded to be reviewed.
+type reviewMsg struct{ game *replay.Replay }
+
 // Update implements ui.Screen.
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	games := env.Games
@@ -34,10 +40,16 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 		s.entries, s.loaded = msg, true
 	case *replay.Replay:
 		return ui.Push{Screen: viewer.New(msg)}
+	case reviewMsg:
+		return ui.Push{Screen: review.New(msg.game)}
 	case ui.KeyMsg:
 		switch {
+		case key.Matches(msg, review.Key) && len(s.entries) > 0:
+			return loadForReview(games, s.chosen().ID)
+		case key.Matches(msg, progress.Key) && len(s.entries) > 0:
+			return ui.Push{Screen: progress.New(s.chosen().Mode)}
 		case key.Matches(msg, keyWatch) && len(s.entries) > 0:
-			return viewer.Load(games, s.entries[s.cursor.In(len(s.entries))].ID)
+			return viewer.Load(games, s.chosen().ID)
 		case key.Matches(msg, ui.KeyBack):
 			return ui.Pop{}
 		}
@@ -46,17 +58,26 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	return nil
 }
 
+func (s *Screen) chosen() *profile.Entry { return &s.entries[s.cursor.In(len(s.entries))] }
+
+func loadForReview(from ui.Replays, id string) ui.Request {
+	return ui.Command{Failure: "Cannot open the replay", Run: func(ctx context.Context) (tea.Msg, error) {
+		game, err := from.Replay(ctx, id)
+		return reviewMsg{game}, err
+	}}
+}
+
 // Keys implements ui.Screen.
 func (s *Screen) Keys(*ui.Env) []key.Binding {
 	if len(s.entries) == 0 {
 		return []key.Binding{ui.KeyBack, ui.KeyHelp}
 	}
-	return []key.Binding{ui.KeyUp, ui.KeyDown, keyWatch, ui.KeyBack, ui.KeyHelp}
+	return []key.Binding{ui.KeyUp, ui.KeyDown, keyWatch, review.Key, progress.Key, ui.KeyBack, ui.KeyHelp}
 }
 
 // Draw implements ui.Screen.
 func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
-	area := f.Page("Replays", 62, max(len(s.entries)+1, 5))
+	area := f.Page("Replays", min(f.Window().Dx()-6, 104), max(len(s.entries)+1, 5))
 	if len(s.entries) == 0 {
 		if s.loaded {
 			f.Centre(area, area.Min.Y+area.Dy()/2, "No games yet. Go drop some blocks!", theme.Quiet)
@@ -65,23 +86,33 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 	}
 	f.Table(area, draw.Table{
 		Columns: []draw.Column{
-			{Title: "played", Width: 13}, {Title: "mode", Width: 9}, {Title: "result", Width: 11, Right: true},
-			{Title: "time", Width: 7, Right: true}, {Title: "pps", Width: 6, Right: true}, {Title: " ", Width: 8, Right: true},
+			{Title: "played", Width: 12}, {Title: "mode", Width: 10}, {Title: "result", Width: 10, Right: true},
+			{Title: " ", Width: 6}, {Title: "time", Width: 5, Right: true}, {Title: "pps", Width: 5, Right: true},
+			{Title: " against", Width: area.Dx()},
 		},
 		Rows:   len(s.entries),
 		Cursor: s.cursor.In(len(s.entries)),
-		Row: func(at int) draw.Row {
-			e := s.entries[at]
-			var mark draw.Span
-			if e.Best {
-				mark = draw.Span{Text: "★ best", Style: theme.Bright}
-			} else if e.Won && !e.Finished {
-				mark = draw.Span{Text: "won", Style: theme.Success}
-			}
-			return draw.Row{
-				{Text: ui.Date(e.Played)}, {Text: e.Mode.String()}, {Text: ui.Headline(e.Result()), Style: theme.Strong},
-				{Text: ui.Clock(e.Length), Style: theme.Quiet}, {Text: ui.Pace(e.Stats.Pieces, e.Length), Style: theme.Quiet}, mark,
-			}
-		},
+		Row:    func(at int) draw.Row { return row(&s.entries[at]) },
 	})
+}
+
+func row(e *profile.Entry) draw.Row {
+	mode, result := e.Mode.String(), ui.Headline(e.Result())
+	if e.Mode.Valid() {
+		mode = strings.ToLower(e.Mode.Info().Title)
+	}
+	if e.Place > 0 {
+		result = fmt.Sprintf("%s of %d", ui.Ordinal(e.Place), e.Players)
+	}
+	var mark draw.Span
+	if e.Best {
+		mark = draw.Span{Text: "★ best", Style: theme.Bright}
+	} else if e.Won && !e.Finished {
+		mark = draw.Span{Text: "won", Style: theme.Success}
+	}
+	return draw.Row{
+		{Text: ui.Date(e.Played)}, {Text: mode}, {Text: result, Style: theme.Strong}, mark,
+		{Text: ui.Clock(e.Length), Style: theme.Quiet}, {Text: ui.Pace(e.Stats.Pieces, e.Length), Style: theme.Quiet},
+		{Text: " " + proto.Clean(e.Opponents)},
+	}
 }

@@ -1,53 +1,55 @@
-// Package viewer is the screen that plays a replay.
+// Package viewer is the screen that plays a replay, with every board of its game.
 package viewer
 
 import (
 	"context"
-	"fmt"
-	"sort"
-	"strings"
 	"time"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/lolgrid/lolgrid/app/draw"
-	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/app/screen/review"
 	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
-	"github.com/lolgrid/lolgrid/proto"
 )
 
 const (
-	seekStep      = 5 * time.Second
-	shortestFrame = time.Second / 60
-	minSpeed      = 0.25
-	maxSpeed      = 16
+	seekStep = 5 * time.Second
+	minSpeed = 0.25
+	maxSpeed = 16
 )
 
 var (
-	keyPause   = ui.Bind("space", "pause", "space", "p", "enter")
-	keyRewind  = ui.Bind("←→", "seek", "left", "h")
-	keyForward = ui.Bind("", "", "right", "l")
-	keyFaster  = ui.Bind("↑↓", "speed", "up", "k", "+", "=")
-	keySlower  = ui.Bind("", "", "down", "j", "-")
-	keyStart   = ui.Bind("home", "start", "home", "0")
-	keyFinish  = ui.Bind("end", "finish", "end", "$")
+	keyPause          = ui.Bind("space", "pause", "space", "p", "enter")
+	keyRewind         = ui.Bind("←→", "seek", "left", "h")
+	keyForward        = ui.Bind("", "", "right", "l")
+	keyPreviousPiece  = ui.Bind(",.", "step", ",", "shift+left")
+	keyNextPiece      = ui.Bind("", "", ".", "shift+right")
+	keyNextPlayer     = ui.Bind("tab", "player", "tab")
+	keyPreviousPlayer = ui.Bind("", "", "shift+tab")
+	keyPlayOn         = ui.Bind("t", "play on", "t")
+	keyShowKeys       = ui.Bind("s", "keys", "s")
+	keyFaster         = ui.Bind("↑↓", "speed", "up", "k", "+", "=")
+	keySlower         = ui.Bind("", "", "down", "j", "-")
+	keyStart          = ui.Bind("home", "start", "home", "0")
+	keyFinish         = ui.Bind("end", "finish", "end", "$")
 )
 
 // Screen plays a replay.
 type Screen struct {
 	replay   *replay.Replay
-	playback *replay.Playback
-	position time.Duration
-	asOf     time.Time // when the position was reached
+	field    field
+	seat     int       // of the board that is followed
+	asOf     time.Time // when the field's moment was reached
 	speed    float64
 	paused   bool
+	showKeys bool
 }
 
-// New makes a viewer at the start of a replay.
+// New makes a viewer at the start of a replay, that follows its owner.
 func New(r *replay.Replay) *Screen {
-	return &Screen{replay: r, playback: replay.NewPlayback(r), speed: 1}
+	return &Screen{replay: r, field: newField(r), seat: r.Seat, speed: 1}
 }
 
 // Load is the command that finds a replay. Its result is a *replay.Replay.
@@ -58,75 +60,75 @@ func Load(from ui.Replays, id string) ui.Request {
 // Update implements ui.Screen.
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	if !s.paused && !s.asOf.IsZero() {
-		s.seek(s.position + time.Duration(float64(env.Now.Sub(s.asOf))*s.speed))
+		s.field.seek(s.field.at + time.Duration(float64(env.Now.Sub(s.asOf))*s.speed))
 	}
 	s.asOf = env.Now
 	switch {
-	case ui.Pressed(msg, keyPause) && s.ended():
-		s.seek(0)
+	case ui.Pressed(msg, keyPlayOn):
+		s.paused = true
+		return s.playOn()
+	case ui.Pressed(msg, review.Key):
+		s.paused = true
+		return ui.Push{Screen: review.New(s.replay.For(s.seat))}
+	case ui.Pressed(msg, keyNextPlayer):
+		s.seat = s.field.nextTracked(s.seat, 1)
+	case ui.Pressed(msg, keyPreviousPlayer):
+		s.seat = s.field.nextTracked(s.seat, -1)
+	case ui.Pressed(msg, keyShowKeys):
+		s.showKeys = !s.showKeys
+	case ui.Pressed(msg, ui.KeyBack):
+		return ui.Pop{}
+	default:
+		s.transport(msg)
+	}
+	return nil
+}
+
+// transport takes the keys that move through time.
+func (s *Screen) transport(msg tea.Msg) {
+	field, playback := &s.field, s.field.boards[s.seat].playback
+	switch {
+	case ui.Pressed(msg, keyPause) && field.ended():
+		field.seek(0)
 		s.paused = false
 	case ui.Pressed(msg, keyPause):
 		s.paused = !s.paused
 	case ui.Pressed(msg, keyRewind):
-		s.seek(s.position - seekStep)
+		field.seek(field.at - seekStep)
 	case ui.Pressed(msg, keyForward):
-		s.seek(s.position + seekStep)
+		field.seek(field.at + seekStep)
+	case ui.Pressed(msg, keyPreviousPiece):
+		s.paused = true
+		field.seek(playback.PreviousPiece(field.at))
+	case ui.Pressed(msg, keyNextPiece):
+		s.paused = true
+		field.seek(max(playback.NextPiece(field.at), field.at))
 	case ui.Pressed(msg, keyFaster):
 		s.speed = min(s.speed*2, maxSpeed)
 	case ui.Pressed(msg, keySlower):
 		s.speed = max(s.speed/2, minSpeed)
 	case ui.Pressed(msg, keyStart):
-		s.seek(0)
+		field.seek(0)
 	case ui.Pressed(msg, keyFinish):
-		s.seek(s.replay.Length)
-	case ui.Pressed(msg, ui.KeyBack):
-		return ui.Pop{}
+		field.seek(field.length)
 	}
-	return nil
 }
 
-func (s *Screen) seek(to time.Duration) {
-	s.position = max(min(to, s.replay.Length), 0)
-	s.playback.Seek(s.position)
+// playOn starts a zen game from the board that is followed. A board that has
+// topped out goes back to before its last piece, because zen would empty it.
+func (s *Screen) playOn() ui.Request {
+	playback := s.field.boards[s.seat].playback
+	if game := playback.Game(); game.State() == engine.ToppedOut {
+		s.field.seek(game.Now() - time.Millisecond)
+	}
+	return ui.PlayFrom{Setup: engine.Setup{Mode: engine.Zen, Start: playback.Game().Position()}}
 }
-
-func (s *Screen) ended() bool { return s.position == s.replay.Length }
 
 // Keys implements ui.Screen.
-func (*Screen) Keys(*ui.Env) []key.Binding {
-	return []key.Binding{keyPause, keyRewind, keyForward, keyFaster, keySlower, keyStart, keyFinish, ui.KeyBack, ui.KeyHelp}
-}
-
-// Draw implements ui.Screen.
-func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
-	at, game := s.position, s.playback.Game()
-	arena, paceAsOf := draw.Arena{Game: game}, at.Truncate(time.Second)
-	switch {
-	case s.ended():
-		paceAsOf = at
-		arena.Callouts = []draw.Span{{Text: "TEH END", Style: theme.Title}, {Text: ui.Stopwatch(at), Style: theme.Strong}}
-	case s.paused:
-		arena.Callouts = []draw.Span{{Text: "PAUSED", Style: theme.Title}}
-	default:
-		f.Before(f.Now.Add(max(time.Duration(float64(s.nextChange()-at)/s.speed), shortestFrame)))
+func (s *Screen) Keys(*ui.Env) []key.Binding {
+	keys := []key.Binding{keyPause, keyRewind, keyForward, keyPreviousPiece, keyNextPiece}
+	if len(s.field.boards) > 1 {
+		keys = []key.Binding{ui.Bind("", "", keyPause.Keys()...), keyRewind, keyForward, keyPreviousPiece, keyNextPiece, keyNextPlayer, keyPreviousPlayer}
 	}
-	arena.Figures = ui.AppendFigures(nil, game, paceAsOf)
-	f.Arena(&arena)
-
-	left := f.Header(game.Mode().String()+" · "+draw.Name(proto.Name(s.replay.Name))) + 2
-	right := f.Right(f.Window().Dx()-1, 0, fmt.Sprintf("%g× %s / %s", s.speed, ui.Clock(at), ui.Clock(s.replay.Length)), theme.Strong) - 2
-	if width := right - left; width > 0 {
-		done := int(float64(width) * float64(at+1) / float64(s.replay.Length+1))
-		f.Text(f.Text(left, 0, strings.Repeat("━", done), theme.Title), 0, strings.Repeat("─", width-done), theme.Border)
-	}
-}
-
-// nextChange is the next input, fall or second on the clock.
-func (s *Screen) nextChange() time.Duration {
-	inputs := s.replay.Inputs
-	next := min(s.position.Truncate(time.Second)+time.Second, s.playback.Game().Deadline(), s.replay.Length)
-	if i := sort.Search(len(inputs), func(i int) bool { return inputs[i].At > s.position }); i < len(inputs) {
-		next = min(next, inputs[i].At)
-	}
-	return next
+	return append(keys, keyPlayOn, review.Key, keyShowKeys, keyFaster, keySlower, keyStart, keyFinish, ui.KeyBack, ui.KeyHelp)
 }

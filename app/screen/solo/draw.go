@@ -1,0 +1,151 @@
+package solo
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/lolgrid/lolgrid/app/arena"
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/figures"
+)
+
+const (
+	lastSeconds = 10 * time.Second // of a time limit, which are shown in red
+	splitsWidth = 15
+)
+
+// Draw implements ui.Screen.
+func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
+	game, a := s.match.Game(), s.play.Arena(f)
+	a.Figures = s.figures(env)
+	switch drop := s.match.LastDrop(); {
+	case a.Count > 0:
+		a.Message = append(a.Message, s.briefing(env)...)
+	case a.Covered:
+	case drop.Returned:
+		a.Suggestion = drop.Piece
+		a.Hint = []draw.Span{{Text: ui.Count(drop.Faults, "key") + " too many", Style: theme.Alarm}}
+	case s.hint.isFor(game):
+		a.Suggestion = s.hint.move.Piece
+	}
+	f.Arena(&a)
+	if game.Mode().Rules().Goal > 0 {
+		board := f.Surround(&a)
+		s.drawSplits(f, draw.At(board.Max.X+1, board.Min.Y+1, f.Window().Dx()-board.Max.X-1, board.Dy()-2))
+	}
+	status := s.status(env)
+	f.Centre(s.play.Header(env, f, s.title()), 0, status.Text, status.Style)
+}
+
+func (s *Screen) title() string {
+	if s.session.From != nil {
+		return "practice"
+	}
+	return strings.ToLower(s.mode().Info().Title)
+}
+
+// briefing says during the countdown what the player could not guess.
+func (s *Screen) briefing(env *ui.Env) []draw.Span {
+	if s.mode().Rules().Finesse && !env.KeyReleases {
+		return []draw.Span{{Text: "tap, never hold", Style: theme.Bright}}
+	}
+	return nil
+}
+
+// status is the one thing that most needs saying, for the header.
+func (s *Screen) status(env *ui.Env) draw.Span {
+	game := s.match.Game()
+	rules := game.Mode().Rules()
+	lead, hasLead := s.play.Figures().Ahead(figures.Figures{Splits: s.best.Splits})
+	switch drop := s.match.LastDrop(); {
+	case drop.Returned:
+		var keys []string
+		for _, action := range append(engine.ShortestKeys(drop.Piece), engine.HardDrop) {
+			keys = append(keys, keyName(env, action))
+		}
+		return draw.Span{Text: "shortest:  " + strings.Join(keys, "   "), Style: theme.Bright}
+	case s.hint.isFor(game):
+		return draw.Span{Text: s.hint.advice(env, game), Style: theme.Success}
+	case rules.TimeLimit > 0:
+		left := draw.Span{Text: ui.Clock(rules.TimeLimit-game.Now().Truncate(time.Second)) + " left", Style: theme.Strong}
+		if rules.TimeLimit-game.Now() <= lastSeconds {
+			left.Style = theme.Alarm
+		}
+		return left
+	case hasLead && rules.Goal > 0 && lead >= 0:
+		return draw.Span{Text: fmt.Sprintf("%.2f s ahead of your best", lead.Seconds()), Style: theme.Success}
+	case hasLead && rules.Goal > 0:
+		return draw.Span{Text: fmt.Sprintf("%.2f s behind your best", -lead.Seconds()), Style: theme.Alarm}
+	case rules.Finesse && !env.KeyReleases:
+		walls := keyName(env, engine.WallLeft) + " and " + keyName(env, engine.WallRight)
+		return draw.Span{Text: "use " + walls + " to reach the walls", Style: theme.Quiet}
+	case s.session.From != nil:
+		return draw.Span{Text: "this game is not saved", Style: theme.Quiet}
+	}
+	return draw.Span{}
+}
+
+func (s *Screen) figures(env *ui.Env) []draw.Figure {
+	game, of := s.match.Game(), s.play.Figures()
+	rules := game.Mode().Rules()
+	list := append(arena.Totals(make([]draw.Figure, 0, 10), game), rates(env, game.Mode(), of, rules.Goal == 0)...)
+	switch {
+	case rules.Zen && game.Speed() == 0:
+		list = append(list, draw.Figure{Label: "gravity", Value: "off"})
+	case rules.Zen:
+		list = append(list, draw.Figure{Label: "gravity", Value: "on"})
+	case s.best.Found:
+		list = append(list, draw.Figure{Label: "pb", Value: ui.Headline(s.best.Summary.Result())})
+	}
+	return list
+}
+
+// rates leaves out the counts of keys where the terminal's repeats look like presses.
+// The finesse mode still has its faults, which are the pieces' reasons to come back.
+func rates(env *ui.Env, mode engine.Mode, of figures.Figures, attack bool) []draw.Figure {
+	list := arena.Rates(of, attack)
+	if !env.KeyReleases {
+		list = slices.DeleteFunc(list, func(f draw.Figure) bool { return f.Label == "kpp" })
+	}
+	if env.KeyReleases || mode.Rules().Finesse {
+		list = append(list, draw.Figure{Label: "faults", Value: strconv.Itoa(of.Faults)})
+	}
+	return list
+}
+
+// drawSplits lists the times at every ten lines, if there is room beside the board.
+func (s *Screen) drawSplits(f *draw.Frame, area draw.Rect) {
+	splits := s.play.Figures().Splits
+	if area.Dx() < splitsWidth {
+		return
+	}
+	area = draw.Centred(draw.At(area.Min.X, area.Min.Y, min(area.Dx(), splitsWidth+4), area.Dy()), splitsWidth, area.Dy())
+	for at := range min(len(splits), area.Dy()) {
+		y, column := area.Min.Y+at, splitAt(splits, s.best.Splits, at)
+		f.Right(area.Min.X+2, y, column[0].Text, column[0].Style)
+		f.Right(area.Min.X+9, y, column[1].Text, column[1].Style)
+		f.Right(area.Max.X, y, column[2].Text, column[2].Style)
+	}
+}
+
+// splitAt writes one split: its lines, its time, and how that compares with the best's.
+func splitAt(splits, best []int64, at int) [3]draw.Span {
+	elapsed := time.Duration(splits[at]) * time.Millisecond
+	spans := [3]draw.Span{
+		{Text: strconv.Itoa((at + 1) * figures.SplitLines), Style: theme.Quiet},
+		{Text: fmt.Sprintf("%s.%d", ui.Clock(elapsed), splits[at]%1000/100), Style: theme.Plain},
+	}
+	if at < len(best) {
+		behind := float64(splits[at]-best[at]) / 1000
+		spans[2] = draw.Span{Text: fmt.Sprintf("%+.1f", behind), Style: theme.Success}
+		if behind > 0 {
+			spans[2].Style = theme.Alarm
+		}
+	}
+	return spans
+}

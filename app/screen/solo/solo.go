@@ -1,0 +1,97 @@
+// Package solo has the screens of a game alone: its play and its result.
+package solo
+
+import (
+	"context"
+
+	"charm.land/bubbles/v2/key"
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/arena"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine"
+)
+
+var keyLeave = ui.Described(ui.KeyBack, "leave")
+
+// Screen is a game alone, in any mode.
+type Screen struct {
+	session  ui.Session
+	match    *player.Match
+	play     *arena.Play
+	best     profile.Best // as it stood before this game
+	hint     hint
+	keyHint  key.Binding
+	bindings []key.Binding // listed once, because every key and frame needs them
+}
+
+// New makes the screen of a match that is about to start.
+func New(env *ui.Env, session ui.Session, match *player.Match) *Screen {
+	s := &Screen{session: session, match: match, play: arena.NewPlay(env, match)}
+	retry := &s.play.Controls.Retry
+	if s.mode().Rules().Zen {
+		bind := func(control profile.Control, help string) key.Binding {
+			return ui.Bind(ui.FirstKeys(env.Settings.Keys, "", control), help, env.Settings.Keys[control]...)
+		}
+		s.keyHint = bind(profile.Hint, "bot's move")
+		s.bindings = []key.Binding{bind(profile.Undo, "undo"), s.keyHint}
+		if session.From == nil { // zen has no start to go back to
+			*retry = key.Binding{}
+		}
+		s.bindings = append(append(s.bindings, *retry, bind(profile.Gravity, "gravity")), s.play.Keys()...)
+	} else {
+		s.bindings = s.play.Keys(*retry)
+	}
+	s.bindings = append(s.bindings, keyLeave, ui.KeyHelp)
+	return s
+}
+
+func (s *Screen) mode() engine.Mode { return s.match.Game().Mode() }
+
+// InputMode implements ui.InputModer.
+func (*Screen) InputMode() ui.InputMode { return ui.Controls }
+
+// Keys implements ui.Screen.
+func (s *Screen) Keys(*ui.Env) []key.Binding { return s.bindings }
+
+// Update implements ui.Screen.
+func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
+	if request, ok := s.play.Update(env, msg); ok {
+		return request
+	}
+	switch msg := msg.(type) {
+	case ui.OpenedMsg:
+		return loadBest(env.Games, s.mode())
+	case profile.Best:
+		s.best = msg
+	case hint:
+		s.hint = msg
+	case ui.KeyMsg:
+		switch {
+		case msg.Press.IsRepeat:
+		case key.Matches(msg, s.keyHint) && s.match.Running():
+			return s.hint.ask(env.Thinking, *s.match.Game())
+		case key.Matches(msg, s.play.Controls.Retry):
+			return s.retry()
+		case key.Matches(msg, keyLeave):
+			return ui.EndSolo{}
+		}
+	}
+	return nil
+}
+
+func loadBest(games ui.SavedGames, mode engine.Mode) ui.Request {
+	if mode.Rules().Zen { // which shows none
+		return nil
+	}
+	return ui.Command{Failure: "Cannot read your best", Run: func(ctx context.Context) (tea.Msg, error) { return games.Best(ctx, mode) }}
+}
+
+func (s *Screen) retry() ui.Request {
+	if from := s.session.From; from != nil {
+		return ui.PlayFrom{Setup: *from}
+	}
+	return ui.PlaySolo{Mode: s.mode()}
+}
