@@ -71,6 +71,9 @@ homebrew_casks:
       - man/lolgrid-backup.1
       - man/lolgrid-bot.1
       - man/lolgrid-bots.1
+      - man/lolgrid-cheese.1
+      - man/lolgrid-daily.1
+      - man/lolgrid-finesse.1
       - man/lolgrid-join.1
       - man/lolgrid-marathon.1
       - man/lolgrid-replay.1
@@ -79,6 +82,8 @@ homebrew_casks:
       - man/lolgrid-sprint.1
       - man/lolgrid-ssh.1
       - man/lolgrid-tbp.1
+      - man/lolgrid-ultra.1
+      - man/lolgrid-zen.1
     completions:
       bash: completions/lolgrid.bash
       fish: completions/lolgrid.fish

@@ -67,7 +67,11 @@ func (s *soloSession) begin(env *ui.Env, dealt dealtMsg) ui.Request {
 	config.SendTrack = dealt.refereed != nil
 	s.player, s.refereed = player.SoloFrom(env.Now, config, dealt.setup), dealt.refereed
 	s.begun()
-	s.screens = soloScreens(env, ui.Session{Kind: ui.Solo, From: s.from}, s.match)
+	session := ui.Session{Kind: ui.Solo, From: s.from}
+	if s.refereed != nil {
+		session.Unranked = s.refereed.Unranked()
+	}
+	s.screens = soloScreens(env, session, s.match)
 	return showAbove{ui.Show{Screen: s.screens.play}, s.depth}
 }
 

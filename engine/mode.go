@@ -68,47 +68,47 @@ var modes = [...]ModeInfo{
 	},
 	Sprint20: {
 		Name: "sprint20", Group: "sprint", Title: "Sprint 20", Description: "20 lines, against the clock",
-		Headline: FigureTime, Ranked: true,
+		Offered: true, Headline: FigureTime, Ranked: true,
 		Rules: sprintRules(20),
 	},
 	Sprint100: {
 		Name: "sprint100", Group: "sprint", Title: "Sprint 100", Description: "100 lines, against the clock",
-		Headline: FigureTime, Ranked: true,
+		Offered: true, Headline: FigureTime, Ranked: true,
 		Rules: sprintRules(100),
 	},
 	Cheese10: {
 		Name: "cheese10", Group: "cheese", Title: "Cheese 10", Description: "dig out 10 penalty lines",
-		Headline: FigureTime, Ranked: true, Leaderboard: true,
+		Offered: true, Headline: FigureTime, Ranked: true, Leaderboard: true,
 		Rules: cheeseRules(10),
 	},
 	Cheese18: {
 		Name: "cheese", Group: "cheese", Title: "Cheese 18", Description: "dig out 18 penalty lines",
-		Headline: FigureTime, Ranked: true, Leaderboard: true,
+		Offered: true, Headline: FigureTime, Ranked: true, Leaderboard: true,
 		Rules: cheeseRules(18),
 	},
 	Cheese100: {
 		Name: "cheese100", Group: "cheese", Title: "Cheese 100", Description: "dig out 100 penalty lines",
-		Headline: FigureTime, Ranked: true, Leaderboard: true,
+		Offered: true, Headline: FigureTime, Ranked: true, Leaderboard: true,
 		Rules: cheeseRules(100),
 	},
 	Ultra: {
 		Name: "ultra", Title: "Ultra", Description: "the best score in two minutes",
-		Headline: FigureScore, Ranked: true, Leaderboard: true,
+		Offered: true, Headline: FigureScore, Ranked: true, Leaderboard: true,
 		Rules: ultraRules(),
 	},
 	Zen: {
 		Name: "zen", Title: "Zen", Description: "no end and no hurry, with undo",
-		Headline: FigureLines, Ranked: true,
+		Offered: true, Headline: FigureLines, Ranked: true,
 		Rules: zenRules(),
 	},
 	Finesse: {
 		Name: "finesse", Title: "Finesse", Description: "40 lines, with the fewest keys",
-		Headline: FigureTime, Ranked: true,
+		Offered: true, Headline: FigureTime, Ranked: true,
 		Rules: finesseRules(),
 	},
 	Daily: {
 		Name: "daily", Title: "Daily", Description: "today's sprint, the same for all",
-		Headline: FigureTime, Ranked: true, Leaderboard: true,
+		Offered: true, Headline: FigureTime, Ranked: true, Leaderboard: true,
 		Rules: dailyRules(),
 	},
 }

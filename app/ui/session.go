@@ -36,8 +36,9 @@ type Session struct {
 	Direct bool                       // neighbours call this computer, and not through the lobby's host
 	Invite func(room string) []string // commands that bring a friend; may be nil
 
-	Players FieldSource   // nil in a solo game
-	From    *engine.Setup // set in a game that PlayFrom started
+	Players  FieldSource   // nil in a solo game
+	From     *engine.Setup // set in a game that PlayFrom started
+	Unranked string        // why a host will not rank this solo game, if that is known at its start
 }
 
 // FieldSource is what screens may read of a [player.Player].

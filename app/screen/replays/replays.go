@@ -3,6 +3,8 @@ package replays
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -12,10 +14,10 @@ import (
 	"github.com/lolgrid/lolgrid/app/screen/progress"
 	"github.com/lolgrid/lolgrid/app/screen/review"
 	"github.com/lolgrid/lolgrid/app/screen/viewer"
-	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 var keyWatch = ui.Described(ui.KeyEnter, "watch")

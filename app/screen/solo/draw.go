@@ -2,6 +2,7 @@ package solo
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -54,7 +55,21 @@ func (s *Screen) briefing(env *ui.Env) []draw.Span {
 	if s.mode().Rules().Finesse && !env.KeyReleases {
 		return []draw.Span{{Text: "tap, never hold", Style: theme.Bright}}
 	}
+	if s.mode() == engine.Daily && env.Host != nil {
+		return []draw.Span{s.attempt(env)}
+	}
 	return nil
+}
+
+// attempt says whether a daily game on a host ranks.
+func (s *Screen) attempt(env *ui.Env) draw.Span {
+	switch {
+	case env.IsGuest():
+		return draw.Span{Text: "guests do not rank", Style: theme.Plain}
+	case s.session.Unranked != "":
+		return draw.Span{Text: "repeat: no rank", Style: theme.Plain}
+	}
+	return draw.Span{Text: "this attempt ranks", Style: theme.Bright}
 }
 
 // status is the one thing that most needs saying, for the header.
@@ -84,6 +99,10 @@ func (s *Screen) status(env *ui.Env) draw.Span {
 	case rules.Finesse && !env.KeyReleases:
 		walls := keyName(env, engine.WallLeft) + " and " + keyName(env, engine.WallRight)
 		return draw.Span{Text: "use " + walls + " to reach the walls", Style: theme.Quiet}
+	case game.Mode() == engine.Daily && env.Host != nil:
+		return s.attempt(env)
+	case game.Mode() == engine.Daily:
+		return draw.Span{Text: "today's pieces; only a host ranks them", Style: theme.Quiet}
 	case s.session.From != nil:
 		return draw.Span{Text: "this game is not saved", Style: theme.Quiet}
 	}

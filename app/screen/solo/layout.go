@@ -1,10 +1,10 @@
 package solo
 
 import (
-"strings"
+	"strings"
 
-"github.com/lolgrid/lolgrid/app/canvas"
-"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/app/draw"
 )
 
 // drawSentence centres a line, or wraps it if it is too long. It returns the row below.

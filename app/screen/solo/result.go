@@ -16,8 +16,8 @@ import (
 )
 
 var (
-	keyAgain    = ui.Bind("", "", "enter")
-	keyReplay   = ui.Bind("tab", "watch the replay", "tab")
+	keyAgain  = ui.Bind("", "", "enter")
+	keyReplay = ui.Bind("tab", "watch the replay", "tab")
 )
 
 // Result is how a game alone went.

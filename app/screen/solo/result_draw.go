@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/lolgrid/lolgrid/app/canvas"
@@ -190,4 +189,3 @@ func paceAt(series []figures.Sample, at int) float64 {
 	to := series[min(max(at, paceSamples-1), len(series)-1)]
 	return float64(to.Pieces-from.Pieces) / max(to.At-from.At, time.Second).Seconds()
 }
-

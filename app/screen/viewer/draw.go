@@ -3,7 +3,6 @@ package viewer
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/lolgrid/lolgrid/app/arena"
