@@ -87,6 +87,34 @@ func (f *Frame) Paragraph(area Rect, style canvas.Style, text string) int {
 	return area.Min.Y + lipgloss.Height(block)
 }
 
+// Prose wraps paragraphs into an area, each line in its middle, and returns the row below them.
+func (f *Frame) Prose(area Rect, paragraphs ...Span) int {
+	y := area.Min.Y
+	for _, paragraph := range paragraphs {
+		for line := range strings.Lines(f.wrap(paragraph.Text, area.Dx())) {
+			if y < area.Max.Y {
+				f.Centre(area, y, strings.TrimSpace(line), paragraph.Style)
+				y++
+			}
+		}
+	}
+	return y
+}
+
+// ProseHeight is the rows that paragraphs take at a width.
+func (f *Frame) ProseHeight(width int, paragraphs ...Span) (rows int) {
+	for _, paragraph := range paragraphs {
+		for range strings.Lines(f.wrap(paragraph.Text, width)) {
+			rows++
+		}
+	}
+	return rows
+}
+
+func (f *Frame) wrap(text string, width int) string {
+	return f.Cache.get(with(cacheKey("prose", width), text), func() string { return lipgloss.Wrap(text, max(width, 1), "") })
+}
+
 // NoticeStyle is that of a banner from the program or the lobby, and never from a player.
 var NoticeStyle = canvas.Style{FG: theme.Gold, Attr: canvas.Reverse | canvas.Bold}
 

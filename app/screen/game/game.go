@@ -1,16 +1,19 @@
-// Package game has the screens of a game being played, and of its result.
+// Package game has the screens of a game against others, and of its result.
 package game
 
 import (
-	"slices"
+	"strconv"
 	"time"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/arena"
+	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -19,39 +22,35 @@ const giveUpTime = 5 * time.Second
 
 var keyLeave = ui.Described(ui.KeyBack, "leave")
 
-// Screen is a match: its countdown, its play and its pause.
+// Screen is a game in a room: its countdown, its play and its pause.
 type Screen struct {
 	session  ui.Session
 	match    *player.Match
-	keys     keyMap
+	field    *player.Field
+	play     *arena.Play
+	view     arena.FieldView
+	hints    hints
 	bindings []key.Binding // listed once, because every key and frame needs them
-	effects  effects
-	ring     ringView
-	shown    snapshot
 
+	links    [2]bool   // to larboard and starboard, when they were last drawn
 	giveUpBy time.Time // a second Esc gives up until then
-}
-
-// snapshot is enough of a match to tell whether it looks any different, apart
-// from the neighbours' boards. Most events, such as a pong, change none of it.
-type snapshot struct {
-	piece               engine.Piece
-	stats               engine.Stats
-	running, stranded   bool
-	larboard, starboard proto.Name
-	linked              [2]bool
-	out                 int
 }
 
 // New makes the screen of a match that is about to start.
 func New(env *ui.Env, session ui.Session, match *player.Match) *Screen {
-	s := &Screen{
-		session: session, match: match, keys: newKeyMap(env.Settings.Keys),
-		ring: ringView{ring: match.Ring(), lobby: session.Lobby},
+	s := &Screen{session: session, match: match, play: arena.NewPlay(env, match)}
+	if field := session.Field(); field != nil && field.Own != proto.Nobody {
+		s.field = field
 	}
-	s.bindings = s.listKeys()
+	s.view.Observe(env.Now, s.field)
+	s.bindings = append(s.play.Keys(), keyLeave, ui.KeyHelp)
+	if !env.Settings.HintsDone && s.hasRivals() {
+		s.hints = newHints(env.Settings.Keys)
+	}
 	return s
 }
+
+func (s *Screen) hasRivals() bool { return s.field != nil && len(s.field.Players) > 1 }
 
 // InputMode implements ui.InputModer.
 func (*Screen) InputMode() ui.InputMode { return ui.Controls }
@@ -60,39 +59,43 @@ func (*Screen) InputMode() ui.InputMode { return ui.Controls }
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	switch msg := msg.(type) {
 	case ui.RefreshMsg:
-		return s.refresh(env.Now)
+		return s.refresh(env)
 	case ui.KeyMsg:
-		if action, ok := s.keys.action(msg); ok {
-			return press(msg, action)
+		if request, ok := s.play.Update(env, msg); ok {
+			if s.match.Running() {
+				s.hints.press(msg)
+			}
+			return request
 		}
-		switch {
-		case msg.Press.IsRepeat:
-		case key.Matches(msg, s.keys.pause):
-			return ui.Play{Msg: player.Pause(!s.match.Paused())}
-		case key.Matches(msg, s.keys.retry) && s.session.Kind == ui.Solo:
-			return s.retry()
-		case key.Matches(msg, keyLeave):
+		if key.Matches(msg, keyLeave) && !msg.Press.IsRepeat {
 			return s.leave(env.Now)
 		}
 	}
 	return nil
 }
 
-// Keys implements ui.Screen.
-func (s *Screen) Keys(*ui.Env) []key.Binding { return s.bindings }
-
-func (s *Screen) listKeys() []key.Binding {
-	keys := slices.Clone(s.keys.moves)
-	if s.match.CanPause() {
-		keys = append(keys, s.keys.pause)
+// refresh leaves it to the root model to ask for the frames that others' play needs.
+func (s *Screen) refresh(env *ui.Env) ui.Request {
+	s.view.Observe(env.Now, s.field)
+	request, _ := s.play.Update(env, ui.RefreshMsg{})
+	if links := s.linked(); links != s.links {
+		s.links, request = links, ui.Redraw{}
 	}
-	if s.session.Kind == ui.Solo {
-		keys = append(keys, s.keys.retry)
+	if s.hints.advance(s.match.Game().Stats().Pieces) {
+		settings := env.Settings
+		settings.HintsDone = true
+		return ui.Batch{request, ui.ChangeSettings(settings)}
 	}
-	return append(keys, s.keys.softDrop, keyLeave, ui.KeyHelp)
+	return request
 }
 
-func (s *Screen) retry() ui.Request { return ui.PlaySolo{Mode: s.match.Game().Mode()} }
+// linked reports whether the links to larboard and starboard stand. A referee's always do.
+func (s *Screen) linked() [2]bool {
+	if ring := s.match.Ring(); ring != nil && !s.match.Over() {
+		return [2]bool{ring.Larboard().Linked, ring.Starboard().Linked}
+	}
+	return [2]bool{true, true}
+}
 
 // leave asks twice against people, where one stray key must not cost the game.
 func (s *Screen) leave(now time.Time) ui.Request {
@@ -106,24 +109,73 @@ func (s *Screen) leave(now time.Time) ui.Request {
 	return nil
 }
 
-// refresh starts the effects for what has happened, and asks for a frame if that shows.
-func (s *Screen) refresh(now time.Time) ui.Request {
-	game, ring := s.match.Game(), &s.ring
-	s.effects.observe(now, game, s.match.LastDrop())
-	boardsChanged := ring.followNeighbours()
-	if name, ok := ring.markOut(); ok {
-		s.effects.knockedOut, s.effects.knockedOutAt = name, now
+// Keys implements ui.Screen.
+func (s *Screen) Keys(*ui.Env) []key.Binding { return s.bindings }
+
+// Draw implements ui.Screen.
+func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
+	a := s.arena(f)
+	a.Figures = s.figures()
+	if s.match.Running() {
+		a.Hint = s.hints.show()
 	}
-	current := snapshot{
-		game.Piece(), game.Stats(), s.match.Running(), s.match.Stranded(),
-		ring.larboard.Name, ring.starboard.Name, [2]bool{ring.larboard.Linked, ring.starboard.Linked}, len(ring.out),
+	showsFeed := f.Arena(&a)
+
+	line := s.play.Header(env, f, s.title())
+	if f.Before(s.giveUpBy) {
+		f.Centre(f.Window(), 0, " Press Esc again to give up this game. ", draw.NoticeStyle)
+	} else if news, ok := s.view.News(f); ok && !showsFeed {
+		news.Style.Attr |= canvas.Reverse | canvas.Bold
+		f.Centre(line, 0, " "+news.Text+" ", news.Style)
+	} else {
+		s.drawStatus(f, line)
 	}
-	switch {
-	case current != s.shown:
-		s.shown = current
-		return ui.Redraw{}
-	case boardsChanged:
-		return ui.RedrawSoon{}
+}
+
+func (s *Screen) title() string {
+	if s.session.WithPeople() {
+		return ui.RoomTitle(s.session.Lobby.Room)
 	}
-	return nil
+	return ""
+}
+
+func (s *Screen) arena(f *draw.Frame) draw.Arena {
+	a := s.play.Arena(f)
+	if !s.hasRivals() {
+		return a
+	}
+	s.view.Surround(f, &a, s.field.Own)
+	if team := s.field.Players[s.field.Own].Team; team > 0 {
+		a.Name = draw.Span{Text: "team " + strconv.Itoa(team), Style: theme.Team(team)}
+	}
+	for side, at := range [2]int{a.Larboard, a.Starboard} {
+		if at >= 0 && !s.links[side] {
+			a.Rivals[at].Note = draw.Span{Text: "replacing…", Style: theme.Bright}
+			if s.match.Countdown() > 0 {
+				a.Rivals[at].Note.Text = "calling…"
+			}
+		}
+	}
+	return a
+}
+
+// figures are in the order of their worth, because a small window cuts the list short.
+func (s *Screen) figures() []draw.Figure {
+	game := s.match.Game()
+	stats := game.Stats()
+	figures := append(make([]draw.Figure, 0, 8),
+		draw.Figure{Label: "sent", Value: strconv.Itoa(stats.Sent)},
+		draw.Figure{Label: "KOs", Value: strconv.Itoa(s.knockOuts())},
+		draw.Figure{Label: "lines", Value: strconv.Itoa(stats.Lines)},
+		draw.Figure{Label: "speed", Value: strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64) + "×"})
+	return append(figures, arena.Rates(s.play.Figures(), true)...)
+}
+
+// knockOuts asks the room too, because an older lobby tells a field of none.
+func (s *Screen) knockOuts() int {
+	seat, _ := s.session.Lobby.Seat(s.session.Lobby.Name)
+	if s.field == nil {
+		return seat.KOs
+	}
+	return max(seat.KOs, s.field.KOs(s.field.Own))
 }

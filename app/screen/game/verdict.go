@@ -1,50 +1,79 @@
 package game
 
 import (
+	"cmp"
+	"strconv"
+
 	"github.com/lolgrid/lolgrid/actors/player"
-	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
-// verdict says how a match ended.
-func verdict(session ui.Session, match *player.Match) (title string, style canvas.Style, text string) {
-	game := match.Game()
-	lasted := ui.Clock(game.Now())
-	switch outcome := match.Outcome(); {
-	case outcome == ring.Blocked && !session.Direct:
-		return "Nobody could call you", theme.Alarm, "The host's ring ports seem blocked, so you are out. Tell its owner."
+// verdict says how a game ended for the player.
+func (s *Screen) verdict() (title draw.Span, text string) {
+	alarm := func(title string) draw.Span { return draw.Span{Text: title, Style: theme.Alarm} }
+	neutral := func(title string) draw.Span { return draw.Span{Text: title, Style: theme.Title} }
+	lobby, own, lasted := s.session.Lobby, s.own(), ui.Clock(s.match.Game().Now())
+	switch outcome := s.match.Outcome(); {
+	case s.won() && own.Team > 0:
+		return draw.Span{Text: "UR TEAM WINS!", Style: theme.Success}, "Team " + strconv.Itoa(own.Team) + " is the last one standing"
+	case s.won():
+		return draw.Span{Text: "U WIN!", Style: theme.Success}, "Last one standing after " + lasted
+	case own.Failure != "":
+		return alarm("The referee refused your game"), proto.Clean(own.Failure)
+	case outcome == ring.Blocked && !s.session.Direct:
+		return alarm("Nobody could call you"), "The host's ring ports seem blocked, so you are out. Tell its owner."
 	case outcome == ring.Blocked:
-		return "Nobody could call you", theme.Alarm, "Your port seems blocked, so you are out. " +
-			"Play through ssh with lolgrid join ssh://HOST, or forward a port on your router and name it with --port."
+		return alarm("Nobody could call you"), "Your port seems blocked, so you are out. " +
+			"Play through ssh with lolgrid ssh HOST, or forward a port on your router and name it with --port."
 	case outcome == ring.Frozen:
-		return "You were away", theme.Alarm, "Your game stood still for over 4 seconds, and the others played on."
+		return alarm("You were away"), "Your game stood still for over 4 seconds, and the others played on."
 	case outcome == ring.CutOff:
-		return "Cut off", theme.Alarm, "You lost your connection to the host, and with it the game."
+		return alarm("Cut off"), "You lost your connection to the host, and with it the game."
 	case outcome == ring.Stopped:
-		return "Game stopped", theme.Title, "The lobby stopped this game after " + lasted + ". Nobody lost."
-	case outcome == ring.Removed && session.Lobby.Trouble != nil:
-		return "Removed from the game", theme.Alarm, proto.Clean(session.Lobby.Trouble.Reason)
+		return neutral("Game stopped"), "The lobby stopped this game after " + lasted + ". Nobody lost."
+	case outcome == ring.Removed && lobby.Trouble != nil:
+		return alarm("Removed from the game"), proto.Clean(lobby.Trouble.Reason)
 	case outcome == ring.Removed:
-		return "Removed from the game", theme.Alarm, "The lobby took you out of this game."
-	case outcome == ring.NoContest && !session.Direct:
-		return "No contest", theme.Title, "Nobody else showed up."
+		return alarm("Removed from the game"), "The lobby took you out of this game."
+	case outcome == ring.NoContest && !s.session.Direct:
+		return neutral("No contest"), "Nobody else showed up."
 	case outcome == ring.NoContest:
-		return "No contest", theme.Title, "Nobody else showed up, or nobody could reach your port. If this keeps happening, try lolgrid join ssh://HOST."
-	case game.State() == engine.Finished:
-		return "DUN!", theme.Success, draw.Paint(theme.Bright, ui.Headline(game.Result()))
-	case outcome == ring.Won:
-		return "U WIN!", theme.Success, draw.Paint(theme.Bright, "Last one standing") + " after " + lasted
-	case match.Ring() == nil:
-		return "GAME OVAR", theme.Alarm, "You lasted " + lasted
+		return neutral("No contest"), "Nobody else showed up, or nobody could reach your port. If this keeps happening, try lolgrid ssh HOST."
+	case !s.hasRivals():
+		return alarm("GAME OVAR"), "You lasted " + lasted
 	}
-	text = "Out after " + lasted
-	if seat, _ := session.Lobby.Seat(session.Lobby.Name); seat.Place > 0 {
-		text = draw.Paint(theme.Strong, ui.Ordinal(seat.Place)+" place") + ", out after " + lasted
-	}
-	return "U LOST TEH GAME", theme.Alarm, text
+	return s.loss(lasted)
 }
+
+func (s *Screen) loss(lasted string) (title draw.Span, text string) {
+	lobby, own := s.session.Lobby, s.own()
+	title, text = draw.Span{Text: "U LOST TEH GAME", Style: theme.Alarm}, "Out after "+lasted
+	if own.KnockedOutBy != proto.Nobody {
+		text = "Knocked out by " + arena.Name(s.field.Players[own.KnockedOutBy]) + " after " + lasted
+	}
+	seat, _ := lobby.Seat(lobby.Name)
+	switch place := cmp.Or(own.Place, seat.Place); {
+	case place > 0:
+		text += "\n" + ui.Ordinal(place) + " place of " + strconv.Itoa(len(s.field.Players))
+	case own.Team > 0 && lobby.Room.Playing:
+		title.Text, text = "UR OUT", text+"\nYour team plays on, and can still win"
+	case lobby.Room.Playing:
+		text += "\nYour place is still to come"
+	}
+	return title, text
+}
+
+// own is what the field knows of the player.
+func (s *Screen) own() *player.Competitor {
+	if s.field == nil {
+		return &player.Competitor{KnockedOutBy: proto.Nobody}
+	}
+	return s.field.Players[s.field.Own]
+}
+
+func (s *Screen) won() bool { return s.match.Outcome() == ring.Won || s.own().Won }

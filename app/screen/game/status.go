@@ -1,0 +1,55 @@
+package game
+
+import (
+	"fmt"
+
+	"github.com/lolgrid/lolgrid/app/arena"
+	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/theme"
+)
+
+// longestRing is the most players that the header tries to name.
+const longestRing = 8
+
+// drawStatus gives the score in a duel of a match. Otherwise it names the players in
+// the order of the ring, or counts them if they do not fit.
+func (s *Screen) drawStatus(f *draw.Frame, line draw.Rect) {
+	if !s.hasRivals() {
+		return
+	}
+	players := len(s.field.Players)
+	if players == 2 && s.session.Lobby.Room.FirstTo > 0 {
+		f.Centre(line, line.Min.Y, arena.Score(s.session.Lobby), theme.Plain)
+	} else if players > longestRing || !s.drawRing(f, line) {
+		f.Centre(line, line.Min.Y, fmt.Sprintf("%d of %d still in", players-len(s.field.KnockOuts), players), theme.Strong)
+	}
+}
+
+// drawRing reports whether the names fit.
+func (s *Screen) drawRing(f *draw.Frame, line draw.Rect) bool {
+	const arrow = " ▸ "
+	spans, width := make([]draw.Span, 0, longestRing), -draw.Width(arrow)
+	for at := range s.field.Players {
+		c := s.field.Players[(s.field.Own+at)%len(s.field.Players)]
+		span := draw.Span{Text: "YOU", Style: theme.Bright}
+		if at > 0 {
+			span = draw.Span{Text: arena.Name(c), Style: canvas.Style{FG: theme.Team(c.Team).FG}}
+		}
+		if c.Out {
+			span = draw.Span{Text: "✗ " + span.Text, Style: theme.Quiet}
+		}
+		spans, width = append(spans, span), width+draw.Width(span.Text)+draw.Width(arrow)
+	}
+	if width > line.Dx() {
+		return false
+	}
+	x := line.Min.X + (line.Dx()-width)/2
+	for at, span := range spans {
+		if at > 0 {
+			x = f.Text(x, line.Min.Y, arrow, theme.Quiet)
+		}
+		x = f.Text(x, line.Min.Y, span.Text, span.Style)
+	}
+	return true
+}
