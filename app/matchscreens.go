@@ -10,7 +10,7 @@ import (
 
 func ringScreens(env *ui.Env, session ui.Session, match *player.Match) matchScreens {
 	play := game.New(env, session, match)
-	return matchScreens{play, func(saving *replay.Replay) ui.Screen { return game.NewResult(env, play, saving) }}
+	return matchScreens{play, func(*replay.Replay) ui.Screen { return game.NewResult(env, play) }}
 }
 
 // The screens of a game alone.

@@ -2,6 +2,7 @@
 package game
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -115,7 +116,7 @@ func (s *Screen) Keys(*ui.Env) []key.Binding { return s.bindings }
 // Draw implements ui.Screen.
 func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	a := s.arena(f)
-	a.Figures = s.figures()
+	a.Figures = s.figures(env)
 	if s.match.Running() {
 		a.Hint = s.hints.show()
 	}
@@ -160,7 +161,7 @@ func (s *Screen) arena(f *draw.Frame) draw.Arena {
 }
 
 // figures are in the order of their worth, because a small window cuts the list short.
-func (s *Screen) figures() []draw.Figure {
+func (s *Screen) figures(env *ui.Env) []draw.Figure {
 	game := s.match.Game()
 	stats := game.Stats()
 	figures := append(make([]draw.Figure, 0, 8),
@@ -168,7 +169,14 @@ func (s *Screen) figures() []draw.Figure {
 		draw.Figure{Label: "KOs", Value: strconv.Itoa(s.knockOuts())},
 		draw.Figure{Label: "lines", Value: strconv.Itoa(stats.Lines)},
 		draw.Figure{Label: "speed", Value: strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64) + "×"})
-	return append(figures, arena.Rates(s.play.Figures(), true)...)
+	return append(figures, s.rates(env)...)
+}
+
+// rates leave out keys a piece where a held key's repeats look like presses.
+func (s *Screen) rates(env *ui.Env) []draw.Figure {
+	return slices.DeleteFunc(arena.Rates(s.play.Figures(), true), func(rate draw.Figure) bool {
+		return rate.Label == "kpp" && !env.KeyReleases
+	})
 }
 
 // knockOuts asks the room too, because an older lobby tells a field of none.

@@ -26,17 +26,17 @@ func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 	}
 	if s.endedAt.IsZero() {
 		game.drawStatus(f, line)
-		s.drawLive(f)
+		s.drawLive(env, f)
 		return
 	}
 	if seconds := game.session.Lobby.Room.Countdown; seconds > 0 {
 		f.Centre(line, 0, fmt.Sprintf("next game in %d", seconds), theme.Bright)
 	}
-	s.drawEnd(f)
+	s.drawEnd(env, f)
 }
 
 // drawLive puts the verdict in the place of the player's board, and the others play on around it.
-func (s *Result) drawLive(f *draw.Frame) {
+func (s *Result) drawLive(env *ui.Env, f *draw.Frame) {
 	a := s.game.arena(f)
 	a.Larboard, a.Starboard = nearestRivals(a.Rivals)
 	room := f.Surround(&a)
@@ -44,7 +44,7 @@ func (s *Result) drawLive(f *draw.Frame) {
 	panel := draw.Centred(room, min(room.Dx()-2, textWidth), 22)
 	inside := f.Box(panel, theme.Border, title.Text, title.Style).Inset(1)
 	inside.Min.Y = f.Prose(inside, draw.Span{Text: text, Style: theme.Strong}) + 1
-	inside.Min.Y = f.Prose(inside, draw.Span{Text: s.figures("\n")}) + 1
+	inside.Min.Y = f.Prose(inside, draw.Span{Text: s.figures(env, "\n")}) + 1
 	inside.Min.Y = f.Prose(inside, draw.Span{Text: proto.Clean(s.unrated), Style: theme.Quiet}) + 1
 	f.Feed(inside, a.Feed)
 }
@@ -65,7 +65,7 @@ func nearestRivals(rivals []draw.Rival) (left, right int) {
 }
 
 // drawEnd gives the podium the rows that the words leave, and a winner's letters what is left then.
-func (s *Result) drawEnd(f *draw.Frame) {
+func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 	lobby, body := s.game.session.Lobby, f.Body()
 	title, text := s.game.verdict()
 	standings := arena.Standings(lobby, s.game.field)
@@ -74,7 +74,7 @@ func (s *Result) drawEnd(f *draw.Frame) {
 		podium = draw.PodiumHeight(len(standings))
 	}
 	above := []draw.Span{title, {Text: text, Style: theme.Plain}, {Text: arena.Score(lobby), Style: theme.Bright}}
-	below := []draw.Span{{Text: s.figures(" · "), Style: theme.Plain}, {Text: proto.Clean(s.unrated), Style: theme.Quiet}}
+	below := []draw.Span{{Text: s.figures(env, " · "), Style: theme.Plain}, {Text: proto.Clean(s.unrated), Style: theme.Quiet}}
 
 	area := draw.Centred(body, textWidth+12, body.Dy())
 	words := f.ProseHeight(area.Dx(), above...) + f.ProseHeight(area.Dx(), below...) + 2
@@ -96,10 +96,10 @@ func (s *Result) drawEnd(f *draw.Frame) {
 }
 
 // figures has the player's totals, and after the separator their rates.
-func (s *Result) figures(separator string) string {
+func (s *Result) figures(env *ui.Env, separator string) string {
 	figures := s.game.play.Figures()
 	var rates []string
-	for _, rate := range arena.Rates(figures, true) {
+	for _, rate := range s.game.rates(env) {
 		rates = append(rates, rate.Value+" "+rate.Label)
 	}
 	return fmt.Sprintf("%s · %d sent%s%s", ui.Count(figures.Lines, "line"), figures.Sent, separator, strings.Join(rates, " · "))
