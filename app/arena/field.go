@@ -134,7 +134,10 @@ func (v *FieldView) writeFeed() {
 		case by:
 			line = draw.Span{Text: "★ You knocked out " + v.seats[seat].name, Style: theme.Bright}
 		case seat:
-			line.Style = theme.Alarm
+			line = draw.Span{Text: "You are out", Style: theme.Alarm}
+			if by != proto.Nobody {
+				line.Text = v.seats[by].name + " knocked you out"
+			}
 		}
 		v.feed = append(v.feed, line)
 	}

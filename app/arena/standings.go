@@ -87,8 +87,8 @@ func Score(lobby *client.View) string {
 	var sides, scores []string
 	for _, seat := range seats {
 		if name := side(seat); len(sides) < shown && !slices.Contains(sides, name) {
-			sides, scores = append(sides, name), append(scores, fmt.Sprint(name, " ", seat.Score))
+			sides, scores = append(sides, name), append(scores, fmt.Sprint(name, ": ", seat.Score))
 		}
 	}
-	return fmt.Sprintf("first to %d: %s", room.FirstTo, strings.Join(scores, " · "))
+	return fmt.Sprintf("%s · first to %d", strings.Join(scores, " · "), room.FirstTo)
 }

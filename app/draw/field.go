@@ -21,10 +21,16 @@ func (f *Frame) rivals(l layout, a *Arena) {
 	half := (len(a.Rivals) + 1) / 2
 	g := newGrid(l.right, half)
 	if g.across == 0 {
-		f.neighbour(l.right, a, a.Starboard, starboard, a.Rivals[:half])
-		left := slices.Clone(a.Rivals[half:])
+		others := make([]Rival, 0, len(a.Rivals))
+		for at := range a.Rivals {
+			if at != a.Starboard && at != a.Larboard {
+				others = append(others, a.Rivals[at])
+			}
+		}
+		right, left := others[:(len(others)+1)/2], others[(len(others)+1)/2:]
 		slices.Reverse(left)
-		f.neighbour(l.left, a, a.Larboard, larboard, left)
+		f.neighbour(l.right, a, a.Starboard, starboard, right, len(right))
+		f.neighbour(l.left, a, a.Larboard, larboard, left, len(right))
 		return
 	}
 	width, height := g.scale.Well()
@@ -78,22 +84,23 @@ func (f *Frame) opponent(s station, a *Arena) {
 }
 
 // neighbour draws one side of a field that is too large for its boards: the
-// neighbour on that side, and a line for each player.
-func (f *Frame) neighbour(area Rect, a *Arena, at int, role Span, side []Rival) {
+// neighbour on that side, and a line for each other player. Both sides
+// leave room for as many lines, so that they are level.
+func (f *Frame) neighbour(area Rect, a *Arena, at int, role Span, side []Rival, lines int) {
 	width, height := Half.Well()
 	scale := Half
-	if w, h := Full.Well(); w <= area.Dx() && h+(len(side)+1)/2 <= area.Dy() {
+	if w, h := Full.Well(); w <= area.Dx() && h+2+(lines+1)/2 <= area.Dy() {
 		scale, width, height = Full, w, h
 	}
-	area = Centred(area, area.Dx(), height+2+len(side))
+	area = Centred(area, area.Dx(), height+2+lines)
 	well := At(area.Min.X+(area.Dx()-width)/2, area.Min.Y+1, width, height)
 	if at >= 0 {
 		f.Centre(area, area.Min.Y, role.Text, role.Style)
 		f.Rival(well.Min.X, well.Min.Y, scale, a.shown(&a.Rivals[at]))
 	}
 	list := At(well.Min.X, well.Max.Y+1, width, area.Max.Y-well.Max.Y-1)
-	if len(side) > list.Dy() {
-		list = At(area.Min.X, well.Max.Y, area.Dx(), list.Dy()+1)
+	if lines > list.Dy() {
+		list = At(area.Min.X+1, well.Max.Y, area.Dx(), list.Dy()+1)
 	}
 	f.Roster(list, side)
 }
@@ -127,8 +134,8 @@ func (f *Frame) Roster(area Rect, rivals []Rival) {
 		if r.Flash != 0 {
 			style = reversed(r.border(false))
 		}
-		if Width(name) > width-3 {
-			name = strings.TrimPrefix(name, proto.BotMark)
+		if short, isBot := strings.CutPrefix(name, proto.BotMark); isBot && Width(name) > width-3 {
+			name, style.Attr = short, style.Attr&^canvas.Bold // only people are bold then
 		}
 		f.set(x, y, sign, signStyle)
 		f.Text(x+2, y, Fit(name, width-3), style)

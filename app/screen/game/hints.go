@@ -47,7 +47,7 @@ func newHints(keys profile.Keys) hints {
 		teach("drop it", profile.HardDrop),
 		teach("hold it for later", profile.Hold),
 		explain(theme.Bright, "You attack right ▸", "Clear 2 or more", "lines at once"),
-		explain(theme.Alarm, "◂ A red bar warns", "of an attack: clear", "lines to block it"),
+		explain(theme.Alarm, "◂ Attacks wait as", "a red bar. Clear", "lines to block"),
 	}}
 }
 

@@ -68,7 +68,7 @@ func (s *Result) refresh(env *ui.Env) ui.Request {
 	if s.wonAt.IsZero() && game.won() {
 		s.wonAt = env.Now
 	}
-	if s.endedAt.IsZero() && (!room.Playing || game.won()) {
+	if s.endedAt.IsZero() && (!room.Playing || game.won() || !game.hasRivals()) {
 		s.endedAt = env.Now
 	}
 	if game.match.Outcome() == ring.Stopped && room.Stopped {

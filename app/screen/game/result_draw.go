@@ -2,6 +2,7 @@ package game
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/lolgrid/lolgrid/app/arena"
@@ -12,7 +13,8 @@ import (
 )
 
 const (
-	textWidth     = 64
+	textWidth     = 76
+	feedRows      = 4
 	minPodiumRows = 12 // the steps and the top of the table
 )
 
@@ -35,33 +37,29 @@ func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 	s.drawEnd(env, f)
 }
 
-// drawLive puts the verdict in the place of the player's board, and the others play on around it.
+// drawLive shows the verdict above the boards and the feed. If not every board fits,
+// those who are out give way.
 func (s *Result) drawLive(env *ui.Env, f *draw.Frame) {
-	a := s.game.arena(f)
-	a.Larboard, a.Starboard = nearestRivals(a.Rivals)
-	room := f.Surround(&a)
+	field, area := s.game.field, f.Body()
 	title, text := s.game.verdict()
-	panel := draw.Centred(room, min(room.Dx()-2, textWidth), 22)
-	inside := f.Box(panel, theme.Border, title.Text, title.Style).Inset(1)
-	inside.Min.Y = f.Prose(inside, draw.Span{Text: text, Style: theme.Strong}) + 1
-	inside.Min.Y = f.Prose(inside, draw.Span{Text: s.figures(env, "\n")}) + 1
-	inside.Min.Y = f.Prose(inside, draw.Span{Text: proto.Clean(s.unrated), Style: theme.Quiet}) + 1
-	f.Feed(inside, a.Feed)
-}
+	words := []draw.Span{title, {Text: text, Style: theme.Strong}, {Text: s.figures(env), Style: theme.Quiet}}
+	above := f.ProseHeight(area.Dx(), words...) + 1
+	boards := draw.At(area.Min.X, area.Min.Y+above, area.Dx(), area.Dy()-above)
 
-// nearestRivals are those who are still in on either side of the player's seat.
-func nearestRivals(rivals []draw.Rival) (left, right int) {
-	left, right = -1, -1
-	for at := range rivals {
-		switch {
-		case rivals[at].Out:
-		case right < 0:
-			right = at
-		default:
-			left = at
-		}
+	var seats []int
+	for at := range field.Players {
+		seats = append(seats, (field.Own+at)%len(field.Players))
 	}
-	return left, right
+	if draw.NewGallery(boards, len(seats)).Pages() > 1 {
+		seats = slices.DeleteFunc(seats, func(seat int) bool { return field.Players[seat].Out })
+	}
+	height := draw.NewGallery(boards, len(seats)).Bottom(0) - boards.Min.Y
+	area = draw.Centred(area, area.Dx(), above+height+feedRows)
+
+	boards = draw.At(area.Min.X, f.Prose(area, words...)+1, area.Dx(), height)
+	f.Gallery(draw.NewGallery(boards, len(seats)), 0, func(at int) draw.Rival { return s.game.view.Rival(f, seats[at]) })
+	area.Min.Y = boards.Max.Y
+	f.Feed(area, s.game.view.Feed())
 }
 
 // drawEnd gives the podium the rows that the words leave, and a winner's letters what is left then.
@@ -74,9 +72,9 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 		podium = draw.PodiumHeight(len(standings))
 	}
 	above := []draw.Span{title, {Text: text, Style: theme.Plain}, {Text: arena.Score(lobby), Style: theme.Bright}}
-	below := []draw.Span{{Text: s.figures(env, " · "), Style: theme.Plain}, {Text: proto.Clean(s.unrated), Style: theme.Quiet}}
+	below := []draw.Span{{Text: s.figures(env), Style: theme.Plain}, {Text: proto.Clean(s.unrated), Style: theme.Quiet}}
 
-	area := draw.Centred(body, textWidth+12, body.Dy())
+	area := draw.Centred(body, textWidth, body.Dy())
 	words := f.ProseHeight(area.Dx(), above...) + f.ProseHeight(area.Dx(), below...) + 2
 	letters := 0
 	if !s.wonAt.IsZero() {
@@ -95,12 +93,12 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 	f.Prose(area, below...)
 }
 
-// figures has the player's totals, and after the separator their rates.
-func (s *Result) figures(env *ui.Env, separator string) string {
+// figures has the player's totals and rates.
+func (s *Result) figures(env *ui.Env) string {
 	figures := s.game.play.Figures()
 	var rates []string
 	for _, rate := range s.game.rates(env) {
 		rates = append(rates, rate.Value+" "+rate.Label)
 	}
-	return fmt.Sprintf("%s · %d sent%s%s", ui.Count(figures.Lines, "line"), figures.Sent, separator, strings.Join(rates, " · "))
+	return fmt.Sprintf("%s · %d sent · %s", ui.Count(figures.Lines, "line"), figures.Sent, strings.Join(rates, " · "))
 }

@@ -1,0 +1,163 @@
+package draw_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/lolgrid/lolgrid/app/canvas"
+	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/theme"
+	"github.com/lolgrid/lolgrid/engine"
+)
+
+func newFrame(width, height int) *draw.Frame {
+	f := &draw.Frame{Canvas: new(canvas.Canvas), Look: theme.For(profile.Neon, colorprofile.ASCII, theme.Dark), Cache: new(draw.Cache)}
+	f.Canvas.Reset(width, height)
+	return f
+}
+
+func text(f *draw.Frame) string { return ansi.Strip(f.Canvas.String(f.Look.Palette)) }
+
+func see(t *testing.T, f *draw.Frame, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text(f), want) {
+			t.Fatalf("no %q in\n%s", want, text(f))
+		}
+	}
+}
+
+func gameAfter(drops int) *engine.Game {
+	game := engine.New(engine.Setup{Mode: engine.Modern2, PieceSeed: 1})
+	for range drops {
+		game.Press(engine.HardDrop)
+	}
+	return &game
+}
+
+// newArena names its rivals p01, p02 and so on.
+func newArena(players int) *draw.Arena {
+	a := &draw.Arena{Game: gameAfter(3), Larboard: players - 2}
+	for seat := 1; seat < players; seat++ {
+		a.Rivals = append(a.Rivals, draw.Rival{Name: fmt.Sprintf("p%02d", seat), Game: gameAfter(3)})
+	}
+	return a
+}
+
+func TestEveryRivalShowsOnce(t *testing.T) {
+	for _, window := range [][2]int{{80, 24}, {100, 30}, {120, 40}, {160, 50}, {250, 70}} {
+		for players := 2; players <= 32; players++ {
+			f, a := newFrame(window[0], window[1]), newArena(players)
+			f.Arena(a)
+			screen := text(f)
+			for _, rival := range a.Rivals {
+				if strings.Count(screen, rival.Name) != 1 {
+					t.Fatalf("%s of %d players does not show once in\n%s", rival.Name, players, screen)
+				}
+			}
+			if strings.Count(screen, "╭") != strings.Count(screen, "╯") || strings.Count(screen, "╮") != strings.Count(screen, "╰") {
+				t.Fatalf("frames overlap in\n%s", screen)
+			}
+		}
+	}
+}
+
+func TestADuelsBoardsAreEquallyLarge(t *testing.T) {
+	for _, window := range []struct {
+		width, height int
+		scale         draw.Scale
+	}{{80, 24, draw.Full}, {160, 50, draw.Double}} {
+		f := newFrame(window.width, window.height)
+		f.Arena(newArena(2))
+		width, _ := window.scale.Well()
+		if floor := "╰" + strings.Repeat("─", width-2) + "╯"; strings.Count(text(f), floor) != 2 {
+			t.Errorf("want two boards %d wide in\n%s", width, text(f))
+		}
+	}
+}
+
+func TestARivalShowsItsQueueMeterAndDanger(t *testing.T) {
+	game := gameAfter(0)
+	f := newFrame(22, 22)
+	f.Rival(0, 0, draw.Full, &draw.Rival{Name: "rex", Game: game})
+	var queue string
+	for _, kind := range game.Next() {
+		queue += string(" ISZJLTO"[kind])
+	}
+	see(t, f, queue)
+	if screen := text(f); strings.Count(screen, "██") != 4 || strings.Contains(screen, "!") {
+		t.Errorf("want one falling piece and no danger in\n%s", screen)
+	}
+
+	game.Receive(17)
+	f.Rival(0, 0, draw.Full, &draw.Rival{Name: "rex", Game: game})
+	if screen := text(f); strings.Count(screen, "\n█") != 17 || !strings.Contains(screen, "!") {
+		t.Errorf("want a meter of 17 rows and danger in\n%s", screen)
+	}
+}
+
+func TestASuggestionIsASecondGhost(t *testing.T) {
+	f, game := newFrame(80, 24), gameAfter(0)
+	other := *game
+	other.Press(engine.WallLeft)
+	f.Arena(&draw.Arena{Game: game, Suggestion: other.Ghost()})
+	if screen := text(f); strings.Count(screen, "<>") != 4 || !strings.Contains(screen, "░░") {
+		t.Errorf("want both ghosts in\n%s", screen)
+	}
+}
+
+func TestAChartJoinsItsPoints(t *testing.T) {
+	f := newFrame(12, 4)
+	f.Chart(f.Window(), draw.Chart{
+		Lines: []draw.Line{{Points: []draw.Point{{X: 0, Y: 10}, {X: 2, Y: 10}, {X: 3, Y: 30}, {X: 5, Y: 30}, {X: 6, Y: 20}, {X: 7, Y: 20}}}},
+		Marks: []draw.Mark{{Point: draw.Point{X: 4, Y: 30}, Span: draw.Span{Text: "●"}}},
+		From:  "a", To: "b",
+	})
+	see(t, f, "30 │   ╭●─╮\n   │   │  ╰─\n10 │───╯\n    a      b")
+}
+
+func TestAPodiumKeepsTheOwnRowInView(t *testing.T) {
+	standings := make([]draw.Standing, 32)
+	for at := range standings {
+		standings[at] = draw.Standing{Name: fmt.Sprintf("p%02d", at+1), Place: at + 1, Own: at == 24, Rating: 1500, RatingChange: 10 - at}
+	}
+	f := newFrame(80, 14)
+	f.Podium(f.Window(), standings)
+	see(t, f, "p01", "p02", "p03", "1st", "▸ 25 p25", "1500  -14")
+}
+
+func TestConfettiEnds(t *testing.T) {
+	f, start := newFrame(80, 24), time.Unix(1, 0)
+	f.Now = start.Add(time.Second)
+	f.Celebrate(f.Window(), start)
+	see(t, f, "★")
+
+	f = newFrame(80, 24)
+	f.Now = start.Add(time.Minute)
+	f.Celebrate(f.Window(), start)
+	if strings.TrimSpace(text(f)) != "" || !f.Next.IsZero() {
+		t.Errorf("the next frame is at %v, after\n%s", f.Next, text(f))
+	}
+}
+
+func TestNothingDrawsOutOfBoundsInATinyWindow(t *testing.T) {
+	for width := 1; width < 90; width += 3 {
+		for height := 1; height < 26; height += 2 {
+			for _, players := range []int{1, 2, 32} {
+				f := newFrame(width, height)
+				f.Arena(newArena(players))
+				f.Podium(f.Body(), make([]draw.Standing, players))
+				f.Chart(f.Body(), draw.Chart{Lines: []draw.Line{{Points: make([]draw.Point, players-1)}}})
+				if rows := strings.Count(text(f), "\n") + 1; rows != height {
+					t.Fatalf("%d rows in a window of %d×%d", rows, width, height)
+				}
+			}
+		}
+	}
+}
