@@ -57,7 +57,7 @@ func BenchmarkKey(b *testing.B) {
 func playerAmongBots(b *testing.B, bots int) (*player.Player, time.Time) {
 	b.Helper()
 	limits := lobby.DefaultLimits
-	limits.RoomBots = bots
+	limits.Bots = bots
 	host := server.Start(server.Config{Limits: limits})
 	defer host.Close()
 	inbox, done := make(chan player.Msg), make(chan struct{})

@@ -1,8 +1,8 @@
 package game_test
 
 import (
-	"fmt"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -17,78 +17,114 @@ import (
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/apptest"
+	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/profile"
-	"github.com/lolgrid/lolgrid/app/screen/game"
-	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 )
+
+// againstBots is in a game against so many bots, whose countdown is over.
+func againstBots(t *testing.T, bots int, change func(*profile.Settings)) (*apptest.Client, profile.Profile) {
+	t.Helper()
+	saved, settings := profile.InMemory(), profile.Defaults()
+	settings.Bots, settings.BotLevel, settings.HintsDone = bots, 1, true
+	if change != nil {
+		change(&settings)
+	}
+	if err := saved.SaveSettings(t.Context(), settings); err != nil {
+		t.Fatal(err)
+	}
+	x := apptest.Start(t, app.Config{Profile: saved, Open: app.Opening{Screen: app.Bots}})
+	x.Pass(player.Countdown)
+	return x, saved
+}
 
 func TestOneKeyReachesThreeBotsAndOneMoreTheRematch(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		x := apptest.Start(t, app.Config{})
 		x.Press(apptest.Enter)
-		x.See("GET REDY", "YOU ▸ bot:rex ▸ bot:tux ▸ bot:mog", "larboard", "starboard")
+		x.See("GET REDY", "YOU ▸ bot:", "bot:rex", "bot:tux", "bot:mog", "larboard", "starboard")
 		x.Pass(player.Countdown)
 		x.TopOut()
-		x.See("U LOST TEH GAME", "4th place")
-		x.Pass(game.KeyGuard)
+		x.Pass(time.Second)
+		x.See("U LOST TEH GAME", "4th place of 4", "3 of 4 still in", "You are out")
 		x.Press(apptest.Enter)
 		x.See("GET REDY")
 		x.Pass(player.Countdown)
 		x.PlayWell()
-		x.See("U WIN!")
+		x.Pass(time.Second)
+		x.See("U WIN!", "★ 1st ★", "2nd", "3rd", "▸  1 mia", "pps", "apm", "vs")
+	})
+}
+
+func TestALossNamesWhoDidItAndOneKeyShowsTheReplay(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x, _ := againstBots(t, 1, func(s *profile.Settings) { s.BotLevel = 5 })
+		for !x.Over() {
+			x.Pass(time.Second)
+		}
+		x.Pass(time.Second)
+		x.See("Knocked out by bot:rex", "2nd place of 2", "1 bot:rex", "▸  2 mia")
+		x.Press("r")
+		x.See("seek")
+		x.Press(apptest.Escape)
+		x.See("Knocked out by")
 	})
 }
 
 func TestFranticKeysDoNotDismissTheResult(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
-		x := apptest.Sprinter(t)
+		x, _ := againstBots(t, 1, nil)
 		x.TopOut()
 		for range 10 {
-			x.Pass(game.KeyGuard / 2)
+			x.Pass(arena.KeyGuard / 2)
 			x.Press(" ", apptest.Enter, apptest.Escape, apptest.Tab)
-			x.See("GAME OVAR")
+			x.See("U LOST")
 		}
-		x.Pass(game.KeyGuard)
+		x.Pass(arena.KeyGuard)
 		x.Press(apptest.Escape)
 		x.See("Quick play")
 	})
 }
 
-func TestASprintSetsABestWhoseReplayCanBeWatched(t *testing.T) {
+func TestPauseAndHelpStopAGameAgainstBots(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
-		x := apptest.Sprinter(t)
-		x.PlayWell()
-		played := x.Game()
-		result := ui.Stopwatch(played.Now())
-		x.See("DUN!", result, "New personal best")
-		x.Press("r")
-		x.See("0/40", "pb", result)
-
-		x.Press(apptest.Escape)
-		x.Choose("Replays")
-		x.See("★ best")
-		x.Press(apptest.Enter, "\x1b[F")
-		x.See("TEH END", result, fmt.Sprint(played.Stats().Lines, "/40"))
-	})
-}
-
-func TestPauseAndHelpStopASoloGame(t *testing.T) {
-	apptest.Run(t, func(t *testing.T) {
-		x := apptest.Sprinter(t)
+		x, _ := againstBots(t, 3, nil)
 		x.Pass(time.Second)
 		x.Press("p", " ")
-		x.Pass(time.Hour)
+		x.Pass(time.Minute)
 		x.See("PAUSED")
 		x.Press("p")
 		x.Pass(time.Second)
 		x.Press("?")
-		x.Pass(time.Hour)
-		x.See("Players sit in a ring")
+		x.Pass(time.Minute)
 		x.Press(apptest.Escape)
-		if g := x.Game(); g.Now() != 2*time.Second || g.Stats().Pieces != 0 {
-			t.Errorf("%d pieces in %v, want none in 2s", g.Stats().Pieces, g.Now())
+		if g := x.Game(); x.Over() || g.Now() != 2*time.Second || g.Stats().Pieces != 0 {
+			t.Errorf("%d pieces in %v, want none in 2s:\n%s", g.Stats().Pieces, g.Now(), x.Screen())
 		}
+	})
+}
+
+func TestAFirstGameTeachesTheKeysAndTheRingOnce(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x, saved := againstBots(t, 3, func(s *profile.Settings) { s.HintsDone = false })
+		for _, step := range []struct{ hint, key string }{
+			{"move the piece", apptest.Left}, {"turn it", "z"}, {"drop it", " "}, {"hold it for later", "c"},
+		} {
+			x.See(step.hint)
+			x.Press(step.key)
+		}
+		for _, step := range []struct{ hint, wall string }{{"You attack right", "\x1b[1;2D"}, {"a red bar", "\x1b[1;2C"}} {
+			x.See(step.hint)
+			x.Press(slices.Repeat([]string{step.wall, " "}, 4)...)
+		}
+		x.SeeNo("a red bar")
+		x.Stop()
+		if settings, err := saved.Settings(t.Context()); err != nil || !settings.HintsDone {
+			t.Errorf("the hints are not saved as done (error %v)", err)
+		}
+		x = apptest.Start(t, app.Config{Profile: saved, Open: app.Opening{Screen: app.Bots}})
+		x.Pass(player.Countdown)
+		x.SeeNo("move the piece")
 	})
 }
 
@@ -111,33 +147,14 @@ func TestASilentNeighbourIsShownAsBeingReplaced(t *testing.T) {
 	})
 }
 
-func TestNeighboursAreFullSizeWhenTheWindowAllows(t *testing.T) {
-	apptest.Run(t, func(t *testing.T) {
-		x := apptest.Start(t, app.Config{Open: app.Opening{Screen: app.Bots}})
-		x.See("╭ bot:rex ─╮")
-		x.Resize(100, 24)
-		x.See("╭───── bot:rex ──────╮")
-	})
-}
-
 func TestPictures(t *testing.T) {
-	apptest.Run(t, func(t *testing.T) {
-		x := apptest.Start(t, app.Config{Open: apptest.Sprint})
-		x.Golden("countdown")
-		x.Pass(player.Countdown)
-		x.Press("c", " ", apptest.Left, apptest.Left, " ")
-		x.Golden("sprint")
-		x.Press("p")
-		x.Golden("paused")
-		x.Press("p")
-		x.TopOut()
-		x.Golden("result")
-
-		x = apptest.Start(t, app.Config{Open: app.Opening{Screen: app.Bots}})
-		x.Pass(player.Countdown)
-		x.Press("p") // hides the pieces, which the lobby deals
-		x.Golden("ring")
-	})
+	for name, bots := range map[string]int{"duel": 1, "ring": 7} {
+		apptest.Run(t, func(t *testing.T) {
+			x, _ := againstBots(t, bots, nil)
+			x.Press("p") // hides the pieces, which the lobby deals
+			x.Golden(name)
+		})
+	}
 }
 
 func TestPiecesShowInEveryThemeWithNoColour(t *testing.T) {
@@ -157,18 +174,6 @@ func TestPiecesShowInEveryThemeWithNoColour(t *testing.T) {
 			}
 		})
 	}
-}
-
-func TestAResultSaysWhyItDoesNotRank(t *testing.T) {
-	apptest.Run(t, func(t *testing.T) {
-		config := apptest.Member(t, apptest.NewStore(t), "key")
-		config.Open = apptest.Sprint
-		x := apptest.Start(t, config)
-		x.Pass(player.Countdown + time.Second)
-		x.Press("p", "p")
-		x.PlayWell()
-		x.See("DUN!", "paused")
-	})
 }
 
 func TestAStoppedGameHasNoLoser(t *testing.T) {
