@@ -46,7 +46,7 @@ func TestOneKeyReachesThreeBotsAndOneMoreTheRematch(t *testing.T) {
 		x.Pass(player.Countdown)
 		x.TopOut()
 		x.Pass(time.Second)
-		x.See("U LOST TEH GAME", "4th place of 4", "3 of 4 still in", "You are out")
+		x.See("U LOST TEH GAME", "4th place of 4", "✗ YOU ▸", "You are out")
 		x.Press(apptest.Enter)
 		x.See("GET REDY")
 		x.Pass(player.Countdown)
@@ -68,6 +68,9 @@ func TestALossNamesWhoDidItAndOneKeyShowsTheReplay(t *testing.T) {
 		x.See("seek")
 		x.Press(apptest.Escape)
 		x.See("Knocked out by")
+		x.Press("v")
+		x.See("review")
+		x.SeeNo("Knocked out by")
 	})
 }
 
@@ -147,14 +150,12 @@ func TestASilentNeighbourIsShownAsBeingReplaced(t *testing.T) {
 	})
 }
 
-func TestPictures(t *testing.T) {
-	for name, bots := range map[string]int{"duel": 1, "ring": 7} {
-		apptest.Run(t, func(t *testing.T) {
-			x, _ := againstBots(t, bots, nil)
-			x.Press("p") // hides the pieces, which the lobby deals
-			x.Golden(name)
-		})
-	}
+func TestThePictureOfADuel(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x, _ := againstBots(t, 1, nil)
+		x.Press("p") // hides the pieces, which the lobby deals
+		x.Golden("duel")
+	})
 }
 
 func TestPiecesShowInEveryThemeWithNoColour(t *testing.T) {

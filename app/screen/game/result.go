@@ -10,6 +10,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
+	"github.com/lolgrid/lolgrid/app/screen/review"
 	"github.com/lolgrid/lolgrid/app/screen/viewer"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto/ring"
@@ -98,6 +99,9 @@ func (s *Result) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
 	case key.Matches(msg, keyReplay):
 		s.stays = true
 		return ui.Push{Screen: viewer.New(game.match.Replay())}
+	case key.Matches(msg, review.Key):
+		s.stays = true
+		return ui.Push{Screen: review.New(game.match.Replay())}
 	case !game.session.WithPeople() && key.Matches(msg, keyRematch):
 		return ui.Play{Msg: player.Start{}}
 	case key.Matches(msg, keyBackToRoom, keyRoom):
@@ -110,7 +114,10 @@ func (s *Result) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
 func (s *Result) Keys(*ui.Env) []key.Binding {
 	actions := s.game.play.Controls.Actions
 	if s.game.session.WithPeople() {
-		return []key.Binding{actions, keyBackToRoom, keyReplay, keyLeave, ui.KeyHelp}
+		return []key.Binding{actions, keyBackToRoom, keyReplay, review.Key, keyLeave, ui.KeyHelp}
 	}
-	return []key.Binding{actions, keyRematch, keyReplay, keyRoom, keyMenu, ui.KeyHelp}
+	return []key.Binding{actions, keyRematch, keyReplay, review.Key, keyRoom, keyMenu, ui.KeyHelp}
 }
+
+// KeyGuard is [arena.KeyGuard].
+const KeyGuard = arena.KeyGuard
