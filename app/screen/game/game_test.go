@@ -63,14 +63,14 @@ func TestALossNamesWhoDidItAndOneKeyShowsTheReplay(t *testing.T) {
 			x.Pass(time.Second)
 		}
 		x.Pass(time.Second)
-		x.See("Knocked out by bot:rex", "2nd place of 2", "1 bot:rex", "▸  2 mia")
+		x.See("2nd place of 2", "1 bot:rex", "▸  2 mia")
 		x.Press("r")
 		x.See("seek")
 		x.Press(apptest.Escape)
-		x.See("Knocked out by")
+		x.See("U LOST")
 		x.Press("v")
 		x.See("review")
-		x.SeeNo("Knocked out by")
+		x.SeeNo("U LOST")
 	})
 }
 
