@@ -69,7 +69,7 @@ func TestALossNamesWhoDidItAndOneKeyShowsTheReplay(t *testing.T) {
 		x.Press(apptest.Escape)
 		x.See("U LOST")
 		x.Press("v")
-		x.See("review")
+		x.See("better")
 		x.SeeNo("U LOST")
 	})
 }
