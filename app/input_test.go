@@ -257,6 +257,7 @@ func TestOnlyScreensThatPlayAskForReleases(t *testing.T) {
 			}
 		}
 		want(false)
+		x.Choose("Solo")
 		x.Choose("Sprint")
 		want(true)
 		x.Pass(player.Countdown)
@@ -266,6 +267,7 @@ func TestOnlyScreensThatPlayAskForReleases(t *testing.T) {
 		x.Press(apptest.Tab)
 		want(false)
 		x.Press(apptest.Escape, apptest.Escape)
+		x.Press(apptest.Escape)
 		x.Choose("Settings")
 		x.Choose("Keys")
 		want(false)

@@ -173,6 +173,8 @@ func (m *Model) route(msg tea.Msg) tea.Cmd {
 		m.sessions.setRoundTrip(time.Duration(msg))
 	case Detached:
 		m.presence.detached = true
+		m.terminal.forget(m.config.ASCII)
+		m.env.KeyReleases = false
 		m.releaseKeys()
 		m.step(player.Pause(true))
 	case Attached:

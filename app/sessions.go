@@ -166,6 +166,9 @@ func rememberHost(settings profile.Settings, address string) ui.Request {
 
 // startSolo ends any game alone, and starts another above so many screens.
 func (s *sessions) startSolo(request ui.Request, depth int) ui.Request {
+	if s.solo != nil && s.solo.player == nil { // a second Enter must not waste the day's first daily
+		return nil
+	}
 	if s.jobs.busy() { // the game could not be saved
 		return failure("Cannot start the game", errBusy)
 	}

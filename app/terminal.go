@@ -46,6 +46,13 @@ func newTerminal(ascii bool) terminal {
 	return terminal{colours: colorprofile.ANSI256, ascii: ascii, canvas: canvas.Canvas{ASCII: ascii}}
 }
 
+// forget drops what a terminal that is gone told of itself. The next may be of another kind.
+func (t *terminal) forget(ascii bool) {
+	window := t.window
+	*t = newTerminal(ascii)
+	t.window = window
+}
+
 func (t *terminal) update(msg tea.Msg, askedForReleases bool) ui.Request {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:

@@ -13,3 +13,17 @@ func OfferedModes(wanted func(engine.Mode) bool) []engine.Mode {
 
 // SoloModes returns the modes that the menu and the command line offer.
 func SoloModes() []engine.Mode { return OfferedModes(engine.Mode.Solo) }
+
+// GroupModes puts together the modes that differ only in their goal, the shortest first.
+func GroupModes(modes []engine.Mode) (groups [][]engine.Mode) {
+	for _, mode := range modes {
+		name := mode.Info().Group
+		at := slices.IndexFunc(groups, func(group []engine.Mode) bool { return name != "" && group[0].Info().Group == name })
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], mode)
+		slices.SortFunc(groups[at], func(a, b engine.Mode) int { return a.Rules().Goal - b.Rules().Goal })
+	}
+	return groups
+}

@@ -3,6 +3,7 @@
 package ui
 
 import (
+	"fmt"
 	"time"
 
 	"charm.land/bubbles/v2/key"
@@ -55,6 +56,17 @@ func (e *Env) Name() proto.Name {
 
 // IsGuest reports whether the player is on a host without an account.
 func (e *Env) IsGuest() bool { return e.Host != nil && e.Host.Account == nil }
+
+// Queued reports whether the player waits in a host's queue for a ranked duel.
+func (e *Env) Queued() bool { return e.Lobby != nil && e.Lobby.Trouble == nil && e.Lobby.Queued }
+
+// Online says how many people are on the host; empty if that is not known.
+func (e *Env) Online() string {
+	if e.Lobby == nil || e.Lobby.Trouble != nil || e.Lobby.Online.People == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%d online · %d waiting", e.Lobby.Online.People, e.Lobby.Online.Waiting)
+}
 
 // MaxBots is how many bots the player may play against.
 func (e *Env) MaxBots() int {

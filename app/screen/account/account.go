@@ -148,11 +148,7 @@ func (s *screen) Draw(env *ui.Env, f *draw.Frame) {
 	if s.career == nil {
 		return
 	}
-	rating := fmt.Sprint("Rating ", s.career.Points)
-	if s.career.Provisional {
-		rating += " (provisional)"
-	}
-	f.Text(area.Min.X+2, area.Min.Y+2, rating+" · "+ui.Count(s.career.Games, "game")+" · "+ui.Count(s.career.Wins, "win"), theme.Plain)
+	f.Text(area.Min.X+2, area.Min.Y+2, ui.Career(*s.career), theme.Plain)
 	area.Min.Y += 4
 	if len(recent) == 0 {
 		f.Paragraph(draw.At(area.Min.X+2, area.Min.Y, area.Dx()-2, area.Dy()), theme.Quiet, "Games against other people on this host move your rating.")
@@ -163,11 +159,8 @@ func (s *screen) Draw(env *ui.Env, f *draw.Frame) {
 		Rows:    len(recent),
 		Cursor:  -1,
 		Row: func(at int) draw.Row {
-			game, change := recent[at], draw.Span{Text: "unrated", Style: theme.Quiet}
-			if game.Rated {
-				change = draw.Span{Text: fmt.Sprintf("%+d", game.Change), Style: theme.Strong}
-			}
-			return draw.Row{{Text: ui.Date(game.Played)}, {Text: fmt.Sprintf("%s of %d", ui.Ordinal(game.Place), game.Players)}, change}
+			game := recent[at]
+			return draw.Row{{Text: ui.Date(game.Played)}, {Text: fmt.Sprintf("%s of %d", ui.Ordinal(game.Place), game.Players)}, ui.RatingChange(game)}
 		},
 	})
 }

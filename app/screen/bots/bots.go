@@ -3,10 +3,12 @@ package bots
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/bot"
 )
 
@@ -14,6 +16,8 @@ var levelNames = map[bot.Level]string{
 	1: "kitteh", 2: "house cat", 3: "alley cat", 4: "basement cat", 5: "ceiling cat",
 	6: "long cat", 7: "nyan cat", 8: "monorail cat",
 }
+
+var ringModes = ui.OfferedModes(func(mode engine.Mode) bool { return !mode.Solo() })
 
 // New makes the form.
 func New() ui.Screen { return &dialog.Form{Title: "Against bots", Items: items} }
@@ -31,13 +35,23 @@ func items(env *ui.Env) []ui.Item {
 		settings.BotLevel = max(min(level, bot.MaxLevel), bot.MinLevel)
 		return ui.ChangeSettings(settings)
 	}
+	rules := env.Settings.BotRules
+	withRules := func(by int) ui.Request {
+		settings := env.Settings
+		settings.BotRules = ringModes[ui.Cycle(slices.Index(ringModes, rules), by, len(ringModes))]
+		return ui.ChangeSettings(settings)
+	}
 	return []ui.Item{{
 		Label: "Bots", Value: strconv.Itoa(count), Choose: play, Verb: "play",
 		About: "You attack the first of them, and the last attacks you.",
 		Less:  withCount(count - 1), More: withCount(count + 1),
 	}, {
 		Label: "Level", Value: fmt.Sprintf("%d %s", level, levelNames[level]), Choose: play, Verb: "play",
-		About: "Level 1 is slow and makes mistakes. Level 5 drops three pieces a second, and plans ahead.",
+		About: "Level 1 is slow and makes mistakes. Level 5 drops three pieces a second. From level 6 they tuck, spin and dig.",
 		Less:  withLevel(level - 1), More: withLevel(level + 1),
+	}, {
+		Label: "Rules", Value: rules.Info().Title, Choose: play, Verb: "play",
+		About: ui.Sentence(rules.Info().Description) + " Quick play uses these rules too.",
+		Less:  withRules(-1), More: withRules(1),
 	}}
 }

@@ -48,7 +48,7 @@ func (s *Form) Draw(env *ui.Env, f *draw.Frame) {
 		f.Pieces(area)
 		area.Min.Y += piecesRows
 	}
-	rows := draw.At(area.Min.X, area.Min.Y, area.Dx(), min(len(items), area.Dy()))
+	rows := draw.At(area.Min.X, area.Min.Y, area.Dx(), min(len(items), max(area.Dy()-aboutRows, area.Dy()/2+1)))
 	s.list.Draw(f, rows, items)
 	about := draw.At(area.Min.X+2, rows.Max.Y+1, area.Dx()-2, area.Max.Y-rows.Max.Y-1)
 	f.Paragraph(about, theme.Quiet, s.list.Chosen(items).About)

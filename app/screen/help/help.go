@@ -2,6 +2,8 @@
 package help
 
 import (
+	"slices"
+
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
@@ -11,10 +13,9 @@ import (
 	"github.com/lolgrid/lolgrid/app/ui"
 )
 
-const aboutTheRing = "Players sit in a ring. Clear two or more lines at once, or clear with drop after drop, " +
-	"to send penalty lines to starboard, on your right. Larboard, on your left, does the same to you: " +
-	"their lines wait in the red meter and land on your next drop that clears nothing. Your own attacks cancel them first. " +
-	"When someone tops out the ring closes up, and the last one standing wins."
+const aboutTheRing = "Players sit in a ring. Clear two or more lines at once, or drop after drop, " +
+	"to send penalty lines to starboard, on your right. Lines from larboard, on your left, wait in the red meter " +
+	"and land on your next drop that clears nothing. Your own attacks cancel them first. The last one standing wins."
 
 var keyClose = ui.Bind("esc", "back", "esc", "?", "enter", "q")
 
@@ -54,8 +55,9 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	f.Centre(area, area.Min.Y, "larboard  ▸  YOU  ▸  starboard", theme.Bright)
 	area.Min.Y += 2
 	top := f.Paragraph(area, theme.Plain, aboutTheRing) + 1
-	half := (len(profile.Controls) + 1) / 2
-	for column, shown := range [][]profile.Control{profile.Controls[:half], profile.Controls[half:]} {
+	controls := slices.Concat(profile.Controls, profile.ZenControls)
+	half := (len(controls) + 1) / 2
+	for column, shown := range [][]profile.Control{controls[:half], controls[half:]} {
 		f.Table(draw.At(area.Min.X+column*area.Dx()/2, top, area.Dx()/2, area.Max.Y-top), draw.Table{
 			Columns: []draw.Column{{Width: 18}, {Width: 14}},
 			Rows:    len(shown),

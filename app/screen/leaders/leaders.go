@@ -9,27 +9,19 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/screen/playerpage"
 	"github.com/lolgrid/lolgrid/app/screen/viewer"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
-	"github.com/lolgrid/lolgrid/proto"
 )
-
-const rowsShown = 50
 
 var (
 	keyPrevious = ui.Bind("←→", "board", "left", "h", "shift+tab")
 	keyNext     = ui.Bind("", "", "right", "l", "tab")
 	keyWatch    = ui.Described(ui.KeyEnter, "watch")
+	keyPlayer   = ui.Bind("p", "player's page", "p")
 )
-
-// modes have a tab each, and the ratings have the last.
-var modes = ui.OfferedModes(func(mode engine.Mode) bool { return mode.Info().Leaderboard })
-
-// row is a line of any leaderboard, as it is shown.
-type row struct{ name, figure, played, replayID string }
 
 // loadedMsg is the rows of a tab.
 type loadedMsg struct {
@@ -62,8 +54,10 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 			return s.turn(env, -1)
 		case key.Matches(msg, keyNext):
 			return s.turn(env, 1)
-		case key.Matches(msg, keyWatch) && s.replayID() != "":
-			return viewer.Load(env.Host.Store, s.replayID())
+		case key.Matches(msg, keyWatch) && s.chosen().replayID != "":
+			return viewer.Load(env.Host.Store, s.chosen().replayID)
+		case key.Matches(msg, keyPlayer, keyWatch) && s.chosen().page != "":
+			return ui.Push{Screen: playerpage.New(s.chosen().page)}
 		case key.Matches(msg, ui.KeyBack):
 			return ui.Pop{}
 		}
@@ -73,70 +67,50 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 }
 
 func (s *Screen) turn(env *ui.Env, by int) ui.Request {
-	store, tab := env.Host.Store, ui.Cycle(s.tab, by, len(modes)+1)
+	store, tab := env.Host.Store, ui.Cycle(s.tab, by, len(boards))
 	*s = Screen{tab: tab}
 	return ui.Command{Failure: "Cannot read the leaderboard", Run: func(ctx context.Context) (tea.Msg, error) {
-		rows, err := load(ctx, store, tab)
+		rows, err := boards[tab].load(ctx, store)
 		return loadedMsg{tab, rows}, err
 	}}
 }
 
-func load(ctx context.Context, store ui.Leaders, tab int) (rows []row, err error) {
-	if tab == len(modes) {
-		players, err := store.Ratings(ctx, rowsShown)
-		for _, p := range players {
-			rows = append(rows, row{name: proto.Clean(string(p.Name)), figure: strconv.Itoa(p.Points), played: ui.Count(p.Games, "game")})
-		}
-		return rows, err
-	}
-	leaders, err := store.Leaders(ctx, modes[tab], rowsShown)
-	for _, l := range leaders {
-		rows = append(rows, row{proto.Clean(string(l.Name)), ui.Headline(l.Summary.Result()), ui.Date(l.Summary.Played), l.ReplayID})
-	}
-	return rows, err
-}
-
-// replayID is that of the chosen row; empty if it has no replay.
-func (s *Screen) replayID() string {
+// chosen is the row under the cursor; zero if there is none.
+func (s *Screen) chosen() row {
 	if len(s.rows) == 0 {
-		return ""
+		return row{}
 	}
-	return s.rows[s.cursor.In(len(s.rows))].replayID
+	return s.rows[s.cursor.In(len(s.rows))]
 }
 
 // Keys implements ui.Screen.
 func (s *Screen) Keys(*ui.Env) []key.Binding {
 	keys := []key.Binding{ui.KeyUp, ui.KeyDown, keyPrevious, keyNext}
-	if s.replayID() != "" {
+	if s.chosen().replayID != "" {
 		keys = append(keys, keyWatch)
+	}
+	if s.chosen().page != "" {
+		keys = append(keys, keyPlayer)
 	}
 	return append(keys, ui.KeyBack, ui.KeyHelp)
 }
 
 // Draw implements ui.Screen.
 func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
-	area := f.Page("Leaderboards", 58, 23)
-	var tabs []string
-	for _, mode := range modes {
-		tabs = append(tabs, mode.Info().Title)
-	}
-	f.Buttons(draw.At(area.Min.X+1, area.Min.Y, area.Dx()-1, 1), append(tabs, "Rating"), s.tab, theme.Quiet)
+	area := f.Page("Leaderboards", 70, 23)
+	s.drawTabs(f, draw.At(area.Min.X, area.Min.Y, area.Dx(), 1))
 	area.Min.Y += 2
-
-	figure, empty := "best", "Nobody yet. Play with an ssh key to get on it."
-	if s.tab == len(modes) {
-		figure, empty = "rating", "Nobody has an established rating yet."
-	}
+	board := boards[s.tab]
 	if len(s.rows) == 0 {
 		if s.loaded {
-			f.Centre(area, area.Min.Y+area.Dy()/3, empty, theme.Quiet)
+			f.Centre(area, area.Min.Y+area.Dy()/3, board.empty, theme.Quiet)
 		}
 		return
 	}
 	f.Table(area, draw.Table{
 		Columns: []draw.Column{
-			{Title: "#", Width: 3, Right: true}, {Title: "name", Width: 19},
-			{Title: figure, Width: 11, Right: true}, {Title: "played", Width: 18, Right: true},
+			{Title: "#", Width: 3, Right: true}, {Title: "name", Width: 28},
+			{Title: board.figure, Width: 14, Right: true}, {Title: "played", Width: 20, Right: true},
 		},
 		Rows:   len(s.rows),
 		Cursor: s.cursor.In(len(s.rows)),
@@ -148,4 +122,27 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 			}
 		},
 	})
+}
+
+// drawTabs shows the tabs a line at a time, with arrows for those on other lines.
+func (s *Screen) drawTabs(f *draw.Frame, line draw.Rect) {
+	const margin, padding = 2, 3
+	var titles []string
+	first, used := 0, 0
+	for at, board := range boards {
+		width := draw.Width(board.title) + padding
+		if used+width > line.Dx()-margin && len(titles) > 0 {
+			if at > s.tab {
+				f.Right(line.Max.X, line.Min.Y, "›", theme.Quiet)
+				break
+			}
+			titles, first, used = nil, at, 0
+		}
+		titles, used = append(titles, board.title), used+width
+	}
+	if first > 0 {
+		f.Text(line.Min.X, line.Min.Y, "‹", theme.Quiet)
+	}
+	line.Min.X++
+	f.Buttons(line, titles, s.tab-first, theme.Quiet)
 }

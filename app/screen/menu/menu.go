@@ -10,6 +10,8 @@ import (
 	"github.com/lolgrid/lolgrid/app/screen/bots"
 	"github.com/lolgrid/lolgrid/app/screen/join"
 	"github.com/lolgrid/lolgrid/app/screen/leaders"
+	"github.com/lolgrid/lolgrid/app/screen/modes"
+	"github.com/lolgrid/lolgrid/app/screen/ranked"
 	"github.com/lolgrid/lolgrid/app/screen/replays"
 	"github.com/lolgrid/lolgrid/app/screen/settings"
 	"github.com/lolgrid/lolgrid/app/theme"
@@ -34,12 +36,11 @@ func items(env *ui.Env) []ui.Item {
 	add("Quick play", "you against three gentle bots", ui.PlayBots{Count: ui.QuickPlayBots, Level: bot.MinLevel})
 	if onHost {
 		add("Play online", "with whoever is waiting", ui.EnterLobby{Intent: proto.QuickMatch})
+		add("Ranked duel", "first to 3, against your equal", ui.Push{Screen: ranked.New()})
 		add("Rooms", "join, watch, or open your own", ui.EnterLobby{Intent: proto.Browse})
 	}
 	add("Against bots", "choose how many, and how good", ui.Push{Screen: bots.New()})
-	for _, mode := range ui.SoloModes() {
-		add(mode.Info().Title, mode.Info().Description, ui.PlaySolo{Mode: mode})
-	}
+	add("Solo", "sprint, cheese, ultra, zen and more", ui.Push{Screen: &modes.Screen{}})
 	if onHost {
 		add("Leaderboards", "teh very best", ui.Push{Screen: &leaders.Screen{}})
 	} else {
@@ -74,9 +75,12 @@ func (s *Screen) Keys(env *ui.Env) []key.Binding {
 
 // Draw implements ui.Screen. The logo is as large as the items leave room for.
 func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
-	const width, tagline = 50, "I CAN HAZ FALLING BLOCKS?"
+	const width, tagline = 52, "I CAN HAZ FALLING BLOCKS?"
 	area, items := f.Window(), items(env)
 	area.Max.Y--
+	if online := env.Online(); area.Dy() > len(items)+1 {
+		f.Right(area.Max.X-1, 0, online, theme.Success)
+	}
 	for scale := draw.Double; scale >= draw.Half; scale-- {
 		logoWidth, logoHeight := draw.LogoSize(scale)
 		gap := max(int(scale), 1)

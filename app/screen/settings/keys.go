@@ -1,6 +1,8 @@
 package settings
 
 import (
+	"slices"
+
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
@@ -19,7 +21,7 @@ func useKeys(env *ui.Env, keys profile.Keys) ui.Request {
 }
 
 func controlItems(env *ui.Env) (items []ui.Item) {
-	for _, control := range profile.Controls {
+	for _, control := range slices.Concat(profile.Controls, profile.ZenControls) {
 		items = append(items, ui.Item{
 			Label: ui.ControlInfo[control].Name, Value: ui.AllKeys(env.Settings.Keys, control),
 			About:  "Press Enter, then the key that you want. If another control has only that key, the two swap.",

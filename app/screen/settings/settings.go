@@ -43,7 +43,7 @@ var timings = []timing{{
 func New() ui.Screen { return &dialog.Form{Title: "Settings", ShowPieces: true, Items: items} }
 
 func items(env *ui.Env) []ui.Item {
-	all := []ui.Item{nameItem(env), themeItem(env), keysItem(env)}
+	all := []ui.Item{nameItem(env), themeItem(env), keysItem(env), alertsItem(env)}
 	for _, t := range timings {
 		all = append(all, t.item(env))
 	}
@@ -70,6 +70,19 @@ func themeItem(env *ui.Env) ui.Item {
 	return ui.Item{
 		Label: "Theme", Value: string(env.Settings.Theme), Less: step(-1), More: step(1),
 		About: "Colorblind uses colours that differ in lightness too. Ascii draws nothing but plain characters.",
+	}
+}
+
+func alertsItem(env *ui.Env) ui.Item {
+	settings, value := env.Settings, "off"
+	if settings.Alerts {
+		value = "on"
+	}
+	settings.Alerts = !settings.Alerts
+	toggle := ui.ChangeSettings(settings)
+	return ui.Item{
+		Label: "Alerts", Value: value, Less: toggle, More: toggle,
+		About: "An arrival, a mention, an invitation or a start rings the bell and changes the window's title.",
 	}
 }
 

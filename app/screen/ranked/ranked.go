@@ -1,0 +1,46 @@
+// Package ranked is the screen that finds a rival for a ranked duel.
+package ranked
+
+import (
+	"github.com/lolgrid/lolgrid/app/screen/bots"
+	"github.com/lolgrid/lolgrid/app/screen/dialog"
+	"github.com/lolgrid/lolgrid/app/screen/modes"
+	"github.com/lolgrid/lolgrid/app/screen/playerpage"
+	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const whilePractising = "You keep your place in the queue. When a rival is found, the top row asks you."
+
+// New makes the screen.
+func New() ui.Screen { return &dialog.Form{Title: "Ranked duel", Items: items} }
+
+func items(env *ui.Env) []ui.Item {
+	queue := ui.Item{
+		Label: "Find a rival", Value: env.Online(), Verb: "join the queue", Choose: ui.Ask(proto.Queue{Queued: true}),
+		About: "First to 3 under modern rules, against a player near your rating. The range widens as you wait.",
+	}
+	if env.Queued() {
+		queue.Label, queue.Verb, queue.Choose = "Leave the queue", "leave the queue", ui.Ask(proto.Queue{})
+	}
+	all := []ui.Item{
+		queue,
+		{Label: "Practise alone", Value: "while you wait", About: whilePractising, Choose: ui.Push{Screen: &modes.Screen{}}},
+		{Label: "Practise with bots", Value: "while you wait", About: whilePractising, Choose: ui.Push{Screen: bots.New()}},
+		{Label: "Challenge…", Value: "a player, by name", About: "They are asked, wherever they are on this host.", Choose: ui.Push{Screen: askRival()}},
+	}
+	if name := env.Settings.Name; name != "" && !env.IsGuest() {
+		all = append(all, ui.Item{
+			Label: "Your page", Value: "as others see it", About: "Your rating over time, your bests and your recent games.",
+			Choose: ui.Push{Screen: playerpage.New(string(name))},
+		})
+	}
+	return all
+}
+
+func askRival() ui.Screen {
+	return &dialog.Prompt{Title: "Challenge", Text: "Whom do you challenge to a ranked duel?", Parse: func(answer string) (ui.Request, error) {
+		name := proto.Name(answer)
+		return ui.Ask(proto.Challenge{Name: name}), name.Check()
+	}}
+}
