@@ -22,6 +22,8 @@ const (
 
 	// Every drop gets a quick search, and those that seem to cost most a thorough one.
 	quickWidth, thoroughWidth = 48, 900
+	// It also gets searches of one to so many moves.
+	nearDepths = 3
 )
 
 // Point is one drop on a review's chart.
@@ -56,17 +58,12 @@ type Reviewer struct {
 	review   Review
 	suspects []Mistake // the costliest by the quick search, first
 	checked  int       // of the suspects
-
-	quick, thorough *search.Planner
+	planner  *search.Planner
 }
 
 // NewReviewer does no work yet.
 func NewReviewer(track replay.Track) *Reviewer {
-	return &Reviewer{
-		turns: turnsOf(track), drops: -1,
-		quick:    search.NewPlanner(search.Expert(quickWidth), 0),
-		thorough: search.NewPlanner(search.Expert(thoroughWidth), 0),
-	}
+	return &Reviewer{turns: turnsOf(track), drops: -1, planner: search.NewPlanner(search.Skill{}, 0)}
 }
 
 // Step does a little of the work, and reports whether there is more.
@@ -112,7 +109,7 @@ func (r *Reviewer) count() {
 func (r *Reviewer) chartNext() {
 	turn, _ := r.turns.next()
 	suspect := Mistake{Point: len(r.review.Chart), Before: turn.before, Played: search.MoveOf(turn.drop)}
-	played, _ := judge(r.quick, &suspect)
+	played, _ := r.judge(&suspect, quickWidth)
 	r.review.Chart = append(r.review.Chart, Point{turn.at, inLines(played.Score)})
 	r.suspects = keepCostliest(r.suspects, &suspect, maxSuspects)
 }
@@ -120,24 +117,44 @@ func (r *Reviewer) chartNext() {
 func (r *Reviewer) checkNext() {
 	mistake := r.suspects[r.checked]
 	r.checked++
-	played, better := judge(r.thorough, &mistake)
-	if mistake.Loss >= minLoss {
+	played, better := r.judge(&mistake, thoroughWidth)
+	if mistake.Loss >= minLoss && better.Score > played.Score {
 		position := search.PositionOf(&mistake.Before)
 		mistake.Reason = reason(&position, played, better)
 		r.review.Mistakes = keepCostliest(r.review.Mistakes, &mistake, MaxMistakes)
 	}
 }
 
-// judge sets a drop's better move and its loss. It returns the best plans with the drop and without it.
-func judge(planner *search.Planner, m *Mistake) (played, better search.Plan) {
+// judge sets a drop's better move and its loss, and returns the best plans with the drop and without it.
+//
+// The loss is a mean over searches that look near and far. The far one alone would forgive
+// a blunder that only a bot can repair, and blame a drop for what only a bot can foresee.
+func (r *Reviewer) judge(m *Mistake, width int) (played, better search.Plan) {
 	position := search.PositionOf(&m.Before)
-	better, m.Loss = planner.Best(&position), 0
+	played, better = r.compare(&position, m.Played, search.Expert(width))
+	m.Loss = 0
 	if len(better.Moves) == 0 || better.Moves[0].Same(m.Played) {
-		return better, better
+		return played, better
 	}
-	played = planner.BestAfter(&position, m.Played)
-	m.Better, m.Loss = better.Moves[0], inLines(better.Score-played.Score)
+	loss := better.Score - played.Score
+	for depth := 1; depth <= nearDepths; depth++ {
+		nearPlayed, nearBetter := r.compare(&position, m.Played, search.Skill{Width: 8 * depth, Depth: depth, Expert: true})
+		loss += nearBetter.Score - nearPlayed.Score
+	}
+	m.Better, m.Loss = better.Moves[0], inLines(loss)/(1+nearDepths)
 	return played, better
+}
+
+// compare credits a perfect clear that a move leads to, but never asks for one.
+func (r *Reviewer) compare(position *search.Position, move search.Move, skill search.Skill) (played, best search.Plan) {
+	plain := *position
+	plain.Rules.Perfect = 0
+	r.planner.Skill = skill
+	best = r.planner.Best(&plain)
+	if len(best.Moves) > 0 && best.Moves[0].Same(move) {
+		return best, best
+	}
+	return r.planner.BestAfter(position, move), best
 }
 
 // keepCostliest adds a drop to a sorted list of at most limit, if it lost anything.
