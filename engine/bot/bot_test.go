@@ -96,6 +96,7 @@ func TestPaceHolds(t *testing.T) {
 		{5, 0, 3, 100},
 		{4, 30, 30, 300},
 		{4, 0.1, 0.1, 30},
+		{6, 0.5, 0.5, 300}, // tucks lock before their time
 	} {
 		p := newPlayer(c.level, c.pps, engine.Classic, 42, 1)
 		got := float64(p.play(c.pieces).Pieces) / p.game.Now().Seconds()
@@ -153,7 +154,7 @@ func TestLevel4AttacksAndKeepsALowStack(t *testing.T) {
 }
 
 func TestHigherLevelsWin(t *testing.T) {
-	for level := bot.MinLevel + 1; level <= bot.MaxLevel; level++ {
+	for level := bot.MinLevel + 1; level <= 6; level++ { // BenchmarkLevelDuels has the rest, whose games are long
 		wins := 0
 		for seed := range uint64(5) {
 			if won, _ := duel(engine.Classic, level, level-1, seed+1); won {
@@ -163,6 +164,17 @@ func TestHigherLevelsWin(t *testing.T) {
 		if wins < 4 {
 			t.Errorf("level %d won %d of 5 against the level below", level, wins)
 		}
+	}
+}
+
+func TestLevel6AttacksWithSpinsAndDigs(t *testing.T) {
+	p := newPlayer(6, 0, engine.Modern2, 1, 1)
+	if p.play(500); !p.playing() || p.plainAttack < 280 { // quads alone could reach 250
+		t.Errorf("playing: %v, with an attack of %d in 500 pieces", p.playing(), p.plainAttack)
+	}
+	p = newPlayer(6, 0, engine.Cheese100, 1, 1)
+	if stats := p.play(300); p.game.State() != engine.Finished {
+		t.Errorf("it dug out %d lines with %d pieces", stats.Dug, stats.Pieces)
 	}
 }
 

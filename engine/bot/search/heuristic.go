@@ -46,13 +46,13 @@ func (h *heuristic) reward(o *outcome) int {
 func (*heuristic) upperBound(gaps int) int { return holedRowCost - gaps*holeCost }
 
 func (h *heuristic) score(s *state) int {
-	const wall = 1<<engine.Height - 1
+	const side = 1<<engine.Height - 1
 	var (
 		heights                       [engine.Width]int
 		holes, cover, edges, excess   int
 		holedRows, lacksOne, lacksTwo uint32 // rows, by how many cells they lack at least
 	)
-	left, floor := uint32(wall), engine.Height
+	left, floor := uint32(side), engine.Height
 	for x, column := range &s.stack {
 		height := bits.Len32(column)
 		covered, over := (1<<height-1)&^column, max(0, height-dangerHeight)
@@ -63,7 +63,7 @@ func (h *heuristic) score(s *state) int {
 		holedRows, lacksOne, lacksTwo = holedRows|covered, lacksOne|^column, lacksTwo|lacksOne&^column
 		heights[x], left, floor = height, column, min(floor, height)
 	}
-	edges += bits.OnesCount32(left ^ wall)
+	edges += bits.OnesCount32(left ^ side)
 
 	// An ambitious bot keeps its lowest column open on purpose, and does not count it as rough.
 	readyRows := bits.TrailingZeros32(lacksTwo >> floor)

@@ -18,6 +18,13 @@ const (
 	roughSlotReward = 2 * Line // twice, if the slot is complete
 )
 
+const (
+	// backToBackReward keeps a wide search from giving up its chain for small combos.
+	backToBackReward = Line * 3 / 8
+	// dugOutReward is for each move that leaves no penalty line, so that the last ones are not put off.
+	dugOutReward = 3 * Line
+)
+
 // The largest height differences that the Step and Contour weights tell apart.
 const (
 	maxStep        = 8
@@ -45,9 +52,9 @@ type learned struct {
 
 func (l *learned) reward(o *outcome) int {
 	if l.digs {
-		return o.dug * Line
+		return o.dug*Line + count(o.dugOut)*dugOutReward
 	}
-	return o.attack * Line
+	return o.attack*Line + count(o.backToBack)*backToBackReward
 }
 
 func (*learned) upperBound(gaps int) int { return -gaps * 2 * Line }
@@ -231,7 +238,7 @@ func (e *evaluation) addHoles(penaltyRows int) {
 }
 
 func (e *evaluation) addPenaltyHoles(rows int) {
-	for _, column := range &e.stack {
+	for x, column := range &e.stack {
 		top := bits.Len32(^column & (1<<rows - 1))
 		if top == 0 {
 			continue
@@ -242,7 +249,22 @@ func (e *evaluation) addPenaltyHoles(rows int) {
 		if depth < len(e.PenaltyUncovering) {
 			e.add(&e.PenaltyUncovering[depth][min(e.emptyIn(covering), 24)])
 		}
+		if depth < len(e.PenaltyWalls) {
+			level := max(e.heights[x], rows)
+			e.add(&e.PenaltyWalls[depth][count(covering != 0)][e.stepUp(x-1, level)][e.stepUp(x+1, level)])
+		}
 	}
+}
+
+// wall is what stepUp returns for the side of the board.
+const wall = 6
+
+// stepUp tells how far column x is above a level, from two rows below it to three above.
+func (e *evaluation) stepUp(x, level int) int {
+	if x < 0 || x >= engine.Width {
+		return wall
+	}
+	return min(max(e.heights[x]-level+2, 0), wall-1)
 }
 
 // openBeside counts the columns next to x, up to two on one side, that end below row y.

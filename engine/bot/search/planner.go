@@ -13,7 +13,7 @@ import (
 
 // Skill is how well a planner plays.
 type Skill struct {
-	Width  int // the most positions whose moves are tried, for each move chosen
+	Width  int // bounds the positions whose moves are tried, for each move chosen
 	Depth  int // the most moves in a plan
 	NoHold bool
 	Noise  int // the most by which it misjudges a move
@@ -194,10 +194,11 @@ func (p *Planner) tryPiece(found *beam, from *plan, kind, reserve engine.Cell) {
 	heights := heightsOf(&from.stack)
 	for place := range r.resting {
 		// Most places leave gaps, and are not worth scoring once the beam holds better plans.
-		gaps, roof := place.gaps(&heights)
-		if gaps > 0 && !(roof && findsSlots) && int(from.score)+p.Skill.Noise+p.evaluator.upperBound(gaps) <= found.threshold() &&
-			!place.clears(&from.stack) {
-			continue
+		if gaps, roofsSlot := place.gaps(&heights); gaps > 0 && (!roofsSlot || !findsSlots) {
+			bound := int(from.score) + p.Skill.Noise + p.evaluator.upperBound(gaps)
+			if bound <= found.threshold() && !place.clears(&from.stack) {
+				continue
+			}
 		}
 		last := engine.Shifted
 		if r.spins {

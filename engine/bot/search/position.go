@@ -94,7 +94,9 @@ func (p *Position) split() (state, queue) {
 // outcome is what one move did.
 type outcome struct {
 	row, cleared, attack int
-	dug                  int // penalty lines among those cleared
+	dug                  int  // penalty lines among those cleared
+	dugOut               bool // none is left
+	backToBack           bool
 }
 
 // play locks a resting piece, and reports whether the game goes on.
@@ -115,6 +117,7 @@ func (s *state) play(rules *engine.Rules, p place, last engine.LastMove, o *outc
 		s.stack = before
 		s.clear(rules, p.piece(), last, full, o)
 	}
+	o.dugOut = s.penaltyRows == 0
 	if s.grace > 0 {
 		s.grace--
 	}
@@ -127,6 +130,7 @@ func (s *state) clear(rules *engine.Rules, piece engine.Piece, last engine.LastM
 	drop := rules.Place(&s.stack, piece, last, &chain)
 	drop.Perfect = drop.Perfect && s.landed == 0
 	o.cleared, o.attack, o.dug = drop.Cleared, rules.Attack(drop), bits.OnesCount32(full&(1<<s.penaltyRows-1))
+	o.backToBack = drop.BackToBack && !drop.Mini
 	s.combo, s.backToBack = uint8(chain.Combo), chain.BackToBack
 	s.penaltyRows -= uint8(o.dug)
 	s.incoming -= min(s.incoming, uint8(o.attack))

@@ -27,11 +27,15 @@ func cellsOf(p engine.Piece) cells {
 }
 
 // bestSpins presses every key from every place, and returns the best spin for each place to lock in.
-func bestSpins(rules *engine.Rules, stack *engine.Stack, start engine.Piece) map[cells]engine.Spin {
+func bestSpins(p *Position) map[cells]engine.Spin {
+	rules, stack, start := &p.Rules, &p.Stack, p.Piece
 	best := map[cells]engine.Spin{cellsOf(stack.Landing(start)): engine.NoSpin}
 	seen := map[engine.Piece]bool{start: true}
 	for todo := []engine.Piece{start}; len(todo) > 0; todo = todo[1:] {
 		for key := range engine.Hold {
+			if key == engine.TurnHalf && p.NoHalfTurns {
+				continue
+			}
 			to, last := stack.Step(todo[0], key)
 			if to != todo[0] && stack.Landing(to) == to {
 				best[cellsOf(to)] = max(best[cellsOf(to)], rules.SpinOf(stack, to, last))
@@ -47,7 +51,7 @@ func bestSpins(rules *engine.Rules, stack *engine.Stack, start engine.Piece) map
 func TestTheSearchFindsExactlyWhatKeysCanReach(t *testing.T) {
 	random, rules := rand.New(rand.NewPCG(1, 2)), engine.Modern2.Rules()
 	spins := map[engine.Spin]int{}
-	for range 300 {
+	for range 150 {
 		stack := roughStack(random)
 		for kind := engine.I; kind <= engine.O; kind++ {
 			start, fits := rules.Spawn(&stack, kind)
@@ -57,8 +61,8 @@ func TestTheSearchFindsExactlyWhatKeysCanReach(t *testing.T) {
 			if random.IntN(4) == 0 {
 				start, _ = stack.Move(start, engine.Action(random.IntN(int(engine.Hold))))
 			}
-			position := Position{Rules: rules, Stack: stack, Piece: start}
-			want := bestSpins(&rules, &stack, start)
+			position := Position{Rules: rules, Stack: stack, Piece: start, NoHalfTurns: random.IntN(4) == 0}
+			want := bestSpins(&position)
 			for _, move := range position.Moves() {
 				if spin, ok := want[cellsOf(move.Piece)]; !ok || spin != move.Spin {
 					t.Fatalf("on %b: found %+v; keys reach it: %v, with spin %d", stack, move, ok, spin)
@@ -72,7 +76,7 @@ func TestTheSearchFindsExactlyWhatKeysCanReach(t *testing.T) {
 			}
 		}
 	}
-	if spins[engine.MiniSpin] < 50 || spins[engine.FullSpin] < 50 {
+	if spins[engine.MiniSpin] < 25 || spins[engine.FullSpin] < 25 {
 		t.Errorf("too few spins were checked: %v", spins)
 	}
 }

@@ -14,41 +14,50 @@ import (
 )
 
 var (
-	trainFile     = flag.String("train", "", "the weights to train: spins, clears or digging")
-	trainAnew     = flag.Bool("anew", false, "start from zero, not from the weights as they are")
-	trainRate     = flag.Float64("rate", 0.2, "the first learning rate; it falls to nothing")
-	trainWidth    = flag.Int("width", 30, "the width of each search")
-	trainDepth    = flag.Int("depth", 5, "the depth of each search")
-	trainPressure = flag.Float64("pressure", 0.6, "the most penalty lines a piece in a training game")
-	trainDiscount = flag.Float64("discount", 0.93, "what a reward is worth one search later")
-	trainLoss     = flag.Float64("loss", 30, "the cost of topping out, in lines")
-	trainCommon   = flag.Float64("common", 0.8, "how much of the error that one step's states share is put down to luck")
-	trainEps      = flag.Float64("eps", 30, "the size of error, in lines, that a weight is taken to have seen before its first step")
-	trainSeed     = flag.Uint64("seed", 1, "of the training games")
-	trainOut      = flag.String("out", "", "the file to write (default: the one that is built in)")
+	trainFile = flag.String("train", "", "the weights to learn: spins, clears or digging")
+	trainOut  = flag.String("out", "", "the file to write (default: the one that is built in)")
 )
 
-// BenchmarkTrain learns weights by self-play, and writes their file. It takes one step for each
-// iteration, so -benchtime=100000x sets its length. The same flags give the same file.
+// course is how one file of weights is learned.
+type course struct {
+	mode     engine.Mode
+	pressure float64 // the most penalty lines a piece in a game
+	loss     float64 // the cost of topping out, in lines
+	rate     float64 // the first learning rate; it falls to nothing
+	damping  float64 // the error, in lines, that a weight is taken to have seen before its first step
+}
+
+var courses = map[string]course{
+	"spins":   {engine.Modern2, 0.9, 20, 0.2, 30},
+	"clears":  {engine.Classic, 0.9, 20, 0.2, 30},
+	"digging": {engine.Cheese100, 0, 15, 0.12, 10},
+}
+
+const (
+	trainWidth   = 72
+	discount     = 0.92 // what a reward is worth one search later
+	siblings     = 4    // states that share one step's pieces
+	luckShare    = 0.8  // of the error that those states have in common
+	stepsPerGame = 60   // on average, if the game is not lost first
+)
+
+// BenchmarkTrain learns weights from zero by self-play, and writes their file. It takes one
+// step for each iteration, so -benchtime=250000x sets its length. The same length gives the same file.
 //
 // It is fitted value iteration. A step takes a few states from the last layer of a search, where
 // nothing is known of the next pieces, and searches on from each with the same new pieces. Each
 // state's score then moves towards what its search found.
 func BenchmarkTrain(b *testing.B) {
-	modes := map[string]engine.Mode{"spins": engine.Modern2, "clears": engine.Classic, "digging": engine.Cheese100}
-	mode, ok := modes[*trainFile]
+	course, ok := courses[*trainFile]
 	if !ok {
 		b.Skip("name the weights with -train")
 	}
 	if b.N == 1 {
 		return // the benchmark's trial run
 	}
-	t := newTrainer(mode.Rules())
-	if *trainAnew {
-		t.learner.weights = weights{}
-	}
+	t := newTrainer(course)
 	for i := range b.N {
-		t.step(*trainRate * (1 - float64(i)/float64(b.N)))
+		t.step(course.rate * (1 - float64(i)/float64(b.N)))
 	}
 	file, err := binary.Append(nil, binary.LittleEndian, &t.learner.weights)
 	if err == nil {
@@ -61,11 +70,6 @@ func BenchmarkTrain(b *testing.B) {
 	b.ReportMetric(float64(b.N)/float64(t.games), "steps/game")
 }
 
-const (
-	siblings     = 4  // states that share one step's pieces
-	stepsPerGame = 60 // on average, if the game is not lost first
-)
-
 // param is what training knows of one weight.
 type param struct {
 	exact    float64 // before it is rounded
@@ -74,6 +78,7 @@ type param struct {
 }
 
 type trainer struct {
+	course  course
 	rules   engine.Rules
 	random  *rand.Rand
 	planner *Planner
@@ -88,10 +93,13 @@ type trainer struct {
 	squaredError   float64
 }
 
-func newTrainer(rules engine.Rules) *trainer {
-	t := &trainer{rules: rules, random: rand.New(rand.NewPCG(*trainSeed, 1)), params: map[*int16]*param{}}
-	t.planner = NewPlanner(Skill{Width: *trainWidth, Depth: *trainDepth, Expert: true}, 0)
-	t.learner = t.planner.evaluatorFor(&Position{Rules: rules}).(*learned)
+func newTrainer(c course) *trainer {
+	t := &trainer{
+		course: c, rules: c.mode.Rules(), random: rand.New(rand.NewPCG(1, 1)),
+		planner: NewPlanner(Expert(trainWidth), 0), params: map[*int16]*param{},
+	}
+	t.learner = t.planner.evaluatorFor(&Position{Rules: t.rules}).(*learned)
+	t.learner.weights = weights{}
 	return t
 }
 
@@ -99,9 +107,9 @@ func (t *trainer) step(rate float64) {
 	if len(t.states) == 0 || t.random.IntN(stepsPerGame) == 0 {
 		t.games++
 		t.states, t.bag = []state{{reserve: t.deal()}}, nil
-		t.pressure = max(0, *trainPressure*(1.5*t.random.Float64()-0.5)) // a third of the games have none
+		t.pressure = max(0, t.course.pressure*(1.5*t.random.Float64()-0.5)) // a third of the games have none
 	}
-	pieces := make([]engine.Cell, *trainDepth)
+	pieces := make([]engine.Cell, maxDepth)
 	for i := range pieces {
 		pieces[i] = t.deal()
 	}
@@ -110,10 +118,10 @@ func (t *trainer) step(rate float64) {
 	t.states = nil
 	for i := range states {
 		position := t.reveal(states[i], pieces, rand.New(rand.NewPCG(luck, 0)))
-		target := -*trainLoss * Line
+		target := -t.course.loss * Line
 		if position.Stack.Fits(position.Piece) {
 			if best := t.planner.Best(&position); len(best.Moves) == len(pieces) {
-				target = max(target, *trainDiscount*float64(best.Score))
+				target = max(target, discount*float64(best.Score))
 				if t.states == nil {
 					t.states = t.pickStates(pieces[len(pieces)-1])
 				}
@@ -125,7 +133,7 @@ func (t *trainer) step(rate float64) {
 	// Most of what the errors share is the luck of the pieces, which no weight should learn.
 	var used []*int16
 	for i := range states {
-		miss := errors[i] - *trainCommon*mean
+		miss := errors[i] - luckShare*mean
 		t.squaredError, t.updates = t.squaredError+miss*miss, t.updates+1
 		miss = min(max(miss, -12*Line), 12*Line)
 		used = t.blame(used, states[i], miss)
@@ -135,7 +143,7 @@ func (t *trainer) step(rate float64) {
 	for _, weight := range used {
 		if p := t.params[weight]; p.gradient != 0 {
 			p.squares = p.squares*0.999 + p.gradient*p.gradient
-			p.exact += rate * Line * p.gradient / math.Sqrt(p.squares+*trainEps**trainEps*Line*Line)
+			p.exact += rate * Line * p.gradient / math.Sqrt(p.squares+t.course.damping*t.course.damping*Line*Line)
 			*weight, p.gradient = int16(math.Round(p.exact)), 0
 		}
 	}

@@ -44,6 +44,9 @@ type weights struct {
 	Reserve  [engine.Penalty][2][slotStates]int16 // by the held piece and back-to-back
 	Incoming [13][2][slotStates]int16             // by the lines queued, and whether a quad is ready
 	Combo    [8][3]int16                          // by the rows that lack only the lowest column
+
+	// The way into a penalty line's hole: by depth, whether it is covered, and the step up to either side.
+	PenaltyWalls [3][2][wall + 1][wall + 1]int16
 }
 
 var (
