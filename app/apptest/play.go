@@ -57,11 +57,17 @@ var keysByAction = map[engine.Action]string{
 }
 
 // PlayWell lets a good bot press the keys until the game is over.
-func (x *Client) PlayWell() {
+func (x *Client) PlayWell() { x.PlayUntil(func(*engine.Game) bool { return false }) }
+
+// PlayUntil is PlayWell that also stops when a test of the game passes.
+func (x *Client) PlayUntil(done func(*engine.Game) bool) {
 	const level, piecesPerSecond, seed = 5, 5, 1
 	brain := bot.New(level, piecesPerSecond, seed)
 	for !x.Over() {
 		game := x.Game()
+		if done(&game) {
+			return
+		}
 		x.Pass(max(brain.Deadline()-game.Now(), time.Millisecond))
 		x.Do(app.Tick{})
 		game = x.Game()
