@@ -179,7 +179,6 @@ func (s *sessions) startSolo(request ui.Request, depth int) ui.Request {
 	case ui.PlayFrom:
 		s.solo.from, dealt.setup = &r.Setup, r.Setup
 	case ui.PlaySolo:
-		s.storage.loadBests()
 		var command *ui.Command
 		dealt.setup, command = s.solo.deal(s.env, s.storage.profile, r.Mode)
 		if command != nil {

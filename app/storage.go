@@ -21,11 +21,8 @@ type storage struct {
 	unsaved bool // the settings have changed since they were saved
 }
 
-// The results of storage's commands.
-type (
-	nameClaimedMsg proto.Name
-	bestsMsg       []profile.Entry
-)
+// nameClaimedMsg says that the profile has accepted a name.
+type nameClaimedMsg proto.Name
 
 func (s *storage) change(settings profile.Settings) { s.env.Settings, s.unsaved = settings, true }
 
@@ -73,29 +70,13 @@ func (s *storage) putZenAway(game *engine.Game) {
 	}})
 }
 
-func (s *storage) loadBests() {
-	if s.env.Bests != nil {
-		return
-	}
-	s.env.Bests = map[engine.Mode]replay.Summary{}
-	s.jobs.queue(nil, ui.Command{Failure: "Cannot read your bests", Run: func(ctx context.Context) (tea.Msg, error) {
-		history, err := s.profile.History(ctx)
-		return bestsMsg(history), err
-	}})
-}
-
 // update takes in the result of one of storage's commands.
 func (s *storage) update(msg tea.Msg) ui.Request {
 	switch msg := msg.(type) {
 	case nameClaimedMsg:
 		// A save that was queued meanwhile still holds the old name.
 		s.env.Settings.Name, s.unsaved = proto.Name(msg), true
-	case bestsMsg:
-		for _, entry := range msg {
-			s.noteBest(entry.Summary)
-		}
 	case ui.SavedMsg:
-		s.noteBest(msg.Entry.Summary)
 		if errors.Is(msg.Err, profile.ErrReplayNotKept) {
 			return ui.Notify(ui.Sentence(msg.Err.Error()))
 		} else if msg.Err != nil {
@@ -103,10 +84,4 @@ func (s *storage) update(msg tea.Msg) ui.Request {
 		}
 	}
 	return nil
-}
-
-func (s *storage) noteBest(game replay.Summary) {
-	if best, ok := s.env.Bests[game.Mode]; s.env.Bests != nil && game.Ranked() && (!ok || game.Beats(best)) {
-		s.env.Bests[game.Mode] = game
-	}
 }

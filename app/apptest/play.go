@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/engine"
@@ -56,6 +58,11 @@ var keysByAction = map[engine.Action]string{
 	engine.SoftDrop: Down, engine.HardDrop: " ", engine.TurnRight: Up, engine.TurnLeft: "z", engine.TurnHalf: "a", engine.Hold: "c",
 }
 
+// heldKeys stay down until they are released, if the terminal reports releases.
+var heldKeys = map[engine.Action]rune{
+	engine.Left: tea.KeyLeft, engine.Right: tea.KeyRight, engine.SoftDrop: tea.KeyDown, engine.SonicDrop: tea.KeyDown,
+}
+
 // PlayWell lets a good bot press the keys until the game is over.
 func (x *Client) PlayWell() { x.PlayUntil(func(*engine.Game) bool { return false }) }
 
@@ -76,6 +83,9 @@ func (x *Client) PlayUntil(done func(*engine.Game) bool) {
 				x.Press(slices.Repeat([]string{Down}, engine.Height)...)
 			} else {
 				x.Press(keysByAction[action])
+			}
+			if code, held := heldKeys[action]; held {
+				x.Do(tea.KeyReleaseMsg{Code: code})
 			}
 		}
 	}

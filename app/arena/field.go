@@ -225,14 +225,8 @@ func (v *FieldView) shortName(seat int) string {
 	return strings.TrimPrefix(v.seats[seat].name, proto.BotMark)
 }
 
-// Name is how a competitor is shown. A bot is always shown as one.
-func Name(c *player.Competitor) string {
-	name := draw.Name(c.Name)
-	if c.Kind == proto.Bot && !strings.HasPrefix(name, proto.BotMark) {
-		return proto.BotMark + name
-	}
-	return name
-}
+// Name is how a competitor is shown.
+func Name(c *player.Competitor) string { return ui.ShownName(c.Name, c.Kind == proto.Bot) }
 
 // gameFigures are those that a game tells by itself.
 func gameFigures(game *engine.Game) figures.Figures { return new(figures.Recorder).Figures(game) }

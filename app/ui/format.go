@@ -8,7 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -38,27 +37,6 @@ func Headline(r engine.Result) string {
 		return strconv.Itoa(r.Stats.Score)
 	}
 	return Count(r.Stats.Lines, "line")
-}
-
-// AppendFigures appends the figures that stand beside a board. The pace is as of
-// a moment, so that it can stand still between drops.
-func AppendFigures(figures []draw.Figure, game *engine.Game, asOf time.Duration) []draw.Figure {
-	stats, rules := game.Stats(), game.Mode().Rules()
-	lines := strconv.Itoa(stats.Lines)
-	if rules.Goal > 0 {
-		lines = strconv.Itoa(rules.Progress(stats)) + "/" + strconv.Itoa(rules.Goal)
-	}
-	if rules.Scored {
-		figures = append(figures, draw.Figure{Label: "score", Value: strconv.Itoa(stats.Score)})
-	}
-	figures = append(figures,
-		draw.Figure{Label: "lines", Value: lines},
-		draw.Figure{Label: "speed", Value: strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64) + "×"},
-		draw.Figure{Label: "pps", Value: Pace(stats.Pieces, asOf)})
-	if !game.Mode().Solo() {
-		figures = append(figures, draw.Figure{Label: "sent", Value: strconv.Itoa(stats.Sent)})
-	}
-	return figures
 }
 
 // Count writes a number with its noun, such as "2 lines".

@@ -12,7 +12,6 @@ import (
 	"github.com/lolgrid/lolgrid/actors/thinking"
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/profile"
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
@@ -38,8 +37,7 @@ type Env struct {
 	MaxFrameDelay time.Duration
 
 	Settings    profile.Settings
-	DefaultName proto.Name                     // used while the settings hold no name
-	Bests       map[engine.Mode]replay.Summary // loaded for the first solo game
+	DefaultName proto.Name // used while the settings hold no name
 	Games       SavedGames
 	Host        *HostServices    // nil when the player is on no host
 	Lobby       *client.View     // of that host; nil while there is no connection to it

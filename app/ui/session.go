@@ -65,10 +65,16 @@ func StartWithBots(env *Env, count int, level bot.Level) Request {
 	}
 }
 
-// PlayerName is how a player is shown. A bot is always shown as one.
+// PlayerName is how a player in a room is shown.
 func PlayerName(lobby *client.View, name proto.Name) string {
+	seat, _ := lobby.Seat(name)
+	return ShownName(name, seat.Kind == proto.Bot)
+}
+
+// ShownName is a name that is safe to draw. A bot is always shown as one.
+func ShownName(name proto.Name, isBot bool) string {
 	shown := draw.Name(name)
-	if seat, _ := lobby.Seat(name); seat.Kind == proto.Bot && !strings.HasPrefix(shown, proto.BotMark) {
+	if isBot && !strings.HasPrefix(shown, proto.BotMark) {
 		return proto.BotMark + shown
 	}
 	return shown

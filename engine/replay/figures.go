@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"slices"
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
@@ -26,6 +27,10 @@ type Figures struct {
 	Team         int       `json:"team,omitempty"`
 	KnockOuts    int       `json:"knockouts"`
 	KnockedOutBy string    `json:"knocked_out_by,omitempty"`
+
+	// KeysExact is set if the track marks a held key's repeats. Without that, they may
+	// have been counted as presses, and the keys, kpp and faults are upper bounds.
+	KeysExact bool `json:"keys_exact"`
 
 	Series []figures.Sample `json:"-"` // for a chart
 }
@@ -70,6 +75,7 @@ func (t Track) Figures() Figures {
 		Untracked: t.Untracked,
 		Place:     t.Place,
 		Team:      t.Team,
+		KeysExact: slices.ContainsFunc(t.Inputs, func(in Input) bool { return in.Action != in.Action.Base() }),
 		Series:    recorder.Series(&c.game),
 	}
 	f.Milliseconds += t.Added.Milliseconds()

@@ -26,7 +26,7 @@ func TestFiguresOfAGameWorkedOutByHand(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"name": `"ann"`, "mode": `"classic"`, "ms": "1005", "pieces": "2", "lines": "0",
-		"sent": "0", "pps": "2", "apm": "0", "kpp": "2.5", "faults": "2", "owner": "true",
+		"sent": "0", "pps": "2", "apm": "0", "kpp": "2.5", "faults": "2", "owner": "true", "keys_exact": "true",
 	} {
 		if string(got[name]) != want {
 			t.Errorf("%s is %s, want %s", name, got[name], want)
@@ -38,5 +38,12 @@ func TestFiguresCreditKnockOuts(t *testing.T) {
 	all := sample().Figures()
 	if owner, rex := all[1], all[2]; !owner.Owner || owner.KnockOuts != 1 || rex.Owner || rex.KnockedOutBy != owner.Name {
 		t.Errorf("got %+v", all)
+	}
+}
+
+func TestKeysAreNotExactWithoutMarkedRepeats(t *testing.T) {
+	track := Track{Length: time.Second, Inputs: []Input{{Action: engine.Left}, {Action: engine.Left}, {Action: engine.HardDrop}}}
+	if track.Figures().KeysExact {
+		t.Error("the second press may have been a repeat")
 	}
 }

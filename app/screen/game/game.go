@@ -2,7 +2,6 @@
 package game
 
 import (
-	"slices"
 	"strconv"
 	"time"
 
@@ -169,14 +168,7 @@ func (s *Screen) figures(env *ui.Env) []draw.Figure {
 		draw.Figure{Label: "KOs", Value: strconv.Itoa(s.knockOuts())},
 		draw.Figure{Label: "lines", Value: strconv.Itoa(stats.Lines)},
 		draw.Figure{Label: "speed", Value: strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64) + "×"})
-	return append(figures, s.rates(env)...)
-}
-
-// rates leave out keys a piece where a held key's repeats look like presses.
-func (s *Screen) rates(env *ui.Env) []draw.Figure {
-	return slices.DeleteFunc(arena.Rates(s.play.Figures(), true), func(rate draw.Figure) bool {
-		return rate.Label == "kpp" && !env.KeyReleases
-	})
+	return append(figures, arena.OwnRates(env, s.play.Figures(), true)...)
 }
 
 // knockOuts asks the room too, because an older lobby tells a field of none.

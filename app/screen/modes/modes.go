@@ -19,10 +19,9 @@ import (
 )
 
 var (
-	keyPlay     = ui.Bind("enter", "play", "enter", "space")
-	keyShorter  = ui.Bind("←→", "length", "left", "h")
-	keyLonger   = ui.Bind("", "", "right", "l")
-	keyProgress = ui.Bind("p", "progress", "p")
+	keyPlay    = ui.Bind("enter", "play", "enter", "space")
+	keyShorter = ui.Bind("←→", "length", "left", "h")
+	keyLonger  = ui.Bind("", "", "right", "l")
 )
 
 // groups have a row each.
@@ -75,7 +74,7 @@ func (s *Screen) press(msg ui.KeyMsg) ui.Request {
 	switch {
 	case key.Matches(msg, keyPlay):
 		return ui.PlaySolo{Mode: mode}
-	case key.Matches(msg, keyProgress):
+	case key.Matches(msg, progress.Key):
 		return ui.Push{Screen: progress.New(mode)}
 	case key.Matches(msg, keyShorter):
 		s.shown[row] = group[ui.Cycle(slices.Index(group, mode), -1, len(group))]
@@ -94,7 +93,7 @@ func (s *Screen) Keys(*ui.Env) []key.Binding {
 	if len(groups[s.cursor.In(len(groups))]) > 1 {
 		keys = append(keys, keyShorter, keyLonger)
 	}
-	return append(keys, keyPlay, keyProgress, ui.KeyBack, ui.KeyHelp)
+	return append(keys, keyPlay, progress.Key, ui.KeyBack, ui.KeyHelp)
 }
 
 // Draw implements ui.Screen.

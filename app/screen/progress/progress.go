@@ -20,7 +20,7 @@ const recentGames = 10
 
 var (
 	// Key opens this screen from a game of the mode.
-	Key = ui.Bind("i", "progress", "i")
+	Key = ui.Bind("p", "progress", "p")
 
 	keyPrevious = ui.Bind("←→", "mode", "left", "h", "shift+tab")
 	keyNext     = ui.Bind("", "", "right", "l", "tab")
@@ -43,7 +43,7 @@ type Screen struct {
 
 // New opens on the tab of a mode.
 func New(mode engine.Mode) *Screen {
-	modes := append(ui.SoloModes(), ui.OfferedModes(func(m engine.Mode) bool { return !m.Solo() })...)
+	modes := append(slices.Concat(ui.GroupModes(ui.SoloModes())...), ui.OfferedModes(func(m engine.Mode) bool { return !m.Solo() })...)
 	return &Screen{modes: modes, tab: max(slices.Index(modes, mode), 0), games: map[engine.Mode][]profile.ProgressPoint{}}
 }
 

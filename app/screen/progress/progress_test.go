@@ -32,7 +32,7 @@ func TestEachModeIsChartedByEachFigure(t *testing.T) {
 		x.Pass(player.Countdown)
 		x.TopOut()
 		x.Pass(arena.KeyGuard)
-		x.Press("i")
+		x.Press("p")
 		x.See("12 games", "0:40.000", "0:45.000", "0:59.500", "1:30.000 │") // the best, the latest, the average and the axis
 		x.Golden("sprint")
 		x.Press(apptest.Down)

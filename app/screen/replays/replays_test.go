@@ -31,7 +31,7 @@ func TestARingIsListedWithItsOpponentsAndPlace(t *testing.T) {
 		x.Golden("ring")
 		x.Press("v")
 		x.See("This drop")
-		x.Press(apptest.Escape, "i")
+		x.Press(apptest.Escape, "p")
 		x.See("attack a minute", "1 game")
 	})
 }

@@ -3,6 +3,7 @@ package review
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
@@ -14,7 +15,7 @@ import (
 )
 
 // reasonRows holds a reason, the gap below it and the pieces to come.
-const reasonRows = 5
+const reasonRows = 4
 
 // Draw implements ui.Screen.
 func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
@@ -31,7 +32,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	default:
 		s.drawMistake(f, mistake)
 	}
-	f.Header(s.track.Setup.Mode.String() + " · " + draw.Name(proto.Name(s.track.Name)))
+	f.Header(s.track.Setup.Mode.String() + " · " + ui.ShownName(proto.Name(s.track.Name), s.track.Bot))
 }
 
 func (s *Screen) drawProgress(env *ui.Env, f *draw.Frame) {
@@ -98,7 +99,7 @@ func drawQueue(f *draw.Frame, x, y int, game *engine.Game) {
 	pieces := func(label string, kinds ...engine.Cell) {
 		x = f.Text(x, y, label+" ", theme.Quiet)
 		for _, kind := range kinds {
-			x = f.Text(x, y, string(proto.Letters[kind]), theme.Piece(kind))
+			x = f.Text(x, y, strings.ToUpper(string(proto.Letters[kind])), theme.Piece(kind))
 		}
 		x += 2
 	}

@@ -2,7 +2,6 @@ package solo
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -127,10 +126,7 @@ func (s *Screen) figures(env *ui.Env) []draw.Figure {
 // rates leaves out the counts of keys where the terminal's repeats look like presses.
 // The finesse mode still has its faults, which are the pieces' reasons to come back.
 func rates(env *ui.Env, mode engine.Mode, of figures.Figures, attack bool) []draw.Figure {
-	list := arena.Rates(of, attack)
-	if !env.KeyReleases {
-		list = slices.DeleteFunc(list, func(f draw.Figure) bool { return f.Label == "kpp" })
-	}
+	list := arena.OwnRates(env, of, attack)
 	if env.KeyReleases || mode.Rules().Finesse {
 		list = append(list, draw.Figure{Label: "faults", Value: strconv.Itoa(of.Faults)})
 	}

@@ -109,7 +109,7 @@ func TestKeysAreCountedOnlyWhereRepeatsAreKnown(t *testing.T) {
 		x.Press("r")
 		x.Pass(player.Countdown)
 		x.Press("x", "z", " ")
-		x.See("kpp   3.00", "faults   2")
+		x.See("kpp     3.00", "faults     2")
 	})
 }
 
@@ -151,18 +151,18 @@ func TestZenUndoesHintsAndWaitsForTheNextVisit(t *testing.T) {
 		clearLines(x, 4)
 		kept := x.Game()
 		x.Press(" ", "u", "r", "b")
-		x.See("the bot", "gravity off")
+		x.See("the bot", "gravity  off")
 		x.Pass(time.Minute)
 		x.Golden("zen")
 		x.Press(" ")
 		x.SeeNo("the bot")
 		x.Press("u", "g")
-		x.See("gravity on")
+		x.See("gravity   on")
 		x.Press(apptest.Escape)
 		x.Stop()
 
 		x = start(t, config, engine.Zen)
-		x.See("gravity on", fmt.Sprintf("lines %4d", kept.Stats().Lines))
+		x.See("gravity   on", fmt.Sprintf("lines %6d", kept.Stats().Lines))
 		if again := x.Game(); again.Board() != kept.Board() || again.Next() != kept.Next() {
 			t.Errorf("zen came back as\n%s", x.Screen())
 		}
@@ -222,11 +222,11 @@ func TestFranticKeysDoNotDismissTheResult(t *testing.T) {
 		x.TopOut()
 		for range 10 {
 			x.Pass(arena.KeyGuard / 2)
-			x.Press(" ", apptest.Enter, apptest.Escape, apptest.Tab, "v", "i")
+			x.Press(" ", apptest.Enter, apptest.Escape, apptest.Tab, "v", "p")
 			x.See("GAME OVAR")
 		}
 		x.Pass(arena.KeyGuard)
-		for key, text := range map[string]string{apptest.Tab: "seek", "v": "Review", "i": "Progress"} {
+		for key, text := range map[string]string{apptest.Tab: "seek", "v": "Review", "p": "Progress"} {
 			x.Press(key)
 			x.See(text)
 			x.Press(apptest.Escape)

@@ -57,7 +57,6 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 // figuresOf has no count of keys, because a track does not say whether its terminal told repeats from presses.
 func figuresOf(game *engine.Game) []draw.Figure {
 	rates := arena.Rates(new(figures.Recorder).Figures(game), game.Mode().Rules().Goal == 0)
-	rates = slices.DeleteFunc(rates, func(f draw.Figure) bool { return f.Label == "kpp" })
 	return append(arena.Totals(nil, game), rates...)
 }
 
@@ -66,6 +65,12 @@ var actionNames = map[engine.Action]string{
 	engine.SoftDrop: "↓", engine.SonicDrop: "↓↓", engine.HardDrop: "drop",
 	engine.TurnRight: "cw", engine.TurnLeft: "ccw", engine.TurnHalf: "180",
 	engine.Hold: "hold", engine.Undo: "undo", engine.ToggleGravity: "gravity",
+}
+
+// heldKeys gives the key that is down when an action repeats.
+var heldKeys = map[engine.Action]engine.Action{
+	engine.Left: engine.Left, engine.Right: engine.Right, engine.SoftDrop: engine.SoftDrop,
+	engine.WallLeft: engine.Left, engine.WallRight: engine.Right, engine.SonicDrop: engine.SoftDrop,
 }
 
 // drawKeys shows the latest keys, the newest on the right. Those of earlier pieces
@@ -78,12 +83,12 @@ func (s *Screen) drawKeys(f *draw.Frame, line draw.Rect) {
 	pieceStart := followed.playback.PreviousPiece(s.field.at)
 	x, held := line.Max.X, map[engine.Action]bool{}
 	for _, input := range slices.Backward(inputs) {
-		action := input.Action.Base()
+		action := input.Action
 		if input.Penalty > 0 {
 			continue
 		}
-		if input.Action != action {
-			held[action] = true
+		if action != action.Base() {
+			held[heldKeys[action.Base()]] = true
 			continue
 		}
 		key := draw.Span{Text: actionNames[action], Style: theme.Bright}

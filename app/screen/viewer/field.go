@@ -34,11 +34,7 @@ type board struct {
 func newField(r *replay.Replay) field {
 	f := field{attacks: r.Attacks(), length: r.Duration()}
 	for _, track := range r.Tracks() {
-		name := draw.Name(proto.Name(track.Name))
-		if track.Bot && !strings.HasPrefix(name, proto.BotMark) {
-			name = proto.BotMark + name
-		}
-		f.boards = append(f.boards, board{track, name, replay.NewTrackPlayback(track)})
+		f.boards = append(f.boards, board{track, ui.ShownName(proto.Name(track.Name), track.Bot), replay.NewTrackPlayback(track)})
 	}
 	f.seek(0)
 	return f

@@ -43,9 +43,10 @@ func TestARingShowsEveryBoardAndWhoAttackedWhom(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		x := watch(t, nil)
 		x.Press(" ", apptest.Right)
-		x.See("mia", "bot:rex", "ann", "no board", "ann sent 4 to mia", "4 ▸ mia", "4 incoming")
+		x.See("mia", "bot:rex", "ann", "old", "ann sent 4 to mia", "4 ▸ mia", "4 incoming")
 		x.Golden("ring")
 		x.Resize(160, 50)
+		x.See("no board")
 		x.Press(end)
 		x.See("mia knocked out bot:rex", "✗ 3rd", "✗ 4th", "★ won")
 		for _, name := range []string{"bot:rex", "ann", "mia"} { // the 2011 client has no board to follow
@@ -62,7 +63,7 @@ func TestSteppingShowsEachPieceAndItsKeys(t *testing.T) {
 		x.See("no keys yet")
 		x.Press(".", ".", ".", ",")
 		x.Pass(time.Minute)
-		x.See("PAUSED", "pieces   2", "←… drop cw →│ drop")
+		x.See("PAUSED", "pieces     2", "←… drop cw →│ drop")
 		x.Golden("keys")
 	})
 }
