@@ -97,7 +97,7 @@ func (f *Frame) well(s station, a *Arena) {
 	border, title := theme.Border, a.Name
 	switch piece := game.Piece(); {
 	case game.State() == engine.ToppedOut:
-		picture.grey()
+		picture.grey(engine.Penalty)
 	case game.State() == engine.Playing && a.Count == 0 && !a.Over && !a.Covered:
 		picture.put(game.Ghost().Cells(), theme.Ghost(piece.Kind))
 		if a.Suggestion.Kind != engine.Empty {

@@ -132,7 +132,7 @@ func (f *Frame) Roster(area Rect, rivals []Rival) {
 			signStyle.FG = theme.Gold
 		}
 		if r.Flash != 0 {
-			style = reversed(r.border(false))
+			style.FG = r.Flash
 		}
 		if short, isBot := strings.CutPrefix(name, proto.BotMark); isBot && Width(name) > width-3 {
 			name, style.Attr = short, style.Attr&^canvas.Bold // only people are bold then

@@ -75,7 +75,7 @@ func (f *Frame) Rival(x, y int, scale Scale, r *Rival) {
 	area, picture := At(x, y, width, height), r.stack()
 	inDanger := !r.Out && r.room(&picture) <= dangerRows
 	if r.Out {
-		picture.grey()
+		picture.grey(theme.Faded)
 	}
 	if r.live() {
 		picture.put(r.Game.Piece().Cells(), r.Game.Piece().Kind)

@@ -64,11 +64,11 @@ func (t *tiles) headroom() int {
 }
 
 // grey takes the colour from a board that is out of the game.
-func (t *tiles) grey() {
+func (t *tiles) grey(look theme.Tile) {
 	for y := range t {
 		for x, tile := range &t[y] {
 			if theme.Solid(tile) {
-				t[y][x] = engine.Penalty
+				t[y][x] = look
 			}
 		}
 	}

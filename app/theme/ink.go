@@ -18,7 +18,12 @@ const (
 	Good
 )
 
-func inkOf(cell engine.Cell) canvas.Ink { return canvas.Ink(cell) }
+func inkOf(tile Tile) canvas.Ink {
+	if tile == Faded {
+		return Grid
+	}
+	return canvas.Ink(tile)
+}
 
 // Styles of text.
 var (

@@ -14,6 +14,7 @@ const lastCell = engine.Penalty + engine.O
 // The tiles that are no part of a board.
 const (
 	Dotted    Tile = lastCell + 1 + iota // empty, in the player's own well
+	Faded                                // a cell of a rival who is out
 	Glowing                              // in a line that is being cleared
 	Suggested                            // where a piece had better go
 	ghosts                               // one for each piece
@@ -24,7 +25,7 @@ const (
 func Ghost(kind engine.Cell) Tile { return ghosts + kind - engine.I }
 
 // Solid reports whether a tile is part of a piece or a penalty.
-func Solid(t Tile) bool { return t != engine.Empty && t <= lastCell }
+func Solid(t Tile) bool { return t != engine.Empty && t <= lastCell || t == Faded }
 
 // Sprites are the characters of every tile at every size. They are worked out once,
 // so that drawing a board is only copying.
@@ -55,7 +56,7 @@ func (g *Glyphs) columns(t Tile) [2]canvas.Cell {
 	switch {
 	case t == engine.Empty, t == Dotted:
 		return [2]canvas.Cell{}
-	case t == engine.Penalty:
+	case t == engine.Penalty, t == Faded:
 		glyphs = g.Penalty
 	case t == Glowing:
 		glyphs, style = [2]rune{g.Sign('▓'), g.Sign('▓')}, Plain
@@ -79,10 +80,10 @@ func (g *Glyphs) halves(top, bottom Tile) canvas.Cell {
 		}
 		return canvas.Narrow(g.Sign(r), style)
 	}
-	if Solid(top) { // too small for shades
+	if top <= lastCell { // too small for shades
 		top = top.Unshaded()
 	}
-	if Solid(bottom) {
+	if bottom <= lastCell {
 		bottom = bottom.Unshaded()
 	}
 	switch above, below := Solid(top), Solid(bottom); {

@@ -125,7 +125,9 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	if f.Before(s.giveUpBy) {
 		f.Centre(f.Window(), 0, " Press Esc again to give up this game. ", draw.NoticeStyle)
 	} else if news, ok := s.view.News(f); ok && !showsFeed {
-		news.Style.Attr |= canvas.Reverse | canvas.Bold
+		if news.Style != theme.Plain { // it is about the player
+			news.Style.Attr |= canvas.Reverse
+		}
 		f.Centre(line, 0, " "+news.Text+" ", news.Style)
 	} else {
 		s.drawStatus(f, line)
