@@ -197,7 +197,7 @@ func (v *FieldView) Surround(f *draw.Frame, a *draw.Arena, seat int) {
 // Follow draws the board in a seat at full size, with the rest of the field around it.
 func (v *FieldView) Follow(f *draw.Frame, area draw.Rect, seat int) {
 	r := v.Rival(f, seat)
-	a := draw.Arena{Area: area, Game: r.Game, Name: draw.Span{Text: r.Name, Style: theme.Team(r.Team)}, Over: r.Out}
+	a := draw.Arena{Area: area, Game: r.Game, Name: draw.Span{Text: r.Name, Style: theme.Team(r.Team)}, Note: r.Note, Over: r.Out}
 	v.Surround(f, &a, seat)
 	if r.Game == nil {
 		f.Gallery(draw.NewGallery(f.Surround(&a), 1), 0, func(int) draw.Rival { return r })

@@ -22,6 +22,7 @@ type Arena struct {
 	Area Rect // empty for the body of the window
 	Game *engine.Game
 	Name Span // on the top edge of the board
+	Note Span // on its bottom edge, in place of the count of incoming lines
 
 	Rivals              []Rival // in ring order, from the next seat on
 	Larboard, Starboard int     // indices into Rivals; negative for nobody
@@ -111,9 +112,11 @@ func (f *Frame) well(s station, a *Arena) {
 	}
 	inside := f.Box(s.well, border, title.Text, title.Style)
 	f.tiles(inside.Min.X, inside.Min.Y, &picture, engine.Width, engine.Height, s.scale)
-	if incoming := f.meter(inside, s.scale, game); incoming > 0 {
-		f.Label(s.well, inside.Max.Y, strconv.Itoa(incoming)+" incoming", theme.Alarm)
+	note, incoming := a.Note, f.meter(inside, s.scale, game)
+	if note.Text == "" && incoming > 0 {
+		note = Span{strconv.Itoa(incoming) + " incoming", theme.Alarm}
 	}
+	f.Label(s.well, inside.Max.Y, note.Text, note.Style)
 	if _, y := s.scale.Size(0, hintRow); len(a.Hint) > 0 && s.scale > Half && free > hintRow+len(a.Hint) {
 		f.lines(inside, inside.Min.Y+y, a.Hint)
 		f.overlay(inside.Min.X, inside.Min.Y, &falling, s.scale)

@@ -77,10 +77,9 @@ func (f *Frame) opponent(s station, a *Arena) {
 		return
 	}
 	f.station(s, &Arena{
-		Game: r.Game, Name: Span{r.Name, r.nameStyle()}, Figures: r.Figures,
+		Game: r.Game, Name: Span{r.Name, r.nameStyle()}, Note: r.Note, Figures: r.Figures,
 		Count: a.Count, Over: r.Out, Covered: a.Covered,
 	})
-	f.Label(s.well, s.well.Max.Y-1, r.Note.Text, r.Note.Style)
 }
 
 // neighbour draws one side of a field that is too large for its boards: the

@@ -130,7 +130,7 @@ func arrangeDuel(area Rect) (layout, bool) {
 		ownWidth, height := pair[0].size()
 		rivalWidth, _ := pair[1].size()
 		if pair[0].fits(area, rivalWidth) {
-			gap := min((area.Dx()-ownWidth-rivalWidth+1)/2, 8)
+			gap := min((area.Dx()-ownWidth-rivalWidth)/3, 8)
 			place := Centred(area, ownWidth+gap+rivalWidth, height)
 			return layout{own: pair[0].at(place.Min.X, place.Min.Y), opponent: pair[1].at(place.Max.X-rivalWidth, place.Min.Y)}, true
 		}

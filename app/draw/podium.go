@@ -54,7 +54,9 @@ func (f *Frame) Podium(area Rect, standings []Standing) {
 	if spare := area.Dx() - width; spare < 0 {
 		columns[1].Width = max(columns[1].Width+spare, 8)
 	}
-	f.Table(Centred(area, width, area.Dy()), Table{
+	area = Centred(area, width, area.Dy())
+	f.Clear(area) // of confetti
+	f.Table(area, Table{
 		Columns: columns, Rows: len(standings),
 		Cursor: slices.IndexFunc(standings, func(s Standing) bool { return s.Own }),
 		Row:    func(at int) Row { return standings[at].row() },
