@@ -140,21 +140,17 @@ func (p *Play) message() []draw.Span {
 	return nil
 }
 
-// Rates writes pieces a second, and for a game with attacks also attack a minute and VS.
-func Rates(of figures.Figures, attack bool) []draw.Figure {
-	rates := []draw.Figure{rate("pps", of.PPS, 2)}
-	if attack {
-		rates = append(rates, rate("apm", of.APM, 1), rate("vs", of.VS, 1))
-	}
-	return rates
+// Rates writes pieces a second, attack a minute and VS.
+func Rates(of figures.Figures) []draw.Figure {
+	return []draw.Figure{rate("pps", of.PPS, 2), rate("apm", of.APM, 1), rate("vs", of.VS, 1)}
 }
 
 // OwnRates adds keys a piece to the Rates, unless the terminal's repeats look like presses.
-func OwnRates(env *ui.Env, of figures.Figures, attack bool) []draw.Figure {
+func OwnRates(env *ui.Env, of figures.Figures) []draw.Figure {
 	if !env.KeyReleases {
-		return Rates(of, attack)
+		return Rates(of)
 	}
-	return slices.Insert(Rates(of, attack), 1, rate("kpp", of.KPP, 2))
+	return slices.Insert(Rates(of), 1, rate("kpp", of.KPP, 2))
 }
 
 func rate(label string, value float64, decimals int) draw.Figure {

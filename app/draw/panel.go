@@ -8,8 +8,9 @@ import (
 )
 
 // BoardsAndPanel draws boards side by side, and beside them a framed panel that is at
-// least so wide, even if that leaves no room for the boards. It returns the panel's inside.
-func (f *Frame) BoardsAndPanel(boards []Rival, narrowest int, title Span) Rect {
+// least so wide, even if that leaves no room for the boards. It returns where the
+// boards are, and the inside of the panel.
+func (f *Frame) BoardsAndPanel(boards []Rival, narrowest int, title Span) (shown, inside Rect) {
 	const widest = 76
 	_, usualHeight := Full.Well()
 	body := f.Body()
@@ -21,6 +22,7 @@ func (f *Frame) BoardsAndPanel(boards []Rival, narrowest int, title Span) Rect {
 			continue
 		}
 		panel = Centred(body, all+widest, max(height, usualHeight))
+		shown = At(panel.Min.X, panel.Min.Y, all-1, height)
 		for at := range boards {
 			f.Rival(panel.Min.X, panel.Min.Y, scale, &boards[at])
 			panel.Min.X += width + 1
@@ -28,12 +30,12 @@ func (f *Frame) BoardsAndPanel(boards []Rival, narrowest int, title Span) Rect {
 		break
 	}
 	f.Clear(panel)
-	inside := f.Box(panel, canvas.Style{FG: title.Style.FG}, title.Text, title.Style)
+	inside = f.Box(panel, canvas.Style{FG: title.Style.FG}, title.Text, title.Style)
 	margin := 0
 	if panel.Dy() > usualHeight {
 		margin = 1
 	}
-	return At(inside.Min.X+1+margin, inside.Min.Y+margin, inside.Dx()-2-2*margin, inside.Dy()-2*margin)
+	return shown, At(inside.Min.X+1+margin, inside.Min.Y+margin, inside.Dx()-2-2*margin, inside.Dy()-2*margin)
 }
 
 // Bar fills a share of a line, from 0 to 1.

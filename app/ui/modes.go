@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/lolgrid/lolgrid/engine"
 )
@@ -26,4 +27,12 @@ func GroupModes(modes []engine.Mode) (groups [][]engine.Mode) {
 		slices.SortFunc(groups[at], func(a, b engine.Mode) int { return a.Rules().Goal - b.Rules().Goal })
 	}
 	return groups
+}
+
+// ModeTitle names a mode in a header or a row. A stored game may have one that only a later release knows.
+func ModeTitle(mode engine.Mode) string {
+	if !mode.Valid() {
+		return mode.String()
+	}
+	return strings.ToLower(mode.Info().Title)
 }

@@ -170,7 +170,7 @@ func (s *Screen) figures(env *ui.Env) []draw.Figure {
 		draw.Figure{Label: "KOs", Value: strconv.Itoa(s.knockOuts())},
 		draw.Figure{Label: "lines", Value: strconv.Itoa(stats.Lines)},
 		draw.Figure{Label: "speed", Value: strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64) + "×"})
-	return append(figures, arena.OwnRates(env, s.play.Figures(), true)...)
+	return append(figures, arena.OwnRates(env, s.play.Figures())...)
 }
 
 // knockOuts asks the room too, because an older lobby tells a field of none.

@@ -4,7 +4,6 @@ package replays
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -99,10 +98,7 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 }
 
 func row(e *profile.Entry) draw.Row {
-	mode, result := e.Mode.String(), ui.Headline(e.Result())
-	if e.Mode.Valid() {
-		mode = strings.ToLower(e.Mode.Info().Title)
-	}
+	result := ui.Headline(e.Result())
 	if e.Place > 0 {
 		result = fmt.Sprintf("%s of %d", ui.Ordinal(e.Place), e.Players)
 	}
@@ -113,7 +109,7 @@ func row(e *profile.Entry) draw.Row {
 		mark = draw.Span{Text: "won", Style: theme.Success}
 	}
 	return draw.Row{
-		{Text: ui.Date(e.Played)}, {Text: mode}, {Text: result, Style: theme.Strong}, mark,
+		{Text: ui.Date(e.Played)}, {Text: ui.ModeTitle(e.Mode)}, {Text: result, Style: theme.Strong}, mark,
 		{Text: ui.Clock(e.Length), Style: theme.Quiet}, {Text: ui.Pace(e.Stats.Pieces, e.Length), Style: theme.Quiet},
 		{Text: " " + proto.Clean(e.Opponents)},
 	}

@@ -2,6 +2,7 @@ package review
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -32,7 +33,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	default:
 		s.drawMistake(f, mistake)
 	}
-	f.Header(s.track.Setup.Mode.String() + " · " + ui.ShownName(proto.Name(s.track.Name), s.track.Bot))
+	f.Header(ui.ModeTitle(s.track.Setup.Mode) + " · " + ui.ShownName(proto.Name(s.track.Name), s.track.Bot))
 }
 
 func (s *Screen) drawProgress(env *ui.Env, f *draw.Frame) {
@@ -48,7 +49,7 @@ func (s *Screen) drawProgress(env *ui.Env, f *draw.Frame) {
 func (s *Screen) drawMistake(f *draw.Frame, m *coach.Mistake) {
 	boards := []draw.Rival{placement("played", m, m.Played), placement("better", m, m.Better)}
 	boards[0].Flash, boards[1].Flash = theme.Danger, theme.Good
-	area := f.BoardsAndPanel(boards, 34, draw.Span{Text: "Review", Style: theme.Title})
+	_, area := f.BoardsAndPanel(boards, 34, draw.Span{Text: "Review", Style: theme.Title})
 
 	mistakes := s.review.Mistakes
 	list := draw.At(area.Min.X, max(area.Max.Y-reasonRows-len(mistakes)-2, area.Min.Y), area.Dx(), min(len(mistakes)+1, area.Dy()))
@@ -116,18 +117,27 @@ func (s *Screen) drawChart(f *draw.Frame, area draw.Rect) {
 	if area.Dy() < 4 {
 		return
 	}
-	points := make([]draw.Point, len(s.review.Chart))
-	for at, point := range s.review.Chart {
-		points[at] = draw.Point{X: float64(at), Y: point.Score}
+	// Each column shows the worst of its drops, so that no fall is lost between two.
+	const axisWidth = 2
+	drops := s.review.Chart
+	column := func(drop int) float64 { return float64(drop * (area.Dx() - axisWidth - 1) / max(len(drops)-1, 1)) }
+	var points []draw.Point
+	for at, drop := range drops {
+		if last := len(points) - 1; last >= 0 && points[last].X == column(at) {
+			points[last].Y = min(points[last].Y, drop.Score)
+		} else {
+			points = append(points, draw.Point{X: column(at), Y: drop.Score})
+		}
 	}
 	chart := draw.Chart{
 		Lines: []draw.Line{{Points: points, Style: theme.Title}}, Format: func(float64) string { return "" },
-		From: ui.Clock(s.review.Chart[0].At), To: ui.Clock(s.review.Chart[len(points)-1].At),
+		From: ui.Clock(drops[0].At), To: ui.Clock(drops[len(drops)-1].At),
 	}
 	var chosen []draw.Mark // drawn last, so that no other mark hides it
 	for at := range s.review.Mistakes {
 		m := &s.review.Mistakes[at]
-		mark := draw.Mark{Point: points[m.Point], Span: draw.Span{Text: strconv.Itoa(at + 1), Style: theme.Alarm}}
+		point := points[slices.IndexFunc(points, func(p draw.Point) bool { return p.X == column(m.Point) })]
+		mark := draw.Mark{Point: point, Span: draw.Span{Text: strconv.Itoa(at + 1), Style: theme.Alarm}}
 		chart.Marks = append(chart.Marks, mark)
 		if m == s.chosen() {
 			mark.Style = draw.NoticeStyle

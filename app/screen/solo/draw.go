@@ -30,6 +30,9 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	case drop.Returned:
 		a.Suggestion = drop.Piece
 		a.Hint = []draw.Span{{Text: ui.Count(drop.Faults, "key") + " too many", Style: theme.Alarm}}
+		for _, name := range shortestKeys(env, drop.Piece) {
+			a.Hint = append(a.Hint, draw.Span{Text: name, Style: theme.Bright})
+		}
 	case s.hint.isFor(game):
 		a.Suggestion = s.hint.move.Piece
 	}
@@ -46,7 +49,7 @@ func (s *Screen) title() string {
 	if s.session.From != nil {
 		return "practice"
 	}
-	return strings.ToLower(s.mode().Info().Title)
+	return ui.ModeTitle(s.mode())
 }
 
 // briefing says during the countdown what the player could not guess.
@@ -78,11 +81,7 @@ func (s *Screen) status(env *ui.Env) draw.Span {
 	lead, hasLead := s.play.Figures().Ahead(figures.Figures{Splits: s.best.Splits})
 	switch drop := s.match.LastDrop(); {
 	case drop.Returned:
-		var keys []string
-		for _, action := range append(engine.ShortestKeys(drop.Piece), engine.HardDrop) {
-			keys = append(keys, keyName(env, action))
-		}
-		return draw.Span{Text: "shortest:  " + strings.Join(keys, "   "), Style: theme.Bright}
+		return draw.Span{Text: "shortest:  " + strings.Join(shortestKeys(env, drop.Piece), "   "), Style: theme.Bright}
 	case s.hint.isFor(game):
 		return draw.Span{Text: s.hint.advice(env, game), Style: theme.Success}
 	case rules.TimeLimit > 0:
@@ -111,7 +110,7 @@ func (s *Screen) status(env *ui.Env) draw.Span {
 func (s *Screen) figures(env *ui.Env) []draw.Figure {
 	game, of := s.match.Game(), s.play.Figures()
 	rules := game.Mode().Rules()
-	list := append(arena.Totals(make([]draw.Figure, 0, 10), game), rates(env, game.Mode(), of, rules.Goal == 0)...)
+	list := append(arena.Totals(make([]draw.Figure, 0, 10), game), rates(env, game.Mode(), of)...)
 	switch {
 	case rules.Zen && game.Speed() == 0:
 		list = append(list, draw.Figure{Label: "gravity", Value: "off"})
@@ -125,8 +124,8 @@ func (s *Screen) figures(env *ui.Env) []draw.Figure {
 
 // rates leaves out the counts of keys where the terminal's repeats look like presses.
 // The finesse mode still has its faults, which are the pieces' reasons to come back.
-func rates(env *ui.Env, mode engine.Mode, of figures.Figures, attack bool) []draw.Figure {
-	list := arena.OwnRates(env, of, attack)
+func rates(env *ui.Env, mode engine.Mode, of figures.Figures) []draw.Figure {
+	list := arena.OwnRates(env, of)
 	if env.KeyReleases || mode.Rules().Finesse {
 		list = append(list, draw.Figure{Label: "faults", Value: strconv.Itoa(of.Faults)})
 	}

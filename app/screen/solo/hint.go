@@ -52,6 +52,14 @@ func (h *hint) advice(env *ui.Env, game *engine.Game) string {
 	return "the bot's move"
 }
 
+// shortestKeys names the fewest keys that drop a piece in its place.
+func shortestKeys(env *ui.Env, piece engine.Piece) (names []string) {
+	for _, action := range append(engine.ShortestKeys(piece), engine.HardDrop) {
+		names = append(names, keyName(env, action))
+	}
+	return names
+}
+
 // keyName is the key that does an action. Holding a direction counts as one key
 // only where the terminal reports releases, so elsewhere a wall has its own key.
 func keyName(env *ui.Env, action engine.Action) string {

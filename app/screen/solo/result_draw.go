@@ -35,7 +35,10 @@ func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 	}
 	f.Header(s.game.title())
 	board := draw.Rival{Name: draw.Name(proto.Name(s.replay.Name)), Board: game.Board(), Own: true, Out: !result.Finished}
-	area := f.BoardsAndPanel([]draw.Rival{board}, panelWidth, title)
+	well, area := f.BoardsAndPanel([]draw.Rival{board}, panelWidth, title)
+	if s.isBest() { // a small window has no other room for it
+		f.Celebrate(well.Inset(1), s.savedAt)
+	}
 
 	area.Min.Y = drawHeadline(f, area, ui.Headline(result), headline)
 	for _, line := range []draw.Span{s.comparison(), s.standing(env)} {
@@ -116,7 +119,7 @@ func (s *Result) standing(env *ui.Env) draw.Span {
 func (s *Result) drawFigures(env *ui.Env, f *draw.Frame, area draw.Rect) int {
 	of := s.figures.Figures
 	list := []draw.Figure{{Label: "time", Value: ui.Stopwatch(s.result().Length)}, {Label: "lines", Value: strconv.Itoa(of.Lines)}}
-	list = append(append(list, draw.Figure{Label: "pieces", Value: strconv.Itoa(of.Pieces)}), rates(env, s.game.mode(), of, true)...)
+	list = append(append(list, draw.Figure{Label: "pieces", Value: strconv.Itoa(of.Pieces)}), rates(env, s.game.mode(), of)...)
 	columns := make([][]draw.Span, len(list))
 	for at, figure := range list {
 		columns[at] = []draw.Span{{Text: figure.Label, Style: theme.Quiet}, {Text: figure.Value, Style: theme.Strong}}

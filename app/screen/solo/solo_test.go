@@ -85,6 +85,11 @@ func TestARaceIsComparedWithTheBestAtEachSplit(t *testing.T) {
 		second := x.Game()
 		x.See(fmt.Sprintf("New personal best, by %.3f s", (first.Now() - second.Now()).Seconds()))
 		x.Golden("best")
+		still := x.Screen()
+		x.Pass(time.Second)
+		if x.Screen() == still {
+			t.Error("no confetti falls")
+		}
 
 		x.Press("r")
 		x.Pass(player.Countdown + 5*time.Second)

@@ -42,7 +42,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	}
 	showsFeed := f.Arena(&a)
 
-	left := f.Header(game.Mode().String()+" · "+followed.name) + 2
+	left := f.Header(ui.ModeTitle(game.Mode())+" · "+followed.name) + 2
 	right := f.Right(f.Window().Dx()-1, 0, fmt.Sprintf("%g× %s / %s", s.speed, ui.Clock(field.at), ui.Clock(field.length)), theme.Strong) - 2
 	switch line := draw.At(left, 0, right-left, 1); {
 	case s.showKeys:
@@ -56,7 +56,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 
 // figuresOf has no count of keys, because a track does not say whether its terminal told repeats from presses.
 func figuresOf(game *engine.Game) []draw.Figure {
-	rates := arena.Rates(new(figures.Recorder).Figures(game), game.Mode().Rules().Goal == 0)
+	rates := arena.Rates(new(figures.Recorder).Figures(game))
 	return append(arena.Totals(nil, game), rates...)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -49,10 +50,12 @@ func (f *field) seek(to time.Duration) {
 
 func (f *field) ended() bool { return f.at == f.length }
 
-// isOut reports whether the player in a seat of a ring has lost by now.
+// isOut reports whether the player in a seat of a ring has lost by now. A track also ends
+// when a game is stopped or the owner leaves, and a seat without one may have no length.
 func (f *field) isOut(seat int) bool {
 	b := &f.boards[seat]
-	return len(f.boards) > 1 && !b.Won && f.at >= b.Length
+	lost := b.Place > 0 && !b.Won && f.at >= cmp.Or(b.Length, f.length)
+	return len(f.boards) > 1 && (lost || !b.Untracked && b.playback.Game().State() == engine.ToppedOut)
 }
 
 // next is the nearest other seat in a direction that passes a test, or else the same seat.
@@ -149,7 +152,7 @@ func (f *field) feed() []draw.Span {
 		if by := b.KnockedOutBy; by != seat && by >= 0 && by < len(f.boards) {
 			text = f.boards[by].name + " knocked out " + b.name
 		}
-		events = append(events, event{b.Length, draw.Span{Text: text, Style: theme.Alarm}})
+		events = append(events, event{cmp.Or(b.Length, f.length), draw.Span{Text: text, Style: theme.Alarm}})
 	}
 	slices.SortStableFunc(events, func(a, b event) int { return cmp.Compare(a.at, b.at) })
 	lines := make([]draw.Span, len(events))

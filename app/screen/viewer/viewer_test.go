@@ -56,6 +56,21 @@ func TestARingShowsEveryBoardAndWhoAttackedWhom(t *testing.T) {
 	})
 }
 
+func TestNobodyIsOutOfAGameThatWasStopped(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		r := apptest.RingReplay()
+		r.Place, r.Won = 0, false
+		for seat := range r.Others {
+			r.Others[seat].Place = 0
+		}
+		x := apptest.Start(t, app.Config{Open: app.Opening{Screen: app.Replay, Replay: r}})
+		x.Resize(160, 50)
+		x.Press(end)
+		x.See("TEH END")
+		x.SeeNo("out")
+	})
+}
+
 func TestSteppingShowsEachPieceAndItsKeys(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		x := watch(t, nil)
