@@ -37,7 +37,8 @@ type directory struct {
 	inviting ordered.Set[*openRoom] // public, with a person who waits for company
 	spare    ordered.Set[*openRoom] // overflows that have a free seat and are not stalled
 	changed  ordered.Set[*openRoom] // need a step
-	batching ordered.Set[*openRoom] // have boards for their watchers, the soonest due first
+
+	deadlines schedule
 
 	nextOverflow int // every overflow below this number is open
 }
@@ -76,9 +77,10 @@ func (d *directory) open(name string, opener *member) *openRoom {
 
 func (d *directory) close(r *openRoom) {
 	delete(d.byName, r.name)
-	for _, index := range []*ordered.Set[*openRoom]{&d.all, &d.public, &d.inviting, &d.spare, &d.changed, &d.batching} {
+	for _, index := range []*ordered.Set[*openRoom]{&d.all, &d.public, &d.inviting, &d.spare, &d.changed} {
 		index.Remove(r)
 	}
+	d.deadlines.set(r, proto.Never)
 	if r.opener != nil {
 		r.opener.roomsOpened--
 		d.opened.add(r.opener.owner, -1)
@@ -97,7 +99,7 @@ func (d *directory) reindex(r *openRoom) {
 	}
 	d.inviting.Include(r, s.Inviting && !isCode(r.name))
 	d.spare.Include(r, overflowNumber(r.name) != 0 && s.Players < proto.MaxSeats && !s.Stalled)
-	d.batching.Include(r, r.BatchDue() != proto.Never)
+	d.deadlines.set(r, r.Deadline())
 }
 
 // edit returns a room that is about to be changed, and sees that it gets its step.

@@ -25,12 +25,18 @@ type (
 	}
 )
 
-// Effects on the relay, which package room describes.
+// Effects on the relay and the rings' links, which package room describes.
 type (
 	// OpenPorts is answered by PortsOpened.
 	OpenPorts room.OpenPorts
 	// Route needs no answer.
 	Route room.Route
+	// RouteToHost needs no answer.
+	RouteToHost room.RouteToHost
+	// Call needs no answer.
+	Call room.Call
+	// Penalty needs no answer.
+	Penalty room.Penalty
 	// CutLinks needs no answer.
 	CutLinks room.CutLinks
 	// CheckLinks is answered by LinksChecked.
@@ -91,6 +97,9 @@ func (Close) effect()       {}
 func (Probe) effect()       {}
 func (OpenPorts) effect()   {}
 func (Route) effect()       {}
+func (RouteToHost) effect() {}
+func (Call) effect()        {}
+func (Penalty) effect()     {}
 func (CutLinks) effect()    {}
 func (CheckLinks) effect()  {}
 func (Release) effect()     {}

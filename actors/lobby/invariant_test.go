@@ -69,6 +69,8 @@ func (w *world) checkEffect(effect Effect) {
 		w.rings[e.Game] = true
 	case Route:
 		w.rings[e.Game] = true
+	case RouteToHost:
+		w.rings[e.Game] = true
 	case CutLinks:
 		w.must(w.rings[e.Game], "links are cut only in a ring that exists")
 	case Release:
@@ -153,7 +155,7 @@ func (w *world) empty() {
 	d, members := w.rooms, w.members
 	left := []int{
 		members.all.Len(), len(members.byID), len(members.byLink), len(members.byKey), len(members.botKeys),
-		len(d.byName), d.all.Len(), d.public.Len(), d.inviting.Len(), d.spare.Len(), d.batching.Len(),
+		len(d.byName), d.all.Len(), d.public.Len(), d.inviting.Len(), d.spare.Len(), d.deadlines.Len(),
 		len(w.runner.rings), len(w.handshake.probing), len(w.rings), len(w.running),
 	}
 	for _, q := range w.quotas() {

@@ -163,11 +163,8 @@ func (l *Lobby) Complete(now time.Duration, result Result) {
 // Tick does whatever is due.
 func (l *Lobby) Tick(now time.Duration) {
 	l.advance(now)
-	for r := range l.rooms.batching.All() {
-		if r.BatchDue() > l.env.now {
-			break
-		}
-		l.rooms.changed.Add(r)
+	for l.rooms.deadlines.first() <= l.env.now {
+		l.rooms.changed.Add(l.rooms.deadlines.take())
 	}
 	if l.env.now >= l.sweepAt {
 		l.sweep()
@@ -196,10 +193,7 @@ func (l *Lobby) Deadline() time.Duration {
 	if l.members.all.Len() == 0 {
 		return proto.Never
 	}
-	if r := l.rooms.batching.First(); r != nil {
-		return min(r.BatchDue(), l.sweepAt) + l.frozen
-	}
-	return l.sweepAt + l.frozen
+	return min(l.rooms.deadlines.first(), l.sweepAt) + l.frozen
 }
 
 func (l *Lobby) advance(now time.Duration) {
@@ -208,6 +202,7 @@ func (l *Lobby) advance(now time.Duration) {
 		l.sweepAt = now - l.frozen + sweepInterval
 	case now-due > maxLateness:
 		l.frozen += now - due
+		l.runner.hostFroze(now - due)
 	}
 	l.env.now = now - l.frozen
 }

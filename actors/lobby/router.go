@@ -30,7 +30,7 @@ func (r *router) route(m *member, message proto.Message) bool {
 	switch said := message.(type) {
 	case proto.Phrase:
 		return r.phrase(m, said)
-	case proto.PlayerBoard, proto.Report:
+	case proto.Track, proto.PlayerBoard, proto.Report:
 		r.toRoom(m, message)
 	case proto.Pause:
 		if said.Paused && !r.allow(m, m.requestRate) {
@@ -60,7 +60,7 @@ func (r *router) route(m *member, message proto.Message) bool {
 // levelOf returns the level of the extensions that brought in a client's message.
 func levelOf(message proto.Message) int {
 	switch message.(type) {
-	case proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute, proto.Pause:
+	case proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute, proto.Pause, proto.Track:
 		return 2
 	case proto.Join, proto.PlayerBoard, proto.Report, proto.Return:
 		return 1

@@ -5,6 +5,7 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
@@ -18,6 +19,7 @@ type runner struct {
 
 	rings     map[record.GameID]*ring
 	ringPorts *quota
+	slowdown  float64   // of live boards
 	stepping  *openRoom // left set by a panic
 
 	running, finished, failedSaves int // games
@@ -35,7 +37,7 @@ func (rn *runner) run() {
 		r := rn.rooms.changed.First()
 		rn.rooms.changed.Remove(r)
 		rn.stepping = r
-		for _, effect := range r.Step(rn.now) {
+		for _, effect := range r.Step(rn.now, max(rn.slowdown, 1)) {
 			rn.apply(r, effect)
 		}
 		rn.setSummary(r, r.Summary())
@@ -67,16 +69,36 @@ func (rn *runner) apply(r *openRoom, effect room.Effect) {
 	case room.OpenPorts:
 		rn.openPorts(r, e)
 	case room.Route:
-		if rn.rings[e.Game] == nil {
-			rn.rings[e.Game] = &ring{room: r}
-		}
+		rn.addRing(r, e.Game)
 		rn.emit(Route(e))
+	case room.RouteToHost:
+		rn.addRing(r, e.Game)
+		rn.emit(RouteToHost(e))
+	case room.Call:
+		rn.emit(Call(e))
+	case room.Penalty:
+		rn.emit(Penalty(e))
 	case room.CutLinks:
 		rn.emit(CutLinks(e))
 	case room.CheckLinks:
 		rn.emit(CheckLinks(e))
 	case room.Release:
 		rn.release(e.Game)
+	}
+}
+
+func (rn *runner) addRing(r *openRoom, game record.GameID) {
+	if rn.rings[game] == nil {
+		rn.rings[game] = &ring{room: r}
+	}
+}
+
+// SlowDown makes live boards go out so many times less often, from 1, while the host is busy.
+func (l *Lobby) SlowDown(factor float64) { l.runner.slowdown = factor }
+
+func (rn *runner) hostFroze(length time.Duration) {
+	for r := range rn.rooms.all.All() {
+		rn.rooms.edit(r).HostFroze(length)
 	}
 }
 
@@ -117,6 +139,9 @@ func (rn *runner) gameSaved(result GameSaved) {
 	}
 	for _, id := range result.Request.Players {
 		m := rn.members.byID[id]
+		if m != nil && m.room != nil {
+			rn.rooms.edit(m.room).GameRated(result.Request.Game.ID, result.Changes)
+		}
 		at := slices.IndexFunc(result.Changes, func(c record.RatingChange) bool { return m != nil && c.Account == m.Account })
 		switch {
 		case result.Err != nil:

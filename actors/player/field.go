@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/internal/wireboard"
 	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/ring"
@@ -153,7 +154,7 @@ func (f *Field) setBoard(name proto.Name, wire proto.Board) {
 	if !f.has(seat) || f.Players[seat].Game() != nil {
 		return
 	}
-	if board := BoardOf(wire); board != f.Players[seat].board {
+	if board := wireboard.Decode(wire); board != f.Players[seat].board {
 		f.Players[seat].board = board
 		f.Revision++
 	}

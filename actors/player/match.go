@@ -3,6 +3,7 @@ package player
 import (
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/internal/wireboard"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/match"
 	"github.com/lolgrid/lolgrid/engine/replay"
@@ -168,7 +169,7 @@ func (m *Match) dropped(now time.Duration, drop engine.Drop) {
 	m.lastDrop = drop
 	m.recorder.flush()
 	if m.wire != nil {
-		m.wire.Drop(now, wireBoard(m.game.Board()), drop.Sent)
+		m.wire.Drop(now, wireboard.Encode(m.game.Board()), drop.Sent)
 	}
 }
 

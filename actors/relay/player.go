@@ -43,9 +43,10 @@ type PlayerNetwork struct {
 	visitor lobby.Visitor
 	node    *network.Node
 
-	ring  *ring // nil between games
-	route lobby.Route
-	held  map[io.Closer]resource // nil once closed
+	ring     *ring // nil between games
+	route    lobby.Route
+	refereed bool                   // the route leads only to the host, and no other player may call
+	held     map[io.Closer]resource // nil once closed
 }
 
 // Listen opens a port in memory.

@@ -16,6 +16,8 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
+const hostRingPort = proto.DefaultPort + 1 // in memory
+
 // Relay owns a network in memory. Its methods are safe for concurrent use.
 type Relay struct {
 	ctx    context.Context
@@ -58,6 +60,12 @@ func New(ctx context.Context, ports PortRange) *Relay {
 // ListenLobby opens the port that hosted players reach as network.Lobby.
 func (r *Relay) ListenLobby() (net.Listener, error) { return r.node.Listen(r.ctx, proto.DefaultPort) }
 
+// ListenRing opens the port that the players of refereed games reach as their starboard.
+func (r *Relay) ListenRing() (net.Listener, error) { return r.node.Listen(r.ctx, hostRingPort) }
+
+// HostNetwork is where the host calls hosted players from.
+func (r *Relay) HostNetwork() network.Network { return r.node }
+
 // Wait returns when, after the relay's context has ended, its goroutines have too.
 func (r *Relay) Wait() { r.tasks.Wait() }
 
@@ -89,11 +97,19 @@ func (r *Relay) ring(game record.GameID) *ring {
 }
 
 // Route lets a hosted player dial the others in their game, in place of any earlier game.
-func (r *Relay) Route(route lobby.Route) {
+func (r *Relay) Route(route lobby.Route) { r.setRoute(route, false) }
+
+// RouteToHost makes the one address that a refereed player may dial lead to ListenRing's port.
+func (r *Relay) RouteToHost(route lobby.RouteToHost) {
+	targets := map[netip.AddrPort]netip.AddrPort{route.Announced: netip.AddrPortFrom(r.node.Addr(), hostRingPort)}
+	r.setRoute(lobby.Route{Game: route.Game, Player: route.Player, Targets: targets}, true)
+}
+
+func (r *Relay) setRoute(route lobby.Route, refereed bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if p := r.players[route.Player.Addr()]; p != nil {
-		p.ring, p.route = r.ring(route.Game), route
+		p.ring, p.route, p.refereed = r.ring(route.Game), route, refereed
 		p.ring.players = append(p.ring.players, p)
 	}
 }
@@ -167,7 +183,7 @@ func (r *Relay) Release(game record.GameID) {
 	delete(r.rings, game)
 	for _, p := range ring.players {
 		if p.ring == ring { // Otherwise the player has moved on to another game.
-			p.ring, p.route = nil, lobby.Route{}
+			p.ring, p.route, p.refereed = nil, lobby.Route{}, false
 		}
 	}
 	for _, port := range ring.ports {
@@ -175,11 +191,12 @@ func (r *Relay) Release(game record.GameID) {
 	}
 }
 
-// addLink records a ring's new link, and reports false if one of its ends was cut.
+// addLink records a ring's new link. It reports false if one of its ends was cut, or if
+// it leads to somebody who has moved on to a refereed game.
 func (r *Relay) addLink(ring *ring, conn io.Closer, link ringLink) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !ring.allows(link) {
+	if callee := r.players[link.to.Addr()]; !ring.allows(link) || callee != nil && callee.refereed {
 		return false
 	}
 	ring.links[conn] = link

@@ -15,6 +15,7 @@ type board struct {
 	log       replay.Log
 	pace      pace
 	penalties penaltyQueue
+	pressed   bool // any key
 
 	cause        Cause // 0 while the track goes on
 	knockedOutBy int

@@ -20,7 +20,6 @@ type Config struct {
 
 	// FollowOnly is for a game that the 2011 ring decides. The match plays the tracks
 	// for live boards and the replay, but passes no penalty on and fails nobody.
-	// The game ends with [Match.Decide].
 	FollowOnly bool
 }
 

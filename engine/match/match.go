@@ -74,28 +74,6 @@ func (m *Match) Remove(now time.Duration, seat int) []Event {
 // Stop ends the game with no winner and no loser.
 func (m *Match) Stop(now time.Duration) []Event { return m.step(now, m.stop) }
 
-// Placing is how one seat did in a game that the 2011 ring decided.
-type Placing struct {
-	Place        int // from 1, which is the winner's; 0 for none
-	KnockedOutBy int // a seat, or replay.Nobody
-}
-
-// Decide ends a FollowOnly game with the ring's result, by seat. It does nothing to a refereed game.
-func (m *Match) Decide(now time.Duration, placings []Placing) []Event {
-	return m.step(now, func() {
-		if !m.config.FollowOnly {
-			return
-		}
-		for seat, placing := range placings {
-			m.boards[seat].knockedOutBy = placing.KnockedOutBy
-			if placing.Place > 0 {
-				m.place(seat, placing.Place, placing.Place == 1)
-			}
-		}
-		m.end(Ended{})
-	})
-}
-
 // CanPause reports whether the game has only one person.
 func (m *Match) CanPause() bool {
 	people := 0
@@ -137,6 +115,11 @@ func (m *Match) Over() bool { return m.over }
 
 // Game returns a seat's game as far as its track has come. It is only to be read.
 func (m *Match) Game(seat int) *engine.Game { return &m.boards[seat].game }
+
+// Idled reports whether a seat has topped out without a single key.
+func (m *Match) Idled(seat int) bool {
+	return m.boards[seat].cause == ToppedOut && !m.boards[seat].pressed
+}
 
 // Snapshot returns a seat's game in under 700 bytes. With [replay.ResumeFollower], a
 // watcher can play the chunks that are accepted from now on. A zen game has none.

@@ -194,10 +194,8 @@ func TestFollowingLeavesTheGameToTheRing(t *testing.T) {
 	fromAPeer := replay.NewChunk(second, []replay.Input{{At: second, Penalty: 3, From: 2}})
 	wantEvents(t, "a late chunk with a peer's penalty", m.Play(time.Minute, 0, fromAPeer))
 	wantEvents(t, "noise", m.Play(time.Minute, 1, nil))
-	wantEvents(t, "the ring's result", m.Decide(time.Hour, []Placing{{2, 2}, {0, replay.Nobody}, {1, replay.Nobody}}),
-		Placed{Seat: 0, Place: 2}, Placed{Seat: 2, Place: 1, Won: true}, Ended{})
 	r := m.Replay()
-	if r.Summary().Stats.Received != 3 || r.KnockedOutBy != 2 || !r.For(2).Untracked || !r.For(2).Won {
+	if r.Summary().Stats.Received != 3 || !r.For(2).Untracked || m.Over() {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -258,9 +256,4 @@ func TestFollowingPassesNoPenaltyOn(t *testing.T) {
 	if sent := s.match.Game(0).Stats().Sent; sent == 0 || len(eventsOf[Penalty](s.events)) > 0 {
 		t.Errorf("%d lines earned, and passed on: %+v", sent, eventsOf[Penalty](s.events))
 	}
-}
-
-func TestTheRingCannotDecideARefereedGame(t *testing.T) {
-	m := start(t, Config{Seats: make([]Seat, 2)})
-	wantEvents(t, "a result from outside", m.Decide(0, []Placing{{Place: 1}, {Place: 2}}))
 }

@@ -41,7 +41,7 @@ func (m *Match) accept(seat int, a arrival, chunk replay.Chunk) Failure {
 	if hasKey(a.inputs[len(played):]) {
 		return PlayedOn
 	}
-	b.position = next
+	b.position, b.pressed = next, b.pressed || hasKey(played)
 	b.log.Append(played...)
 	m.inputs += len(played)
 	m.emit(Accepted{Seat: seat, Chunk: chunk})

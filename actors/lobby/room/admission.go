@@ -8,8 +8,12 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// KickTime is how long a kick keeps a player out of the room.
-const KickTime = 5 * time.Minute
+const (
+	// KickTime is how long a kick keeps a player out of the room.
+	KickTime = 5 * time.Minute
+	// HoldTime is how long a seat is kept for a player whose connection has dropped.
+	HoldTime = 2 * time.Minute
+)
 
 // admission decides who may be in a room, and seats them.
 type admission struct {
@@ -33,6 +37,8 @@ func (a *admission) check(p Player, watch bool) error {
 	case watch && a.members.watchers.Len() >= a.config.MaxWatchers:
 		return Denyf("That room has all the watchers it takes (%d).", a.config.MaxWatchers)
 	case watch:
+	case a.config.Kind == proto.RankedRoom && len(a.members.seats) >= 2:
+		return Denial("A ranked duel is for its two players. You can still watch it.")
 	case !a.members.hasSeatFor(p.Kind):
 		return Denyf("That room is full: it seats %d. You can still watch it.", proto.MaxSeats)
 	case slices.ContainsFunc(a.members.seats, func(m *member) bool { return m.sharesAccount(p) }):
@@ -50,16 +56,16 @@ func (a *admission) kicked(p Player) bool {
 func (a *admission) join(p Player, watch bool) {
 	m := a.members.byID[p.ID]
 	if m != nil && m.watching != watch {
-		p.Matched = m.Matched
+		p.Matched, p.Returning = m.Matched, m.owesReturn
 		a.remove(m)
 		m = nil
 	}
 	switch {
 	case m != nil:
 	case watch:
-		m = &member{Player: p, watching: true}
+		m = &member{Player: p, watching: true, owesReturn: p.Returning}
 		a.members.add(m)
-		a.watchersChanged()
+		a.updateViewWithin(watcherCountDelay)
 	default:
 		m = a.sit(p)
 	}
@@ -73,28 +79,53 @@ func (a *admission) sit(p Player) *member {
 		a.evict(a.members.spareBot(), "")
 	}
 	g := a.game
-	m := &member{Player: p, entry: g.entryOf(p)}
+	m := &member{Player: p, entry: g.entryOf(p), owesReturn: p.Returning, due: a.now + ReturnTimeout}
+	if m.entry != nil {
+		m.standing = m.entry.standing
+	} else {
+		m.standing = a.settings.takeStanding(p)
+		if g != nil && g.over {
+			g.past = true
+		}
+	}
 	a.members.add(m)
 	a.seatsChanged()
-	if m.entry != nil {
-		m.wins = m.entry.wins
-	} else if g != nil && g.over {
-		g.past = true
-	}
-
-	switch mode := nearestMode(a.mode, p.Level); {
-	case mode == a.mode:
-	case mode.String() == a.mode.String():
-		a.mode = mode
-		a.announce("%s has %s, so the room plays an earlier version of the %s rules.", p.Name, describeClient(p), mode)
-	default:
-		a.mode = mode
-		a.announce("%s has %s, so the rules are %s again.", p.Name, describeClient(p), mode)
-	}
-	if p.IsPerson() && g.running() && g.people() > 1 {
+	organizer{a.state}.adaptTo(m)
+	switch {
+	case !p.IsPerson():
+	case g.running() && g.people() > 1:
 		a.announce("%s is here, and will play in the next game.", p.Name)
+	case p.Level > 0 && !g.running(): // A 2011 client arrives again after every game.
+		a.announceToCompany("%s is here.", p.Name)
 	}
 	return m
+}
+
+// hold keeps the seat of a player whose connection has dropped. They lose a running
+// game, unless it has no other person.
+func (a *admission) hold(m *member) {
+	m.Connected, m.owesReturn, m.following, m.presence = false, false, nil, proto.Here
+	a.untold.arrivals.Remove(m)
+	a.seatsChanged()
+	if m.playing() && a.game.people() == 1 {
+		referee{a.state}.stop("Its only person lost their connection.")
+	}
+	referee{a.state}.remove(m)
+}
+
+func (a *admission) update(m *member, p Player) {
+	if m.Rating != p.Rating {
+		a.updateViewWithin(0)
+	}
+	connects := p.Connected && !m.Connected
+	a.members.setLevel(m, p.Level)
+	m.Kind, m.Endpoint, m.RealAddress, m.Rating = p.Kind, p.Endpoint, p.RealAddress, p.Rating
+	m.Connected, m.ProbeUntil = p.Connected, p.ProbeUntil
+	if connects {
+		a.untold.arrivals.Add(m)
+		a.seatsChanged()
+		organizer{a.state}.adaptTo(m)
+	}
 }
 
 func (a *admission) kick(by Player, target *member) error {
@@ -102,7 +133,7 @@ func (a *admission) kick(by Player, target *member) error {
 	case by.Admin || target.HostBot:
 	case target.Admin:
 		return Denyf("%s is an admin.", target.Name)
-	case a.config.Common:
+	case a.config.Common || a.config.Kind != proto.CustomRoom:
 		return Denial("This room is everybody's, so only an admin can kick here. Try /mute, or /private for a room of your own.")
 	case target.Matched:
 		return Denyf("%s came by Play online, so only an admin can kick them. Try /mute, or /private.", target.Name)

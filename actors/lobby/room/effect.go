@@ -25,7 +25,7 @@ type (
 	// left the room, and play on without the lobby.
 	Started struct {
 		Starter PlayerID
-		Players []PlayerID
+		Players []PlayerID // who were dealt in
 	}
 	// Ended says that a game is over.
 	Ended struct {
@@ -48,6 +48,24 @@ type (
 		Player  netip.AddrPort
 		Targets map[netip.AddrPort]netip.AddrPort // the real address, by the announced one
 	}
+	// RouteToHost makes a player's link to starboard lead to the host, in a refereed game.
+	RouteToHost struct {
+		Game      record.GameID
+		Player    netip.AddrPort
+		Announced netip.AddrPort // as the player's starboard
+		Starboard proto.Name     // with which the host greets
+	}
+	// Call has the host call a player of a refereed game, in the name of their larboard.
+	Call struct {
+		Player netip.AddrPort
+		From   proto.Name
+	}
+	// Penalty sends lines that a track has earned to a player of a refereed game.
+	Penalty struct {
+		Player netip.AddrPort
+		From   proto.Name
+		Lines  int
+	}
 	// CutLinks takes a hosted player out of a ring.
 	CutLinks struct {
 		Game   record.GameID
@@ -63,12 +81,15 @@ type (
 	Release struct{ Game record.GameID }
 )
 
-func (Send) effect()       {}
-func (Evict) effect()      {}
-func (Started) effect()    {}
-func (Ended) effect()      {}
-func (OpenPorts) effect()  {}
-func (Route) effect()      {}
-func (CutLinks) effect()   {}
-func (CheckLinks) effect() {}
-func (Release) effect()    {}
+func (Send) effect()        {}
+func (Evict) effect()       {}
+func (Started) effect()     {}
+func (Ended) effect()       {}
+func (OpenPorts) effect()   {}
+func (Route) effect()       {}
+func (RouteToHost) effect() {}
+func (Call) effect()        {}
+func (Penalty) effect()     {}
+func (CutLinks) effect()    {}
+func (CheckLinks) effect()  {}
+func (Release) effect()     {}

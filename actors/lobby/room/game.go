@@ -6,6 +6,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/match"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -19,17 +20,24 @@ const (
 	Linger = 10 * time.Second
 )
 
-// countdown is the time from the start of a game to its first piece.
-const countdown = 1500 * time.Millisecond
+// firstPieceDelay is the time from the start of a game to its first piece.
+const firstPieceDelay = 1500 * time.Millisecond
 
-// game is what a room knows of a ring, from its players' reports.
+// game is one ring. If it is not refereed, its players' reports decide it.
 type game struct {
 	id        record.GameID
 	mode      engine.Mode
 	entries   []*entry // in ring order
-	inProcess bool     // every player's game runs in the host's process
-	routed    bool     // holds routes, and perhaps ports
-	unrated   string   // why, if it is
+	refereed  bool
+	inProcess bool   // every player's game runs in the host's process
+	routed    bool   // holds routes, and perhaps ports
+	automatic bool   // a countdown started it, and not the master
+	scored    bool   // counts towards the room's match
+	unrated   string // why, if it is
+
+	tracks *match.Match  // nil once the game is over
+	frozen time.Duration // for which the host stood still during the game
+	feed   feed
 
 	startedAt  time.Duration
 	endBy      time.Duration // for the survivors to report; once it is over, for Linger
@@ -38,7 +46,6 @@ type game struct {
 	checkedAt  time.Duration // when the last CheckLinks went out
 
 	paused             bool
-	losers             int
 	won, stopped, over bool
 	past               bool // it is over, and has lingered or a new player has sat down
 }
@@ -46,21 +53,36 @@ type game struct {
 // entry is one player's part in a game. It outlasts their seat.
 type entry struct {
 	Player
-	playing                        bool // as far as the room can see
-	wins, place, kos, sent, pieces int
-	lasted                         time.Duration
+	standing *Standing
+	seat     int
+	team     int
+	setup    engine.Setup
+
+	playing      bool // as far as the room can see
+	won          bool
+	place        int
+	knockedOutBy int // a seat, or proto.Nobody
+	stats        engine.Stats
+	lasted       time.Duration
+	ratingChange int
 
 	board proto.Board
 	fresh bool // the watchers have yet to see the board
 }
 
-func newGame(id record.GameID, seats []*member) *game {
-	g := &game{id: id, inProcess: true}
-	for _, m := range seats {
-		g.entries = append(g.entries, &entry{Player: m.Player, wins: m.wins})
-		g.inProcess = g.inProcess && m.Endpoint.Hosted && !m.Endpoint.Tunnel && m.Level > 0
+// newGame has all that follows from who plays.
+func newGame(players []*member) *game {
+	g := &game{refereed: true, inProcess: true, feed: feed{fastAt: proto.Never, slowAt: proto.Never}}
+	for seat, m := range players {
+		g.entries = append(g.entries, &entry{
+			Player: m.Player, standing: m.standing, seat: seat, team: m.standing.Team,
+			setup: engine.Setup{Handicap: uint8(m.standing.Handicap)}, knockedOutBy: proto.Nobody,
+		})
+		g.refereed = g.refereed && m.canBeRefereed()
+		g.inProcess = g.inProcess && m.inProcess()
 		g.routed = g.routed || m.Endpoint.Hosted
 	}
+	g.unrated = g.whyUnrated()
 	return g
 }
 
@@ -71,9 +93,13 @@ func (g *game) whyUnrated() string {
 		return "A game played alone is unrated."
 	case g.people() < len(g.entries):
 		return "A game with bots is unrated."
-	case !g.inProcess:
-		return "A game is unrated when somebody plays it on their own machine."
-	case count(g.entries, func(e *entry) bool { return e.Account != 0 }) < 2:
+	case !g.refereed:
+		return "A game is unrated when somebody plays over plain TCP or with an older client."
+	case g.any(func(e *entry) bool { return e.team != 0 }):
+		return "A game of teams is unrated."
+	case g.any(func(e *entry) bool { return e.setup.Handicap != 0 }):
+		return "A game with a handicap is unrated."
+	case count(g.entries, (*entry).hasAccount) < 2:
 		return "A game is unrated unless two of its players have ssh keys."
 	}
 	return ""
@@ -83,20 +109,39 @@ func (g *game) running() bool { return g != nil && !g.over }
 
 func (g *game) people() int { return count(g.entries, (*entry).IsPerson) }
 
-func (g *game) anyPlaying(matches func(*entry) bool) bool {
-	return slices.ContainsFunc(g.entries, func(e *entry) bool { return e.playing && matches(e) })
-}
+func (g *game) any(matches func(*entry) bool) bool { return slices.ContainsFunc(g.entries, matches) }
 
 func (g *game) onlyHostBotsPlay() bool {
-	return !g.anyPlaying(func(e *entry) bool { return !e.HostBot })
+	return !g.any(func(e *entry) bool { return e.playing && !e.HostBot })
 }
 
-func (g *game) has2011Player() bool {
-	return slices.ContainsFunc(g.entries, func(e *entry) bool { return e.Level == 0 })
+func (g *game) has2011Player() bool { return g.any(func(e *entry) bool { return e.Level == 0 }) }
+
+// losers counts those who have a place and did not win.
+func (g *game) losers() int {
+	return count(g.entries, func(e *entry) bool { return e.place > 0 && !e.won })
 }
 
 // decided reports whether nobody who still plays has an opponent left.
-func (g *game) decided() bool { return g.won || g.losers > 0 && g.losers >= len(g.entries)-1 }
+func (g *game) decided() bool {
+	if !g.refereed {
+		return g.won || g.losers() >= max(len(g.entries)-1, 1)
+	}
+	at := slices.IndexFunc(g.entries, func(e *entry) bool { return e.playing })
+	return at < 0 || len(g.entries) > 1 && g.nextOpponent(g.entries[at], 1) == g.entries[at]
+}
+
+// nextOpponent goes round the ring by steps of 1 or -1, to an opponent who still plays.
+// It returns the same entry if there is none.
+func (g *game) nextOpponent(e *entry, step int) *entry {
+	size := len(g.entries)
+	for i := 1; i < size; i++ {
+		if other := g.entries[(e.seat+size+i*step)%size]; other.playing && (e.team == 0 || other.team != e.team) {
+			return other
+		}
+	}
+	return e
+}
 
 // entryOf returns the entry of a player or of their account, or nil.
 func (g *game) entryOf(p Player) *entry {
@@ -117,73 +162,4 @@ func (g *game) entryNamed(name proto.Name) *entry {
 	}
 	e, _ := FindByName(g.entries, func(e *entry) proto.Name { return e.Name }, name)
 	return e
-}
-
-// finish takes a player out of the game, and gives them their place.
-func (g *game) finish(now time.Duration, e *entry, report proto.Report) {
-	e.playing, e.sent, e.pieces = false, report.Sent, report.Pieces
-	e.lasted = max(now-g.startedAt-countdown, 0)
-	switch {
-	case g.stopped:
-	case len(g.entries) == 1:
-		e.place = 1
-	case report.Won && !g.won:
-		g.won, e.place = true, 1
-		e.wins++
-	default:
-		// If the last two lose together, they share second place.
-		e.place = max(len(g.entries)-g.losers, 2)
-		g.losers++
-		if by := g.entryNamed(report.By); by != nil && by != e {
-			by.kos++
-		}
-	}
-	if g.decided() {
-		g.endBy = min(g.endBy, now+ReturnTimeout)
-	}
-}
-
-// ended describes a game that is over. If it was stopped when every person already
-// had a place, their results are true and are still stored.
-func (g *game) ended(private bool) Ended {
-	ended := Ended{Size: len(g.entries)}
-	cutShort := slices.ContainsFunc(g.entries, func(e *entry) bool { return e.IsPerson() && e.place == 0 })
-	if !g.inProcess || len(g.entries) < 2 || cutShort {
-		return ended
-	}
-	result := record.Game{ID: g.id, Mode: g.mode, Rated: g.unrated == "", Private: private}
-	for seat, e := range g.entries {
-		placing := record.Placing{
-			Name: e.Name, Seat: seat, Place: e.place, KOs: e.kos, Sent: e.sent, Pieces: e.pieces, Lasted: e.lasted,
-		}
-		if e.IsPerson() && e.Account != 0 {
-			placing.Account = e.Account
-			ended.Accounts = append(ended.Accounts, e.ID)
-		}
-		if e.place > 0 {
-			result.Placings = append(result.Placings, placing)
-		}
-	}
-	if len(ended.Accounts) > 0 {
-		ended.Result = result
-	}
-	return ended
-}
-
-// seat describes an entry as that of a player who has left.
-func (g *game) seat(e *entry) proto.Seat {
-	seat := proto.Seat{Name: e.Name, Kind: e.Kind, Status: proto.Gone, Wins: e.wins, Sent: e.sent}
-	if !g.stopped {
-		seat.Place, seat.KOs = e.place, e.kos
-	}
-	return seat
-}
-
-func (g *game) boards(onlyFresh bool) (boards proto.Boards) {
-	for _, e := range g.entries {
-		if e.fresh || !onlyFresh {
-			boards = append(boards, proto.PlayerBoard{Name: e.Name, Board: e.board})
-		}
-	}
-	return boards
 }

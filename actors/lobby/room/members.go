@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -12,27 +13,55 @@ import (
 // member is a player with a seat, or a watcher.
 type member struct {
 	Player
-	watching bool
-	wins     int
-	entry    *entry        // in the running or last game; nil if they took no part
-	away     bool          // from the start of a game until their Return
-	due      time.Duration // for the Ack or Return that they owe while away
+	watching  bool
+	standing  *Standing // nil for a watcher
+	presence  proto.Presence
+	idle      bool          // the room made them away, for a game in which they pressed no key
+	absentFor time.Duration // between the games of a ranked duel
+	roundTrip int           // milliseconds
+
+	entry      *entry        // in the running or last game; nil if they took no part
+	owesReturn bool          // from the start of a game until their Return
+	due        time.Duration // for the Ack or Return that they owe
+
+	following  *game // whose Deal they were sent
+	chunksSent int   // of those in its feed
 }
 
 func (m *member) playing() bool { return m.entry != nil && m.entry.playing }
 
-// seesBoards reports whether the member is sent the boards of a running game.
-func (m *member) seesBoards() bool { return m.Kind == proto.Person && !m.playing() }
+// onlooker reports whether the member is a person who would watch a running game.
+func (m *member) onlooker() bool { return m.Kind == proto.Person && !m.playing() }
+
+// held reports whether the seat is kept for a player whose connection dropped.
+func (m *member) held() bool { return !m.Connected && !m.HostBot }
+
+func (m *member) away() bool { return m.presence == proto.Away || m.held() }
+
+// choosesPresence reports whether the member is a person whose client can say that they are ready.
+func (m *member) choosesPresence() bool { return !m.watching && m.IsPerson() && m.Level >= 2 }
+
+func (m *member) shownPresence() proto.Presence {
+	switch {
+	case m.away():
+		return proto.Away
+	case !m.choosesPresence():
+		return proto.Ready
+	}
+	return m.presence
+}
 
 // members is who is in a room.
 type members struct {
 	byID     map[PlayerID]*member
-	seats    []*member // in ring order, people before bots; the first is the master
+	seats    []*member // people before bots, each in the order of their arrival
 	watchers ordered.Set[*member]
+	level1   int // members who need every board, because they cannot follow tracks
 }
 
 func (ms *members) add(m *member) {
 	ms.byID[m.ID] = m
+	ms.countLevel(m, 1)
 	switch {
 	case m.watching:
 		ms.watchers.Add(m)
@@ -45,16 +74,52 @@ func (ms *members) add(m *member) {
 
 func (ms *members) remove(m *member) {
 	delete(ms.byID, m.ID)
+	ms.countLevel(m, -1)
 	ms.watchers.Remove(m)
 	ms.seats = slices.DeleteFunc(ms.seats, func(other *member) bool { return other == m })
 }
 
-// master returns nil if nobody has a seat.
+func (ms *members) setLevel(m *member, level int) {
+	ms.countLevel(m, -1)
+	m.Level = level
+	ms.countLevel(m, 1)
+}
+
+func (ms *members) countLevel(m *member, change int) {
+	if m.Level == 1 {
+		ms.level1 += change
+	}
+}
+
+// master is the first person who is connected, or else the first seat. It is nil if there is none.
 func (ms *members) master() *member {
 	if len(ms.seats) == 0 {
 		return nil
 	}
-	return ms.seats[0]
+	return ms.seats[max(slices.IndexFunc(ms.seats, func(m *member) bool { return m.IsPerson() && !m.held() }), 0)]
+}
+
+// seatOf returns nil if the entry's player has left.
+func (ms *members) seatOf(e *entry) *member {
+	if at := slices.IndexFunc(ms.seats, func(m *member) bool { return m.entry == e }); at >= 0 {
+		return ms.seats[at]
+	}
+	return nil
+}
+
+// named finds a seat for a request. No name is the asker's own.
+func (ms *members) named(asker Player, name proto.Name) (*member, error) {
+	name = cmp.Or(name, asker.Name)
+	m, found := FindByName(ms.seats, func(m *member) proto.Name { return m.Name }, name)
+	if !found {
+		return nil, Denyf("Nobody called %.32q has a seat in this room.", name)
+	}
+	return m, nil
+}
+
+// available returns the seats that are not away.
+func (ms *members) available() []*member {
+	return slices.DeleteFunc(slices.Clone(ms.seats), (*member).away)
 }
 
 // promote makes a seated member the master, and seats the old one as if newly arrived.

@@ -39,9 +39,21 @@ type Player struct {
 // IsPerson reports whether the player is no bot. A 2011 client counts as a person.
 func (p Player) IsPerson() bool { return p.Kind != proto.Bot }
 
+func (p Player) hasAccount() bool { return p.Account != 0 && p.IsPerson() }
+
+// tracked reports whether the player's client sends a track.
+func (p Player) tracked() bool { return p.Level >= 2 }
+
+// canBeRefereed reports whether the player sends a track, and has no link but to the host.
+// A host's bot will, once it has connected.
+func (p Player) canBeRefereed() bool { return p.tracked() && (p.Endpoint.Hosted || p.HostBot) }
+
+// inProcess reports whether the player's game runs in the host's process.
+func (p Player) inProcess() bool { return p.Endpoint.Hosted && !p.Endpoint.Tunnel && p.Level > 0 }
+
 // sharesAccount reports whether the two are people with one account.
 func (p Player) sharesAccount(other Player) bool {
-	return p.Account != 0 && p.Account == other.Account && p.IsPerson() && other.IsPerson()
+	return p.hasAccount() && other.hasAccount() && p.Account == other.Account
 }
 
 // Denial is an error that is a whole sentence for the player who asked.

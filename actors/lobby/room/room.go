@@ -31,49 +31,70 @@ type Config struct {
 	MaxWatchers  int
 	PublicHost   netip.Addr // the host's address on the internet, if it is behind NAT
 	Seed         [32]byte   // of the games' ids and seeds
+	Settings     Settings   // the zero value is classic rules, with no match
 }
 
 // Room is the machine. Its methods take the time, from any monotonic origin.
 type Room struct {
-	state      state
-	admission  admission
-	starter    starter
-	supervisor supervisor
-	publisher  publisher
+	state     state
+	admission admission
+	starter   starter
+	steppedAt time.Duration
 }
 
-// New returns an empty room with classic rules.
+// New returns an empty room.
 func New(config Config) *Room {
-	r := new(Room)
+	r := &Room{state: state{
+		config: config, settings: config.Settings, members: members{byID: map[PlayerID]*member{}},
+		slowdown: 1, startAt: proto.Never, untold: untold{viewAt: proto.Never, boardsAt: proto.Never},
+	}}
 	s := &r.state
-	s.config, s.mode, s.members.byID, s.untold.batchAt = config, engine.Classic, map[PlayerID]*member{}, proto.Never
-	r.admission, r.supervisor, r.publisher = admission{state: s}, supervisor{s}, publisher{s}
-	r.starter = starter{state: s, publisher: &r.publisher, random: rand.New(rand.NewChaCha8(config.Seed))}
+	s.settings.Standings = slices.Clone(s.settings.Standings)
+	if config.Kind == proto.RankedRoom {
+		s.settings.FirstTo = rankedFirstTo
+	}
+	organizer{s}.restoreMode()
+	r.admission = admission{state: s}
+	r.starter = starter{state: s, dealer: dealer{s, rand.New(rand.NewChaCha8(config.Seed))}}
 	return r
 }
 
 // Step applies the rules, and returns the effects of all calls since the last Step.
-// Call it after any change, at BatchDue, and at least once a second.
-func (r *Room) Step(now time.Duration) []Effect {
-	s := &r.state
-	s.now = now
-	r.supervisor.step()
+// Call it after any change, at the Deadline, and at least once a second. A slowdown
+// above 1 makes live boards go out so many times less often.
+func (r *Room) Step(now time.Duration, slowdown float64) []Effect {
+	s := r.at(now)
+	s.slowdown = slowdown
+	supervisor{s}.step()
+	scoreboard{s}.step(now - r.steppedAt)
 	last := s.game
 	r.starter.step()
 	if s.game != last {
-		r.supervisor.step() // A game of 2011 clients is over, for the room, as it begins.
+		supervisor{s}.step() // A game of 2011 clients is over, for the room, as it begins.
 	}
-	r.publisher.publish()
+	publisher{s}.publish()
 	if len(s.members.byID) == 0 {
 		s.release(s.game)
 	}
 	effects := s.effects
-	s.effects = nil
+	s.effects, r.steppedAt = nil, now
 	return effects
 }
 
-// BatchDue returns when the watchers are next to get boards, or proto.Never.
-func (r *Room) BatchDue() time.Duration { return r.state.untold.batchAt }
+func (r *Room) at(now time.Duration) *state {
+	r.state.now = now
+	return &r.state
+}
+
+// Deadline returns when the room needs a Step for something that cannot wait a second, or proto.Never.
+func (r *Room) Deadline() time.Duration {
+	s := &r.state
+	deadline := min(s.untold.viewAt, s.untold.boardsAt, countdown{s}.deadline())
+	if s.game != nil {
+		deadline = min(deadline, s.game.feed.fastAt, s.game.feed.slowAt)
+	}
+	return deadline
+}
 
 // Check says why the player cannot sit down or watch, if so.
 func (r *Room) Check(now time.Duration, p Player, watch bool) error {
@@ -90,15 +111,12 @@ func (r *Room) Join(now time.Duration, p Player, watch bool) {
 	r.admission.join(p, watch)
 }
 
-// Update takes new facts about a member: a bot has connected, or a port was tested.
-func (r *Room) Update(p Player) {
-	m := r.state.members.byID[p.ID]
-	if !m.Connected {
-		r.state.untold.arrivals.Add(m)
-		r.state.seatsChanged()
-	}
-	m.Endpoint, m.Connected, m.ProbeUntil = p.Endpoint, p.Connected, p.ProbeUntil
-}
+// Update takes new facts about a member: they have connected, perhaps to a seat that
+// was held, or their port was tested, or their rating has changed.
+func (r *Room) Update(p Player) { r.admission.update(r.state.members.byID[p.ID], p) }
+
+// Hold keeps the seat and score of a player whose connection has dropped, until Update or Leave.
+func (r *Room) Hold(now time.Duration, id PlayerID) { r.admission.hold(r.at(now).members.byID[id]) }
 
 // Leave takes a member out. To leave a running game is to lose it.
 func (r *Room) Leave(now time.Duration, id PlayerID) {
@@ -112,43 +130,84 @@ func (r *Room) Kick(now time.Duration, by Player, id PlayerID) error {
 	return r.admission.kick(by, r.state.members.byID[id])
 }
 
-// Handle takes a member's Start, Ack, PlayerBoard, Pause, Report or Return. A Start
+// Handle takes a member's Start, Ack, Track, PlayerBoard, Pause, Report or Return. A Start
 // from anybody but the master asks the master for one.
 func (r *Room) Handle(now time.Duration, id PlayerID, message proto.Message) {
-	r.state.now = now
-	m := r.state.members.byID[id]
+	s := r.at(now)
+	m := s.members.byID[id]
 	switch message := message.(type) {
+	case proto.Track:
+		referee{s}.takeTrack(m, message)
 	case proto.PlayerBoard:
-		r.supervisor.takeBoard(m, message)
+		broadcaster{s}.takeBoard(m, message)
 	case proto.Pause:
-		r.supervisor.pause(m, message.Paused)
+		referee{s}.pause(m, message.Paused)
 	case proto.Report:
-		r.supervisor.report(m, message)
+		referee{s}.takeReport(m, message)
 	case proto.Return:
-		r.supervisor.comeBack(m, message.Port)
+		supervisor{s}.comeBack(m, message.Port)
 	}
 	switch message {
 	case proto.Start:
 		r.starter.request(m)
 	case proto.Ack:
-		r.supervisor.ack(m)
+		supervisor{s}.ack(m)
 	}
 }
 
+// maxRoundTrip, in milliseconds, keeps a claimed round trip within a column.
+const maxRoundTrip = 9999
+
+// Request grants a member's SetPresence, RoundTrip, SetMatch, SetTeam or SetHandicap, or
+// says why not. The caller has checked that the member may ask for it.
+func (r *Room) Request(now time.Duration, by Player, request proto.Message) error {
+	s := r.at(now)
+	switch m := s.members.byID[by.ID]; request := request.(type) {
+	case proto.SetPresence:
+		if !m.choosesPresence() {
+			return Denial("Only a person with a seat and a current lolgrid can be ready or away.")
+		}
+		s.setPresence(m, request.Presence)
+	case proto.RoundTrip:
+		m.roundTrip = min(int(request), maxRoundTrip)
+		if !m.watching {
+			s.updateViewWithin(detailDelay)
+		}
+	case proto.SetMatch:
+		return organizer{s}.setMatch(request)
+	case proto.SetTeam:
+		return organizer{s}.setTeam(by, request)
+	case proto.SetHandicap:
+		return organizer{s}.setHandicap(by, request)
+	}
+	return nil
+}
+
 // SetMode chooses the rules of the next game, or says who cannot play them.
-func (r *Room) SetMode(wanted engine.Mode) error {
-	s, mode, note := &r.state, wanted, ""
-	for _, m := range s.members.seats {
-		switch nearest := nearestMode(mode, m.Level); {
-		case nearest.String() != wanted.String():
-			return Denyf("%s has %s, which does not know the %s rules.", m.Name, describeClient(m.Player), wanted)
-		case nearest != mode:
-			mode, note = nearest, ", in an earlier version because "+string(m.Name)+" has "+describeClient(m.Player)
+func (r *Room) SetMode(wanted engine.Mode) error { return organizer{&r.state}.setMode(wanted) }
+
+// GameRated shows what a game did to its players' ratings, if it is still the last one.
+func (r *Room) GameRated(game record.GameID, changes []record.RatingChange) {
+	if g := r.state.game; g != nil && g.id == game {
+		for _, change := range changes {
+			if e := g.entryOf(Player{Account: change.Account}); e != nil {
+				e.ratingChange, r.state.untold.view = change.After-change.Before, true
+			}
 		}
 	}
-	s.mode, s.untold.view = mode, true
-	s.announce("The next game has %s rules%s.", mode, note)
-	return nil
+}
+
+// HostFroze says that the host's process stood still, and that its clock leaves that time out.
+func (r *Room) HostFroze(length time.Duration) { supervisor{&r.state}.hostFroze(length) }
+
+// Export returns the room's rules and scores, for Config.Settings.
+func (r *Room) Export() Settings {
+	settings := r.state.settings
+	settings.Standings = slices.Clone(settings.Standings)
+	for _, m := range r.state.members.seats {
+		settings.Standings = append(settings.Standings, *m.standing)
+	}
+	return settings
 }
 
 // PortsOpened answers OpenPorts with a port for each target, or with a Denial.
@@ -189,7 +248,13 @@ func (r *Room) Watching(id PlayerID) bool {
 	return m != nil && m.watching
 }
 
-// Seats returns the seated players, in ring order.
+// Playing reports whether the player is still in the running game.
+func (r *Room) Playing(id PlayerID) bool {
+	m := r.state.members.byID[id]
+	return m != nil && m.playing()
+}
+
+// Seats returns the seated players, people first.
 func (r *Room) Seats() []Player {
 	players := make([]Player, len(r.state.members.seats))
 	for i, m := range r.state.members.seats {
@@ -226,10 +291,21 @@ type Summary struct {
 func (r *Room) Summary() Summary {
 	s := &r.state
 	g, seats := s.game, s.members.seats
-	summary := Summary{Mode: s.mode, Players: len(seats), Watchers: s.members.watchers.Len(), Playing: g.running()}
-	summary.Stalled = g.running() && g.people() > 1 && s.now >= g.startedAt+StallTime
-	waits := slices.ContainsFunc(seats, func(m *member) bool { return m.IsPerson() && (!m.playing() || g.people() == 1) })
-	summary.Inviting = waits && !summary.Stalled && s.members.hasSeatFor(proto.Person)
+	summary := Summary{
+		Kind: s.config.Kind, Mode: s.settings.Mode, FirstTo: s.settings.FirstTo, Teams: s.settings.Teams,
+		Players: len(seats), Watchers: s.members.watchers.Len(), Playing: g.running(),
+	}
+	company := g.running() && g.people() > 1
+	for _, m := range seats {
+		if m.IsPerson() && !m.away() {
+			summary.People++
+			if !company || !m.playing() {
+				summary.Waiting++
+			}
+		}
+	}
+	summary.Stalled = company && s.now >= g.startedAt+StallTime
+	summary.Inviting = summary.Waiting > 0 && !summary.Stalled && s.members.hasSeatFor(proto.Person)
 	return summary
 }
 

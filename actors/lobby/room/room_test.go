@@ -88,7 +88,7 @@ func (h *history) act() {
 }
 
 func (h *history) step() {
-	for _, effect := range h.room.Step(h.now) {
+	for _, effect := range h.room.Step(h.now, 1) {
 		switch e := effect.(type) {
 		case Started:
 			h.started++
@@ -105,11 +105,11 @@ func (h *history) brokenRule() string {
 	s, starter := &h.room.state, &h.room.starter
 	for _, m := range s.members.seats {
 		switch {
-		case m.playing() && (!s.game.running() || !m.away || !slices.Contains(s.game.entries, m.entry)):
+		case m.playing() && (!s.game.running() || !m.owesReturn || !slices.Contains(s.game.entries, m.entry)):
 			return "a player is in the room's own game"
-		case m.away && !m.playing() && m.due == proto.Never:
+		case m.owesReturn && !m.playing() && m.due == proto.Never:
 			return "nobody is waited for for ever"
-		case m.Level < levelNeeded(s.mode):
+		case m.Level < levelNeeded(s.settings.Mode):
 			return "every player knows the rules"
 		case slices.ContainsFunc(s.members.seats, func(other *member) bool { return other != m && other.sharesAccount(m.Player) }):
 			return "an account has one seat"

@@ -2,7 +2,6 @@ package room
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -17,23 +16,34 @@ const MasterTimeout = 60 * time.Second
 // a stream of newcomers cannot put it off for ever.
 const maxProbeWait = 3 * time.Second
 
-// starter turns requests into games.
+// starter turns requests and countdowns into games.
 type starter struct {
 	*state
-	publisher *publisher
-	random    *rand.Rand
+	dealer dealer
 
 	orderedBy *member // the master whose start is still to come
 	orderedAt time.Duration
-	pending   *game // the next game, while it waits for its ports
+	pending   *nextGame // while it waits for its ports
 
 	askers   []*member // the others who asked for a start, earliest first
 	timed    *member   // the master who has until answerBy
 	answerBy time.Duration
 }
 
+type nextGame struct {
+	game    *game
+	ring    []*member
+	starter PlayerID
+}
+
+// request takes a Start. In a room that runs itself, that only says that the player is ready.
 func (s *starter) request(m *member) {
+	if m.idle {
+		s.setPresence(m, proto.Here)
+	}
 	switch {
+	case s.config.Kind != proto.CustomRoom:
+		s.setPresence(m, proto.Ready)
 	case m == s.orderedBy:
 	case m == s.members.master():
 		s.orderedBy, s.orderedAt = m, s.now
@@ -44,7 +54,7 @@ func (s *starter) request(m *member) {
 
 // step forgets the requests of those who have left, and acts on the rest.
 func (s *starter) step() {
-	gone := func(m *member) bool { return s.members.byID[m.ID] != m }
+	gone := func(m *member) bool { return s.members.byID[m.ID] != m || m.held() }
 	s.askers = slices.DeleteFunc(s.askers, func(m *member) bool { return gone(m) || m == s.members.master() })
 	if s.orderedBy != nil && gone(s.orderedBy) {
 		s.orderedBy = nil
@@ -53,16 +63,50 @@ func (s *starter) step() {
 	if s.untold.roster {
 		s.cancelPending()
 	}
-	switch g := s.game; {
-	case s.orderedBy == nil || s.pending != nil:
-	case s.draining:
+	countdown{s.state}.step()
+	switch ordered := s.orderedBy != nil; {
+	case s.pending != nil:
+	case ordered && s.draining:
 		s.refuse("This host is shutting down.")
-	case g.running():
-		if g.onlyHostBotsPlay() && !g.decided() {
-			s.stop("The master asked for the next one.")
-		}
-	case !slices.ContainsFunc(s.members.seats, s.unready):
-		s.prepare()
+	case s.game.running():
+		s.skipBots()
+	case ordered:
+		s.startOrdered()
+	case s.now >= s.startAt:
+		s.startAfterCountdown()
+	}
+}
+
+// skipBots stops a game that has only the host's bots left, if the next one is wanted.
+func (s *starter) skipBots() {
+	switch g := s.game; {
+	case !g.onlyHostBotsPlay() || g.decided():
+	case s.orderedBy != nil:
+		referee{s.state}.stop("The master asked for the next one.")
+	case !s.settings.UnderWay && countdown{s.state}.allReady():
+		referee{s.state}.stop("Everybody is ready for the next one.")
+	}
+}
+
+func (s *starter) startOrdered() {
+	switch players := s.members.available(); {
+	case len(players) == 0:
+		s.refuse("Everybody is away.")
+	case len(players) > 1 && oneTeam(players):
+		s.refuse("Everybody is in one team.")
+	case !slices.ContainsFunc(players, s.busySince(s.orderedAt)):
+		s.prepare(players, s.orderedBy)
+	}
+}
+
+// startAfterCountdown waits for every player, except in Play online, which nobody can stall.
+func (s *starter) startAfterCountdown() {
+	players, busy := s.members.available(), s.busySince(s.startAt)
+	if s.config.Kind == proto.OnlineRoom {
+		players = slices.DeleteFunc(players, busy)
+	}
+	if (countdown{s.state}).enough(players) && !slices.ContainsFunc(players, busy) {
+		s.prepare(players, players[0])
 	}
 }
 
@@ -86,38 +130,49 @@ func (s *starter) timeMaster() {
 	}
 }
 
-func (s *starter) unready(m *member) bool {
-	return !m.Connected || m.away || s.now < min(m.ProbeUntil, s.orderedAt+maxProbeWait)
+// busySince returns a test for a player who cannot yet play a game that was due at that time.
+func (s *starter) busySince(due time.Duration) func(*member) bool {
+	return func(m *member) bool {
+		return !m.Connected || m.owesReturn || s.now < min(m.ProbeUntil, due+maxProbeWait)
+	}
 }
 
+// refuse also takes back every Ready, so that the room does not try again and again.
 func (s *starter) refuse(reason string) {
-	s.orderedBy = nil
+	s.orderedBy, s.startAt = nil, proto.Never
+	for _, m := range s.members.available() {
+		s.setPresence(m, proto.Here)
+	}
 	s.announce("The game cannot start. %s", reason)
 }
 
 // prepare begins a game, or first asks for ports if its ring mixes memory and TCP.
-func (s *starter) prepare() {
-	s.publisher.publish() // How the last game ended comes before the next one.
+func (s *starter) prepare(players []*member, by *member) {
+	publisher{s.state}.publish() // How the last game ended comes before the next one.
 	s.release(s.game)
-	id := record.GameID(fmt.Sprintf("%016x%016x", s.random.Uint64(), s.random.Uint64()))
-	g := newGame(id, s.members.seats)
-	hosted, callers := s.addresses().split()
+	ring := s.dealer.seat(players)
+	next := &nextGame{newGame(ring), ring, by.ID}
+	next.game.id = record.GameID(fmt.Sprintf("%016x%016x", s.dealer.random.Uint64(), s.dealer.random.Uint64()))
+	next.game.automatic = s.orderedBy == nil
+	hosted, callers := addressBook{s.config.PublicHost, ring}.split()
 	if len(hosted) == 0 || len(callers) == 0 {
-		s.begin(g, nil)
+		s.begin(next, nil)
 		return
 	}
-	s.pending = g
-	s.emit(OpenPorts{id, s.orderedBy.ID, hosted, callers})
+	s.pending = next
+	s.emit(OpenPorts{next.game.id, by.ID, hosted, callers})
 }
 
 func (s *starter) cancelPending() {
-	s.release(s.pending)
-	s.pending = nil
+	if s.pending != nil {
+		s.release(s.pending.game)
+		s.pending = nil
+	}
 }
 
 func (s *starter) portsOpened(id record.GameID, ports []uint16, err error) {
-	switch g := s.pending; {
-	case g == nil || g.id != id:
+	switch next := s.pending; {
+	case next == nil || next.game.id != id:
 	case err != nil:
 		s.cancelPending()
 		s.refuse(err.Error())
@@ -125,54 +180,14 @@ func (s *starter) portsOpened(id record.GameID, ports []uint16, err error) {
 		s.cancelPending()
 	default:
 		s.pending = nil
-		s.begin(g, ports)
+		s.begin(next, ports)
 	}
 }
 
-func (s *starter) begin(g *game, ports []uint16) {
-	g.mode, g.unrated = s.mode, g.whyUnrated()
-	g.startedAt, g.attendedAt, g.endBy = s.now, s.now, proto.Never
-	ring := slices.Clone(s.members.seats)
-	started := Started{Starter: s.orderedBy.ID}
-	for i, m := range ring {
-		m.entry, m.away, m.due = g.entries[i], true, s.now+AckTimeout
-		m.entry.playing = true
-		started.Players = append(started.Players, m.ID)
+func (s *starter) begin(next *nextGame, ports []uint16) {
+	if err := s.dealer.begin(next.game, next.ring, next.starter, ports); err != nil {
+		s.release(next.game)
+		s.refuse(fmt.Sprintf("The referee says: %v.", err))
 	}
-	s.game, s.orderedBy, s.askers, s.timed = g, nil, nil, nil
-	s.deal(ports)
-	s.emit(started)
-
-	s.untold.view, s.untold.roster = false, false
-	for m := range s.members.watchers.All() {
-		s.untold.arrivals.Add(m)
-	}
-	for _, m := range ring {
-		if m.Level == 0 {
-			m.entry.playing = false
-			s.remove(m)
-		}
-	}
-}
-
-// deal gives each player their place in the ring. Every route is in place before
-// the first player hears of a neighbour.
-func (s *starter) deal(ports []uint16) {
-	book := s.addresses()
-	rosters := make([]proto.Roster, len(book.players))
-	for i, m := range book.players {
-		rosters[i] = book.roster(m, ports)
-		if m.Endpoint.Hosted {
-			s.emit(Route{s.game.id, m.Endpoint.Address, book.targets(rosters[i])})
-		}
-	}
-	view, seed, size := s.publisher.view(), proto.Seed(1+s.random.IntN(proto.MaxSeed)), len(rosters)
-	for i, m := range book.players {
-		s.publisher.sendView(m, view)
-		s.send(m, rosters[i], proto.StartSoon, seed, proto.Neighbours{
-			Starboard: rosters[i][(i+1)%size].Address,
-			Larboard:  rosters[i][(i+size-1)%size].Address,
-		})
-	}
-	s.tellUnrated()
+	s.orderedBy, s.askers, s.timed = nil, nil, nil
 }

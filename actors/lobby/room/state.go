@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -15,9 +14,13 @@ type state struct {
 	config   Config
 	now      time.Duration
 	members  members
-	mode     engine.Mode
+	settings Settings
 	game     *game // the running game, or the last one; nil before the first
 	draining bool
+	slowdown float64 // of live tracks and boards, from 1
+
+	startAt     time.Duration // when the countdown ends; proto.Never if there is none
+	secondsLeft int           // as the members are told
 
 	effects []Effect
 	untold  untold
@@ -30,10 +33,14 @@ type untold struct {
 	arrivals     ordered.Set[*member] // need the whole picture
 	notices      []string
 
-	// Batched, so that n watchers or boards cost O(n) messages.
-	watcherCount bool
-	batchAt      time.Duration
+	viewAt, boardsAt time.Duration // when those that are batched are due
 }
+
+// How long a change that is not urgent may go untold.
+const (
+	watcherCountDelay = 200 * time.Millisecond
+	detailDelay       = time.Second
+)
 
 func (s *state) emit(effect Effect) { s.effects = append(s.effects, effect) }
 
@@ -52,59 +59,26 @@ func (s *state) announce(format string, args ...any) {
 
 func (s *state) seatsChanged() { s.untold.view, s.untold.roster = true, true }
 
-func (s *state) watchersChanged() {
-	s.untold.watcherCount = true
-	s.scheduleBatch()
+// updateViewWithin is for a change that is not urgent, so that many cost one message.
+func (s *state) updateViewWithin(delay time.Duration) {
+	s.untold.viewAt = min(s.untold.viewAt, s.now+delay)
 }
 
-func (s *state) scheduleBatch() {
-	s.untold.batchAt = min(s.untold.batchAt, s.now+proto.BoardInterval)
-}
-
-// finish takes a member out of the running game.
-func (s *state) finish(m *member, report proto.Report) {
-	s.game.finish(s.now, m.entry, report)
-	m.wins, m.due = m.entry.wins, s.now+ReturnTimeout
-	s.untold.view = true
-	if m.IsPerson() {
-		s.pauseBots(false)
+// announceToCompany says nothing in a room of one person with bots.
+func (s *state) announceToCompany(format string, args ...any) {
+	if s.members.people()+s.members.watchers.Len() > 1 {
+		s.announce(format, args...)
 	}
 }
 
-func (s *state) pauseBots(paused bool) {
-	if s.game.paused == paused {
+func (s *state) setPresence(m *member, presence proto.Presence) {
+	if !m.choosesPresence() || m.presence == presence {
 		return
 	}
-	s.game.paused = paused
-	for _, m := range s.members.seats {
-		if m.HostBot && m.playing() {
-			s.send(m, proto.Pause{Paused: paused})
-		}
+	if m.presence == proto.Away || presence == proto.Away {
+		s.seatsChanged()
 	}
-}
-
-// stop ends the running game with no loser.
-func (s *state) stop(reason string) {
-	g := s.game
-	if g.stopped || g.won {
-		return
-	}
-	g.stopped, g.endBy = true, min(g.endBy, s.now+ReturnTimeout)
-	g.unrated = "A game that was stopped is unrated."
-	s.untold.view = true
-	for _, m := range s.members.seats {
-		if !m.playing() {
-			continue
-		}
-		if m.IsPerson() {
-			s.tell(m, "The game was stopped, and nobody lost it. "+reason)
-		}
-		if m.Level >= 2 {
-			s.send(m, proto.Stop)
-		} else {
-			s.send(m, proto.GiveUp)
-		}
-	}
+	m.presence, m.idle, s.untold.view = presence, false, true
 }
 
 // remove takes a member out of the room, and out of its game.
@@ -112,20 +86,12 @@ func (s *state) remove(m *member) {
 	s.members.remove(m)
 	s.untold.arrivals.Remove(m)
 	if m.watching {
-		s.watchersChanged()
+		s.updateViewWithin(watcherCountDelay)
 		return
 	}
 	s.seatsChanged()
-	if !m.playing() {
-		return
-	}
-	if m.HostBot && s.game.people() <= 1 {
-		s.stop("A bot was taken out of it.") // Otherwise removing bots would win the game.
-	}
-	s.finish(m, proto.Report{})
-	if m.Endpoint.Hosted {
-		s.emit(CutLinks{s.game.id, m.entry.Endpoint.Address})
-	}
+	organizer{s}.restoreMode()
+	referee{s}.remove(m)
 }
 
 func (s *state) evict(m *member, reason string) {

@@ -21,61 +21,47 @@ const (
 // supervisor follows the running game, and sees that it ends.
 type supervisor struct{ *state }
 
-func (s supervisor) ack(m *member) {
-	if m.playing() {
-		m.due = proto.Never
-	}
-}
+// maxFreeze is the longest stall that the referee's allowances are sure to cover.
+const maxFreeze = 3 * time.Second
 
-func (s supervisor) report(m *member, report proto.Report) {
-	if m.playing() {
-		s.finish(m, report)
-		s.untold.arrivals.Add(m)
+func (s supervisor) stop(reason string) { referee(s).stop(reason) }
+
+func (s supervisor) ack(m *member) {
+	if !m.playing() {
+		return
+	}
+	m.due = proto.Never
+	if g, e := s.game, m.entry; g.refereed && len(g.entries) > 1 {
+		s.emit(Call{e.Endpoint.Address, g.nextOpponent(e, -1).Name})
 	}
 }
 
 func (s supervisor) comeBack(m *member, port uint16) {
-	if !m.away {
+	if !m.owesReturn {
 		return
 	}
-	s.report(m, proto.Report{})
-	m.away = false
+	referee(s).takeReport(m, proto.Report{})
+	m.owesReturn = false
 	m.Endpoint.Address = netip.AddrPortFrom(m.Endpoint.Address.Addr(), port)
-	s.untold.roster = true
+	s.untold.roster = s.untold.roster || !m.watching
 }
 
-// takeBoard takes a player's own board, or one that they pass on for a 2011 client.
-func (s supervisor) takeBoard(m *member, board proto.PlayerBoard) {
-	if !m.playing() {
+// hostFroze sees that no player on another machine loses a game for the host's fault.
+func (s supervisor) hostFroze(length time.Duration) {
+	g := s.game
+	if !g.running() || g.inProcess {
 		return
 	}
-	e := m.entry
-	if board.Name != m.Name {
-		e = s.game.entryNamed(board.Name)
-		if e == nil || e.Level > 0 {
-			return
-		}
+	if g.refereed && length > maxFreeze {
+		s.stop("The host stood still for too long.")
 	}
-	e.board = board.Board
-	if s.members.anyConnected((*member).seesBoards) {
-		e.fresh = true
-		s.scheduleBatch()
-	}
-}
-
-// pause lets the one person of a game stop the host's bots. Their own game has
-// already stopped, so a refusal sets it going again.
-func (s supervisor) pause(m *member, paused bool) {
-	switch g := s.game; {
-	case !m.playing():
-	case g.inProcess && m.IsPerson() && count(g.entries, func(e *entry) bool { return !e.HostBot }) == 1:
-		s.pauseBots(paused)
-	case paused:
-		s.send(m, proto.Pause{})
-	}
+	g.frozen += length
 }
 
 func (s supervisor) step() {
+	if s.game.running() {
+		referee(s).tick()
+	}
 	s.evictLatePlayers()
 	s.dismissBots()
 	if s.game.running() {
@@ -93,7 +79,7 @@ func (s supervisor) step() {
 }
 
 func (s supervisor) evictLatePlayers() {
-	late := func(m *member) bool { return m.away && s.now >= m.due || m.playing() && s.now >= s.game.endBy }
+	late := func(m *member) bool { return m.owesReturn && s.now >= m.due || m.playing() && s.now >= s.game.endBy }
 	for {
 		at := slices.IndexFunc(s.members.seats, late)
 		if at < 0 {
@@ -108,7 +94,7 @@ func (s supervisor) evictLatePlayers() {
 func (s supervisor) dismissBots() {
 	g := s.game
 	awaited := g != nil && g.has2011Player() && !g.stopped && s.now < g.endBy
-	if awaited || s.members.anyConnected((*member).IsPerson) {
+	if awaited || s.members.people() > 0 || s.members.anyConnected((*member).IsPerson) {
 		return
 	}
 	for bot := s.members.spareBot(); bot != nil; bot = s.members.spareBot() {
@@ -118,21 +104,39 @@ func (s supervisor) dismissBots() {
 
 func (s supervisor) endIfOver() {
 	g := s.game
-	if slices.ContainsFunc(g.entries, func(e *entry) bool { return e.playing }) {
+	if g.any(func(e *entry) bool { return e.playing }) {
 		return
 	}
+	broadcaster(s).flush()
 	g.over, g.endBy = true, s.now+Linger
 	s.untold.view = true
 	s.emit(g.ended(s.config.Private))
 	s.tellUnrated()
+	scoreboard(s).record()
+	if g.automatic {
+		s.markIdlePlayers()
+	}
+	g.tracks = nil
+}
+
+// markIdlePlayers makes those away who topped out without a key, so that games do not
+// go on starting for people who are not there.
+func (s supervisor) markIdlePlayers() {
+	for _, m := range s.members.seats {
+		if m.entry != nil && m.choosesPresence() && !m.away() && s.game.tracks.Idled(m.entry.seat) {
+			s.setPresence(m, proto.Away)
+			m.idle = true
+			s.tell(m, "You pressed no key in that game, so you are away. Say that you are ready to play again.")
+		}
+	}
 }
 
 func (s supervisor) stopIfDue() {
 	switch g := s.game; {
-	case g.stopped || g.decided():
+	case g.endBy != proto.Never:
 	case s.now >= g.startedAt+LongestGame:
 		s.stop("It had lasted an hour.")
-	case s.unattended():
+	case !g.decided() && s.unattended():
 		s.stop("Only bots were left.")
 	case g.people() > 1:
 	case s.draining && g.paused:
@@ -146,7 +150,7 @@ func (s supervisor) stopIfDue() {
 // A 2011 player has left the lobby, so only the bots' links show that they are still in.
 func (s supervisor) unattended() bool {
 	g := s.game
-	if !g.onlyHostBotsPlay() || !s.draining && s.members.anyConnected((*member).seesBoards) {
+	if !g.onlyHostBotsPlay() || !s.draining && s.members.anyConnected((*member).onlooker) {
 		g.attendedAt = s.now
 		return false
 	}
@@ -170,7 +174,7 @@ func (s supervisor) unattended() bool {
 // because nothing else would end a game that is played alone.
 func (s supervisor) makeWay() {
 	g := s.game
-	waiter := slices.IndexFunc(s.members.seats, func(m *member) bool { return m.IsPerson() && m.entry == nil })
+	waiter := slices.IndexFunc(s.members.seats, func(m *member) bool { return m.IsPerson() && m.entry == nil && !m.away() })
 	switch {
 	case waiter < 0:
 		g.yieldAt = 0

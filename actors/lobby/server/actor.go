@@ -8,6 +8,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/ringlink"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/relay"
@@ -24,23 +25,29 @@ type actor struct {
 	tasks   sync.WaitGroup
 	log     *logger
 	hub     *link.Hub
+	ringHub *link.Hub // for the links of refereed games
 	relay   *relay.Relay
 	storage *storage // nil if the host stores nothing
 
-	events  chan proto.Event
-	results chan lobby.Result
-	census  chan chan<- Census
-	drain   chan struct{}
-	drained chan struct{} // closed by the actor
+	events     chan proto.Event
+	ringEvents chan proto.Event
+	results    chan lobby.Result
+	census     chan chan<- Census
+	drain      chan struct{}
+	drained    chan struct{} // closed by the actor
 
 	// Only the actor's goroutine uses the rest.
-	lobby    *lobby.Lobby
-	origin   time.Time
-	outbox   proto.Effects
-	answers  []lobby.Result // to effects that took no time
-	bots     map[room.PlayerID]context.CancelFunc
-	runBot   func(context.Context, network.Network, headless.Config) error
-	thinking *thinking.Budget
+	lobby   *lobby.Lobby
+	origin  time.Time
+	outbox  proto.Effects
+	answers []lobby.Result // to effects that took no time
+	bots    map[room.PlayerID]context.CancelFunc
+	runBot  func(context.Context, network.Network, headless.Config) error
+	load    load
+
+	ringLinks  *ringlink.Links
+	ringOutbox proto.Effects
+	thinking   *thinking.Budget
 }
 
 func (a *actor) now() time.Duration { return time.Since(a.origin) }
@@ -53,9 +60,12 @@ func (a *actor) run() {
 		select {
 		case event := <-a.events:
 			a.step(func() { a.handle(event) })
+		case event := <-a.ringEvents:
+			a.step(func() { a.ringLinks.Handle(event) })
 		case result := <-a.results:
 			a.step(func() { a.lobby.Complete(a.now(), result) })
 		case <-timer.C:
+			a.lobby.SlowDown(a.load.slowdown(a.now()-due, len(a.events)))
 			due = proto.Never
 			a.step(func() { a.lobby.Tick(a.now()) })
 		case <-a.drain:
@@ -66,6 +76,7 @@ func (a *actor) run() {
 		case <-a.ctx.Done():
 			a.step(a.lobby.Shutdown)
 			a.hub.Close()
+			a.ringHub.Close()
 			if a.storage != nil {
 				close(a.storage.backlog)
 			}
@@ -94,6 +105,7 @@ func (a *actor) step(call func()) {
 		a.log.guard("lobby effect", func() { a.carryOut(effect) })
 	}
 	a.hub.Do(a.outbox.Take())
+	a.ringHub.Do(a.ringOutbox.Take())
 	if len(a.answers) > 0 {
 		answer := a.answers[0]
 		a.answers = a.answers[1:]
@@ -129,22 +141,29 @@ func (a *actor) carryOut(effect lobby.Effect) {
 		a.answers = append(a.answers, lobby.PortsOpened{Game: e.Game, Ports: ports})
 	case lobby.Route:
 		a.relay.Route(e)
+	case lobby.RouteToHost:
+		a.ringLinks.Add(e)
+		a.relay.RouteToHost(e)
+	case lobby.Call:
+		a.ringLinks.Call(e)
+	case lobby.Penalty:
+		a.ringLinks.SendPenalty(e)
 	case lobby.CutLinks:
 		a.hub.Do(a.outbox.Take()) // The player hears why before their ring falls silent.
 		a.relay.CutLinks(e)
+		a.ringLinks.Cut(e)
 	case lobby.CheckLinks:
 		a.answers = append(a.answers, lobby.LinksChecked{Game: e.Game, Linked: a.relay.Linked(e)})
 	case lobby.Release:
 		a.relay.Release(e.Game)
+		a.ringLinks.Release(e.Game)
 	case lobby.RunBot:
 		a.startBot(e)
 	case lobby.StopBot:
 		a.bots[e.Bot]()
 		delete(a.bots, e.Bot)
 	case lobby.SaveGame, lobby.FindAccount, lobby.SaveBan, lobby.LiftBan, lobby.StrikeRow:
-		select {
-		case a.storage.backlog <- e:
-		default:
+		if !a.storage.add(e) {
 			a.answers = append(a.answers, failed(e, errStoreBusy))
 		}
 	case lobby.Log:

@@ -17,6 +17,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/ringlink"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/actors/relay"
 	"github.com/lolgrid/lolgrid/actors/thinking"
@@ -56,14 +57,22 @@ func Start(config Config) *Server {
 	a := &actor{
 		ctx: ctx, lobby: lobby.New(config.forLobby()), origin: time.Now(),
 		log: newLogger(config.Log), relay: relay.New(ctx, config.RingPorts),
-		events: make(chan proto.Event, inboxSize), results: make(chan lobby.Result),
+		events: make(chan proto.Event, inboxSize), ringEvents: make(chan proto.Event, inboxSize), results: make(chan lobby.Result),
 		drain: make(chan struct{}), drained: make(chan struct{}), census: make(chan chan<- Census),
 		bots: map[room.PlayerID]context.CancelFunc{}, runBot: headless.Run, thinking: config.Thinking,
 	}
 	// The lobby never dials, so its hub needs no network.
 	a.hub = link.NewHub(nil, func(event proto.Event) { send(ctx, a.events, event) })
+	a.ringLinks = ringlink.New(&a.ringOutbox)
+	a.ringHub = link.NewHub(a.relay.HostNetwork(), func(event proto.Event) {
+		if ringlink.Matters(event) {
+			send(ctx, a.ringEvents, event)
+		}
+	})
+	ringListener, _ := a.relay.ListenRing()
+	a.ringHub.Serve(hostedListener, ringListener, proto.FromPeer)
 	if config.Store != nil {
-		a.storage = &storage{config.Store, a.log, make(chan lobby.Effect, maxStoreBacklog)}
+		a.storage = &storage{store: config.Store, log: a.log, backlog: make(chan lobby.Effect, maxStoreBacklog)}
 		a.tasks.Go(func() { a.storage.run(ctx, a.results) })
 	}
 	s := &Server{actor: a, stop: stop}
@@ -112,6 +121,7 @@ func (s *Server) Close() {
 	s.actor.tasks.Wait()
 	s.actor.relay.Wait()
 	s.actor.hub.Wait()
+	s.actor.ringHub.Wait()
 }
 
 // Census counts what is in the lobby: nothing, once it is closed.

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby"
@@ -10,8 +11,12 @@ import (
 )
 
 const (
-	maxStoreBacklog = 4096
-	storeTimeout    = 30 * time.Second
+	maxStoreBacklog  = 4096
+	maxBacklogInputs = 4 << 20 // in the replays that wait, at 32 bytes each
+	storeTimeout     = 30 * time.Second
+
+	// A game is saved again while the database is unavailable, after a wait that doubles.
+	firstRetry, lastRetry = time.Second, 16 * time.Second
 )
 
 var (
@@ -24,15 +29,62 @@ type storage struct {
 	store   record.Store
 	log     *logger
 	backlog chan lobby.Effect
+	inputs  atomic.Int64 // in the backlog's replays
+}
+
+// add reports false if the backlog is full.
+func (s *storage) add(effect lobby.Effect) bool {
+	inputs := inputsOf(effect)
+	if s.inputs.Load()+inputs > maxBacklogInputs {
+		return false
+	}
+	if save, ok := effect.(lobby.SaveGame); ok {
+		save.Game.Played = time.Now()
+		if replay := save.Game.Replay; replay != nil {
+			replay.Played = save.Game.Played.Add(-replay.Duration())
+		}
+		effect = save
+	}
+	select {
+	case s.backlog <- effect:
+		s.inputs.Add(inputs)
+		return true
+	default:
+		return false
+	}
+}
+
+func inputsOf(effect lobby.Effect) (inputs int64) {
+	if save, ok := effect.(lobby.SaveGame); ok && save.Game.Replay != nil {
+		for _, track := range save.Game.Replay.Tracks() {
+			inputs += int64(len(track.Inputs))
+		}
+	}
+	return inputs
 }
 
 // run works until the backlog is closed and empty, even after ctx has ended, so that
 // a game that finished during a shutdown is saved.
 func (s *storage) run(ctx context.Context, results chan<- lobby.Result) {
 	for effect := range s.backlog {
+		result := s.try(ctx, effect)
+		s.inputs.Add(-inputsOf(effect))
+		send(ctx, results, result)
+	}
+}
+
+func (s *storage) try(ctx context.Context, effect lobby.Effect) lobby.Result {
+	for wait := firstRetry; ; wait *= 2 {
 		result := failed(effect, errStorePanic)
 		s.log.guard("store", func() { result = s.do(context.WithoutCancel(ctx), effect) })
-		send(ctx, results, result)
+		saved, _ := result.(lobby.GameSaved)
+		if !errors.Is(saved.Err, record.ErrUnavailable) || wait > lastRetry || ctx.Err() != nil {
+			return result
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+		}
 	}
 }
 
@@ -41,7 +93,6 @@ func (s *storage) do(ctx context.Context, effect lobby.Effect) lobby.Result {
 	defer cancel()
 	switch e := effect.(type) {
 	case lobby.SaveGame:
-		e.Game.Played = time.Now()
 		changes, err := s.store.SaveGame(ctx, e.Game)
 		if err != nil {
 			s.log.failure("game not saved", "error", err)

@@ -1,0 +1,22 @@
+package server
+
+import "time"
+
+const (
+	lateTick    = 10 * time.Millisecond
+	maxSlowdown = 8
+	loadTicks   = 64 // over which the load is averaged
+)
+
+// load is the share of recent ticks at which the host was too busy.
+type load struct{ share float64 }
+
+// slowdown takes how late a tick was and how many events were waiting. It returns how
+// many times less often live boards should go out, so that keys and penalties stay prompt.
+func (l *load) slowdown(late time.Duration, waiting int) float64 {
+	l.share -= l.share / loadTicks
+	if late > lateTick || waiting >= inboxSize {
+		l.share += 1.0 / loadTicks
+	}
+	return 1 + (maxSlowdown-1)*l.share
+}
