@@ -3,22 +3,31 @@ package lobby
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/match"
+	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
 // placings spells a result as "account name place kos sent pieces lasted", a player at a time.
 func placings(game record.Game) string {
 	var rows []string
-	for _, p := range game.Placings {
+	for _, p := range slices.SortedFunc(slices.Values(game.Placings), func(a, b record.Placing) int { return a.Place - b.Place }) {
 		rows = append(rows, fmt.Sprint(p.Account, " ", p.Name, " ", p.Place, p.KOs, p.Sent, p.Pieces, p.Lasted))
 	}
 	return strings.Join(rows, ", ")
+}
+
+// level1 joins as an older lolgrid, whose games are not refereed.
+func (c *client) level1(name proto.Name, first ...proto.Message) *client {
+	return c.send(proto.AskMore).send(first...).intro(name)
 }
 
 func TestAGameAndItsRematch(t *testing.T) {
@@ -33,18 +42,18 @@ func TestAGameAndItsRematch(t *testing.T) {
 	w.pass(5 * time.Second)
 	a.end(proto.Report{Sent: 1, By: "B", Pieces: 7})
 	a.send(proto.Start)
-	b.end(proto.Report{Won: true, Sent: 9})
-	c.send(proto.Ack, proto.Report{Won: true, By: "c"})
-	equal(t, a.seats(), "a waiting 0 3 0 1, b waiting 1 1 1 9, c waiting 0 2 0 0, d gone 0 4 0 0")
+	c.send(proto.Ack, proto.Track{Chunk: replay.NewChunk(2*time.Millisecond, nil)}, proto.Report{Won: true, By: "c"})
+	b.send(proto.Track{Chunk: replay.NewChunk(time.Second, []replay.Input{{Action: engine.HardDrop}})}).end(proto.Report{Sent: 9})
+	equal(t, a.seats(), "a waiting 0 3 0 0, b waiting 1 1 0 0, c waiting 0 2 0 0, d gone 0 4 0 0")
 	save := take[SaveGame](w)[0]
-	equal(t, placings(save.Game), "1 a 3 0 1 7 3.5s, 2 b 1 1 9 0 3.5s, 0 c 2 0 0 0 3.5s, 0 d 4 0 0 0 0s")
+	equal(t, placings(save.Game), "2 b 1 0 0 1 1s, 0 c 2 0 0 0 2ms, 1 a 3 0 0 0 1ms, 0 d 4 0 0 0 0s")
 	equal(t, save.Game.Rated && !save.Game.Private && save.Game.ID != "", true)
 	a.neverHeard("unrated")
 	a.neverHeard(string(proto.StartSoon))
 
 	c.send(proto.Return{Port: 7000})
 	equal(t, a.seats(), "a playing 0 0 0 0, b playing 1 0 0 0, c playing 0 0 0 0")
-	equal(t, last[proto.Neighbours](a).Larboard.Port(), 7000)
+	equal(t, slices.ContainsFunc(last[proto.Roster](a), func(p proto.Player) bool { return p.Address.Port() == 7000 }), true)
 
 	w.complete(GameSaved{Request: save, Changes: []record.RatingChange{{Account: 2, Before: 10, After: 25, Provisional: true, Note: "It was short."}}})
 	w.complete(GameSaved{Request: save, Err: errors.New("full")})
@@ -59,12 +68,15 @@ func TestGamesThatDoNotCount(t *testing.T) {
 	a.end(proto.Report{Won: true})
 	equal(t, a.seats(), "a waiting 0 1 0 0")
 
-	b := w.hosted(Visitor{Tunnel: true}).join("b")
+	equal(t, len(take[SaveGame](w)), 0)
+
+	b := w.hosted(Visitor{Tunnel: true}).level1("b")
 	equal(t, a.send(proto.Start).room().Hosted, false)
 	a.end(proto.Report{})
 	b.end(proto.Report{})
 	equal(t, a.seats(), "a waiting 0 2 0 0, b waiting 0 2 0 0")
-	equal(t, len(take[SaveGame](w))+len(take[OpenPorts](w)), 0)
+	equal(t, take[SaveGame](w)[0].Game.Rated, false)
+	equal(t, len(take[OpenPorts](w)), 0)
 }
 
 func TestNobodyHoldsTheRoomForEver(t *testing.T) {
@@ -78,7 +90,7 @@ func TestNobodyHoldsTheRoomForEver(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
-			a, b := w.person("a"), w.person("b")
+			a, b := w.person("a"), w.hosted(Visitor{}).level1("b")
 			a.send(proto.Start)
 			b.send(test.says...)
 			a.end(proto.Report{Won: true})
@@ -107,12 +119,12 @@ func TestBotsStopForARematch(t *testing.T) {
 
 func TestWatching(t *testing.T) {
 	w := newWorld(t)
-	a, b, bot := w.person("a"), w.person("b"), w.person("bot", proto.IAmBot)
+	a, b, bot := w.hosted(Visitor{}).level1("a"), w.hosted(Visitor{}).level1("b"), w.person("bot", proto.IAmBot)
 	w.classic("old")
 	a.send(proto.Start)
 	w.answer(true)
 	equal(t, a.seats(), "a playing 0 0 0 0, b playing 0 0 0 0, bot playing 0 0 0 0, old gone 0 0 0 0")
-	fan := w.person("fan", watch(""))
+	fan := w.hosted(Visitor{}).level1("fan", watch(""))
 	equal(t, len(last[proto.Boards](fan)), 4)
 	bot.end(proto.Report{})
 
@@ -197,7 +209,7 @@ func TestRemovingItsBotsDoesNotWinAGame(t *testing.T) {
 	a := w.account(1, "a").say("/bot")
 	w.connectBots()
 	a.send(proto.Start).say("/unbot").end(proto.Report{Won: true})
-	equal(t, a.seats(), "a waiting 0 0 0 0, bot:rex gone 0 0 0 0")
+	equal(t, a.seats(), "a waiting 0 0 0 0")
 	equal(t, len(take[SaveGame](w)), 0)
 }
 
@@ -208,15 +220,15 @@ func TestALossToBotsIsKeptWhenTheyAreStopped(t *testing.T) {
 	a.send(proto.Start).end(proto.Report{})
 	a.hangUp()
 	game := take[SaveGame](w)[0].Game
-	equal(t, placings(game), "1 a 3 0 0 0 0s")
+	equal(t, placings(game), "1 a 3 0 0 0 1ms")
 	equal(t, game.Private && !game.Rated, true)
 }
 
 func TestAnUnratedGameSaysWhy(t *testing.T) {
 	for why, seat := range map[string]func(*world) *client{
-		"with bots":   func(w *world) *client { return w.account(2, "b", proto.IAmBot) },
-		"own machine": func(w *world) *client { return w.hosted(Visitor{Account: 2, Tunnel: true}).join("b") },
-		"ssh keys":    func(w *world) *client { return w.person("b") },
+		"with bots":    func(w *world) *client { return w.account(2, "b", proto.IAmBot) },
+		"older client": func(w *world) *client { return w.hosted(Visitor{Account: 2, Tunnel: true}).level1("b") },
+		"ssh keys":     func(w *world) *client { return w.person("b") },
 	} {
 		w := newWorld(t, withRecords)
 		a, b := w.account(1, "a"), seat(w)
@@ -225,7 +237,7 @@ func TestAnUnratedGameSaysWhy(t *testing.T) {
 		b.end(proto.Report{})
 		a.end(proto.Report{Won: true})
 		equal(t, strings.Contains(a.room().Unrated, why), true)
-		equal(t, strings.Contains(last[proto.Chat](a).Text, why), true)
+		a.hears(why)
 		for _, save := range take[SaveGame](w) {
 			equal(t, save.Game.Rated, false)
 		}
@@ -274,8 +286,8 @@ func TestAPauseEnds(t *testing.T) {
 	equal(t, last[proto.Pause](bots[0]).Paused, false)
 
 	alone := w.person("alone", private).send(proto.Start, proto.Ack, proto.Pause{Paused: true})
-	w.pass(room.LongestGame + time.Second)
-	alone.hears("It had lasted an hour", string(proto.Stop))
+	w.pass(match.MaxPause + time.Second)
+	alone.hears("paused for too long", string(proto.Stop))
 
 	b, _ := w.person("b"), w.person("c")
 	equal(t, last[proto.Pause](b.send(proto.Start, proto.Pause{Paused: true})).Paused, false)

@@ -91,7 +91,7 @@ func (w *world) checkEffect(effect Effect) {
 				winners++
 			}
 		}
-		w.must(winners <= 1, "at most one winner")
+		w.must(winners <= 1 || e.Game.Replay.Team != 0, "at most one winner")
 	case Log:
 		w.must(!codePattern.MatchString(e.Detail), "the log holds no code")
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -26,6 +27,7 @@ type world struct {
 	tester
 	*Lobby
 	clock     time.Duration
+	lasted    time.Duration          // see client.end
 	clients   []*client              // the client of link -1 first
 	effects   []Effect               // other than Send and Close
 	rings     map[record.GameID]bool // hold ports or routes
@@ -189,8 +191,16 @@ func (c *client) hangUp() {
 	c.w.collect()
 }
 
-// end reports a game and comes back.
-func (c *client) end(report proto.Report) { c.send(proto.Ack, report, proto.Return{Port: 6000}) }
+// end reports a game and comes back. To a referee, each player who ends has lasted
+// a millisecond longer than the one before.
+func (c *client) end(report proto.Report) {
+	c.send(proto.Ack)
+	if c.level >= 2 {
+		c.w.lasted += time.Millisecond
+		c.send(proto.Track{Chunk: replay.NewChunk(c.w.lasted, nil)})
+	}
+	c.send(report, proto.Return{Port: 6000})
+}
 
 func all[M proto.Message](c *client) (found []M) {
 	for _, message := range c.heard {

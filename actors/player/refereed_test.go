@@ -137,6 +137,7 @@ func TestALostLobbyIsDialledAgainForAWhile(t *testing.T) {
 
 func TestTheRoomHearsOfAClearChangeInTheRoundTrip(t *testing.T) {
 	d := joined(player.Config{})
+	d.hear(d.lobby, proto.Room{Name: "den"})
 	d.step(player.TerminalRoundTrip(100 * time.Millisecond))
 	for _, lag := range []time.Duration{50, 60, 50, 50, 50, 50, 200} {
 		d.wait(lag * time.Millisecond)

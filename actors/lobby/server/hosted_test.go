@@ -2,6 +2,7 @@ package server
 
 import (
 	"errors"
+	"io"
 	"net"
 	"testing"
 	"testing/synctest"
@@ -32,7 +33,11 @@ func TestAHostedPlayerReachesOnlyTheLobbyAndItsRing(t *testing.T) {
 
 	a.send(proto.Start)
 	starboard := next[proto.Neighbours](a.line).Starboard
-	a.call(starboard, b)
+	host := newLine(t, must(a.network.Dial(t.Context(), starboard.String())), proto.FromPeer)
+	host.send(proto.Hello{Name: "anybody"})
+	if got := next[proto.Greeting](host).Name; got != "b" {
+		t.Errorf("the host greets as %q", got)
+	}
 	forbidden()
 
 	b.send(proto.Report{}, proto.Join{Intent: proto.Browse})
@@ -93,18 +98,16 @@ func TestAKickCutsTheRingLinks(t *testing.T) {
 		s := start(t, Config{})
 		boss, troll := hosted(t, s, lobby.Visitor{Admin: true}, "boss").welcomed(), hosted(t, s, lobby.Visitor{Tunnel: true}, "troll").welcomed()
 		boss.send(proto.Start)
-		toBoss, toTroll := next[proto.Neighbours](troll.line).Starboard.String(), next[proto.Neighbours](boss.line).Starboard.String()
-		must(troll.network.Dial(t.Context(), toBoss))
-		must(boss.network.Dial(t.Context(), toTroll))
+		toBoss := next[proto.Neighbours](troll.line).Starboard.String()
+		troll.send(proto.Ack)
+		links := []net.Conn{must(troll.network.Dial(t.Context(), toBoss)), must(troll.listener.Accept())}
 		boss.send(proto.Kick{Name: "troll"})
 		troll.isRefused("kicked")
-		for _, p := range []scripted{boss, troll} {
-			newLine(t, must(p.listener.Accept()), proto.FromPeer).ends()
+		for _, link := range links {
+			_, _ = io.Copy(io.Discard, link) // The bubble fails if this blocks.
 		}
-		for address, p := range map[string]scripted{toBoss: troll, toTroll: boss} {
-			if _, err := p.network.Dial(t.Context(), address); !errors.Is(err, relay.ErrForbidden) {
-				t.Errorf("dialling %s again: %v", address, err)
-			}
+		if _, err := troll.network.Dial(t.Context(), toBoss); !errors.Is(err, relay.ErrForbidden) {
+			t.Errorf("dialling again: %v", err)
 		}
 	})
 }
