@@ -1,9 +1,9 @@
 package draw
 
 import (
-	"cmp"
 	"image"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/lolgrid/lolgrid/app/theme"
@@ -107,7 +107,7 @@ func (f *Frame) well(s station, a *Arena) {
 		picture.put(piece.Cells(), piece.Kind)
 		falling.put(piece.Cells(), piece.Kind)
 		if free-game.Incoming() <= dangerRows {
-			border, title = theme.Alarm, Span{cmp.Or(title.Text, "DANGER"), theme.Alarm}
+			border, title = theme.Alarm, Span{strings.TrimSpace(title.Text + " DANGER"), theme.Alarm}
 		}
 	}
 	inside := f.Box(s.well, border, title.Text, title.Style)

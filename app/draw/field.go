@@ -18,8 +18,7 @@ func (f *Frame) rivals(l layout, a *Arena) {
 	if l.right.Empty() {
 		return
 	}
-	half := (len(a.Rivals) + 1) / 2
-	g := newGrid(l.right, half)
+	g, half := l.grid, (len(a.Rivals)+1)/2
 	if g.across == 0 {
 		others := make([]Rival, 0, len(a.Rivals))
 		for at := range a.Rivals {

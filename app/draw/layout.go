@@ -1,8 +1,6 @@
 package draw
 
 import (
-	"slices"
-
 	"github.com/lolgrid/lolgrid/engine"
 )
 
@@ -96,6 +94,7 @@ func (s Scale) queueStep() int {
 type layout struct {
 	own, opponent station // the second only in a duel
 	left, right   Rect    // for the rivals of a larger game
+	grid          grid    // of each side
 	feed          Rect
 }
 
@@ -139,34 +138,38 @@ func arrangeDuel(area Rect) (layout, bool) {
 }
 
 // arrangeRing takes the largest board that leaves room for its neighbours, and narrows
-// its panels if that lets the whole field show.
-func arrangeRing(area Rect, rivals int) (layout, bool) {
+// its panels if that lets the whole field show, or show larger.
+func arrangeRing(area Rect, rivals int) (best layout, ok bool) {
 	neighbour, _ := Half.Well()
 	for _, sizes := range ringStations {
-		var layouts []layout
 		for _, z := range sizes {
-			if z.fits(area, 2*neighbour) {
-				layouts = append(layouts, ringLayout(area, z))
+			if !z.fits(area, 2*neighbour) {
+				continue
+			}
+			l := ringLayout(area, z, rivals)
+			if !ok || l.grid.across > 0 && (best.grid.across == 0 || l.grid.scale > best.grid.scale) {
+				best, ok = l, true
 			}
 		}
-		if len(layouts) > 0 {
-			whole := slices.IndexFunc(layouts, func(l layout) bool { return newGrid(l.right, (rivals+1)/2).across > 0 })
-			return layouts[max(whole, 0)], true
+		if ok {
+			break
 		}
 	}
-	return layout{}, false
+	return best, ok
 }
 
-func ringLayout(area Rect, z stationSize) layout {
+func ringLayout(area Rect, z stationSize, rivals int) layout {
 	width, height := z.size()
 	place := Centred(area, width, height+feedRows)
 	side := (area.Dx() - width) / 2
-	return layout{
+	l := layout{
 		own:   z.at(place.Min.X, place.Min.Y),
 		left:  At(place.Min.X-side, area.Min.Y, side, area.Dy()),
 		right: At(place.Max.X, area.Min.Y, side, area.Dy()),
 		feed:  At(place.Min.X, place.Min.Y+height, width, place.Dy()-height),
 	}
+	l.grid = newGrid(l.right, (rivals+1)/2)
+	return l
 }
 
 // grid is rows and columns of boards. It has no columns if they do not all fit.

@@ -39,7 +39,7 @@ var (
 )
 
 // teamCells lend their colours to the teams. Red and yellow are left for danger and for the player.
-var teamCells = [...]engine.Cell{engine.I, engine.L, engine.S, engine.T, engine.J}
+var teamCells = [...]engine.Cell{engine.I, engine.S, engine.T, engine.J, engine.L}
 
 // Team is the style of a team's names. Team 0 is none.
 func Team(team int) canvas.Style {

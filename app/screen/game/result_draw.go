@@ -62,34 +62,39 @@ func (s *Result) drawLive(env *ui.Env, f *draw.Frame) {
 	f.Feed(area, s.game.view.Feed())
 }
 
-// drawEnd gives the podium the rows that the words leave, and a winner's letters what is left then.
+// drawEnd gives the podium the rows that the words leave, and a winner's letters what is
+// left then. A game without places, as on a 2011 lobby, shows the player's board instead.
 func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
-	lobby, body := s.game.session.Lobby, f.Body()
+	lobby, field, body := s.game.session.Lobby, s.game.field, f.Body()
 	title, text := s.game.verdict()
-	standings := arena.Standings(lobby, s.game.field)
-	podium := 0
-	if len(standings) > 1 && standings[0].Place > 0 {
-		podium = draw.PodiumHeight(len(standings))
-	}
 	above := []draw.Span{title, {Text: text, Style: theme.Plain}, {Text: arena.Score(lobby), Style: theme.Bright}}
 	below := []draw.Span{{Text: s.figures(env), Style: theme.Plain}, {Text: proto.Clean(s.unrated), Style: theme.Quiet}}
+	standings := arena.Standings(lobby, field)
+	placed := len(standings) > 1 && standings[0].Place > 0
+	_, middle := draw.Half.Well()
+	if placed {
+		middle = draw.PodiumHeight(len(standings))
+	}
 
 	area := draw.Centred(body, textWidth, body.Dy())
 	words := f.ProseHeight(area.Dx(), above...) + f.ProseHeight(area.Dx(), below...) + 2
 	letters := 0
 	if !s.wonAt.IsZero() {
-		letters = min(max(body.Dy()-words-min(podium, minPodiumRows), 0), max(body.Dy()/8, 3)+1)
+		letters = min(max(body.Dy()-words-min(middle, minPodiumRows), 0), max(body.Dy()/8, 3)+1)
 	}
-	podium = min(podium, max(body.Dy()-words-letters, 0))
-	area = draw.Centred(area, area.Dx(), letters+words+podium)
+	middle = min(middle, max(body.Dy()-words-letters, 0))
+	area = draw.Centred(area, area.Dx(), letters+words+middle)
 
 	f.Winner(draw.At(body.Min.X, area.Min.Y, body.Dx(), letters-1))
 	area.Min.Y += letters
 	area.Min.Y = f.Prose(area, above...) + 1
-	if podium > 0 {
-		f.Podium(draw.At(area.Min.X, area.Min.Y, area.Dx(), podium), standings)
-		area.Min.Y += podium + 1
+	switch between := draw.At(area.Min.X, area.Min.Y, area.Dx(), middle); {
+	case placed:
+		f.Podium(between, standings)
+	case field != nil:
+		f.Gallery(draw.NewGallery(between, 1), 0, func(int) draw.Rival { return s.game.view.Rival(f, field.Own) })
 	}
+	area.Min.Y += middle + 1
 	f.Prose(area, below...)
 }
 

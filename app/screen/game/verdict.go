@@ -58,6 +58,8 @@ func (s *Screen) loss(lasted string) (title draw.Span, text string) {
 	}
 	seat, _ := lobby.Seat(lobby.Name)
 	switch place := cmp.Or(own.Place, seat.Place); {
+	case place > 0 && own.Team > 0:
+		text += "\nYour team came " + ui.Ordinal(place)
 	case place > 0:
 		text += "\n" + ui.Ordinal(place) + " place of " + strconv.Itoa(len(s.field.Players))
 	case own.Team > 0 && lobby.Room.Playing:
