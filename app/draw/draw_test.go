@@ -86,11 +86,11 @@ func TestARivalShowsItsQueueMeterAndDanger(t *testing.T) {
 	game := gameAfter(0)
 	f := newFrame(22, 22)
 	f.Rival(0, 0, draw.Full, &draw.Rival{Name: "rex", Game: game})
-	var queue string
+	var queue []byte
 	for _, kind := range game.Next() {
-		queue += string(" ISZJLTO"[kind])
+		queue = append(queue, " ISZJLTO"[kind])
 	}
-	see(t, f, queue)
+	see(t, f, string(queue))
 	if screen := text(f); strings.Count(screen, "██") != 4 || strings.Contains(screen, "!") {
 		t.Errorf("want one falling piece and no danger in\n%s", screen)
 	}

@@ -100,14 +100,14 @@ func (f *Frame) neighbour(area Rect, a *Arena, at int, role Span, side []Rival, 
 	if lines > list.Dy() {
 		list = At(area.Min.X+1, well.Max.Y, area.Dx(), list.Dy()+1)
 	}
-	f.Roster(list, side)
+	f.roster(list, side)
 }
 
 var gauge = []rune("▁▂▃▄▅▆▇█")
 
-// Roster gives each player a short line: the height of their stack, and their name.
+// roster gives each player a short line: the height of their stack, and their name.
 // It takes as many columns as it needs.
-func (f *Frame) Roster(area Rect, rivals []Rival) {
+func (f *Frame) roster(area Rect, rivals []Rival) {
 	if area.Empty() || len(rivals) == 0 {
 		return
 	}

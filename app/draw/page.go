@@ -115,17 +115,8 @@ func (f *Frame) wrap(text string, width int) string {
 	return f.Cache.get(with(cacheKey("prose", width), text), func() string { return lipgloss.Wrap(text, max(width, 1), "") })
 }
 
-// NoticeStyle is that of a banner from the program or the lobby, and never from a player.
+// NoticeStyle is that of a notice from the program or the lobby, and never from a player.
 var NoticeStyle = canvas.Style{FG: theme.Gold, Attr: canvas.Reverse | canvas.Bold}
-
-// Banner shows a notice across the top or the bottom of the window, on at most so many rows.
-func (f *Frame) Banner(edge lipgloss.Position, rows int, notice Span) {
-	window := f.Window()
-	block := f.Cache.get(with(cacheKey("banner", window.Dx(), rows), notice), func() string {
-		return Gloss(notice.Style).Width(window.Dx()).Padding(0, 1).Align(lipgloss.Center).MaxHeight(rows).Render(notice.Text)
-	})
-	f.Styled(0, int(edge)*(window.Dy()-lipgloss.Height(block)), block)
-}
 
 // Buttons draws a row of tabs or buttons, scrolled as far as it takes to show the
 // chosen one, which is negative for none. It returns where the row ends.
