@@ -34,7 +34,7 @@ func (f *Frame) rivals(l layout, a *Arena) {
 	}
 	width, height := g.scale.Well()
 	gap := min((l.right.Dx()-g.across*width)/g.across, 2)
-	top := Centred(l.right, 0, g.down*height).Min.Y
+	top := min(l.own.well.Min.Y, l.right.Max.Y-g.down*height)
 	if g.down*height <= l.own.well.Dy() {
 		top = Centred(l.own.well, 0, g.down*height).Min.Y
 	}

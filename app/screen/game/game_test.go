@@ -63,7 +63,7 @@ func TestALossNamesWhoDidItAndOneKeyShowsTheReplay(t *testing.T) {
 			x.Pass(time.Second)
 		}
 		x.Pass(time.Second)
-		x.See("2nd place of 2", "1 bot:rex", "▸  2 mia")
+		x.See("Knocked out by bot:rex", "2nd place of 2", "1 bot:rex", "▸  2 mia")
 		x.Press("r")
 		x.See("seek")
 		x.Press(apptest.Escape)
