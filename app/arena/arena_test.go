@@ -123,3 +123,11 @@ func TestCallouts(t *testing.T) {
 	wantTexts(t, arena.Callouts(engine.Drop{Cleared: 4, Sent: 3, Cancelled: 1}, true), "QUAD!", "1 blocked", "3 sent ▸")
 	wantTexts(t, arena.Callouts(engine.Drop{Cleared: 4, Sent: 4}, false), "QUAD!")
 }
+
+func TestABoardThatNeverCameIsUnseen(t *testing.T) {
+	var view arena.FieldView
+	view.Observe(time.Time{}, newField("mia", "old"))
+	if !view.Rival(new(draw.Frame), 1).Unseen {
+		t.Error("an unknown board passes for an empty one")
+	}
+}

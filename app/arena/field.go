@@ -34,6 +34,7 @@ type FieldView struct {
 // seatView is what was last seen of one player, and when it happened.
 type seatView struct {
 	name     string
+	seen     bool            // a board has come, of a player who sends no track
 	figures  figures.Figures // as of the last drop
 	callouts callouts
 
@@ -89,6 +90,7 @@ func (v *FieldView) start(field *player.Field) {
 func (v *FieldView) observeSeat(now time.Time, seat int) {
 	c, s := v.field.Players[seat], &v.seats[seat]
 	if c.Game() == nil {
+		s.seen = s.seen || c.Board() != engine.Board{}
 		return
 	}
 	stats := c.Game().Stats()
@@ -159,8 +161,7 @@ func (v *FieldView) Rival(f *draw.Frame, seat int) draw.Rival {
 	c, s := v.field.Players[seat], &v.seats[seat]
 	r := draw.Rival{Name: s.name, Game: c.Game(), Team: c.Team, Own: seat == v.field.Own, Out: c.Out && !c.Won}
 	if r.Game == nil {
-		r.Board = c.Board()
-		r.Unseen = r.Board == engine.Board{}
+		r.Board, r.Unseen = c.Board(), !s.seen
 	}
 	switch {
 	case c.Won:

@@ -60,7 +60,11 @@ func (f *Frame) Logo(x, y int, scale Scale) { f.word(x, y, logo, scale) }
 
 // Winner writes WINNER in blocks across an area, as large as fits, and in its last rows.
 func (f *Frame) Winner(area Rect) {
-	for scale := Double; scale >= Half; scale-- {
+	smallest := Half
+	if f.Look.ASCII { // which has no half blocks to make letters of
+		smallest = Full
+	}
+	for scale := Double; scale >= smallest; scale-- {
 		if width, height := scale.Size(winnerAcross, logoDown); width <= area.Dx() && height <= area.Dy() {
 			f.word(Centred(area, width, height).Min.X, area.Max.Y-height, winner, scale)
 			return

@@ -88,13 +88,13 @@ func (s Standing) row() Row {
 
 // steps puts the first in the middle, the second on the left and the third on the right.
 func (f *Frame) steps(area Rect, standings []Standing) {
-	placed := min(len(standings), 3)
+	placed := 0
+	for placed < min(len(standings), 3) && standings[placed].Place > 0 {
+		placed++
+	}
 	width := min(stepWidth, area.Dx()/3)
 	left := area.Min.X + (area.Dx()-placed*width)/2
 	for at, s := range standings[:placed] {
-		if s.Place == 0 {
-			return
-		}
 		rank := min(s.Place, 3) - 1
 		height := area.Dy() - 1 - rank
 		block := At(left+min([...]int{1, 0, 2}[at], placed-1)*width, area.Max.Y-height, width-1, height)
