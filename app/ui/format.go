@@ -33,6 +33,8 @@ func Headline(r engine.Result) string {
 	case !r.Mode.Valid(): // listed by a later release
 	case r.Mode.Info().Headline == engine.FigureTime && r.Finished:
 		return Stopwatch(r.Length)
+	case r.Mode.Rules().Cheese:
+		return strconv.Itoa(r.Stats.Dug) + " dug"
 	case r.Mode.Info().Headline == engine.FigureScore:
 		return strconv.Itoa(r.Stats.Score)
 	}

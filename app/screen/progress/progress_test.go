@@ -20,8 +20,9 @@ func (improver) Progress(_ context.Context, mode engine.Mode) (games []profile.P
 	if mode != engine.Sprint {
 		return nil, nil
 	}
-	for day, seconds := range []time.Duration{90, 80, 85, 70, 75, 60, 65, 50, 55, 40, 50, 45} {
-		games = append(games, profile.ProgressPoint{Played: time.Now().AddDate(0, 0, day-12), Length: seconds * time.Second, Pieces: 100})
+	for day, seconds := range []int{90, 80, 85, 70, 75, 60, 65, 50, 55, 40, 50, 45} {
+		length := time.Duration(seconds) * time.Second
+		games = append(games, profile.ProgressPoint{Played: time.Now().AddDate(0, 0, day-12), Length: length, Pieces: 100})
 	}
 	return games, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/draw"
+	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine"
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	lastSeconds = 10 * time.Second // of a time limit, which are shown in red
+	endWarning  = 10 * time.Second // the time left turns red from here on
 	splitsWidth = 15
 )
 
@@ -69,7 +70,7 @@ func (s *Screen) attempt(env *ui.Env) draw.Span {
 	case env.IsGuest():
 		return draw.Span{Text: "guests do not rank", Style: theme.Plain}
 	case s.session.Unranked != "":
-		return draw.Span{Text: "repeat: no rank", Style: theme.Plain}
+		return draw.Span{Text: "a retry: not ranked", Style: theme.Plain}
 	}
 	return draw.Span{Text: "this attempt ranks", Style: theme.Bright}
 }
@@ -86,7 +87,7 @@ func (s *Screen) status(env *ui.Env) draw.Span {
 		return draw.Span{Text: s.hint.advice(env, game), Style: theme.Success}
 	case rules.TimeLimit > 0:
 		left := draw.Span{Text: ui.Clock(rules.TimeLimit-game.Now().Truncate(time.Second)) + " left", Style: theme.Strong}
-		if rules.TimeLimit-game.Now() <= lastSeconds {
+		if rules.TimeLimit-game.Now() <= endWarning {
 			left.Style = theme.Alarm
 		}
 		return left
@@ -95,7 +96,7 @@ func (s *Screen) status(env *ui.Env) draw.Span {
 	case hasLead && rules.Goal > 0:
 		return draw.Span{Text: fmt.Sprintf("%.2f s behind your best", -lead.Seconds()), Style: theme.Alarm}
 	case rules.Finesse && !env.KeyReleases:
-		walls := keyName(env, engine.WallLeft) + " and " + keyName(env, engine.WallRight)
+		walls := ui.FirstKeys(env.Settings.Keys, " and ", profile.WallLeft, profile.WallRight)
 		return draw.Span{Text: "use " + walls + " to reach the walls", Style: theme.Quiet}
 	case game.Mode() == engine.Daily && env.Host != nil:
 		return s.attempt(env)

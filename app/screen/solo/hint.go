@@ -63,12 +63,15 @@ func shortestKeys(env *ui.Env, piece engine.Piece) (names []string) {
 // keyName is the key that does an action. Holding a direction counts as one key
 // only where the terminal reports releases, so elsewhere a wall has its own key.
 func keyName(env *ui.Env, action engine.Action) string {
-	switch {
-	case env.KeyReleases && action == engine.WallLeft:
-		return "hold " + keyName(env, engine.Left)
-	case env.KeyReleases && action == engine.WallRight:
-		return "hold " + keyName(env, engine.Right)
-	}
 	at := slices.IndexFunc(profile.Controls, func(c profile.Control) bool { return ui.ControlInfo[c].Action == action })
-	return ui.FirstKeys(env.Settings.Keys, "", profile.Controls[at])
+	name := ui.FirstKeys(env.Settings.Keys, "", profile.Controls[at])
+	switch {
+	case action != engine.WallLeft && action != engine.WallRight:
+		return name
+	case !env.KeyReleases:
+		return "wall (" + name + ")"
+	case action == engine.WallLeft:
+		return "hold " + keyName(env, engine.Left)
+	}
+	return "hold " + keyName(env, engine.Right)
 }

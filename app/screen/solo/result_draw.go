@@ -103,6 +103,8 @@ func (s *Result) standing(env *ui.Env) draw.Span {
 		return draw.Span{Text: proto.Clean(entry.Unranked)}
 	case entry.Rank > 0:
 		return draw.Span{Text: ui.Ordinal(entry.Rank) + " on this host's leaderboard", Style: theme.Success}
+	case !entry.Ranked() && entry.Mode.Info().Headline == engine.FigureTime:
+		return quiet("Only a finished game sets a time.")
 	case onHost && !entry.Mode.Info().Leaderboard:
 		return quiet("This mode has no leaderboard.")
 	case onHost && env.IsGuest():

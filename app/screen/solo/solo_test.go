@@ -137,7 +137,7 @@ func TestFinesseReturnsAPieceAndShowsTheShortestKeys(t *testing.T) {
 		x := start(t, app.Config{}, engine.Finesse)
 		x.See("use , and . to reach the walls")
 		x.Press(apptest.Left, apptest.Left, apptest.Left, apptest.Left, " ")
-		x.See("3 keys too many", "shortest:  ,   space")
+		x.See("3 keys too many", "shortest:  wall (,)   space")
 		x.ReportReleases()
 		x.See("shortest:  hold ←   space")
 		x.Golden("finesse")
@@ -181,7 +181,7 @@ func TestOnlyTheFirstDailyAttemptRanks(t *testing.T) {
 		x.PlayWell()
 		x.See("1st on this host's leaderboard")
 		x.Press("r")
-		x.See("repeat: no rank")
+		x.See("a retry: not ranked")
 		x.Pass(player.Countdown)
 		x.PlayWell()
 		x.See("does not rank", "first")
@@ -202,6 +202,17 @@ func TestAResultSaysWhyItDoesNotRank(t *testing.T) {
 		x.PlayWell()
 		x.See("DUN!", "paused")
 		x.Golden("unranked")
+	})
+}
+
+func TestAnUnfinishedCheeseCountsOnlyWhatWasDug(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x := start(t, member(t), engine.Cheese100)
+		x.PlayUntil(func(game *engine.Game) bool { return game.Stats().Lines > game.Stats().Dug })
+		x.TopOut()
+		game := x.Game()
+		x.Resize(60, 15)
+		x.See(fmt.Sprint(game.Stats().Dug, " dug"), "Only a finished game sets a time.")
 	})
 }
 
