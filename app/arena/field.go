@@ -213,7 +213,7 @@ func (v *FieldView) Follow(f *draw.Frame, area draw.Rect, seat int) {
 func (v *FieldView) figures(seat int) []draw.Figure {
 	of := v.seats[seat].figures
 	return []draw.Figure{
-		rate("pps", of.PPS, 2), rate("apm", of.APM, 0), rate("vs", of.VS, 0),
+		rate("pps", of.PPS, 1), rate("apm", of.APM, 0), rate("vs", of.VS, 0),
 		{Label: "sent", Value: strconv.Itoa(of.Sent)},
 	}
 }
