@@ -19,6 +19,7 @@ type Standing struct {
 	Place        int // 0 if it is not known
 	Team         int
 	Own          bool
+	Chosen       bool // the table shows this row, in place of the own
 	KOs          int
 	Sent, APM    int // negative if they are not known
 	Rating       int // 0 for none
@@ -38,7 +39,7 @@ const (
 func PodiumHeight(players int) int { return stepsRows + 1 + players }
 
 // Podium draws a table of standings, which are sorted by place, and above it the first
-// three on their steps if there is room. The player's own row is always in view.
+// three on their steps if there is room. The table scrolls to the player's own row.
 func (f *Frame) Podium(area Rect, standings []Standing) {
 	if area.Dy() >= stepsRows+min(len(standings)+1, fewestRows) {
 		f.steps(At(area.Min.X, area.Min.Y, area.Dx(), stepsRows-1), standings)
@@ -54,11 +55,15 @@ func (f *Frame) Podium(area Rect, standings []Standing) {
 	if spare := area.Dx() - width; spare < 0 {
 		columns[1].Width = max(columns[1].Width+spare, 8)
 	}
+	cursor := slices.IndexFunc(standings, func(s Standing) bool { return s.Chosen })
+	if cursor < 0 {
+		cursor = slices.IndexFunc(standings, func(s Standing) bool { return s.Own })
+	}
 	area = Centred(area, width, area.Dy())
 	f.Clear(area) // of confetti
 	f.Table(area, Table{
 		Columns: columns, Rows: len(standings),
-		Cursor: slices.IndexFunc(standings, func(s Standing) bool { return s.Own }),
+		Cursor: cursor,
 		Row:    func(at int) Row { return standings[at].row() },
 	})
 }

@@ -64,6 +64,10 @@ func TestALossNamesWhoDidItAndOneKeyShowsTheReplay(t *testing.T) {
 		}
 		x.Pass(time.Second)
 		x.See("Knocked out by bot:rex", "2nd place of 2", "1 bot:rex", "▸  2 mia")
+		x.Press(apptest.Up, apptest.Up)
+		x.See("▸  1 bot:rex")
+		x.Press(apptest.Down)
+		x.See("▸  2 mia")
 		x.Press("r")
 		x.See("seek")
 		x.Press(apptest.Escape)

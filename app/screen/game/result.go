@@ -9,6 +9,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/arena"
+	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/screen/review"
 	"github.com/lolgrid/lolgrid/app/screen/viewer"
@@ -25,17 +26,20 @@ var (
 	keyRematch    = ui.Described(ui.KeyEnter, "rematch")
 	keyRoom       = ui.Bind("tab", "room", "tab")
 	keyReplay     = ui.Bind("r", "replay", "r")
+	keyUp         = ui.Bind("", "", "up")
+	keyDown       = ui.Bind("", "", "down")
 	keyMenu       = ui.Described(ui.KeyBack, "menu")
 )
 
 // Result says how a game ended for the player. It shows the rest of the game live, and then the podium.
 type Result struct {
-	game    *Screen
-	guard   arena.Guard
-	unrated string    // why, if the lobby says so
-	wonAt   time.Time // zero unless the player has won
-	endedAt time.Time // zero while others play on
-	stays   bool      // the room does not come back by itself
+	game     *Screen
+	guard    arena.Guard
+	unrated  string    // why, if the lobby says so
+	wonAt    time.Time // zero unless the player has won
+	endedAt  time.Time // zero while others play on
+	scrolled int       // rows of the table, down from the player's own
+	stays    bool      // the room does not come back by itself
 }
 
 // NewResult makes the result of a game that has just ended for the player.
@@ -94,6 +98,10 @@ func (s *Result) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
 	game, controls := s.game, &s.game.play.Controls
 	switch {
 	case s.guard.Blocks(env.Now, controls, msg):
+	case key.Matches(msg, keyUp):
+		s.scroll(-1)
+	case key.Matches(msg, keyDown):
+		s.scroll(1)
 	case key.Matches(msg, keyMenu):
 		return dialog.Leave(game.session)
 	case key.Matches(msg, keyReplay):
@@ -110,13 +118,30 @@ func (s *Result) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
 	return controls.Press(msg)
 }
 
+func (s *Result) scroll(rows int) {
+	s.scrolled += rows
+	_, s.scrolled = s.standings()
+}
+
+// standings marks the row that the player has scrolled to, and returns how far from their own it is.
+func (s *Result) standings() (standings []draw.Standing, scrolled int) {
+	standings = arena.Standings(s.game.session.Lobby, s.game.field)
+	own := slices.IndexFunc(standings, func(s draw.Standing) bool { return s.Own })
+	if own < 0 {
+		return standings, 0
+	}
+	chosen := min(max(own+s.scrolled, 0), len(standings)-1)
+	standings[chosen].Chosen = true
+	return standings, chosen - own
+}
+
 // Keys implements ui.Screen.
 func (s *Result) Keys(*ui.Env) []key.Binding {
 	actions := s.game.play.Controls.Actions
 	if s.game.session.WithPeople() {
-		return []key.Binding{actions, keyBackToRoom, keyReplay, review.Key, keyLeave, ui.KeyHelp}
+		return []key.Binding{actions, keyUp, keyDown, keyBackToRoom, keyReplay, review.Key, keyLeave, ui.KeyHelp}
 	}
-	return []key.Binding{actions, keyRematch, keyReplay, review.Key, keyRoom, keyMenu, ui.KeyHelp}
+	return []key.Binding{actions, keyUp, keyDown, keyRematch, keyReplay, review.Key, keyRoom, keyMenu, ui.KeyHelp}
 }
 
 // KeyGuard is [arena.KeyGuard].

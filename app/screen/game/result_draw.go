@@ -69,7 +69,7 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 	title, text := s.game.verdict()
 	above := []draw.Span{title, {Text: text, Style: theme.Plain}, {Text: arena.Score(lobby), Style: theme.Bright}}
 	below := []draw.Span{{Text: s.figures(env), Style: theme.Plain}, {Text: proto.Clean(s.unrated), Style: theme.Quiet}}
-	standings := arena.Standings(lobby, field)
+	standings, _ := s.standings()
 	placed := len(standings) > 1 && standings[0].Place > 0
 	_, middle := draw.Half.Well()
 	if placed {
