@@ -1,6 +1,7 @@
 package review_test
 
 import (
+	"runtime"
 	"testing"
 	"time"
 
@@ -66,7 +67,11 @@ func TestAReviewWaitsItsTurnAndLeavingCancelsIt(t *testing.T) {
 		leaver := review(t, apptest.RingReplay(), budget)
 		leaver.See("Waiting for the coach")
 		leaver.Golden("waiting")
+		waiting := runtime.NumGoroutine()
 		leaver.Press(apptest.Escape)
+		if left := runtime.NumGoroutine(); left >= waiting {
+			t.Errorf("%d goroutines are left of %d, so the review still waits", left, waiting)
+		}
 		leaver.See("seek")
 		stayer := review(t, apptest.RingReplay(), budget)
 
