@@ -75,7 +75,7 @@ var grammars = [...]grammar{
 		},
 	},
 	FromLobby: {
-		phrases:  []Message{Pong, NotIntroduced, NameTaken, StartSoon, NotUnderstood, GiveUp, Stop},
+		phrases:  []Message{Pong, NotIntroduced, NameTaken, StartSoon, NotUnderstood, GiveUp, Stop, AreYouThere},
 		verbatim: []rule{oneLine(chatForm, readChat), oneLine(refusalForm, readRefusal)},
 		rules: []rule{
 			{rosterForm, (*Reader).roster},

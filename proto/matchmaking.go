@@ -17,6 +17,9 @@ func LobbyTimeout(roomless bool) time.Duration {
 	return 6 * time.Second
 }
 
+// AreYouThere asks a client of level 2 for a Ping at once, because its account has connected again.
+const AreYouThere Phrase = "U THERE?"
+
 // How players find each other, from level 2.
 type (
 	// Online counts the people on a host. A client that is in no room gets it when it changes.

@@ -40,6 +40,7 @@ func (p *botPool) add(m *member, request proto.AddBots) error {
 		// The bot has its seat at once, so that it counts and is waited for while it starts.
 		added := p.members.add()
 		added.HostBot, added.Kind, added.Level, added.owner = true, proto.Bot, int(proto.CurrentLevel), m.owner
+		added.BotLevel = request.Level
 		p.members.setName(added, p.unusedName(m.room.Seats()))
 		p.rooms.enter(added, m.room, false)
 		p.emit(RunBot{added.ID, added.Name, level})

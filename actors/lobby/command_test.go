@@ -133,9 +133,8 @@ func TestLevel2RequestsNeedNoChat(t *testing.T) {
 
 func TestNobodyIsKickedOutOfMainOrPlayOnline(t *testing.T) {
 	w := newWorld(t)
-	host := w.person("host", play("trap"))
-	matched := w.person("matched", quickMatch).say("/watch").say("/play")
-	host.say("/kick matched").hears("came by Play online")
+	first, matched := w.person("first", quickMatch), w.person("matched", quickMatch)
+	first.say("/kick matched")
 	squatter, b := w.person("squatter"), w.classic("b")
 	squatter.say("/kick b").hears("only an admin can kick here")
 	equal(t, matched.closed || b.closed, false)

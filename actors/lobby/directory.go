@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -17,13 +18,27 @@ const (
 	firstOverflow  = 2
 )
 
+// The rooms that run themselves are numbered. No player can open a room with a colon in its name.
+const (
+	onlinePrefix = "online:"
+	duelPrefix   = "duel:"
+)
+
 // openRoom is a room, with what only the lobby knows of it.
 type openRoom struct {
 	*room.Room
 	name      string
-	summary   room.Summary // as of its last step
-	opener    *member      // who may have left; nil for a common room
-	startedBy netip.Prefix // the running or last game
+	kind      proto.RoomKind
+	summary   room.Summary        // as of its last step
+	opener    *member             // who may have left; nil for a common room
+	duelists  [2]record.AccountID // who may sit in a RankedRoom
+	startedBy netip.Prefix        // the running or last game
+}
+
+// invites reports whether a person who came by Play online could soon play here.
+func (r *openRoom) invites() bool {
+	s := r.summary
+	return (r.kind == proto.OnlineRoom || isCommon(r.name)) && s.People > 0 && !s.Stalled && r.HasSeatFor(proto.Person)
 }
 
 // directory knows every open room, and finds one without searching them all.
@@ -34,13 +49,14 @@ type directory struct {
 
 	all      ordered.Set[*openRoom]
 	public   ordered.Set[*openRoom]
-	inviting ordered.Set[*openRoom] // public, with a person who waits for company
+	inviting ordered.Set[*openRoom] // where Play online may send a person
 	spare    ordered.Set[*openRoom] // overflows that have a free seat and are not stalled
 	changed  ordered.Set[*openRoom] // need a step
 
 	deadlines schedule
 
 	nextOverflow int // every overflow below this number is open
+	lastNumber   int // that newName gave out
 }
 
 func newDirectory(env *env) *directory {
@@ -52,15 +68,15 @@ func newDirectory(env *env) *directory {
 }
 
 // open makes a room. Its first step closes it again if nobody has joined.
-func (d *directory) open(name string, opener *member) *openRoom {
-	config := room.Config{
-		Name: name, Private: isCode(name), Common: isCommon(name), KeepsRatings: d.config.Records != nil,
-		MaxWatchers: d.config.Limits.Watchers, PublicHost: d.config.PublicHost,
-	}
+// The config needs only what is particular to the room.
+func (d *directory) open(config room.Config, opener *member) *openRoom {
+	name := config.Name
+	config.Private, config.Common, config.KeepsRatings = isCode(name), isCommon(name), d.config.Records != nil
+	config.MaxWatchers, config.PublicHost = d.config.Limits.Watchers, d.config.PublicHost
 	for i := 0; i < len(config.Seed); i += 8 {
 		binary.LittleEndian.PutUint64(config.Seed[i:], d.random.Uint64())
 	}
-	r := &openRoom{Room: room.New(config), name: name, opener: opener}
+	r := &openRoom{Room: room.New(config), name: name, kind: config.Kind, opener: opener}
 	if opener != nil {
 		opener.roomsOpened++
 		d.opened.add(opener.owner, 1)
@@ -97,7 +113,7 @@ func (d *directory) reindex(r *openRoom) {
 		d.close(r)
 		return
 	}
-	d.inviting.Include(r, s.Inviting && !isCode(r.name))
+	d.inviting.Include(r, r.invites())
 	d.spare.Include(r, overflowNumber(r.name) != 0 && s.Players < proto.MaxSeats && !s.Stalled)
 	d.deadlines.set(r, r.Deadline())
 }
@@ -113,8 +129,15 @@ func (d *directory) enter(m *member, r *openRoom, watch bool) {
 	if m.room != r {
 		d.leave(m)
 	}
-	m.room = r
+	m.room, m.Returning = r, m.inGame
 	d.edit(r).Join(d.now, m.Player, watch)
+}
+
+// update tells a member's room, if they have one, of new facts about them.
+func (d *directory) update(m *member) {
+	if m.room != nil {
+		d.edit(m.room).Update(m.Player)
+	}
 }
 
 func (d *directory) leave(m *member) {
@@ -122,6 +145,12 @@ func (d *directory) leave(m *member) {
 		m.room = nil
 		d.edit(r).Leave(d.now, m.ID)
 	}
+}
+
+// newName returns a name that no room has had.
+func (d *directory) newName(prefix string) string {
+	d.lastNumber++
+	return prefix + strconv.Itoa(d.lastNumber)
 }
 
 // unusedOverflow returns the name of the first overflow that is not open.

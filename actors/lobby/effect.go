@@ -62,6 +62,8 @@ type (
 		Game    record.Game
 		Players []room.PlayerID // whose accounts are in it
 	}
+	// LoadRating reads an account's rating, and is answered by RatingLoaded.
+	LoadRating struct{ Account record.AccountID }
 	// FindAccount looks up a name that an admin wants banned. It is answered by AccountFound.
 	FindAccount struct {
 		Admin room.PlayerID
@@ -106,6 +108,7 @@ func (Release) effect()     {}
 func (RunBot) effect()      {}
 func (StopBot) effect()     {}
 func (SaveGame) effect()    {}
+func (LoadRating) effect()  {}
 func (FindAccount) effect() {}
 func (SaveBan) effect()     {}
 func (LiftBan) effect()     {}
@@ -139,6 +142,12 @@ type (
 		Changes []record.RatingChange
 		Err     error
 	}
+	// RatingLoaded has an account's rating, or says why not.
+	RatingLoaded struct {
+		Request LoadRating
+		Rating  record.Rating
+		Err     error
+	}
 	// AccountFound has the account behind a name, or says why there is none.
 	AccountFound struct {
 		Request FindAccount
@@ -167,6 +176,7 @@ func (PortsOpened) result()  {}
 func (LinksChecked) result() {}
 func (BotEnded) result()     {}
 func (GameSaved) result()    {}
+func (RatingLoaded) result() {}
 func (AccountFound) result() {}
 func (BanSaved) result()     {}
 func (BanLifted) result()    {}

@@ -189,12 +189,12 @@ func TestAPlayerInAGameHoldsUpNoOtherRoom(t *testing.T) {
 
 func TestAStoppedGameHasNoLoser(t *testing.T) {
 	w := newWorld(t, withRecords)
-	a := w.account(1, "a", quickMatch).say("/bot 1 2")
+	a := w.account(1, "a").say("/bot 1 2")
 	bots := w.connectBots()
 	a.send(proto.Start, proto.Ack)
 	ackAll(bots...)
 	bots[0].end(proto.Report{By: "a"})
-	w.person("b", quickMatch)
+	w.person("b")
 	w.pass(room.YieldTimeout + time.Second)
 	a.hears("nobody lost it. b is waiting", string(proto.Stop)).end(proto.Report{})
 	bots[1].end(proto.Report{Won: true})
@@ -218,7 +218,7 @@ func TestALossToBotsIsKeptWhenTheyAreStopped(t *testing.T) {
 	a := w.account(1, "a", private).say("/bot 1 2")
 	w.connectBots()
 	a.send(proto.Start).end(proto.Report{})
-	a.hangUp()
+	a.send(proto.Leave)
 	game := take[SaveGame](w)[0].Game
 	equal(t, placings(game), "1 a 3 0 0 0 1ms")
 	equal(t, game.Private && !game.Rated, true)
@@ -261,7 +261,7 @@ func TestAnAccountHasOneSeat(t *testing.T) {
 	w.account(1, "a")
 	w.account(1, "a2").refused("already has a seat")
 	w.account(1, "a3", watch("")).say("/play").hears("already has a seat")
-	equal(t, w.account(1, "a4", quickMatch).room().Name, "main-2")
+	equal(t, w.account(1, "a4", quickMatch).room().Name, "online:1")
 }
 
 func TestAPausedGameHoldsUpNothing(t *testing.T) {

@@ -25,6 +25,7 @@ type handshake struct {
 	matchmaker *matchmaker
 	moderator  *moderator
 	online     *onlineCounter
+	comebacks  *comebacks
 
 	probes  *quota
 	probing map[room.PlayerID]netip.Prefix // a probe may outlast its player
@@ -41,7 +42,11 @@ func (h *handshake) understand(m *member, message proto.Message) bool {
 		return h.introduce(m, intro)
 	}
 	if message == proto.AskMore {
-		h.offer(m)
+		if m.Level == 0 {
+			m.Kind, m.Level = proto.Person, 1
+		}
+		h.comebacks.delay(m)
+		h.offer()
 		return true
 	}
 	if m.Level == 0 {
@@ -61,14 +66,18 @@ func (h *handshake) understand(m *member, message proto.Message) bool {
 	return true
 }
 
-func (h *handshake) offer(m *member) {
-	if m.Level == 0 {
-		m.Kind, m.Level = proto.Person, 1
+// offer answers each AskMore as soon as it is known whether its sender is coming back.
+func (h *handshake) offer() {
+	for _, m := range h.comebacks.settled() {
+		var name proto.Name
+		for _, old := range h.comebacks.heldFor(m) {
+			name = old.Name
+		}
+		if name != "" {
+			h.send(m, proto.Nickname(name))
+		}
+		h.send(m, proto.CurrentLevel)
 	}
-	if m.nickname != "" {
-		h.send(m, proto.Nickname(m.nickname))
-	}
-	h.send(m, proto.CurrentLevel)
 }
 
 // introduce reports false for a name that is not acceptable at all.
@@ -81,12 +90,17 @@ func (h *handshake) introduce(m *member, intro proto.Intro) bool {
 	m.Connected = true
 	if m.HostBot {
 		h.welcome(m)
-		h.rooms.edit(m.room).Update(m.Player)
+		h.rooms.update(m)
+		return true
+	}
+	h.comebacks.delayed.Remove(m)
+	if old := h.comebacks.claim(m, name); old != nil {
+		h.welcomeBack(old, m)
 		return true
 	}
 	// A nickname stays its owner's even if it could not be claimed today.
 	owned := m.Account != 0 && h.members.ownerOf(name) == m.Account
-	switch err := h.admissible(m); {
+	switch err := h.admissible(m, 1); {
 	case err != nil:
 		h.members.refuse(m, err.Error())
 	case h.members.taken(name, m.Account):
@@ -102,7 +116,8 @@ func (h *handshake) introduce(m *member, intro proto.Intro) bool {
 	return true
 }
 
-func (h *handshake) admissible(m *member) error {
+// admissible says why a member cannot come in and take so many more places, if so.
+func (h *handshake) admissible(m *member, places int) error {
 	switch {
 	case h.draining:
 		return errClosing
@@ -111,7 +126,7 @@ func (h *handshake) admissible(m *member) error {
 	case h.moderator.banned(m):
 		return errBanned
 	}
-	return h.members.checkCapacity(m.owner, 1)
+	return h.members.checkCapacity(m.owner, places)
 }
 
 func (h *handshake) enter(m *member) {
@@ -124,6 +139,9 @@ func (h *handshake) enter(m *member) {
 		return
 	}
 	h.welcome(m)
+	if m.Account != 0 && m.IsPerson() && h.config.Records != nil {
+		h.emit(LoadRating{m.Account})
+	}
 	if m.idle() {
 		h.online.greet(m)
 	}
@@ -136,6 +154,23 @@ func (h *handshake) enter(m *member) {
 		h.probing[m.ID] = m.owner
 		h.emit(Probe{m.ID, m.Endpoint.Address})
 	}
+}
+
+func (h *handshake) welcomeBack(old, m *member) {
+	err := h.admissible(m, 0)
+	if err == nil && m.owner != old.owner {
+		err = h.members.players.checkAddress(m.owner, 1)
+	}
+	if err != nil {
+		h.members.refuse(m, err.Error())
+		return
+	}
+	h.comebacks.resume(old, m)
+	h.welcome(old)
+	if old.room == nil && h.matchmaker.join(old, old.firstJoin) != nil {
+		h.online.greet(old) // The room that they watched has closed.
+	}
+	h.log(old.owner, Log{Event: "player came back", Player: old.Name})
 }
 
 func (h *handshake) welcome(m *member) {
@@ -151,9 +186,7 @@ func (h *handshake) probed(result Probed) {
 		return
 	}
 	m.ProbeUntil = 0
-	if m.room != nil {
-		h.rooms.edit(m.room).Update(m.Player)
-	}
+	h.rooms.update(m)
 	if result.Open {
 		return
 	}

@@ -34,7 +34,7 @@ func (c *client) checkMessage(message proto.Message) {
 	case proto.Welcome, proto.Roster, proto.Seed, proto.Neighbours:
 		level = 0
 	case proto.Phrase:
-		level = map[proto.Phrase]int{proto.GiveUp: 1, proto.Stop: 2}[m]
+		level = map[proto.Phrase]int{proto.GiveUp: 1, proto.Stop: 2, proto.AreYouThere: 2}[m]
 	case proto.Pause, proto.Online, proto.Queue, proto.Invitation:
 		level = 2
 	case proto.Rooms:
@@ -101,7 +101,7 @@ func (w *world) checkState() {
 	w.must(w.rooms.changed.Len() == 0, "every room has had its step")
 	for key, holders := range w.members.byKey {
 		for _, m := range holders {
-			w.must(m.Key == key && w.members.all.Has(m) && m.phase == present, "a name belongs to a member")
+			w.must(m.Key == key && w.members.all.Has(m) && (m.phase == present || m.phase == held), "a name belongs to a member")
 		}
 	}
 	inRoom := map[*openRoom]int{}
@@ -136,7 +136,7 @@ func (w *world) checkRoom(r *openRoom, members int) {
 	s, seats := r.Summary(), r.Seats()
 	w.must(members > 0 && members == s.Players+s.Watchers, "a room is not empty, and holds only its members")
 	w.must(s.Players <= proto.MaxSeats, "a room is not overfull")
-	w.must(w.rooms.inviting.Has(r) == (s.Inviting && !isCode(r.name)), "the directory is up to date")
+	w.must(w.rooms.inviting.Has(r) == r.invites(), "the directory is up to date")
 	for i, p := range seats {
 		w.must(i == 0 || seats[i-1].IsPerson() || !p.IsPerson(), "people sit before bots")
 		w.must(p.Level > 0 || s.Mode == engine.Classic, "a 2011 client has classic rules")
@@ -150,11 +150,11 @@ func (w *world) empty() {
 			c.hangUp()
 		}
 	}
-	w.pass(DefaultLimits.Intro + time.Second) // for bots that never came
+	w.pass(room.HoldTime + 2*time.Second) // for dropped players, and bots that never came
 	w.answer(false)
 	d, members := w.rooms, w.members
 	left := []int{
-		members.all.Len(), len(members.byID), len(members.byLink), len(members.byKey), len(members.botKeys),
+		members.all.Len(), len(members.byID), len(members.byLink), len(members.byKey), len(members.botKeys), len(members.byAccount),
 		len(d.byName), d.all.Len(), d.public.Len(), d.inviting.Len(), d.spare.Len(), d.deadlines.Len(),
 		len(w.runner.rings), len(w.handshake.probing), len(w.rings), len(w.running),
 	}

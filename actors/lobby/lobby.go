@@ -41,6 +41,7 @@ type Lobby struct {
 	router     *router
 	runner     *runner
 	online     *onlineCounter
+	comebacks  *comebacks
 
 	// The lobby's own clock stops while its process is frozen, so that nobody's
 	// time runs out for that.
@@ -55,13 +56,14 @@ func New(config Config) *Lobby {
 	env := newEnv(config)
 	rooms := newDirectory(env)
 	members := newRegistry(env, rooms)
-	matchmaker := &matchmaker{env, rooms, newThrottle(guessRate, guessBurst)}
+	matchmaker := &matchmaker{env, rooms, &quickMatcher{env: env, rooms: rooms}, newDuels(env, members, rooms), newThrottle(guessRate, guessBurst)}
+	comebacks := &comebacks{env: env, members: members, rooms: rooms}
 	moderator := &moderator{env: env, members: members, rooms: rooms}
 	online := &onlineCounter{env: env, members: members}
 	return &Lobby{
-		env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator, online: online,
+		env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator, online: online, comebacks: comebacks,
 		handshake: &handshake{
-			env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator, online: online,
+			env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator, online: online, comebacks: comebacks,
 			probes: newQuota("probes", addressProbes, totalProbes), probing: map[room.PlayerID]netip.Prefix{},
 		},
 		router: &router{env, members, rooms, matchmaker, moderator, &botPool{env, members, rooms}, &chat{env, members}, online},
@@ -86,7 +88,7 @@ func (l *Lobby) Handle(now time.Duration, event proto.Event) {
 	case proto.Accepted:
 		m := l.members.add()
 		l.members.connect(m, e)
-		m.address, m.owner = e.Remote.Addr().Unmap(), proto.SubscriberPrefix(e.Remote.Addr())
+		m.RealAddress, m.owner = e.Remote.Addr().Unmap(), proto.SubscriberPrefix(e.Remote.Addr())
 	case proto.Heard:
 		l.serving = l.members.byLink[e.Link]
 		if l.serving != nil {
@@ -95,7 +97,8 @@ func (l *Lobby) Handle(now time.Duration, event proto.Event) {
 	case proto.Closed:
 		l.serving = l.members.byLink[e.Link]
 		if l.serving != nil {
-			l.members.remove(l.serving)
+			l.comebacks.drop(l.serving)
+			l.handshake.offer()
 		}
 	}
 	l.finishStep()
@@ -103,6 +106,10 @@ func (l *Lobby) Handle(now time.Duration, event proto.Event) {
 
 func (l *Lobby) hear(m *member, message proto.Message) {
 	m.heardAt = l.env.now
+	if m.asked {
+		m.asked = false
+		l.handshake.offer()
+	}
 	switch {
 	case m.phase == connecting:
 		l.handshake.hear(m, message)
@@ -121,8 +128,8 @@ func (l *Lobby) Admit(now time.Duration, e proto.Accepted, visitor Visitor) {
 	m := l.members.byID[visitor.Bot]
 	if visitor.Bot == 0 {
 		m = l.members.add()
-		m.Account, m.Admin, m.nickname = visitor.Account, visitor.Admin, visitor.Nickname
-		m.address, m.owner = visitor.Address, proto.SubscriberPrefix(visitor.Address)
+		m.Account, m.Admin = visitor.Account, visitor.Admin
+		m.RealAddress, m.owner = visitor.Address, proto.SubscriberPrefix(visitor.Address)
 	}
 	if m == nil || m.link != 0 {
 		l.env.emit(Close{e.Link})
@@ -148,6 +155,13 @@ func (l *Lobby) Complete(now time.Duration, result Result) {
 		}
 	case GameSaved:
 		l.runner.gameSaved(r)
+		for _, change := range r.Changes {
+			l.members.setRating(change.Account, record.Rating{Points: change.After, Provisional: change.Provisional})
+		}
+	case RatingLoaded:
+		if r.Err == nil {
+			l.members.setRating(r.Request.Account, r.Rating)
+		}
 	case AccountFound:
 		l.moderator.accountFound(r)
 	case BanSaved:
@@ -178,13 +192,15 @@ func (l *Lobby) sweep() {
 	for m := range l.members.all.All() {
 		l.serving = m
 		l.members.expire(m)
+		l.comebacks.expire(m)
 	}
 	l.serving = nil
 	for r := range l.rooms.all.All() {
 		l.rooms.changed.Add(r)
 	}
+	l.handshake.offer()
+	l.matchmaker.sweep()
 	l.online.sweep()
-	l.matchmaker.guesses.prune(l.env.now)
 	l.env.sweepLog()
 }
 

@@ -3,6 +3,7 @@ package lobby
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
@@ -18,49 +19,76 @@ var roomName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,15}$`)
 type matchmaker struct {
 	*env
 	rooms   *directory
+	quick   *quickMatcher
+	duels   *duels
 	guesses *throttle
 }
 
 // join moves a member, or leaves them where they were and says why.
 func (mm *matchmaker) join(m *member, request proto.Join) error {
+	from := m.room
 	switch {
 	case m.HostBot:
 		return room.Denial("The host's bots stay in the room that they were added to.")
 	case request.Intent == proto.Browse, request.Intent == proto.Idle:
 		mm.rooms.leave(m)
-		return nil
-	case m.inGame:
+	case m.playing():
 		return room.Denial("Finish your game first.")
+	default:
+		if err := mm.enter(m, request); err != nil {
+			return err
+		}
+	}
+	if m.room != from || m.watching() {
+		mm.quick.setPractising(m, request.Intent == proto.Practice && m.Level >= 2)
+	}
+	mm.duels.moved(m)
+	return nil
+}
+
+func (mm *matchmaker) enter(m *member, request proto.Join) error {
+	if name := roomNamed(request); request.Intent == proto.Play && strings.HasPrefix(name, onlinePrefix) && mm.rooms.byName[name] == nil {
+		request.Intent = proto.QuickMatch // Whoever was there has moved on.
 	}
 	r, err := mm.find(m, request)
 	if err != nil {
 		return err
 	}
 	watch := request.Intent == proto.Watch
+	if r.kind == proto.RankedRoom && !watch && (!slices.Contains(r.duelists[:], m.Account) || !m.IsPerson()) {
+		return room.Denial("That room is a ranked duel between two others. You can still watch it.")
+	}
 	if err := r.Check(mm.now, m.Player, watch); err != nil {
 		return err
 	}
-	m.Matched = request.Intent == proto.QuickMatch
+	arrives := request.Intent == proto.QuickMatch && r != m.room
 	mm.rooms.enter(m, r, watch)
+	if arrives {
+		mm.quick.arrived(m)
+	}
 	return nil
 }
 
 func (mm *matchmaker) find(m *member, request proto.Join) (*openRoom, error) {
-	name := cmp.Or(strings.ToLower(strings.TrimSpace(request.Room)), proto.MainRoom)
+	name := roomNamed(request)
 	r := mm.rooms.byName[name]
 	switch {
-	case request.Intent == proto.CreatePrivate:
+	case request.Intent == proto.CreatePrivate, request.Intent == proto.Practice:
 		return mm.open(m, mm.unusedCode())
 	case request.Intent == proto.QuickMatch:
-		return mm.quickMatch(m), nil
+		return mm.quick.find(m), nil
 	case isCode(name):
 		return mm.findPrivate(m, name, request.Intent)
 	case name == proto.MainRoom && r == nil:
-		return mm.rooms.open(name, nil), nil
+		return mm.rooms.open(room.Config{Name: name}, nil), nil
 	case name == proto.MainRoom && request.Intent == proto.Play && m.room != r && !r.HasSeatFor(m.Kind):
 		return mm.overflow(m), nil
 	case r != nil:
 		return r, nil
+	case m.duel != nil && m.duel.room == name && request.Intent == proto.Play:
+		return mm.duels.open(m.duel), nil
+	case strings.HasPrefix(name, duelPrefix), strings.HasPrefix(name, onlinePrefix):
+		return nil, room.Denial("That game is off: its room has closed.")
 	case !roomName.MatchString(name):
 		return nil, room.Denial("A room's name is 1 to 16 letters (a to z), digits, - or _, and starts with a letter or digit.")
 	case request.Intent == proto.Watch:
@@ -69,33 +97,18 @@ func (mm *matchmaker) find(m *member, request proto.Join) (*openRoom, error) {
 	return mm.open(m, name)
 }
 
-// quickMatch prefers the room where somebody has waited longest.
-func (mm *matchmaker) quickMatch(m *member) *openRoom {
-	for r := range mm.rooms.inviting.All() {
-		if r != m.room && mm.seats(r, m) {
-			return r
-		}
-	}
-	switch r := mm.rooms.byName[proto.MainRoom]; {
-	case r == nil:
-		return mm.rooms.open(proto.MainRoom, nil)
-	case mm.seats(r, m) && !r.summary.Stalled:
-		return r
-	}
-	return mm.overflow(m)
+// roomNamed returns the room that a Join for Play or Watch is about.
+func roomNamed(join proto.Join) string {
+	return cmp.Or(strings.ToLower(strings.TrimSpace(join.Room)), proto.MainRoom)
 }
 
 func (mm *matchmaker) overflow(m *member) *openRoom {
 	for r := range mm.rooms.spare.All() {
-		if mm.seats(r, m) {
+		if r.Check(mm.now, m.Player, false) == nil {
 			return r
 		}
 	}
-	return mm.rooms.open(mm.rooms.unusedOverflow(), nil)
-}
-
-func (mm *matchmaker) seats(r *openRoom, m *member) bool {
-	return r.Check(mm.now, m.Player, false) == nil
+	return mm.rooms.open(room.Config{Name: mm.rooms.unusedOverflow()}, nil)
 }
 
 // findPrivate reopens a room that has closed, so that an invitation outlives a restart.
@@ -147,7 +160,7 @@ func (mm *matchmaker) open(m *member, name string) (*openRoom, error) {
 	if err := mm.rooms.opened.check(m.owner, more); err != nil {
 		return nil, err
 	}
-	return mm.rooms.open(name, m), nil
+	return mm.rooms.open(room.Config{Name: name}, m), nil
 }
 
 // closesBehind reports whether a member is in a room of their own that closes when they leave.
@@ -161,4 +174,10 @@ func closesBehind(m *member) bool {
 		}
 	}
 	return true
+}
+
+func (mm *matchmaker) sweep() {
+	mm.quick.sweep()
+	mm.duels.sweep()
+	mm.guesses.prune(mm.now)
 }

@@ -13,12 +13,11 @@ import (
 
 // Visitor is what the host knows of a hosted player.
 type Visitor struct {
-	Account  record.AccountID
-	Nickname proto.Name // that a tunnel's account has claimed
-	Address  netip.Addr // where they really are; never shown to other players
-	Admin    bool
-	Tunnel   bool          // their game runs on their own machine
-	Bot      room.PlayerID // from RunBot, for the host's own bots
+	Account record.AccountID
+	Address netip.Addr // where they really are; never shown to other players
+	Admin   bool
+	Tunnel  bool          // their game runs on their own machine
+	Bot     room.PlayerID // from RunBot, for the host's own bots
 }
 
 type phase uint8
@@ -26,6 +25,7 @@ type phase uint8
 const (
 	connecting phase = iota // not yet introduced
 	present
+	held    // dropped, and may come back to their name and seat
 	leaving // a 2011 client that has been given its neighbours
 )
 
@@ -33,20 +33,27 @@ const (
 // a seat, from before they connect.
 type member struct {
 	room.Player
-	link     proto.LinkID
-	address  netip.Addr   // where they really are
-	owner    netip.Prefix // charged for what they cause; for a host's bot, whoever added it
-	nickname proto.Name
+	link  proto.LinkID
+	owner netip.Prefix // charged for what they cause; for a host's bot, whoever added it
 
 	phase     phase
-	firstJoin proto.Join // asked for before the Intro
+	firstJoin proto.Join // asked for before the Intro; once held, where a watcher was
 	heardAt   time.Duration
-	due       time.Duration // for the Intro, or for a leaving client's Ack
+	due       time.Duration // for the Intro, a held member's return, or a leaving client's Ack
+	asked     bool          // has yet to answer proto.AreYouThere
+	askedAt   time.Duration
 
 	room        *openRoom
 	inGame      bool // from the start of a game until their Return
 	roomsOpened int
 	online      proto.Online // as they last heard it
+
+	invitation  invitation
+	practising  bool          // is in a Practice room
+	invitableAt time.Duration // for the next arrival in Play online
+	queued      bool
+	queuedAt    time.Duration
+	duel        *duel // that is yet to begin
 
 	chatRate    *rate.Limiter
 	requestRate *rate.Limiter // for starts, pauses and lists of rooms, which cost more to serve than to ask for
@@ -62,7 +69,28 @@ func (m *member) watching() bool { return m.room != nil && m.room.Watching(m.ID)
 func (m *member) idle() bool { return m.phase == present && m.room == nil && m.Level >= 2 }
 
 // waiting reports whether the member is looking for somebody to play with.
-func (m *member) waiting() bool { return m.room != nil && m.Matched && !m.inGame && m.IsPerson() }
+func (m *member) waiting() bool {
+	alone := m.room != nil && m.room.kind == proto.OnlineRoom && m.room.summary.People == 1 && !m.watching()
+	return m.phase == present && m.IsPerson() && (m.queued || m.practising || alone)
+}
+
+func (m *member) playing() bool { return m.room != nil && m.room.Playing(m.ID) }
+
+// available reports whether an invitation would take the member from nobody else.
+func (m *member) available() bool {
+	inMatch := m.room != nil && m.room.kind == proto.RankedRoom && m.room.summary.Playing && !m.watching()
+	withPeople := m.playing() && m.room.summary.People > 1
+	return m.phase == present && m.duel == nil && !m.invitation.stands() && !inMatch && !withPeople
+}
+
+// canComeBack reports whether the member's place is kept if their link drops.
+func (m *member) canComeBack() bool {
+	return m.phase == present && m.Account != 0 && m.Level >= 2 && m.IsPerson()
+}
+
+func (m *member) sharesAccount(other *member) bool {
+	return m.Account != 0 && m.Account == other.Account
+}
 
 func (m *member) listenOn(port uint16) {
 	m.Endpoint.Address = netip.AddrPortFrom(m.Endpoint.Address.Addr(), port)

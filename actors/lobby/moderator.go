@@ -135,7 +135,7 @@ func covers(ban record.Ban, m *member) bool {
 
 func (mod *moderator) banned(m *member) bool {
 	records := mod.config.Records
-	return records != nil && records.Banned(m.Account, m.address) ||
+	return records != nil && records.Banned(m.Account, m.RealAddress) ||
 		slices.ContainsFunc(mod.unsaved, func(ban record.Ban) bool { return covers(ban, m) })
 }
 

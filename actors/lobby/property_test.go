@@ -79,6 +79,7 @@ func anyMessage(random *rand.Rand) proto.Message {
 		proto.Start, proto.Start, proto.Ack, proto.AskMore, proto.IAmBot, proto.AskRooms, proto.Unknown{Line: "?"},
 		proto.Intro{Port: 1, Name: name}, proto.Return{Port: 2}, proto.Return{Port: 3}, proto.PlayerBoard{Name: name},
 		pick[proto.Message](random, proto.AddBots{Level: 1, Count: 2}, proto.RemoveBot{}, proto.Kick{Name: name}, proto.Pause{Paused: random.IntN(2) == 0}),
+		pick[proto.Message](random, proto.Queue{Queued: random.IntN(4) > 0}, proto.Challenge{Name: name}, proto.Join{Intent: proto.Practice}, idle),
 		proto.Report{Won: random.IntN(3) == 0, Sent: 3, By: name},
 		proto.Join{Intent: pick(random, proto.Play, proto.Play, proto.Watch, proto.QuickMatch, proto.CreatePrivate, proto.Browse), Room: roomName},
 		proto.Say{Text: word + " " + pick(random, "", "", string(name), roomName, "modern", "1 15", "rating a")},
@@ -129,6 +130,14 @@ func (w *world) anyStep(random *rand.Rand) {
 		w.pass(time.Duration(random.IntN(4000)) * time.Millisecond)
 	case dice < 20:
 		w.answer(random.IntN(5) > 0)
+	case dice < 28:
+		c := pick(random, open...)
+		for _, offered := range all[proto.Invitation](c) {
+			if offered.Seconds > 0 && !c.closed {
+				c.send(pick[proto.Message](random, play(offered.Room), play(offered.Room), proto.Decline{Room: offered.Room}))
+			}
+		}
+		c.heard = nil
 	default:
 		pick(random, open...).send(anyMessage(random))
 	}

@@ -25,11 +25,18 @@ func newQuota(what string, perAddress, total int) *quota {
 
 // check says why the owner cannot hold n more, if so.
 func (q *quota) check(owner netip.Prefix, n int) error {
-	switch {
-	case owner.IsValid() && q.held[owner]+n > q.perAddress:
-		return room.Denyf("One address may have at most %d %s on this host. Try again later.", q.perAddress, q.what)
-	case q.sum+n > q.total:
+	if err := q.checkAddress(owner, n); err != nil {
+		return err
+	}
+	if q.sum+n > q.total {
 		return room.Denyf("This host is full: it takes %d %s. Try again later.", q.total, q.what)
+	}
+	return nil
+}
+
+func (q *quota) checkAddress(owner netip.Prefix, n int) error {
+	if owner.IsValid() && q.held[owner]+n > q.perAddress {
+		return room.Denyf("One address may have at most %d %s on this host. Try again later.", q.perAddress, q.what)
 	}
 	return nil
 }
@@ -79,3 +86,12 @@ func (t *throttle) prune(now time.Duration) {
 
 // asTime gives package rate a reading of the lobby's clock.
 func asTime(now time.Duration) time.Time { return time.Unix(0, int64(now)) }
+
+// cooldowns holds until when each key has to wait.
+type cooldowns[K comparable] map[K]time.Duration
+
+func (c cooldowns[K]) holds(now time.Duration, key K) bool { return now < c[key] }
+
+func (c cooldowns[K]) prune(now time.Duration) {
+	maps.DeleteFunc(c, func(_ K, until time.Duration) bool { return now >= until })
+}

@@ -13,9 +13,7 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-const (
-	requestRate, requestBurst = 2, 20 // a second, and at once
-)
+const requestRate, requestBurst = 2, 20 // a second, and at once
 
 // registry knows who is here, and under which name.
 type registry struct {
@@ -32,6 +30,8 @@ type registry struct {
 	byKey   map[string][]*member
 	botKeys map[string]int
 
+	byAccount map[record.AccountID][]*member // who have a name
+
 	players, bots *quota // the members who have a name
 }
 
@@ -41,8 +41,9 @@ func newRegistry(env *env, rooms *directory) *registry {
 		env: env, rooms: rooms,
 		byID: map[room.PlayerID]*member{}, byLink: map[proto.LinkID]*member{},
 		byKey: map[string][]*member{}, botKeys: map[string]int{},
-		players: newQuota("players", limits.AddressPlayers, limits.Players),
-		bots:    newQuota("bots", limits.AddressBots, limits.TotalBots),
+		byAccount: map[record.AccountID][]*member{},
+		players:   newQuota("players", limits.AddressPlayers, limits.Players),
+		bots:      newQuota("bots", limits.AddressBots, limits.TotalBots),
 	}
 }
 
@@ -128,6 +129,9 @@ func (r *registry) setName(m *member, name proto.Name) {
 		r.byKey[m.Key] = append(r.byKey[m.Key], m)
 		r.players.add(m.owner, 1)
 	}
+	if m.Account != 0 {
+		r.byAccount[m.Account] = append(r.byAccount[m.Account], m)
+	}
 }
 
 func (r *registry) freeName(m *member) {
@@ -139,19 +143,28 @@ func (r *registry) freeName(m *member) {
 		}
 		return
 	}
-	r.byKey[m.Key] = slices.DeleteFunc(r.byKey[m.Key], func(holder *member) bool { return holder == m })
 	r.players.add(m.owner, -1)
-	if len(r.byKey[m.Key]) == 0 {
-		delete(r.byKey, m.Key)
+	unindex(r.byKey, m.Key, m)
+	unindex(r.byAccount, m.Account, m)
+}
+
+func unindex[K comparable](index map[K][]*member, key K, m *member) {
+	index[key] = slices.DeleteFunc(index[key], func(other *member) bool { return other == m })
+	if len(index[key]) == 0 {
+		delete(index, key)
 	}
 }
 
-// expire disconnects a member who is silent, or late with what they owe.
+func (r *registry) setRating(account record.AccountID, rating record.Rating) {
+	for _, m := range r.byAccount[account] {
+		m.Rating = rating
+		r.rooms.update(m)
+	}
+}
+
+// expire disconnects a member who is late with what they owe.
 func (r *registry) expire(m *member) {
 	switch {
-	case m.phase == present && r.now-m.heardAt >= proto.LobbyTimeout(m.idle()):
-		// No Refusal, because a client that wakes from a freeze may dial again.
-		r.disconnect(m)
 	case m.phase == present || r.now < m.due:
 	case m.phase == connecting:
 		r.refuse(m, fmt.Sprintf("You did not introduce yourself within %v.", r.config.Limits.Intro))
@@ -191,12 +204,16 @@ func (r *registry) disconnect(m *member) {
 func (r *registry) remove(m *member) {
 	r.all.Remove(m)
 	delete(r.byID, m.ID)
-	delete(r.byLink, m.link)
-	m.link = 0
+	r.unlink(m)
 	if m.HostBot {
 		r.emit(StopBot{m.ID})
 	}
 	r.signOff(m)
+}
+
+func (r *registry) unlink(m *member) {
+	delete(r.byLink, m.link)
+	m.link = 0
 }
 
 // signOff frees a member's name and seat.
@@ -204,7 +221,7 @@ func (r *registry) signOff(m *member) {
 	if m.phase != leaving && m.Name != "" {
 		r.freeName(m)
 	}
-	if m.phase == present && !m.HostBot {
+	if (m.phase == present || m.phase == held) && !m.HostBot {
 		r.log(m.owner, Log{Event: "player left", Player: m.Name})
 	}
 	m.phase = leaving

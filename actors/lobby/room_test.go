@@ -59,21 +59,6 @@ func TestFullRooms(t *testing.T) {
 	equal(t, w.person("last").room().Name, "main-3")
 }
 
-func TestQuickMatch(t *testing.T) {
-	w := newWorld(t)
-	w.person("lonely", proto.IAmBot, play("shed"))
-	busy := w.people("busy", 2, play("duel"))
-	busy[0].send(proto.Start)
-	a := w.person("a", quickMatch)
-	equal(t, a.room().Name, "main")
-
-	a.say("/join attic").say("/bot")
-	w.connectBots()
-	a.send(proto.Start)
-	equal(t, w.person("b", quickMatch).room().Name, "attic")
-	a.hears("b is here")
-}
-
 func TestTheMasterLosesTheRoleOnlyByIgnoringARequest(t *testing.T) {
 	w := newWorld(t)
 	bot := w.person("bot", proto.IAmBot)
@@ -98,16 +83,6 @@ func TestTheMasterLosesTheRoleOnlyByIgnoringARequest(t *testing.T) {
 	w.pass(time.Second)
 	equal(t, b.room().Master, "c")
 	b.hears("a did not start a game, so c is the master now")
-}
-
-func TestQuickMatchAvoidsAGameThatNeverEnds(t *testing.T) {
-	w := newWorld(t)
-	squatters := w.people("squatter", 2, play(""))
-	squatters[0].send(proto.Start)
-	ackAll(squatters...)
-	equal(t, w.person("early", quickMatch).room().Name, "main")
-	w.pass(room.StallTime)
-	equal(t, w.person("late", quickMatch).room().Name, "main-2")
 }
 
 func TestAnInvitationOutlivesARestart(t *testing.T) {

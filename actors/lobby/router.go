@@ -1,6 +1,8 @@
 package lobby
 
 import (
+	"cmp"
+
 	"golang.org/x/time/rate"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/command"
@@ -8,6 +10,8 @@ import (
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 )
+
+const errNotMaster room.Denial = "Only the room's master can do that."
 
 // router checks a present member's rate and role, and hands each message to the
 // part of the lobby that deals with it.
@@ -30,8 +34,12 @@ func (r *router) route(m *member, message proto.Message) bool {
 	switch said := message.(type) {
 	case proto.Phrase:
 		return r.phrase(m, said)
-	case proto.Track, proto.PlayerBoard, proto.Report:
+	case proto.PlayerBoard, proto.Report, proto.Track:
 		r.toRoom(m, message)
+	case proto.RoundTrip:
+		if m.room != nil {
+			_ = r.rooms.edit(m.room).Request(r.now, m.Player, message) // The player did not ask, so gets no answer.
+		}
 	case proto.Pause:
 		if said.Paused && !r.allow(m, m.requestRate) {
 			r.send(m, proto.Pause{})
@@ -40,11 +48,12 @@ func (r *router) route(m *member, message proto.Message) bool {
 		}
 	case proto.Return:
 		if m.inGame {
-			m.inGame = false
+			m.inGame, m.Returning = false, false
 			m.listenOn(said.Port)
 			r.toRoom(m, message)
 		}
-	case proto.Say, proto.Join, proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute:
+	case proto.Say, proto.Join, proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute,
+		proto.SetPresence, proto.SetMatch, proto.SetTeam, proto.SetHandicap, proto.Queue, proto.Challenge, proto.Decline:
 		if !r.allow(m, m.chatRate) {
 			break
 		}
@@ -60,7 +69,8 @@ func (r *router) route(m *member, message proto.Message) bool {
 // levelOf returns the level of the extensions that brought in a client's message.
 func levelOf(message proto.Message) int {
 	switch message.(type) {
-	case proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute, proto.Pause, proto.Track:
+	case proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute, proto.Pause, proto.Track, proto.RoundTrip,
+		proto.SetPresence, proto.SetMatch, proto.SetTeam, proto.SetHandicap, proto.Queue, proto.Challenge, proto.Decline:
 		return 2
 	case proto.Join, proto.PlayerBoard, proto.Report, proto.Return:
 		return 1
@@ -118,8 +128,23 @@ func (r *router) request(m *member, request proto.Message) error {
 			return r.chat.mute(m, request.Name)
 		}
 		return r.chat.unmute(m, request.Name)
-	case proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick:
-		return r.masterRequest(m, request)
+	case proto.Queue:
+		return r.matchmaker.duels.setQueued(m, request.Queued)
+	case command.Duel:
+		return r.toggleQueue(m)
+	case proto.Challenge:
+		return r.matchmaker.duels.challenge(m, request.Name)
+	case proto.Decline:
+		r.matchmaker.duels.decline(m, request.Room)
+		r.withdraw(m, request.Room)
+	case proto.Kick:
+		if !m.isMaster() && !m.Admin {
+			return errNotMaster
+		}
+		return r.moderator.kick(m, request.Name)
+	case proto.AddBots, proto.RemoveBot, proto.SetRules, proto.SetPresence, proto.SetMatch, proto.SetTeam, proto.SetHandicap,
+		command.FirstTo, command.Teams:
+		return r.roomRequest(m, request)
 	case command.Help:
 		for _, line := range command.List(speaker(m)) {
 			r.tell(m, "%s", line)
@@ -142,27 +167,57 @@ func (r *router) request(m *member, request proto.Message) error {
 	return nil
 }
 
-func (r *router) masterRequest(m *member, request proto.Message) error {
-	if !m.isMaster() && !m.Admin {
-		return room.Denial("Only the room's master can do that.")
+func (r *router) toggleQueue(m *member) error {
+	switch err := r.matchmaker.duels.setQueued(m, !m.queued); {
+	case err != nil:
+		return err
+	case m.queued:
+		r.tell(m, "You are in the queue for a ranked duel. The same command leaves it.")
+	default:
+		r.tell(m, "You have left the queue.")
 	}
-	if kick, ok := request.(proto.Kick); ok {
-		return r.moderator.kick(m, kick.Name)
+	return nil
+}
+
+// roomRequest grants a request that is about the member's room.
+func (r *router) roomRequest(m *member, request proto.Message) error {
+	if err := mayRequest(m, request); err != nil {
+		return err
 	}
-	if m.room == nil {
-		return errNoRoom
-	}
-	switch request := request.(type) {
+	switch change := request.(type) {
 	case proto.AddBots:
-		return r.bots.add(m, request)
+		return r.bots.add(m, change)
 	case proto.RemoveBot:
-		return r.bots.remove(m, request.Name)
+		return r.bots.remove(m, change.Name)
 	case proto.SetRules:
-		mode, known := engine.ModeByWire(string(request.Rules))
+		mode, known := engine.ModeByWire(string(change.Rules))
 		if !known {
-			return room.Denyf("This host does not know the rules %.32q.", request.Rules)
+			return room.Denyf("This host does not know the rules %.32q.", change.Rules)
 		}
 		return r.rooms.edit(m.room).SetMode(mode)
+	case command.FirstTo:
+		request = proto.SetMatch{FirstTo: int(change), Teams: m.room.summary.Teams}
+	case command.Teams:
+		request = proto.SetMatch{FirstTo: m.room.summary.FirstTo, Teams: int(change)}
+	case proto.SetTeam:
+		request = proto.SetTeam{Name: cmp.Or(change.Name, m.Name), Team: change.Team}
+	}
+	return r.rooms.edit(m.room).Request(r.now, m.Player, request)
+}
+
+// mayRequest says why a member cannot make a request of their room, if so.
+func mayRequest(m *member, request proto.Message) error {
+	_, isPresence := request.(proto.SetPresence)
+	team, isTeam := request.(proto.SetTeam)
+	switch {
+	case m.room == nil:
+		return errNoRoom
+	case isPresence:
+	case m.room.kind != proto.CustomRoom:
+		return room.Denial("This room runs itself, so nobody can change it. /private opens one of your own.")
+	case isTeam && (team.Name == "" || team.Name == m.Name):
+	case !m.isMaster() && !m.Admin:
+		return errNotMaster
 	}
 	return nil
 }

@@ -55,6 +55,7 @@ func (c *Client) hearHandshake(now time.Duration, message proto.Message) bool {
 	case state == introducing && isWelcome:
 		c.lobby.state, c.view.Joined = welcomed, true
 		c.view.Reconnecting, c.view.Queued, c.roundTrip.reported = false, false, 0
+		c.view.Invitation = proto.Invitation{}
 		c.view.Browsing = c.config.Visit.Intent == proto.Browse
 		c.view.Revision++
 		c.lobby.heartbeat(now, c.view.Browsing)
@@ -67,9 +68,12 @@ func (c *Client) hearHandshake(now time.Duration, message proto.Message) bool {
 func (c *Client) hearRoom(now time.Duration, message proto.Message) {
 	switch m := message.(type) {
 	case proto.Phrase:
-		if m == proto.Pong {
+		switch {
+		case m == proto.Pong:
 			c.hearPong(now)
-		} else if m == proto.StartSoon && c.lobby.state == welcomed {
+		case m == proto.AreYouThere:
+			c.lobby.pingForCaller(now)
+		case m == proto.StartSoon && c.lobby.state == welcomed:
 			c.lobby.state = starting
 		}
 	case proto.Refusal:

@@ -52,11 +52,19 @@ var commands = []command{
 	{"watch", "[ROOM]", anyone, "give up your seat and watch", join(proto.Watch)},
 	{"play", "", anyone, "take a seat in the room that you are watching", join(proto.Play)},
 	{"private", "", anyone, "open a room that takes a code to join", always(proto.Join{Intent: proto.CreatePrivate})},
+	{"ready", "", anyone, "say that you are ready for the next game", always(proto.SetPresence{Presence: proto.Ready})},
+	{"away", "", anyone, "sit out until you are /ready", always(proto.SetPresence{Presence: proto.Away})},
+	{"duel", "", anyone, "join the queue for a ranked duel, or leave it", always(Duel{})},
+	{"challenge", "NAME", anyone, "ask a player for a ranked duel", named(func(n proto.Name) proto.Challenge { return proto.Challenge{Name: n} })},
+	{"team", "[NAME] N", anyone, "join team N; the master can name another player", setTeam},
 	{"mute", "NAME", anyone, "stop hearing a player", named(func(n proto.Name) proto.Mute { return proto.Mute{Name: n, Muted: true} })},
 	{"unmute", "NAME", anyone, "hear them again", named(func(n proto.Name) proto.Mute { return proto.Mute{Name: n} })},
 	{"bot", "[LEVEL] [COUNT]", master, fmt.Sprintf("add bots, of level %d to %d", bot.MinLevel, bot.MaxLevel), addBots},
 	{"unbot", "[NAME]", master, "remove a bot", named(func(n proto.Name) proto.RemoveBot { return proto.RemoveBot{Name: n} })},
 	{"rules", strings.Join(ringModes(), "|"), master, "choose the rules", setRules},
+	{"first", "N", master, "play until somebody has N wins; 0 for no end", numbered[FirstTo]},
+	{"teams", "N", master, "play in N teams; 0 for none", numbered[Teams]},
+	{"handicap", "NAME PERCENT", master, "spare a player that share of the lines sent to them", setHandicap},
 	{"kick", "NAME", master, "send a player away", named(func(n proto.Name) proto.Kick { return proto.Kick{Name: n} })},
 	{"who", "[TEXT]", admin, "list the players whose name holds the text", named(func(n proto.Name) Who { return Who{string(n)} })},
 	{"silence", "NAME", admin, "stop a player's chat, or allow it again", named(func(n proto.Name) Silence { return Silence{n} })},
@@ -110,6 +118,40 @@ func always(request proto.Message) parser {
 
 func named[M proto.Message](request func(proto.Name) M) parser {
 	return func(args string, _ Speaker) proto.Message { return request(proto.Name(args)) }
+}
+
+func numbered[M interface {
+	~int
+	proto.Message
+}](args string, _ Speaker) proto.Message {
+	name, number, ok := nameAndNumber(args)
+	if !ok || name != "" {
+		return nil
+	}
+	return M(number)
+}
+
+// nameAndNumber takes the number from the end, because a name may hold spaces.
+func nameAndNumber(args string) (name proto.Name, number int, ok bool) {
+	at := strings.LastIndexByte(args, ' ') + 1
+	number, err := strconv.Atoi(args[at:])
+	return proto.Name(strings.TrimSpace(args[:at])), number, err == nil && number >= 0
+}
+
+func setTeam(args string, _ Speaker) proto.Message {
+	name, team, ok := nameAndNumber(args)
+	if !ok {
+		return nil
+	}
+	return proto.SetTeam{Name: name, Team: team}
+}
+
+func setHandicap(args string, _ Speaker) proto.Message {
+	name, percent, ok := nameAndNumber(strings.TrimSpace(strings.TrimSuffix(args, "%")))
+	if !ok || name == "" {
+		return nil
+	}
+	return proto.SetHandicap{Name: name, Percent: percent}
 }
 
 // join is about the speaker's own room unless it names another.

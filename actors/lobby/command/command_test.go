@@ -23,6 +23,12 @@ func TestParse(t *testing.T) {
 		"/bot 4 3":          proto.AddBots{Level: 4, Count: 3},
 		"/unbot":            proto.RemoveBot{},
 		"/rules Classic":    proto.SetRules{Rules: proto.Classic},
+		"/ready":            proto.SetPresence{Presence: proto.Ready},
+		"/away":             proto.SetPresence{Presence: proto.Away},
+		"/team 2":           proto.SetTeam{Team: 2},
+		"/team agent 7 2":   proto.SetTeam{Name: "agent 7", Team: 2},
+		"/handicap a b 30%": proto.SetHandicap{Name: "a b", Percent: 30},
+		"/challenge a b":    proto.Challenge{Name: "a b"},
 		"/kick a":           proto.Kick{Name: "a"},
 	} {
 		if got, err := Parse(text, boss); got != want || err != nil {
@@ -33,7 +39,7 @@ func TestParse(t *testing.T) {
 
 func TestARequestWithNoMessageIsItsCommand(t *testing.T) {
 	for _, want := range []proto.Message{
-		Help{}, Rooms{}, Who{"a"}, Silence{"a"}, Ban{"a b"}, Unban{"a"},
+		Help{}, Rooms{}, Duel{}, FirstTo(3), Teams(0), Who{"a"}, Silence{"a"}, Ban{"a b"}, Unban{"a"},
 		Strike{record.Board{Ratings: true}, "a"}, Strike{record.Board{Mode: engine.Sprint}, "~a b"},
 	} {
 		text := strings.TrimPrefix(string(want.Append(nil)), "I SAYZ ")
@@ -44,7 +50,7 @@ func TestARequestWithNoMessageIsItsCommand(t *testing.T) {
 }
 
 func TestMistakes(t *testing.T) {
-	for _, text := range []string{"/join", "/play x", "/bot x", "/bot 1 1 1", "/rules sprint", "/strike sprint", "/strike classic a"} {
+	for _, text := range []string{"/first", "/first to 3", "/teams -1", "/team", "/team a", "/handicap 30", "/join", "/play x", "/bot x", "/bot 1 1 1", "/rules sprint", "/strike sprint", "/strike classic a"} {
 		if _, err := Parse(text, boss); err == nil || !strings.HasPrefix(err.Error(), "Type it as") {
 			t.Errorf("%q: %v", text, err)
 		}

@@ -1,6 +1,8 @@
 package command
 
 import (
+	"strconv"
+
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -11,6 +13,12 @@ type (
 	Help struct{}
 	// Rooms lists the public rooms, in words.
 	Rooms struct{}
+	// Duel joins the queue for ranked duels, or leaves it.
+	Duel struct{}
+	// FirstTo is proto.SetMatch for the number of wins alone.
+	FirstTo int
+	// Teams is proto.SetMatch for the number of teams alone.
+	Teams int
 	// Who lists the players whose name holds the text.
 	Who struct{ Text string }
 	// Silence stops a player's chat, or allows it again.
@@ -28,6 +36,9 @@ type (
 
 func (Help) Append(b []byte) []byte      { return say(b, "/help") }
 func (Rooms) Append(b []byte) []byte     { return say(b, "/rooms") }
+func (Duel) Append(b []byte) []byte      { return say(b, "/duel") }
+func (r FirstTo) Append(b []byte) []byte { return say(b, "/first "+strconv.Itoa(int(r))) }
+func (r Teams) Append(b []byte) []byte   { return say(b, "/teams "+strconv.Itoa(int(r))) }
 func (r Who) Append(b []byte) []byte     { return say(b, "/who "+r.Text) }
 func (r Silence) Append(b []byte) []byte { return say(b, "/silence "+string(r.Name)) }
 func (r Ban) Append(b []byte) []byte     { return say(b, "/ban "+string(r.Name)) }

@@ -71,6 +71,7 @@ type Store interface {
 	Directory
 	// SaveGame counts a game once, however often it is saved.
 	SaveGame(ctx context.Context, game Game) ([]RatingChange, error)
+	Rating(ctx context.Context, account AccountID) (Rating, error)
 	// Ban holds even if it returns an error that says it could not be saved.
 	Ban(ctx context.Context, ban Ban) error
 	Unban(ctx context.Context, name proto.Name) error

@@ -56,7 +56,7 @@ func (a *admission) kicked(p Player) bool {
 func (a *admission) join(p Player, watch bool) {
 	m := a.members.byID[p.ID]
 	if m != nil && m.watching != watch {
-		p.Matched, p.Returning = m.Matched, m.owesReturn
+		p.Returning = m.owesReturn
 		a.remove(m)
 		m = nil
 	}
@@ -135,8 +135,6 @@ func (a *admission) kick(by Player, target *member) error {
 		return Denyf("%s is an admin.", target.Name)
 	case a.config.Common || a.config.Kind != proto.CustomRoom:
 		return Denial("This room is everybody's, so only an admin can kick here. Try /mute, or /private for a room of your own.")
-	case target.Matched:
-		return Denyf("%s came by Play online, so only an admin can kick them. Try /mute, or /private.", target.Name)
 	case target.playing():
 		// Otherwise a master who has lost could take the win from whoever leads.
 		return Denyf("%s is in a game. Kick them when it is over.", target.Name)

@@ -29,7 +29,6 @@ type Player struct {
 
 	Admin   bool
 	HostBot bool // a bot that the host runs
-	Matched bool // was sent here by QuickMatch, and did not choose the room
 
 	Connected  bool          // false while a host's bot starts up, or a seat is held
 	Returning  bool          // comes from a game in another room, and has yet to say Return

@@ -284,7 +284,7 @@ type Summary struct {
 	Waiting           int // of those, in no game with another person
 	Playing           bool
 	Stalled           bool // several people have been playing for StallTime
-	Inviting          bool // a person waits for company, and another could soon join them
+	Ready             bool // everybody who is seated is ready or away
 }
 
 // Summary describes the room as of the last Step.
@@ -305,7 +305,7 @@ func (r *Room) Summary() Summary {
 		}
 	}
 	summary.Stalled = company && s.now >= g.startedAt+StallTime
-	summary.Inviting = summary.Waiting > 0 && !summary.Stalled && s.members.hasSeatFor(proto.Person)
+	summary.Ready = !slices.ContainsFunc(seats, func(m *member) bool { return m.shownPresence() == proto.Here })
 	return summary
 }
 

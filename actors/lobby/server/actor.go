@@ -162,7 +162,7 @@ func (a *actor) carryOut(effect lobby.Effect) {
 	case lobby.StopBot:
 		a.bots[e.Bot]()
 		delete(a.bots, e.Bot)
-	case lobby.SaveGame, lobby.FindAccount, lobby.SaveBan, lobby.LiftBan, lobby.StrikeRow:
+	case lobby.SaveGame, lobby.LoadRating, lobby.FindAccount, lobby.SaveBan, lobby.LiftBan, lobby.StrikeRow:
 		if !a.storage.add(e) {
 			a.answers = append(a.answers, failed(e, errStoreBusy))
 		}

@@ -98,6 +98,9 @@ func (s *storage) do(ctx context.Context, effect lobby.Effect) lobby.Result {
 			s.log.failure("game not saved", "error", err)
 		}
 		return lobby.GameSaved{Request: e, Changes: changes, Err: err}
+	case lobby.LoadRating:
+		rating, err := s.store.Rating(ctx, e.Account)
+		return lobby.RatingLoaded{Request: e, Rating: rating, Err: err}
 	case lobby.FindAccount:
 		account, err := s.store.AccountOf(ctx, e.Name)
 		return lobby.AccountFound{Request: e, Account: account, Err: err}
@@ -116,6 +119,8 @@ func failed(effect lobby.Effect, err error) lobby.Result {
 	switch e := effect.(type) {
 	case lobby.SaveGame:
 		return lobby.GameSaved{Request: e, Err: err}
+	case lobby.LoadRating:
+		return lobby.RatingLoaded{Request: e, Err: err}
 	case lobby.FindAccount:
 		return lobby.AccountFound{Request: e, Err: err}
 	case lobby.SaveBan:

@@ -1,0 +1,124 @@
+package lobby
+
+import (
+	"slices"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// A connection that is asked whether it is there counts as dropped once it has had
+// answerTimeout to answer, and has been silent for longer than an honest stall.
+const (
+	answerTimeout = time.Second
+	longestStall  = 3 * time.Second
+)
+
+// comebacks keeps the name and seat of an account whose link has dropped, and gives
+// them to its next connection.
+type comebacks struct {
+	*env
+	members *registry
+	rooms   *directory
+	delayed ordered.Set[*member] // get their Offer once the account's other links have answered or dropped
+}
+
+// drop takes a member whose link ended without a goodbye.
+func (c *comebacks) drop(m *member) {
+	if !m.canComeBack() || m.room == nil {
+		c.members.remove(m)
+		return
+	}
+	c.members.unlink(m)
+	m.phase, m.due = held, c.now+room.HoldTime
+	m.inGame, m.Connected, m.Returning = false, false, false
+	m.firstJoin = proto.Join{Intent: proto.Watch, Room: m.room.name}
+	if m.watching() {
+		c.rooms.leave(m)
+	} else {
+		c.rooms.edit(m.room).Hold(c.now, m.ID)
+	}
+	c.log(m.owner, Log{Event: "player dropped", Player: m.Name})
+}
+
+// expire drops a member who is silent. They get no Refusal, because a client that
+// wakes from a freeze may dial again.
+func (c *comebacks) expire(m *member) {
+	silence := c.now - m.heardAt
+	unanswered := m.asked && c.now >= m.askedAt+answerTimeout && silence >= longestStall
+	if m.phase == present && (unanswered || silence >= proto.LobbyTimeout(m.idle())) {
+		c.emit(Close{m.link})
+		c.drop(m)
+	}
+}
+
+// delay asks the other links of a newcomer's account whether they are still there.
+func (c *comebacks) delay(m *member) {
+	c.delayed.Add(m)
+	for _, other := range c.members.byAccount[m.Account] {
+		if other.canComeBack() && !other.asked {
+			other.asked, other.askedAt = true, c.now
+			c.send(other, proto.AreYouThere)
+		}
+	}
+}
+
+// settled removes and returns the newcomers who wait for no answer any more.
+func (c *comebacks) settled() (settled []*member) {
+	for m := range c.delayed.All() {
+		if !slices.ContainsFunc(c.members.byAccount[m.Account], func(other *member) bool { return other.asked && other.phase == present }) {
+			c.delayed.Remove(m)
+			settled = append(settled, m)
+		}
+	}
+	return settled
+}
+
+// heldFor lists the dropped members of a newcomer's account.
+func (c *comebacks) heldFor(m *member) []*member {
+	return slices.DeleteFunc(slices.Clone(c.members.byAccount[m.Account]), func(other *member) bool { return other.phase != held })
+}
+
+// claim returns the dropped member that a newcomer of that name is, if they came for
+// the same room. A newcomer who came for anything else gives up what was held.
+func (c *comebacks) claim(m *member, name proto.Name) *member {
+	if m.Level < 2 || !m.IsPerson() {
+		return nil
+	}
+	dropped := c.heldFor(m)
+	for _, old := range dropped {
+		if old.Name == name && leadsBack(m.firstJoin, old) {
+			return old
+		}
+	}
+	for _, old := range dropped {
+		c.members.remove(old)
+	}
+	return nil
+}
+
+func leadsBack(join proto.Join, old *member) bool {
+	switch join.Intent {
+	case proto.Idle:
+		return true
+	case proto.QuickMatch:
+		return old.room != nil && (old.practising || old.room.kind == proto.OnlineRoom)
+	case proto.Play:
+		return old.room != nil && roomNamed(join) == old.room.name
+	}
+	return false
+}
+
+// resume moves a newcomer's link to the member that they were.
+func (c *comebacks) resume(old, m *member) {
+	link := m.link
+	c.members.remove(m)
+	c.members.players.add(old.owner, -1)
+	c.members.players.add(m.owner, 1)
+	old.link, old.owner, old.heardAt, old.asked = link, m.owner, c.now, false
+	old.Endpoint, old.RealAddress, old.Admin, old.Connected = m.Endpoint, m.RealAddress, m.Admin, true
+	c.members.byLink[link] = old
+	c.rooms.update(old)
+}
