@@ -14,11 +14,6 @@ type StarboardMsg struct{ proto.Event }
 // it accepted from the neighbour who attacks it.
 type LarboardMsg struct{ proto.Event }
 
-// Net is an event from any connection.
-type Net struct{ proto.Event }
-
-func (m Net) apply(p *Player) { p.client.Handle(p.clock.now(), m.Event) }
-
 func (m StarboardMsg) apply(p *Player) { p.client.Handle(p.clock.now(), m.Event) }
 func (m LarboardMsg) apply(p *Player)  { p.client.Handle(p.clock.now(), m.Event) }
 

@@ -96,13 +96,13 @@ func playScript(t *testing.T, script []byte) {
 			d.read(d.starboard, proto.FromPeer, text)
 		case newCallerSays:
 			newest--
-			d.step(player.Net{Event: proto.Accepted{Listener: d.listener, Link: newest}})
+			d.step(player.ServerMsg{Event: proto.Accepted{Listener: d.listener, Link: newest}})
 			fallthrough
 		case callerSays:
 			d.read(newest, proto.FromPeer, text)
 		case lobbyCloses, starboardCloses, callerCloses:
 			link := []proto.LinkID{d.lobby, d.starboard, newest}[kind-lobbyCloses]
-			d.step(player.Net{Event: proto.Closed{Link: link}})
+			d.step(player.ServerMsg{Event: proto.Closed{Link: link}})
 		case timePasses:
 			d.wait(time.Duration(len(text)%64) * 20 * time.Millisecond)
 		case processFreezes:
@@ -136,7 +136,7 @@ func (d *harness) read(link proto.LinkID, speaker proto.Speaker, text []byte) {
 		message, err := reader.Read()
 		if err != nil {
 			if !errors.Is(err, io.EOF) {
-				d.step(player.Net{Event: proto.Closed{Link: link, Err: err}})
+				d.step(player.ServerMsg{Event: proto.Closed{Link: link, Err: err}})
 			}
 			return
 		}

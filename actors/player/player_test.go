@@ -66,7 +66,7 @@ func (d *harness) start(room proto.Room) {
 
 func (d *harness) link() {
 	d.hear(d.starboard, proto.Greeting{Name: "b"})
-	d.step(player.Net{Event: proto.Accepted{Listener: d.listener, Link: caller}})
+	d.step(player.ServerMsg{Event: proto.Accepted{Listener: d.listener, Link: caller}})
 	d.hear(caller, proto.Hello{Name: "b"})
 }
 
@@ -78,7 +78,7 @@ func (d *harness) step(msg player.Msg) {
 		switch e := effect.(type) {
 		case proto.Listen:
 			d.listener = e.Listener
-			d.step(player.Net{Event: proto.Listening{Listener: e.Listener, Port: 4242}})
+			d.step(player.ServerMsg{Event: proto.Listening{Listener: e.Listener, Port: 4242}})
 		case proto.Dial:
 			if e.Speaker == proto.FromLobby {
 				d.lobby = e.Link
@@ -91,7 +91,7 @@ func (d *harness) step(msg player.Msg) {
 
 func (d *harness) hear(link proto.LinkID, messages ...proto.Message) {
 	for _, message := range messages {
-		d.step(player.Net{Event: proto.Heard{Link: link, Message: message}})
+		d.step(player.ServerMsg{Event: proto.Heard{Link: link, Message: message}})
 	}
 }
 

@@ -9,13 +9,13 @@ import (
 
 var (
 	simGames = flag.Int("games", 0, "simulate so many games (default: what takes a few seconds)")
-	simSeed  = flag.Uint64("seed", 0, "simulate only this seed's evening, and print its trace")
+	simSeed  = flag.Uint64("seed", 0, "simulate only this seed's scenario, and print its trace")
 )
 
-// TestSimulation plays evenings of whole players around the real lobby, on a
+// TestSimulation plays scenarios of whole players around the real lobby, on a
 // virtual clock and network that carries real lolspeak (simnet_test.go). A seed
-// decides who comes and how they play (simworld_test.go), and what befalls them
-// (simfate_test.go). The referee (simreferee_test.go) checks that:
+// decides who comes and how they play (simscenario_test.go), and what goes wrong
+// (simfault_test.go). The checker (simcheck_test.go) checks that:
 //
 //   - there are never two winners, and nobody wins while another plays on;
 //   - the survivors form one ring again within the time that each place is allowed;
@@ -41,44 +41,44 @@ func TestSimulation(t *testing.T) {
 			t.Fatalf("%v\nFor the trace: go test ./actors/player -run Simulation -seed %d", err, seed)
 		}
 		if seed%5000 == 0 {
-			t.Logf("%d games in %d evenings", seen[games], seed)
+			t.Logf("%d games in %d scenarios", seen[games], seed)
 		}
 	}
-	for _, sight := range slices.Sorted(maps.Keys(seen)) {
-		t.Logf("%9d %s", seen[sight], sight)
+	for _, counter := range slices.Sorted(maps.Keys(seen)) {
+		t.Logf("%9d %s", seen[counter], counter)
 	}
-	for _, sight := range sights {
-		if seen[sight] == 0 {
-			t.Errorf("the simulation saw no %s", sight)
+	for _, counter := range counters {
+		if seen[counter] == 0 {
+			t.Errorf("the simulation saw no %s", counter)
 		}
 	}
 }
 
 // A tally counts what the simulation came across, to show that it is not idle.
 type (
-	tally map[sight]int
-	sight string
+	tally   map[counter]int
+	counter string
 )
 
 const (
-	games        sight = "games"
-	bigGames     sight = "games of more than 16"
-	oldGames     sight = "games in a 2011 lobby"
-	rematches    sight = "rematches"
-	wins         sight = "wins"
-	losses       sight = "losses"
-	crashes      sight = "crashes"
-	freezes      sight = "freezes"
-	noShows      sight = "no-shows"
-	resets       sight = "resets in the ring"
-	lobbyResets  sight = "resets in the lobby"
-	earlyCalls   sight = "early HOHAIs"
-	wholeRings   sight = "rings found whole in time"
-	penaltyLines sight = "penalty lines accounted for"
-	waits        sight = "steps in which gravity waited"
+	games        counter = "games"
+	bigGames     counter = "games of more than 16"
+	oldGames     counter = "games in a 2011 lobby"
+	rematches    counter = "rematches"
+	wins         counter = "wins"
+	losses       counter = "losses"
+	crashes      counter = "crashes"
+	freezes      counter = "freezes"
+	noShows      counter = "no-shows"
+	resets       counter = "resets in the ring"
+	lobbyResets  counter = "resets in the lobby"
+	earlyCalls   counter = "early HOHAIs"
+	wholeRings   counter = "rings found whole in time"
+	penaltyLines counter = "penalty lines accounted for"
+	waits        counter = "steps in which gravity waited"
 )
 
-var sights = []sight{
+var counters = []counter{
 	games, bigGames, oldGames, rematches, wins, losses, crashes, freezes, noShows,
 	resets, lobbyResets, earlyCalls, wholeRings, penaltyLines, waits,
 }

@@ -25,13 +25,13 @@ var (
 // A simNet is a clock and a TCP network in which only the seed decides anything.
 type simNet struct {
 	*rand.Rand
-	now      time.Duration
-	maxDelay time.Duration // one way
-	agenda   agenda
-	planned  int
-	hosts    map[netip.Addr]*host
-	sockets  []*socket
-	trace    io.Writer // nil for none
+	now        time.Duration
+	maxDelay   time.Duration // one way
+	eventQueue eventQueue
+	planned    int
+	hosts      map[netip.Addr]*host
+	sockets    []*socket
+	trace      io.Writer // nil for none
 }
 
 func (n *simNet) logf(format string, args ...any) {
@@ -53,11 +53,11 @@ func (n *simNet) roundTrip() time.Duration { return 2 * n.maxDelay }
 
 func (n *simNet) after(wait time.Duration, do func()) {
 	n.planned++
-	heap.Push(&n.agenda, &plan{n.now + max(wait, 0), n.planned, do})
+	heap.Push(&n.eventQueue, &simEvent{n.now + max(wait, 0), n.planned, do})
 }
 
 func (n *simNet) runNext() {
-	next := heap.Pop(&n.agenda).(*plan)
+	next := heap.Pop(&n.eventQueue).(*simEvent)
 	n.now = next.at
 	next.do()
 }
@@ -68,22 +68,22 @@ func (n *simNet) close() {
 	}
 }
 
-type plan struct {
+type simEvent struct {
 	at    time.Duration
 	order int
 	do    func()
 }
 
-// An agenda is a heap of plans, the soonest first.
-type agenda []*plan
+// An eventQueue is a heap of events, the soonest first.
+type eventQueue []*simEvent
 
-func (a agenda) Len() int      { return len(a) }
-func (a agenda) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
-func (a agenda) Less(i, j int) bool {
+func (a eventQueue) Len() int      { return len(a) }
+func (a eventQueue) Swap(i, j int) { a[i], a[j] = a[j], a[i] }
+func (a eventQueue) Less(i, j int) bool {
 	return cmp.Or(cmp.Compare(a[i].at, a[j].at), a[i].order-a[j].order) < 0
 }
-func (a *agenda) Push(p any) { *a = append(*a, p.(*plan)) }
-func (a *agenda) Pop() any {
+func (a *eventQueue) Push(p any) { *a = append(*a, p.(*simEvent)) }
+func (a *eventQueue) Pop() any {
 	last := (*a)[len(*a)-1]
 	*a = (*a)[:len(*a)-1]
 	return last
@@ -103,6 +103,8 @@ type host struct {
 	lastPort     uint16
 	lastAccepted proto.LinkID
 	alarm        time.Duration
+
+	stalledUntil time.Duration // nothing reaches it or leaves it before then
 
 	dead    bool
 	asleep  bool
@@ -267,7 +269,7 @@ func (h *host) newSocket(link proto.LinkID, speaker proto.Speaker) *socket {
 // transmit has something arrive at the other end, after all that went before it.
 func (s *socket) transmit(arrive func()) {
 	n := s.host.net
-	s.lastArrival = max(s.lastArrival, n.now+n.delay())
+	s.lastArrival = max(s.lastArrival, max(n.now, s.host.stalledUntil, s.peer.host.stalledUntil)+n.delay())
 	n.after(s.lastArrival-n.now, func() {
 		if !s.cut {
 			arrive()

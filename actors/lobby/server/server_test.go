@@ -15,6 +15,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/app/store"
+	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -119,9 +120,9 @@ func TestHostedGamesAreSaved(t *testing.T) {
 	b := hosted(t, s, lobby.Visitor{Account: must(db.Login(t.Context(), "key b")).ID()}, "b").welcomed()
 	play := func() {
 		a.send(proto.Start)
-		for _, p := range []scripted{b, a} {
+		for lasted, p := range []scripted{b, a} {
 			next[proto.Neighbours](p.line)
-			p.send(proto.Report{Won: p == a}, proto.Return{Port: 1})
+			p.send(proto.Track{Chunk: replay.NewChunk(time.Duration(lasted)*time.Second, nil)}, proto.Report{}, proto.Return{Port: 1})
 		}
 	}
 	play()

@@ -17,7 +17,7 @@ const (
 
 // A game is the truth about one ring, which none of its players has.
 type game struct {
-	evening  *evening
+	scenario *scenario
 	number   int
 	places   []*place // in ring order
 	winner   *place
@@ -27,25 +27,25 @@ type game struct {
 }
 
 type place struct {
-	game  *game
-	guest *guest
-	match *player.Match // nil until the player has heard of the game
-	out   bool
-	cost  time.Duration // of closing over it
+	game        *game
+	participant *participant
+	match       *player.Match // nil until the player has heard of the game
+	out         bool
+	cost        time.Duration // of closing over it
 }
 
-func (e *evening) deal(guests []*guest) {
-	g := &game{evening: e, number: len(e.games) + 1}
+func (e *scenario) deal(participants []*participant) {
+	g := &game{scenario: e, number: len(e.games) + 1}
 	e.games = append(e.games, g)
-	e.logf("game %d is dealt to %d players", g.number, len(guests))
-	for sight, seen := range map[sight]bool{games: true, bigGames: len(guests) > 16, oldGames: e.old, rematches: g.number > 1} {
+	e.logf("game %d is dealt to %d players", g.number, len(participants))
+	for counter, seen := range map[counter]bool{games: true, bigGames: len(participants) > 16, oldGames: e.old, rematches: g.number > 1} {
 		if seen {
-			e.seen[sight]++
+			e.seen[counter]++
 		}
 	}
-	for _, guest := range guests {
-		guest.dealt = &place{game: g, guest: guest}
-		g.places = append(g.places, guest.dealt)
+	for _, participant := range participants {
+		participant.dealt = &place{game: g, participant: participant}
+		g.places = append(g.places, participant.dealt)
 	}
 	g.allow(3 * e.roundTrip())
 	for _, p := range g.places {
@@ -53,13 +53,13 @@ func (e *evening) deal(guests []*guest) {
 	}
 
 	first := g.pause()
-	if e.keen {
-		first = keenFor + e.roundTrip()
+	if e.skilled {
+		first = skilledFor + e.roundTrip()
 		e.after(first, g.checkPenalties)
 	}
-	e.after(first, func() { g.strike(0) })
-	if len(guests) == 1 {
-		e.after(time.Second, func() { guests[0].send(player.Resign{}) })
+	e.after(first, func() { g.disrupt(0) })
+	if len(participants) == 1 {
+		e.after(time.Second, func() { participants[0].send(player.Resign{}) })
 	}
 }
 
@@ -68,14 +68,14 @@ func (g *game) survivors() []*place {
 }
 
 // allow gives the ring more time, for a fault that puts nobody out.
-func (g *game) allow(more time.Duration) { g.expectWhole(max(g.wholeBy, g.evening.now) + more) }
+func (g *game) allow(more time.Duration) { g.expectWhole(max(g.wholeBy, g.scenario.now) + more) }
 
 func (g *game) expectWhole(by time.Duration) {
 	if by <= g.wholeBy {
 		return
 	}
 	g.wholeBy = by
-	g.evening.after(by-g.evening.now, func() {
+	g.scenario.after(by-g.scenario.now, func() {
 		if g.wholeBy == by {
 			g.checkWhole()
 		}
@@ -84,13 +84,13 @@ func (g *game) expectWhole(by time.Duration) {
 
 // noteFault takes account of a player who is dead or frozen.
 func (p *place) noteFault() {
-	switch g := p.guest; {
+	switch g := p.participant; {
 	case g.dead:
 		p.vacate(crashedPlace)
-	case g.asleep && g.wakesAt-g.sleepsAt >= ruleEight:
+	case g.asleep && g.wakesAt-g.sleepsAt >= longFreeze:
 		p.vacate(frozenPlace)
 	case g.asleep:
-		p.cost = max(p.cost, ruleEight+crashedPlace)
+		p.cost = max(p.cost, longFreeze+crashedPlace)
 		p.game.stalled = max(p.game.stalled, g.wakesAt)
 		p.game.allow(g.wakesAt - g.net.now + crashedPlace)
 	}
@@ -99,7 +99,7 @@ func (p *place) noteFault() {
 // vacate puts a player out. A whole ring closes over a loser by the hint alone.
 // Otherwise larboard may have to try each place of the gap, old ones too.
 func (p *place) vacate(cost time.Duration) {
-	g, e := p.game, p.game.evening
+	g, e := p.game, p.game.scenario
 	if !p.out && p.match == nil {
 		e.seen[noShows]++
 	}
@@ -125,19 +125,19 @@ func (p *place) gapCost() (cost time.Duration) {
 
 // finish takes the end of a player's match.
 func (p *place) finish() {
-	g, e := p.game, p.game.evening
+	g, e := p.game, p.game.scenario
 	outcome := p.match.Outcome()
-	e.logf("%s ends game %d: %s", p.guest.name, g.number, outcomes[outcome])
+	e.logf("%s ends game %d: %s", p.participant.name, g.number, outcomes[outcome])
 	p.checkReplay()
 	switch outcome {
 	case ring.Won, ring.NoContest:
 		if g.winner != nil {
-			e.failf("%s and %s are both last in game %d", g.winner.guest.name, p.guest.name, g.number)
+			e.failf("%s and %s are both last in game %d", g.winner.participant.name, p.participant.name, g.number)
 		}
 		e.seen[wins]++
 		g.winner, p.out = p, true
 		for _, other := range g.places {
-			if other.guest.place == other && !other.guest.dead && !other.guest.asleep {
+			if other.participant.place == other && !other.participant.dead && !other.participant.asleep {
 				other.checkNobodyHasWon()
 			}
 		}
@@ -147,7 +147,7 @@ func (p *place) finish() {
 		e.seen[losses]++
 		p.vacate(3 * e.roundTrip())
 		if outcome == ring.Blocked && p.gapCost() < frozenPlace {
-			e.failf("%s leaves game %d as blocked, with no silent player to hold up larboard", p.guest.name, g.number)
+			e.failf("%s leaves game %d as blocked, with no silent player to hold up larboard", p.participant.name, g.number)
 		}
 	}
 }
@@ -156,7 +156,7 @@ var outcomes = [...]string{ring.Won: "won", ring.Lost: "lost", ring.NoContest: "
 
 func (p *place) checkNobodyHasWon() {
 	if g := p.game; g.winner != nil {
-		g.evening.failf("%s is last in game %d while %s plays on", g.winner.guest.name, g.number, p.guest.name)
+		g.scenario.failf("%s is last in game %d while %s plays on", g.winner.participant.name, g.number, p.participant.name)
 	}
 }
 
@@ -166,18 +166,18 @@ func (g *game) checkWhole() {
 		return
 	}
 	if len(in) == 1 {
-		g.evening.failf("%s is alone in game %d, and still waits", in[0].guest.name, g.number)
+		g.scenario.failf("%s is alone in game %d, and still waits", in[0].participant.name, g.number)
 	}
 	for i, p := range in {
 		if next := in[(i+1)%len(in)]; !p.linked((*ring.Ring).Starboard, next) || !next.linked((*ring.Ring).Larboard, p) {
-			g.evening.failf("game %d has not closed in time between %s and %s", g.number, p.guest.name, next.guest.name)
+			g.scenario.failf("game %d has not closed in time between %s and %s", g.number, p.participant.name, next.participant.name)
 		}
 	}
-	g.evening.seen[wholeRings]++
+	g.scenario.seen[wholeRings]++
 }
 
 func (p *place) linked(side func(*ring.Ring) *ring.Neighbour, to *place) bool {
-	return p.match != nil && side(p.match.Ring()).Linked && side(p.match.Ring()).Name == to.guest.name
+	return p.match != nil && side(p.match.Ring()).Linked && side(p.match.Ring()).Name == to.participant.name
 }
 
 // checkPenalties runs when all keys have stopped, and all lines have had time to arrive.
@@ -189,15 +189,15 @@ func (g *game) checkPenalties() {
 		next := g.places[(i+1)%len(g.places)].match.Game()
 		sent, arrived := p.match.Game().Stats().Sent, next.Stats().Cancelled+next.Stats().Landed+next.Incoming()
 		if sent != arrived {
-			g.evening.failf("%s sent %d lines in game %d, and starboard accounts for %d", p.guest.name, sent, g.number, arrived)
+			g.scenario.failf("%s sent %d lines in game %d, and starboard accounts for %d", p.participant.name, sent, g.number, arrived)
 		}
-		g.evening.seen[penaltyLines] += sent
+		g.scenario.seen[penaltyLines] += sent
 	}
 }
 
 func (p *place) checkReplay() {
 	if !replays(p.match) {
-		p.game.evening.failf("%s's replay of game %d ends on another board", p.guest.name, p.game.number)
+		p.game.scenario.failf("%s's replay of game %d ends on another board", p.participant.name, p.game.number)
 	}
 }
 
@@ -208,15 +208,15 @@ func replays(match *player.Match) bool {
 }
 
 // watchGravity is called before a step, and what it returns after.
-func (g *guest) watchGravity() (check func()) {
+func (g *participant) watchGravity() (check func()) {
 	if g.place == nil || !g.match.Running() || g.match.Ring() == nil || g.match.Ring().Starboard().Linked || g.match.Ring().Larboard().Linked {
 		return func() {}
 	}
 	game := g.match.Game()
 	before := game.Now()
 	return func() {
-		if g.evening.seen[waits]++; game.Now() != before {
-			g.evening.failf("%s's piece falls with no link to the ring", g.name)
+		if g.scenario.seen[waits]++; game.Now() != before {
+			g.scenario.failf("%s's piece falls with no link to the ring", g.name)
 		}
 	}
 }

@@ -16,33 +16,33 @@ import (
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-const longestEvening = time.Hour
+const longestScenario = time.Hour
 
 var epoch = time.Date(2011, time.January, 11, 20, 0, 0, 0, time.UTC)
 
-// An evening is one lobby, its players, and their games.
-type evening struct {
+// A scenario is one lobby, its players, and their games.
+type scenario struct {
 	simNet
 	seen tally
 	err  error
 
-	old    bool // the lobby speaks no extensions
-	faulty bool // there are worse things than losses
-	keen   bool // the players clear lines, and nothing befalls them at first
-	rounds int
+	old     bool // the lobby speaks no extensions
+	faulty  bool // there are worse things than losses
+	skilled bool // the players clear lines, and nothing goes wrong at first
+	rounds  int
 
-	server *host
-	lobby  *lobby.Lobby
-	guests []*guest
-	games  []*game
+	server       *host
+	lobby        *lobby.Lobby
+	participants []*participant
+	games        []*game
 }
 
 func simulate(seed uint64, seen tally, trace io.Writer) error {
-	e := &evening{simNet: simNet{Rand: rand.New(rand.NewPCG(seed, 0)), hosts: map[netip.Addr]*host{}, trace: trace}, seen: seen}
+	e := &scenario{simNet: simNet{Rand: rand.New(rand.NewPCG(seed, 0)), hosts: map[netip.Addr]*host{}, trace: trace}, seen: seen}
 	defer e.close()
 	e.maxDelay = 100 * time.Millisecond >> e.IntN(8)
-	e.old, e.keen, e.rounds = e.oneIn(3), e.oneIn(40), 1+e.IntN(6)
-	e.faulty = !e.keen && !e.oneIn(3)
+	e.old, e.skilled, e.rounds = e.oneIn(3), e.oneIn(40), 1+e.IntN(6)
+	e.faulty = !e.skilled && !e.oneIn(3)
 	size := 2 + e.IntN(4)
 	if e.oneIn(30) {
 		size = 2 + e.IntN(proto.MaxSeats-1)
@@ -51,15 +51,15 @@ func simulate(seed uint64, seen tally, trace io.Writer) error {
 
 	e.openLobby()
 	for number := range size {
-		e.invite(proto.Name(fmt.Sprint("p", number)))
+		e.addParticipant(proto.Name(fmt.Sprint("p", number)))
 	}
 	e.after(time.Second, func() {
-		for _, g := range e.guests {
+		for _, g := range e.participants {
 			g.send(player.StartAt(2))
 		}
 	})
 	for e.err == nil && !e.over() {
-		if len(e.agenda) == 0 || e.now > longestEvening {
+		if len(e.eventQueue) == 0 || e.now > longestScenario {
 			e.failf("the players wait for ever")
 			break
 		}
@@ -68,15 +68,15 @@ func simulate(seed uint64, seen tally, trace io.Writer) error {
 	return e.err
 }
 
-func (e *evening) failf(format string, args ...any) {
+func (e *scenario) failf(format string, args ...any) {
 	if e.err == nil {
 		e.err = fmt.Errorf("at %v: %s", e.now, fmt.Sprintf(format, args...))
 	}
 }
 
-func (e *evening) over() bool {
+func (e *scenario) over() bool {
 	alive := 0
-	for _, g := range e.guests {
+	for _, g := range e.participants {
 		if g.dead {
 			continue
 		}
@@ -87,7 +87,7 @@ func (e *evening) over() bool {
 	return len(e.games) >= e.rounds || alive < 2
 }
 
-func (e *evening) openLobby() {
+func (e *scenario) openLobby() {
 	e.lobby = lobby.New(lobby.Config{Limits: lobby.DefaultLimits, Random: e.Rand})
 	e.server = e.newHost("lobby")
 	e.server.callers, e.server.listeners[proto.DefaultPort] = proto.FromClient, 1
@@ -105,7 +105,7 @@ func (e *evening) openLobby() {
 }
 
 // in2011 hides the opening question from the lobby, which then keeps to the 2011 text.
-func (e *evening) in2011(message proto.Message) proto.Message {
+func (e *scenario) in2011(message proto.Message) proto.Message {
 	switch message.(type) {
 	case proto.Intro, proto.Say:
 		return message
@@ -120,7 +120,7 @@ func (e *evening) in2011(message proto.Message) proto.Message {
 }
 
 // serve carries out what the lobby wants, and notices when it deals a game.
-func (e *evening) serve() {
+func (e *scenario) serve() {
 	var effects []proto.Effect
 	for _, effect := range e.lobby.Effects() {
 		switch effect := effect.(type) {
@@ -135,12 +135,12 @@ func (e *evening) serve() {
 			})
 		}
 	}
-	var dealt []*guest
+	var dealt []*participant
 	for _, effect := range effects {
 		send, _ := effect.(proto.Send)
 		if _, ok := send.Message.(proto.Neighbours); ok {
 			to := e.server.links[send.Link].peer.host
-			dealt = append(dealt, e.guests[slices.IndexFunc(e.guests, func(g *guest) bool { return g.host == to })])
+			dealt = append(dealt, e.participants[slices.IndexFunc(e.participants, func(g *participant) bool { return g.host == to })])
 		}
 	}
 	e.server.do(effects)
@@ -150,10 +150,10 @@ func (e *evening) serve() {
 	}
 }
 
-// A guest is a player, and the person at its keys.
-type guest struct {
+// A participant is a player, and the person at its keys.
+type participant struct {
 	*host
-	evening           *evening
+	scenario          *scenario
 	player            *player.Player
 	sleepsAt, wakesAt time.Duration
 	dealt             *place // in a game that it has yet to hear of
@@ -162,29 +162,29 @@ type guest struct {
 	trouble           *client.Trouble
 }
 
-func (e *evening) invite(name proto.Name) {
+func (e *scenario) addParticipant(name proto.Name) {
 	config := player.Config{Seed: e.Uint64()}
 	config.Lobby, config.Name = netip.AddrPortFrom(e.server.addr, proto.DefaultPort).String(), name
 	if e.oneIn(2) {
 		config.Port = 4242
 	}
-	g := &guest{host: e.newHost(name), evening: e, player: player.Join(epoch, config)}
+	g := &participant{host: e.newHost(name), scenario: e, player: player.Join(epoch, config)}
 	g.tick = func() { g.step(player.Tick{}) }
 	g.handle = func(event proto.Event) {
 		heard, _ := event.(proto.Heard)
 		if _, ok := heard.Message.(proto.Hello); ok && g.dealt != nil {
 			e.seen[earlyCalls]++
 		}
-		g.step(player.Net{Event: event})
+		g.step(player.ServerMsg{Event: event})
 	}
 	g.setAlarm(e.upTo(100*time.Millisecond) + 1)
-	e.guests = append(e.guests, g)
+	e.participants = append(e.participants, g)
 }
 
-func (g *guest) send(msg player.Msg) { g.run(0, func() { g.step(msg) }) }
+func (g *participant) send(msg player.Msg) { g.run(0, func() { g.step(msg) }) }
 
-func (g *guest) step(msg player.Msg) {
-	e := g.evening
+func (g *participant) step(msg player.Msg) {
+	e := g.scenario
 	checkGravity := g.watchGravity()
 	effects, deadline := g.player.Step(epoch.Add(e.now), msg)
 	g.do(effects)
@@ -217,30 +217,30 @@ func (g *guest) step(msg player.Msg) {
 	}
 }
 
-// keenFor is how long keen players play well.
-const keenFor = player.Countdown + 3*time.Second
+// skilledFor is how long skilled players play well.
+const skilledFor = player.Countdown + 3*time.Second
 
 // play presses keys: a few at random, or a fast bot's.
-func (g *guest) play(match *player.Match) {
-	e := g.evening
-	if !e.keen {
+func (g *participant) play(match *player.Match) {
+	e := g.scenario
+	if !e.skilled {
 		for range e.IntN(4) {
 			key := []engine.Action{engine.WallLeft, engine.TurnRight, engine.Hold, engine.HardDrop}[e.IntN(4)]
 			e.after(player.Countdown+e.upTo(time.Second), func() { g.send(player.Tap(key)) })
 		}
 		return
 	}
-	brain, until := bot.New(3, 10, e.Uint64()), e.now+keenFor
+	keys, until := bot.New(3, 10, e.Uint64()), e.now+skilledFor
 	var think func()
 	think = func() {
 		if e.now >= until || match.Over() {
 			return
 		}
 		g.step(player.Tick{})
-		for _, key := range brain.Keys(match.Game()) {
+		for _, key := range keys.Keys(match.Game()) {
 			g.step(player.Tap(key))
 		}
-		e.after(min(brain.Deadline()-match.Game().Now(), time.Second), think)
+		e.after(min(keys.Deadline()-match.Game().Now(), time.Second), think)
 	}
 	e.after(player.Countdown+time.Millisecond, think)
 }
