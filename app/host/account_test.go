@@ -14,7 +14,7 @@ import (
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
-var shortGame = &replay.Replay{Setup: engine.Setup{Mode: engine.Sprint}, Name: "kitteh", Length: time.Second}
+var shortGame = &replay.Replay{Track: replay.Track{Setup: engine.Setup{Mode: engine.Sprint}, Name: "kitteh", Length: time.Second}}
 
 // withConfigs gives test a function that visits with a new key, and returns the
 // configuration that the visitor's model got.

@@ -28,7 +28,7 @@ func NewBest(summary replay.Summary, game *replay.Replay, err error) (Best, erro
 	if err != nil {
 		return Best{}, err
 	}
-	best.Splits = game.Track().Figures().Splits
+	best.Splits = game.Track.Figures().Splits
 	return best, nil
 }
 

@@ -23,7 +23,7 @@ func ringGame(minute int, ids ...record.AccountID) record.Game {
 	game.Played = noon.Add(time.Duration(minute) * time.Minute)
 	var tracks []replay.Track
 	for seat := range ids {
-		track := profiletest.Marathon(0, 100+seat).Track()
+		track := profiletest.Marathon(0, 100+seat).Track
 		track.Setup.Mode, track.Name, track.Place = engine.Classic, seatNames[seat], seat+1
 		tracks = append(tracks, track)
 		game.Placings[seat].Seat = seat

@@ -149,13 +149,12 @@ func decodeV1(body []byte) (*Replay, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Replay{
+	return &Replay{Played: time.UnixMilli(head.Played), Track: Track{
 		Setup:    engine.Setup{Mode: head.Mode, PieceSeed: int(head.PieceSeed), HoleSeed: head.HoleSeed},
 		Name:     string(name),
-		Played:   time.UnixMilli(head.Played),
 		Won:      head.Won,
 		Length:   time.Duration(head.Length) * time.Millisecond,
 		Inputs:   inputs,
 		Standing: Standing{KnockedOutBy: Nobody},
-	}, nil
+	}}, nil
 }

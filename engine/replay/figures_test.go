@@ -10,10 +10,15 @@ import (
 
 func TestFiguresOfAGameWorkedOutByHand(t *testing.T) {
 	// The first piece goes left and back, which is two keys too many. The second is held to the wall.
-	r := &Replay{Name: "ann", Setup: engine.Setup{PieceSeed: 1}, Length: time.Second, Inputs: []Input{
-		{Action: engine.Left}, {Action: engine.Right}, {Action: engine.HardDrop},
-		{Action: engine.Left}, {Action: engine.WallLeft | engine.Repeated}, {Action: engine.HardDrop},
-		{Penalty: 1, From: Nobody},
+	r := &Replay{Track: Track{
+		Name:   "ann",
+		Setup:  engine.Setup{PieceSeed: 1},
+		Length: time.Second,
+		Inputs: []Input{
+			{Action: engine.Left}, {Action: engine.Right}, {Action: engine.HardDrop},
+			{Action: engine.Left}, {Action: engine.WallLeft | engine.Repeated}, {Action: engine.HardDrop},
+			{Penalty: 1, From: Nobody},
+		},
 	}}
 	r.Added = 5 * ms
 	line, err := json.Marshal(r.Figures()[0])

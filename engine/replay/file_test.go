@@ -18,10 +18,18 @@ import (
 )
 
 func sample() *Replay {
-	return &Replay{
+	return &Replay{Played: time.UnixMilli(1294704000123), ID: "game 1", Paused: true, Seat: 1, Others: []Track{
+		{Name: "2011", Standing: Standing{Untracked: true, Team: 2, Place: 3}},
+		{
+			Setup:    engine.Setup{PieceSeed: 7, Handicap: 50},
+			Name:     "rex",
+			Length:   2 * time.Minute,
+			Inputs:   []Input{{At: ms, Penalty: 2, From: 1}},
+			Standing: Standing{Bot: true, Team: 1, Place: 2, KnockedOutBy: 1},
+		},
+	}, Track: Track{
 		Setup:  engine.Setup{Mode: engine.Modern, PieceSeed: 42, HoleSeed: math.MaxUint64},
 		Name:   "猫",
-		Played: time.UnixMilli(1294704000123),
 		Won:    true,
 		Length: time.Minute,
 		Inputs: []Input{
@@ -31,20 +39,7 @@ func sample() *Replay {
 			{At: time.Minute, Action: engine.Left | engine.Repeated},
 		},
 		Standing: Standing{Team: 2, Place: 1, KnockedOutBy: Nobody, Added: 7 * ms},
-		ID:       "game 1",
-		Paused:   true,
-		Seat:     1,
-		Others: []Track{
-			{Name: "2011", Standing: Standing{Untracked: true, Team: 2, Place: 3}},
-			{
-				Setup:    engine.Setup{PieceSeed: 7, Handicap: 50},
-				Name:     "rex",
-				Length:   2 * time.Minute,
-				Inputs:   []Input{{At: ms, Penalty: 2, From: 1}},
-				Standing: Standing{Bot: true, Team: 1, Place: 2, KnockedOutBy: 1},
-			},
-		},
-	}
+	}}
 }
 
 func bodyOf(tb testing.TB, r *Replay) []byte {
@@ -81,13 +76,13 @@ func TestEveryFieldIsKept(t *testing.T) {
 }
 
 func TestALongNameIsCutBetweenCharacters(t *testing.T) {
-	if got := roundTrip(t, &Replay{Name: strings.Repeat("é", 1000)}).Name; got != strings.Repeat("é", 127) {
+	if got := roundTrip(t, &Replay{Track: Track{Name: strings.Repeat("é", 1000)}}).Name; got != strings.Repeat("é", 127) {
 		t.Errorf("name %q", got)
 	}
 }
 
 func TestTenHoursOfFastPlayFit(t *testing.T) {
-	r := &Replay{Length: 10 * time.Hour}
+	r := &Replay{Track: Track{Length: 10 * time.Hour}}
 	for at := time.Duration(0); at < r.Length; at += 100 * ms {
 		r.Inputs = append(r.Inputs, Input{At: at, Action: engine.TurnLeft})
 	}
@@ -169,15 +164,15 @@ func TestAFailedReadKeepsItsCause(t *testing.T) {
 
 func TestWhatCannotBeReadIsNotWritten(t *testing.T) {
 	for name, r := range map[string]Replay{
-		"out of order":       {Inputs: []Input{{At: 2 * ms}, {At: ms}}},
-		"part of a ms":       {Inputs: []Input{{At: ms / 2}}},
-		"huge penalty":       {Inputs: []Input{{Penalty: maxPenalty + 1}}},
-		"longer than a week": {Length: maxLength + ms},
+		"out of order":       {Track: Track{Inputs: []Input{{At: 2 * ms}, {At: ms}}}},
+		"part of a ms":       {Track: Track{Inputs: []Input{{At: ms / 2}}}},
+		"huge penalty":       {Track: Track{Inputs: []Input{{Penalty: maxPenalty + 1}}}},
+		"longer than a week": {Track: Track{Length: maxLength + ms}},
 		"too many boards":    {Others: make([]Track, MaxSeats)},
 		"a ring of sprints":  {Others: []Track{{Setup: engine.Setup{Mode: engine.Sprint}}}},
 		"no such owner":      {Seat: 1},
 		"a rival's bad key":  {Others: []Track{{Inputs: []Input{{Action: 30}}}}},
-		"negative length":    {Length: -ms},
+		"negative length":    {Track: Track{Length: -ms}},
 	} {
 		if _, err := r.MarshalBinary(); err == nil {
 			t.Errorf("%s: no error", name)

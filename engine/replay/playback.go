@@ -24,7 +24,7 @@ type Playback struct {
 }
 
 // NewPlayback returns a playback at the start of the owner's track.
-func NewPlayback(r *Replay) *Playback { return NewTrackPlayback(r.Track()) }
+func NewPlayback(r *Replay) *Playback { return NewTrackPlayback(r.Track) }
 
 // NewTrackPlayback returns a playback at the start of a track.
 func NewTrackPlayback(t Track) *Playback {

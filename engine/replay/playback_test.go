@@ -11,7 +11,7 @@ import (
 // crowdedGame is a minute of play with 200,000 more keys, which change nothing.
 func crowdedGame(t *testing.T) Track {
 	t.Helper()
-	track := botGame(t, time.Minute).Track()
+	track := botGame(t, time.Minute).Track
 	var inputs []Input
 	for _, in := range track.Inputs {
 		inputs = append(inputs, in)
@@ -49,7 +49,7 @@ func TestASeekInALongTrackPlaysLittleOfIt(t *testing.T) {
 }
 
 func TestSteppingVisitsEveryPiece(t *testing.T) {
-	withKeys := botGame(t, 10*time.Second).Track()
+	withKeys := botGame(t, 10*time.Second).Track
 	for _, track := range []Track{withKeys, {Length: time.Minute}} {
 		playback := NewTrackPlayback(track)
 		var at time.Duration

@@ -7,8 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"time"
-
-	"github.com/lolgrid/lolgrid/engine"
 )
 
 // Replay is a whole game, seen from the seat of one player, its owner.
@@ -19,30 +17,17 @@ type Replay struct {
 	Seat   int     // the owner's
 	Others []Track // the other boards, in the order of their seats
 
-	// The owner's track: see [Track].
-	Setup  engine.Setup
-	Name   string
-	Won    bool
-	Length time.Duration
-	Inputs []Input
-	Standing
-}
-
-// Track returns the owner's track.
-func (r *Replay) Track() Track {
-	return Track{Setup: r.Setup, Name: r.Name, Won: r.Won, Length: r.Length, Inputs: r.Inputs, Standing: r.Standing}
+	Track // the owner's
 }
 
 // Tracks returns every board's track, by seat.
 func (r *Replay) Tracks() []Track {
-	return slices.Concat(r.Others[:r.Seat], []Track{r.Track()}, r.Others[r.Seat:])
+	return slices.Concat(r.Others[:r.Seat], []Track{r.Track}, r.Others[r.Seat:])
 }
 
 // SetTracks replaces every track, and gives the replay to the player in one of their seats.
 func (r *Replay) SetTracks(tracks []Track, owner int) {
-	t := tracks[owner]
-	r.Setup, r.Name, r.Won, r.Length, r.Inputs, r.Standing = t.Setup, t.Name, t.Won, t.Length, t.Inputs, t.Standing
-	r.Seat, r.Others = owner, slices.Concat(tracks[:owner], tracks[owner+1:])
+	r.Track, r.Seat, r.Others = tracks[owner], owner, slices.Concat(tracks[:owner], tracks[owner+1:])
 }
 
 // For returns the same game with another owner. The two share their inputs.

@@ -30,7 +30,7 @@ type recorder struct {
 }
 
 func newRecorder(setup engine.Setup) *recorder {
-	return &recorder{Replay{Setup: setup, Name: "ceiling cat", Played: time.UnixMilli(1294704000000)}, engine.New(setup)}
+	return &recorder{Replay{Played: time.UnixMilli(1294704000000), Track: Track{Setup: setup, Name: "ceiling cat"}}, engine.New(setup)}
 }
 
 func (r *recorder) advance(to time.Duration) {
@@ -134,7 +134,7 @@ func describe(g *engine.Game) string {
 }
 
 func TestASummaryEndsWhenTheGameDoes(t *testing.T) {
-	s := (&Replay{Setup: engine.Setup{Mode: engine.Sprint}, Length: maxLength}).Summary()
+	s := (&Replay{Track: Track{Setup: engine.Setup{Mode: engine.Sprint}, Length: maxLength}}).Summary()
 	if s.Length > 5*time.Minute || s.Ranked() {
 		t.Errorf("a week with no keys gives %+v", s)
 	}
@@ -211,7 +211,7 @@ func TestAttacksSayWhoAttackedWhom(t *testing.T) {
 }
 
 func TestBetweenIncludesBothEnds(t *testing.T) {
-	track := sample().Track()
+	track := sample().Track
 	if got := track.Between(5*ms, 6*ms); !slices.Equal(got, track.Inputs[1:3]) {
 		t.Errorf("got %+v", got)
 	}

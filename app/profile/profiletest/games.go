@@ -40,7 +40,7 @@ func ShortMarathon(minute, ms int) *replay.Replay { return timed(short(), minute
 
 // Idle is a game that can be no best.
 func Idle(minute int) *replay.Replay {
-	return timed(replay.Replay{Setup: engine.Setup{Mode: engine.Classic, PieceSeed: 1}}, minute, 1)
+	return timed(replay.Replay{Track: replay.Track{Setup: engine.Setup{Mode: engine.Classic, PieceSeed: 1}}}, minute, 1)
 }
 
 // Padded returns the game with about so many bytes of keys that change nothing.
@@ -52,7 +52,7 @@ func Padded(game *replay.Replay, size int) *replay.Replay {
 
 // play has a bot clear lines with the clock stopped.
 func play(mode engine.Mode, lines int) replay.Replay {
-	record := replay.Replay{Setup: engine.Setup{Mode: mode, PieceSeed: 42}}
+	record := replay.Replay{Track: replay.Track{Setup: engine.Setup{Mode: mode, PieceSeed: 42}}}
 	game, player := engine.New(record.Setup), bot.New(5, 0, 1)
 	for game.State() == engine.Playing && game.Stats().Lines < lines {
 		for _, action := range player.Keys(&game) {

@@ -38,7 +38,7 @@ type Screen struct {
 }
 
 // New makes a review of the board of a replay's owner.
-func New(r *replay.Replay) *Screen { return &Screen{track: r.Track()} }
+func New(r *replay.Replay) *Screen { return &Screen{track: r.Track} }
 
 // Update implements ui.Screen.
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {

@@ -23,7 +23,7 @@ func review(t *testing.T, r *replay.Replay, budget *thinking.Budget) *apptest.Cl
 
 func TestAMistakeIsExplainedAndTriedAgain(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
-		reviewer := coach.NewReviewer(apptest.RingReplay().Track())
+		reviewer := coach.NewReviewer(apptest.RingReplay().Track)
 		for reviewer.Step() {
 		}
 		second := reviewer.Review().Mistakes[1]
@@ -48,7 +48,7 @@ func TestAMistakeIsExplainedAndTriedAgain(t *testing.T) {
 
 func TestAGameWithNothingToCorrect(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
-		r := &replay.Replay{Name: "mia", Setup: engine.Setup{Mode: engine.Sprint, PieceSeed: 1}, Length: time.Second}
+		r := &replay.Replay{Track: replay.Track{Name: "mia", Setup: engine.Setup{Mode: engine.Sprint, PieceSeed: 1}, Length: time.Second}}
 		review(t, r, nil).See("No piece was dropped")
 
 		r.Inputs = []replay.Input{{Action: engine.WallLeft}, {Action: engine.HardDrop}}

@@ -36,7 +36,7 @@ type Result struct {
 // that a ui.SavedMsg will be about, or nil.
 func NewResult(env *ui.Env, game *Screen, saving *replay.Replay) *Result {
 	played := game.match.Replay()
-	return &Result{game: game, replay: played, figures: played.Track().Figures(), guard: arena.NewGuard(env.Now), saving: saving}
+	return &Result{game: game, replay: played, figures: played.Track.Figures(), guard: arena.NewGuard(env.Now), saving: saving}
 }
 
 // result includes any time that a host's referee added, once that is known.
