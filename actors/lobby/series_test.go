@@ -121,6 +121,29 @@ func TestAHostThatStandsStillFailsNobody(t *testing.T) {
 	b.send(proto.Ping).hears("nobody lost it", string(proto.Stop))
 }
 
+func TestLiveTracksAreBatchedAndSlowDownUnderLoad(t *testing.T) {
+	w := newWorld(t)
+	a, b, c := w.person("a"), w.person("b"), w.person("c")
+	fan, old := w.person("fan", watch("")), w.hosted(Visitor{}).level1("old", watch(""))
+	ackAll(a.send(proto.Start), b, c)
+	drop := func(at time.Duration) {
+		fan.heard, b.heard, old.heard = nil, nil, nil
+		a.send(proto.Track{Chunk: replay.NewChunk(at, []replay.Input{{At: at, Action: engine.HardDrop}})})
+	}
+	heardAfter := func(span time.Duration) string {
+		w.pass(span)
+		return fmt.Sprint(len(all[proto.Tracks](fan)), len(all[proto.Tracks](b)), len(all[proto.Boards](old)))
+	}
+	drop(0)
+	equal(t, heardAfter(50*time.Millisecond), "1 0 0")
+	equal(t, heardAfter(200*time.Millisecond), "1 1 1")
+	w.SlowDown(4)
+	w.pass(time.Second)
+	drop(time.Second)
+	equal(t, heardAfter(150*time.Millisecond), "0 0 0")
+	equal(t, heardAfter(850*time.Millisecond), "1 1 1")
+}
+
 // One iteration is a second of play, in which each player sends eight chunks.
 func BenchmarkRefereedGames(b *testing.B) {
 	for _, size := range []struct{ rooms, players, watchers int }{{1250, 4, 0}, {1, 32, 100}} {
