@@ -29,6 +29,9 @@ func (g Gallery) Pages() int {
 	return (g.boards + perPage - 1) / perPage
 }
 
+// PageOf is the page that shows a board. The gallery must have pages.
+func (g Gallery) PageOf(board int) int { return board / (g.across * g.down) }
+
 // page gives the first board of a page, how many it has, and their grid.
 func (g Gallery) page(page int) (first, shown, across, down int) {
 	first = page % g.Pages() * g.across * g.down

@@ -4,129 +4,160 @@ import (
 	"slices"
 
 	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/screen/playerpage"
 	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-// moreBoards is the one action that the screen carries out itself.
-const moreBoards = "more boards"
+// actionID tells a button from the others, whatever its label says just now.
+type actionID uint8
+
+const (
+	firstAction actionID = iota // whichever button comes first
+	startAction
+	readyAction
+	awayAction
+	practiceAction
+	setUpAction
+	addBotAction
+	seatAction
+	followAction
+	pageAction
+	muteAction
+	kickAction
+	roomsAction
+)
 
 // action is a button of the room.
 type action struct {
+	id      actionID
 	label   string
-	request ui.Request
+	request ui.Request // nil for followAction, which the screen carries out itself
 }
 
-func play(label string, msg player.Msg) action { return action{label, ui.Play{Msg: msg}} }
+// actionBar is the chosen button. It goes by id, so that a change in the room never
+// moves Enter from a chosen button to another.
+type actionBar struct{ chosen actionID }
 
+// index is -1 if the chosen button has gone.
+func (b actionBar) index(actions []action) int {
+	if b.chosen == firstAction {
+		return min(0, len(actions)-1)
+	}
+	return slices.IndexFunc(actions, func(a action) bool { return a.id == b.chosen })
+}
+
+func (b *actionBar) move(by int, actions []action) {
+	if len(actions) > 0 {
+		b.chosen = actions[ui.Cycle(max(b.index(actions), min(-by, 0)), by, len(actions))].id
+	}
+}
+
+// actions lists the buttons, with what the player came for first.
 func (s *Screen) actions(env *ui.Env) []action {
-	var actions []action
-	lobby := s.lobby
-	if lobby.IsMaster() {
-		actions = s.masterActions(env)
-	} else if s.seated() {
-		actions = append(actions, play("ask to start", player.Start{}))
+	lobby, actions := s.lobby, make([]action, 0, 10)
+	if s.watching() {
+		actions = append(actions, s.followAction())
 	}
-	if s.arrange(env.Window).gallery.Pages() > 1 {
-		actions = append(actions, action{label: moreBoards})
+	if own, seated := ownSeat(lobby); seated {
+		actions = append(actions, s.playerActions(env, own)...)
+	} else if lobby.More && lobby.Room.Kind != proto.RankedRoom {
+		actions = append(actions, action{seatAction, "take a seat", joinRoom(proto.Play, lobby.Room.Name)})
 	}
-	if !lobby.More {
+	if !lobby.More || !s.session.WithPeople() {
 		return actions
 	}
-	if !s.seated() {
-		actions = append(actions, play("take a seat", player.JoinRoom{Intent: proto.Play, Room: lobby.Room.Name}))
+	if seat, ok := s.roster.chosen(lobby); ok {
+		actions = append(actions, actionsOn(env, lobby, seat)...)
 	}
-	if !s.session.WithPeople() {
-		return actions
-	}
-	if other, ok := s.otherSeat(); ok && other.Kind != proto.Bot {
-		actions = append(actions, play("mute "+ui.PlayerName(lobby, other.Name), player.Mute(other.Name)))
-	}
-	return append(actions, play("rooms", player.JoinRoom{Intent: proto.Browse}))
+	return append(actions, action{roomsAction, "rooms", joinRoom(proto.Browse, "")})
 }
 
-func (s *Screen) masterActions(env *ui.Env) []action {
-	room, level := s.lobby.Room, env.Settings.BotLevel
-	actions := []action{play("start", player.Start{})}
-	if s.session.Kind == ui.QuickMatch && s.lobby.Waiting() == 1 && !room.Playing {
-		actions[0] = action{"play bots meanwhile", ui.StartWithBots(env, ui.QuickPlayBots, level)}
+func (s *Screen) followAction() action {
+	if s.following {
+		return action{id: followAction, label: "show all"}
 	}
-	if !s.lobby.More {
-		return actions
+	return action{id: followAction, label: "follow " + arena.Name(s.session.Field().Players[s.followedSeat()])}
+}
+
+func (s *Screen) playerActions(env *ui.Env, own proto.Seat) (actions []action) {
+	lobby, start := s.lobby, ui.Play{Msg: player.Start{}}
+	switch kind := lobby.Room.Kind; {
+	case kind == proto.OnlineRoom && people(lobby) == 1:
+		practice := ui.PlayBots{Count: ui.QuickPlayBots, Level: env.Settings.BotLevel, Waiting: true}
+		return []action{{practiceAction, "play bots meanwhile", practice}}
+	case kind != proto.CustomRoom:
+		return []action{ready(own), sitOut(own)}
+	case lobby.IsMaster():
+		actions = append(actions, action{startAction, "start", start})
+	case lobby.Level < 2:
+		return []action{{startAction, "ask to start", start}}
 	}
-	actions = append(actions, play("add bot", player.AddBots{Level: level, Count: 1}))
-	if slices.ContainsFunc(room.Seats, func(seat proto.Seat) bool { return seat.Kind == proto.Bot && seat.Status != proto.Gone }) {
-		actions = append(actions, play("remove bot", player.RemoveBot{}))
+	if lobby.Level >= 2 && people(lobby) > 1 {
+		actions = append(actions, ready(own))
 	}
-	actions = append(actions, play("rules", player.SetRules(nextRules(room.Rules))))
-	if other, ok := s.otherSeat(); ok {
-		actions = append(actions, play("kick "+ui.PlayerName(s.lobby, other.Name), player.Kick(other.Name)))
+	if !lobby.IsMaster() {
+		return append(actions, action{startAction, "ask to start", start}, sitOut(own))
+	}
+	if lobby.More {
+		actions = append(actions,
+			action{setUpAction, "set up", ui.Push{Screen: newSetupForm(lobby)}},
+			action{addBotAction, "add bot", addBot(env)})
 	}
 	return actions
 }
 
-var ringModes = ui.OfferedModes(func(mode engine.Mode) bool { return !mode.Solo() })
-
-// nextRules steps through the rules that a ring can play.
-func nextRules(rules proto.Rules) proto.Rules {
-	at := slices.IndexFunc(ringModes, func(mode engine.Mode) bool { return mode.Info().Wire == string(rules) })
-	return proto.Rules(ringModes[(at+1)%len(ringModes)].Info().Wire)
+func ready(own proto.Seat) action {
+	if own.Presence == proto.Ready {
+		return action{readyAction, "not ready", ui.Ask(proto.SetPresence{Presence: proto.Here})}
+	}
+	return action{readyAction, "ready", ui.Ask(proto.SetPresence{Presence: proto.Ready})}
 }
 
-// rulesName is what players call a rules word of the wire.
-func rulesName(rules proto.Rules) string {
-	if mode, ok := engine.ModeByWire(string(rules)); ok {
-		return mode.String()
+func sitOut(own proto.Seat) action {
+	if own.Presence == proto.Away {
+		return action{awayAction, "deal me in", ui.Ask(proto.SetPresence{Presence: proto.Here})}
 	}
-	return proto.Clean(string(rules))
+	return action{awayAction, "sit out", ui.Ask(proto.SetPresence{Presence: proto.Away})}
 }
 
-// chosen goes by label, so that a change in the room never moves Enter to some
-// other action. Only a master has one chosen from the start; -1 is none.
-func (s *Screen) chosen(actions []action) int {
-	if s.action == "" && s.lobby.IsMaster() {
-		return 0
-	}
-	return slices.IndexFunc(actions, func(a action) bool { return a.label == s.action })
+func addBot(env *ui.Env) ui.Request {
+	return ui.Ask(proto.AddBots{Level: int(env.Settings.BotLevel), Count: 1})
 }
 
-func (s *Screen) chooseAction(env *ui.Env, by int) {
-	actions := s.actions(env)
-	if len(actions) == 0 {
-		return
+// actionsOn lists what can be done about the player under the cursor.
+func actionsOn(env *ui.Env, lobby *client.View, seat proto.Seat) (actions []action) {
+	name := ui.PlayerName(lobby, seat.Name)
+	if env.Host != nil && seat.Rating > 0 {
+		actions = append(actions, action{pageAction, "about " + name, ui.Push{Screen: playerpage.New(string(seat.Name))}})
 	}
-	from := s.chosen(actions)
-	if from < 0 && by < 0 {
-		from = 0
+	if seat.Name == lobby.Name || seat.Status == proto.Gone {
+		return actions
 	}
-	s.action = actions[ui.Cycle(from, by, len(actions))].label
+	if seat.Kind != proto.Bot {
+		actions = append(actions, action{muteAction, "mute " + name, ui.Ask(proto.Mute{Name: seat.Name, Muted: true})})
+	}
+	// The main room is everybody's, so its master can remove only bots.
+	common := lobby.Level >= 2 && lobby.Room.Name == proto.MainRoom && seat.Level == 0
+	if lobby.IsMaster() && lobby.Room.Kind == proto.CustomRoom && !common {
+		actions = append(actions, action{kickAction, "kick " + name, ui.Ask(proto.Kick{Name: seat.Name})})
+	}
+	return actions
 }
 
-func (s *Screen) runAction(env *ui.Env) ui.Request {
-	actions := s.actions(env)
-	chosen := s.chosen(actions)
-	if chosen < 0 {
-		return nil
-	}
-	if actions[chosen].label == moreBoards {
-		s.page++
-	}
-	return actions[chosen].request
+// ownSeat finds none for a watcher, even one whose place in the last game is still listed.
+func ownSeat(lobby *client.View) (proto.Seat, bool) {
+	seat, listed := lobby.Seat(lobby.Name)
+	return seat, listed && seat.Status != proto.Gone
 }
 
-// seated is false for a watcher, even one whose place in the last game is still listed.
-func (s *Screen) seated() bool {
-	seat, listed := s.lobby.Seat(s.lobby.Name)
-	return listed && seat.Status != proto.Gone
-}
-
-// otherSeat is the player under the cursor, unless that is this one.
-func (s *Screen) otherSeat() (proto.Seat, bool) {
-	seats := s.lobby.Room.Seats
-	if len(seats) == 0 {
-		return proto.Seat{}, false
+// people counts the seated players who are not bots.
+func people(lobby *client.View) (count int) {
+	for i := range lobby.Room.Seats {
+		if seat := &lobby.Room.Seats[i]; seat.Kind != proto.Bot && seat.Status != proto.Gone {
+			count++
+		}
 	}
-	seat := seats[s.seat.In(len(seats))]
-	return seat, seat.Name != s.lobby.Name && seat.Status != proto.Gone
+	return count
 }

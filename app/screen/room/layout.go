@@ -4,53 +4,60 @@ import (
 	"regexp"
 
 	"github.com/lolgrid/lolgrid/app/draw"
-	"github.com/lolgrid/lolgrid/proto"
 )
 
 const (
-	playersWidth  = 44
-	minChatWidth  = 24
-	minPanelRows  = 5
-	maxRoomWidth  = 120
-	maxRoomRows   = 36
-	minRowsForTop = 14 // with fewer, the lines above the panels are left out
+	minPlayersWidth = 44
+	maxPlayersWidth = 62
+	minChatWidth    = 24
+	minPanelRows    = 5
+	minSummaryRows  = 6
+	maxRoomWidth    = 124
+	maxRoomRows     = 36
+	minRowsForTop   = 14 // with fewer, the lines above the panels are left out
 )
 
 var shellWord = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
-// layout is where the parts of a room go.
+// layout is where the parts of a room go. A part that does not fit is empty.
 type layout struct {
-	gallery        draw.Gallery // has no pages between games
-	top            draw.Rect    // for the invitation, and why the game is unrated
-	players, chat  draw.Rect    // with their frames
-	actions, field draw.Rect
+	gallery                draw.Gallery // has no pages between games
+	invitation             draw.Rect
+	players, summary, chat draw.Rect // with their frames
+	actions, input         draw.Rect
 }
 
 func (s *Screen) arrange(window draw.Rect) (l layout) {
-	room, area := &s.lobby.Room, draw.Body(window)
-	if _, smallest := draw.Half.Well(); room.Playing && area.Dy() >= smallest+minPanelRows+2 {
-		l.gallery = draw.NewGallery(draw.At(0, area.Min.Y, area.Dx(), max(area.Dy()-minPanelRows-4, smallest)), len(s.seatsInGame()))
-		area.Min.Y = l.gallery.Bottom(s.page)
+	seats, area := len(s.lobby.Room.Seats), draw.Body(window)
+	if _, smallest := draw.Half.Well(); s.watching() && area.Dy() >= smallest+minPanelRows+2 {
+		boards := draw.At(0, area.Min.Y, area.Dx(), max(area.Dy()-minPanelRows-4, smallest))
+		l.gallery = draw.NewGallery(boards, len(s.session.Field().Players))
+		area.Min.Y = l.gallery.Bottom(0)
 		area = draw.Centred(area, maxRoomWidth, area.Dy())
 	} else {
 		area = draw.Centred(area, maxRoomWidth, maxRoomRows)
 		if area.Dy() >= minRowsForTop {
-			l.top = draw.At(area.Min.X+1, area.Min.Y, area.Dx()-2, len(s.invitation())+min(len(room.Unrated), 1))
-			area.Min.Y += l.top.Dy()
+			l.invitation = draw.At(area.Min.X+1, area.Min.Y, area.Dx()-2, len(s.invitation()))
+			area.Min.Y += l.invitation.Dy()
 		}
 	}
-
-	panels := draw.At(area.Min.X, area.Min.Y, area.Dx(), area.Dy()-2)
-	l.players, l.chat = panels, panels
-	if panels.Dx() >= playersWidth+minChatWidth {
-		l.players.Max.X = panels.Min.X + playersWidth
-		l.chat.Min.X = l.players.Max.X
-	} else {
-		l.players.Max.Y = panels.Min.Y + min(len(room.Seats)+3, panels.Dy()/2)
-		l.chat.Min.Y = l.players.Max.Y
-	}
 	l.actions = draw.At(area.Min.X+1, area.Max.Y-2, area.Dx()-2, 1)
-	l.field = draw.At(area.Min.X+1, area.Max.Y-1, area.Dx()-2, 1)
+	l.input = draw.At(area.Min.X+1, area.Max.Y-1, area.Dx()-2, 1)
+
+	panels, tableRows := draw.At(area.Min.X, area.Min.Y, area.Dx(), area.Dy()-2), seats+3
+	l.players, l.chat = panels, panels
+	if panels.Dx() < minPlayersWidth+minChatWidth {
+		l.players.Max.Y = panels.Min.Y + min(tableRows, panels.Dy()/2)
+		l.chat.Min.Y = l.players.Max.Y
+		return l
+	}
+	l.players.Max.X = panels.Min.X + min(max(panels.Dx()*3/5, minPlayersWidth), maxPlayersWidth)
+	l.chat.Min.X = l.players.Max.X
+	if !s.watching() && panels.Dy() >= tableRows+minSummaryRows {
+		l.summary = l.players
+		l.players.Max.Y = panels.Min.Y + tableRows
+		l.summary.Min.Y = l.players.Max.Y
+	}
 	return l
 }
 
@@ -61,15 +68,4 @@ func (s *Screen) invitation() []string {
 		return nil
 	}
 	return s.session.Invite(s.lobby.Room.Name)
-}
-
-// seatsInGame lists the players of the running game.
-func (s *Screen) seatsInGame() []*proto.Seat {
-	seats := make([]*proto.Seat, 0, proto.MaxSeats)
-	for at := range s.lobby.Room.Seats {
-		if seat := &s.lobby.Room.Seats[at]; seat.Status != proto.Waiting || seat.Place > 0 {
-			seats = append(seats, seat)
-		}
-	}
-	return seats
 }

@@ -31,16 +31,18 @@ var (
 type Screen struct {
 	session ui.Session
 	lobby   *client.View
-	field   *ui.Field
+	input   *ui.Field
 	chat    chatLog
-	seat    ui.Cursor
-	action  string // the label of the chosen action
-	page    int    // of boards
+	roster  roster
+	bar     actionBar
+
+	boards    arena.FieldView
+	following bool // the board under the cursor fills the window
 }
 
 // New makes the room screen of a session. It follows the player from room to room.
 func New(session ui.Session) *Screen {
-	return &Screen{session: session, lobby: session.Lobby, field: ui.NewField("", "type to chat", maxChatRunes)}
+	return &Screen{session: session, lobby: session.Lobby, input: ui.NewField("", "type to chat", maxChatRunes)}
 }
 
 // InputMode implements ui.InputModer.
@@ -50,11 +52,12 @@ func (*Screen) InputMode() ui.InputMode { return ui.Text }
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	switch msg := msg.(type) {
 	case ui.OpenedMsg:
-		s.action, s.chat = "", chatLog{}
+		s.bar, s.roster, s.chat, s.following = actionBar{}, roster{}, chatLog{}, false
 	case ui.RefreshMsg:
 		s.chat.refresh(s.lobby, s.arrange(env.Window).chat.Inset(1))
+		s.boards.Observe(env.Now, s.session.Field())
 	case tea.PasteMsg:
-		s.field.Update(msg)
+		s.input.Update(msg)
 	case ui.KeyMsg:
 		return s.press(env, msg)
 	}
@@ -64,55 +67,84 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 func (s *Screen) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
 	switch {
 	case key.Matches(msg, keyPlayerUp):
-		s.seat.Move(-1, len(s.lobby.Room.Seats))
+		s.roster.move(-1, s.lobby)
 	case key.Matches(msg, keyPlayerDown):
-		s.seat.Move(1, len(s.lobby.Room.Seats))
+		s.roster.move(1, s.lobby)
 	case key.Matches(msg, keyOlder, keyNewer):
 		s.chat.scroll(msg)
-	case !s.field.Empty():
+	case !s.input.Empty():
 		return s.typeKey(msg)
+	case s.watching() && s.following && key.Matches(msg, keyNextAction, keyPreviousAction):
 	case key.Matches(msg, keyNextAction):
-		s.chooseAction(env, 1)
+		s.bar.move(1, s.actions(env))
 	case key.Matches(msg, keyPreviousAction):
-		s.chooseAction(env, -1)
+		s.bar.move(-1, s.actions(env))
 	case key.Matches(msg, ui.KeyEnter):
 		return s.runAction(env)
+	case key.Matches(msg, keyLeave) && s.watching() && s.following:
+		s.following = false
 	case key.Matches(msg, keyLeave):
 		return dialog.Leave(s.session)
 	default:
-		s.field.Update(msg)
+		s.input.Update(msg)
 	}
 	return nil
 }
 
-// typeKey handles a key while there is text in the field.
+func (s *Screen) runAction(env *ui.Env) ui.Request {
+	actions := s.actions(env)
+	chosen := s.bar.index(actions)
+	if chosen < 0 {
+		return nil
+	}
+	if actions[chosen].id == followAction {
+		s.following = !s.following
+	}
+	return actions[chosen].request
+}
+
+// watching reports whether there is a running game to show.
+func (s *Screen) watching() bool { return s.lobby.Room.Playing && s.session.Field() != nil }
+
+// followedSeat is that of the player under the cursor, or else the first who is still in.
+func (s *Screen) followedSeat() int {
+	field := s.session.Field()
+	if seat := field.Seat(s.roster.cursor); seat != proto.Nobody {
+		return seat
+	}
+	return max(slices.IndexFunc(field.Players, func(c *player.Competitor) bool { return !c.Out }), 0)
+}
+
+// typeKey handles a key while there is text in the input.
 func (s *Screen) typeKey(msg ui.KeyMsg) ui.Request {
 	switch {
 	case key.Matches(msg, keyClear):
-		s.field.Reset()
+		s.input.Reset()
 	case key.Matches(msg, keySend):
-		text := s.field.Text()
-		s.field.Reset()
+		text := s.input.Text()
+		s.input.Reset()
 		s.chat.below = 0
 		if text != "" {
 			return ui.Play{Msg: player.Say(text)}
 		}
 	default:
-		s.field.Update(msg)
+		s.input.Update(msg)
 	}
 	return nil
 }
 
 // Keys implements ui.Screen.
 func (s *Screen) Keys(env *ui.Env) []key.Binding {
-	keys, typing := make([]key.Binding, 0, 10), !s.field.Empty()
+	keys, typing := make([]key.Binding, 0, 10), !s.input.Empty()
 	if typing {
 		keys = append(keys, keySend)
 	} else if actions := s.actions(env); len(actions) > 0 {
-		if chosen := s.chosen(actions); chosen >= 0 {
+		if chosen := s.bar.index(actions); chosen >= 0 {
 			keys = append(keys, ui.Described(ui.KeyEnter, actions[chosen].label))
 		}
+		if !s.following || !s.watching() {
 		keys = append(keys, keyNextAction, keyPreviousAction)
+}
 	}
 	if len(s.lobby.Room.Seats) > 1 {
 		keys = append(keys, keyPlayerUp, keyPlayerDown)
