@@ -131,7 +131,8 @@ func (c *Client) introduce(now time.Duration, level proto.Offer) {
 		c.fail(now, Trouble{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."})
 		return
 	}
-	c.lobby.level, c.lobby.state, c.view.More = level, introducing, level > 0
+	c.lobby.level, c.lobby.state = level, introducing
+	c.view.Level, c.view.More = level, level > 0
 	if level >= 2 {
 		c.fx.Send(c.lobby.id, proto.ClientLevel(proto.CurrentLevel))
 	}

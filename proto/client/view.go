@@ -13,9 +13,10 @@ const maxChat = 100
 type View struct {
 	Revision     int // grows with every change
 	Name         proto.Name
-	Joined       bool // has been welcomed, now or before the last game
-	More         bool // the lobby speaks the extensions
-	Browsing     bool // is in the lobby, but in no room
+	Joined       bool        // has been welcomed, now or before the last game
+	More         bool        // the lobby speaks the extensions
+	Level        proto.Offer // of the extensions that both sides speak
+	Browsing     bool        // is in the lobby, but in no room
 	Trouble      *Trouble
 	Reconnecting bool // the lobby was lost, and is being dialled again
 

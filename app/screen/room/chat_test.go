@@ -16,7 +16,7 @@ func TestPastedLinesAreOneLineOfChat(t *testing.T) {
 		x := apptest.Start(t, apptest.Guest(apptest.NewLobby(t), apptest.InMain))
 		x.Do(tea.PasteMsg{Content: "hi\nI CAN HAZ A TETRIS!!!"})
 		x.Press(apptest.Enter)
-		x.See("mia: hi I CAN HAZ A TETRIS!!!")
+		x.See("mia: hi I CAN HAZ A", "TETRIS!!!")
 	})
 }
 
@@ -88,7 +88,7 @@ func TestNamesInAnyScriptKeepTheLayoutStraight(t *testing.T) {
 		}
 		x.See("猫猫猫猫猫猫猫猫", "हिन्दी भाषा", "বাংলা 👍🏽: বাংলা")
 		for line := range strings.Lines(x.Screen()) {
-			if players, _, ok := strings.Cut(line, "││"); ok && (ansi.StringWidthWc(players) != 43 || ansi.StringWidthWc(line) != 80) {
+			if players, _, ok := strings.Cut(line, "││"); ok && (ansi.StringWidthWc(players) != 47 || ansi.StringWidthWc(line) != 80) {
 				t.Errorf("crooked: %q", line)
 			}
 		}

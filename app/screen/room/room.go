@@ -3,10 +3,13 @@
 package room
 
 import (
+	"slices"
+
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/lolgrid/lolgrid/actors/player"
+	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
@@ -143,8 +146,8 @@ func (s *Screen) Keys(env *ui.Env) []key.Binding {
 			keys = append(keys, ui.Described(ui.KeyEnter, actions[chosen].label))
 		}
 		if !s.following || !s.watching() {
-		keys = append(keys, keyNextAction, keyPreviousAction)
-}
+			keys = append(keys, keyNextAction, keyPreviousAction)
+		}
 	}
 	if len(s.lobby.Room.Seats) > 1 {
 		keys = append(keys, keyPlayerUp, keyPlayerDown)

@@ -15,11 +15,12 @@ func TestTwoPeopleChatPlayAndMeetAgain(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		lobby := apptest.NewLobby(t)
 		a, b := apptest.Start(t, apptest.Guest(lobby, apptest.InMain)), apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
-		b.See("mia2", "waiting for mia to start", "ssh -t host join main")
+		b.See("mia2", "waiting for mia and you to be ready", "ssh -t host join main")
 		b.Write("gl hf?")
 		a.See("mia2: gl hf?")
 
-		a.Act("rules")
+		a.Act("set up")
+		a.Press(apptest.Right, apptest.Escape)
 		b.See("modern rules")
 		a.Act("start")
 		watcher := apptest.Start(t, apptest.Guest(lobby, app.Opening{Screen: app.Watch}))
@@ -39,15 +40,57 @@ func TestTwoPeopleChatPlayAndMeetAgain(t *testing.T) {
 	})
 }
 
-func TestEnterDoesNothingUnaskedForAGuestOfTheRoom(t *testing.T) {
+func TestEnterSaysReadyAndACountdownStartsWhenAllAre(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		lobby := apptest.NewLobby(t)
-		apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
-		x := apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
-		before := x.Screen()
-		if x.Press(apptest.Enter); x.Screen() != before {
-			t.Errorf("Enter led to\n%s", x.Screen())
+		master, x := apptest.Start(t, apptest.Guest(lobby, apptest.InMain)), apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
+		away := apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
+		away.Act("sit out")
+		x.See("▸ mia2")
+		x.Press(apptest.Enter)
+		master.See("ready", "away", "waiting for you to be ready")
+		master.Act("ready")
+		x.See("Next game in")
+		x.Pass(10 * time.Second)
+		x.See("hold", "next")
+		away.See("a game is on")
+	})
+}
+
+func TestTheMasterSetsAMatchUpInOneForm(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		lobby := apptest.NewLobby(t)
+		master, x := apptest.Start(t, apptest.Guest(lobby, apptest.InMain)), apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
+		master.Act("set up")
+		for _, label := range []string{"Rules", "Match", "Match", "Teams", "Level of new bots", "Bots", "Bots", "mia2: handicap"} {
+			master.Point(label)
+			master.Press(apptest.Right)
 		}
+		master.Golden("setup")
+		x.Pass(time.Second)
+		x.See("modern rules · first to 3 · 2 teams", "level 2", "0/3", "10%")
+		x.Golden("match")
+	})
+}
+
+func TestAWatcherFollowsOnePlayerAtFullSize(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		lobby := apptest.NewLobby(t)
+		a, b := apptest.Start(t, apptest.Guest(lobby, apptest.InMain)), apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
+		a.Act("start")
+		a.Pass(player.Countdown)
+		watcher := apptest.Start(t, apptest.Guest(lobby, app.Opening{Screen: app.Watch}))
+		watcher.Press(apptest.Down)
+		watcher.Act("follow mia2")
+		watcher.See("hold", "next", "enter show all")
+		before := watcher.Screen()
+		b.Press(apptest.Left)
+		if b.Pass(150 * time.Millisecond); watcher.Screen() == before {
+			t.Errorf("the falling piece did not move on
+%s", before)
+		}
+		watcher.Press(apptest.Escape)
+		watcher.See("chat", "a game is on")
 	})
 }
 
@@ -56,6 +99,7 @@ func TestTheMasterKicksAndAnyoneMutes(t *testing.T) {
 		lobby := apptest.NewLobby(t)
 		attic := app.Opening{Screen: app.Join, Room: "attic"}
 		a, b := apptest.Start(t, apptest.Guest(lobby, attic)), apptest.Start(t, apptest.Guest(lobby, attic))
+		b.Press(apptest.Up)
 		b.Act("mute mia")
 		a.Write("boo")
 		b.SeeNo("boo")
