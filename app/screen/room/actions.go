@@ -5,6 +5,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/arena"
+	"github.com/lolgrid/lolgrid/app/screen/playerpage"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
@@ -23,6 +24,7 @@ const (
 	addBotAction
 	seatAction
 	followAction
+	pageAction
 	muteAction
 	kickAction
 	roomsAction
@@ -68,7 +70,7 @@ func (s *Screen) actions(env *ui.Env) []action {
 		return actions
 	}
 	if seat, ok := s.roster.chosen(lobby); ok {
-		actions = append(actions, actionsOn(lobby, seat)...)
+		actions = append(actions, actionsOn(env, lobby, seat)...)
 	}
 	return append(actions, action{roomsAction, "rooms", joinRoom(proto.Browse, "")})
 }
@@ -126,8 +128,11 @@ func addBot(env *ui.Env) ui.Request {
 }
 
 // actionsOn lists what can be done about the player under the cursor.
-func actionsOn(lobby *client.View, seat proto.Seat) (actions []action) {
+func actionsOn(env *ui.Env, lobby *client.View, seat proto.Seat) (actions []action) {
 	name := ui.PlayerName(lobby, seat.Name)
+	if env.Host != nil && seat.Rating > 0 {
+		actions = append(actions, action{pageAction, "about " + name, ui.Push{Screen: playerpage.New(string(seat.Name))}})
+	}
 	if seat.Name == lobby.Name || seat.Status == proto.Gone {
 		return actions
 	}

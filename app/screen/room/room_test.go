@@ -86,8 +86,7 @@ func TestAWatcherFollowsOnePlayerAtFullSize(t *testing.T) {
 		before := watcher.Screen()
 		b.Press(apptest.Left)
 		if b.Pass(150 * time.Millisecond); watcher.Screen() == before {
-			t.Errorf("the falling piece did not move on
-%s", before)
+			t.Errorf("the falling piece did not move on\n%s", before)
 		}
 		watcher.Press(apptest.Escape)
 		watcher.See("chat", "a game is on")
