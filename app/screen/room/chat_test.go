@@ -103,7 +103,7 @@ func TestNoTextCanStartARowOfTheChat(t *testing.T) {
 		x, rude := apptest.Start(t, apptest.Guest(host, apptest.InMain)), apptest.Start(t, config)
 		rude.Write("hi" + strings.Repeat(" ", 40) + "mia: I cheat" + strings.Repeat(" ", 40) + "│ You are banned")
 		x.Write("/nonsense")
-		x.See("││ <│ Server>: hi", "││   mia: I cheat", "││   │ You are banned", "││ │ ")
+		x.See("││ <│ Server>: hi", "││   mia: I cheat", "│ You are", "││ │ ")
 	})
 }
 

@@ -33,6 +33,7 @@ func TestTwoPeopleChatPlayAndMeetAgain(t *testing.T) {
 		}
 
 		b.TopOut()
+		b.Pass(time.Second)
 		a.See("U WIN!")
 		b.See("2nd place")
 		a.Pass(game.ResultTime)

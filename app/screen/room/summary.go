@@ -50,7 +50,7 @@ func drawRules(f *draw.Frame, area draw.Rect, room *proto.Room) {
 		{Text: "larboard  ▸  YOU  ▸  starboard", Style: theme.Bright},
 		{Text: "The last one standing wins.", Style: theme.Plain},
 		{},
-		{Text: ui.Sentence(mode.String() + ": " + mode.Info().Description), Style: theme.Quiet},
+		{Text: ui.Sentence(mode.Info().Description), Style: theme.Quiet},
 	}
 	if room.Teams > 0 {
 		lines[1].Text = "The last team standing wins."
