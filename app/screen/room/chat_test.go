@@ -37,7 +37,7 @@ func TestChatScrollsAndStaysInItsRoom(t *testing.T) {
 		x.Write("o rly")
 		x.Write("/help")
 		x.SeeNo("o rly")
-		x.Press("\x1b[5~")
+		x.Press("\x1b[5~", "\x1b[5~", "\x1b[5~")
 		x.See("o rly", "pgdn newer")
 		x.Write("/private")
 		x.See("private", "O hai!")

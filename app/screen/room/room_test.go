@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/apptest"
@@ -119,12 +121,10 @@ func TestPlayOnlinePlaysBotsUntilSomeoneComes(t *testing.T) {
 		a.Act("play bots meanwhile")
 		a.See("GET REDY", "bot:rex")
 		b.Choose("Play online")
-		a.See("mia2 is here")
-		a.Press(apptest.Escape)
-		a.See("Press Esc again", "GET REDY")
-		a.Press(apptest.Escape)
-		a.Act("start")
-		b.See("GET REDY")
+		a.See("mia2 wants to play", "GET REDY")
+		a.Do(tea.KeyPressMsg{Code: 'y', Mod: tea.ModCtrl})
+		b.See("2 players", "Next game in")
+		b.SeeNo("set up")
 	})
 }
 
@@ -168,7 +168,7 @@ func TestAWatcherCanTakeASeatAfterAGame(t *testing.T) {
 		a.Act("start")
 		a.Pass(player.Countdown)
 		b.TopOut()
-		b.Pass(game.ResultTime)
+		b.Pass(time.Second + game.ResultTime)
 		b.Write("/watch")
 		b.Act("take a seat")
 		a.See("2 players")
