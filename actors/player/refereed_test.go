@@ -139,10 +139,10 @@ func TestTheRoomHearsOfAClearChangeInTheRoundTrip(t *testing.T) {
 	d := joined(player.Config{})
 	d.hear(d.lobby, proto.Room{Name: "den"})
 	d.step(player.TerminalRoundTrip(100 * time.Millisecond))
-	for _, lag := range []time.Duration{50, 60, 50, 50, 50, 50, 200} {
-		d.wait(lag * time.Millisecond)
+	for _, lag := range []int{50, 60, 50, 50, 50, 50, 200} {
+		d.wait(time.Duration(lag) * time.Millisecond)
 		d.hear(d.lobby, proto.Pong)
-		d.wait(time.Second - lag*time.Millisecond)
+		d.wait(time.Second - time.Duration(lag)*time.Millisecond)
 	}
 	reports := slices.DeleteFunc(d.said(d.lobby), func(m proto.Message) bool { _, ok := m.(proto.RoundTrip); return !ok })
 	if want := []proto.Message{proto.RoundTrip(150), proto.RoundTrip(300)}; !slices.Equal(reports, want) {

@@ -140,3 +140,25 @@ func TestBotsPlayOnOnlyWhileThe2011PlayerDoes(t *testing.T) {
 		}
 	})
 }
+
+func TestTheHostPassesOnWhatABotHasEarned(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := start(t, Config{})
+		a := hosted(t, s, lobby.Visitor{}, "a").welcomed()
+		a.send(proto.SetRules{Rules: "modern2"}, proto.AddBots{Level: 6, Count: 1}, proto.Start)
+		next[proto.Neighbours](a.line)
+		a.send(proto.Ack)
+		larboard := newLine(t, must(a.listener.Accept()), proto.FromPeer)
+		if got := next[proto.Hello](larboard).Name; got != "bot:rex" {
+			t.Errorf("the host calls as %q", got)
+		}
+		for range 30 {
+			time.Sleep(time.Second)
+			a.send(proto.Ping)
+			until(a.line, func(phrase proto.Phrase) bool { return phrase == proto.Pong })
+		}
+		if lines := next[proto.Penalty](larboard); lines < 1 {
+			t.Errorf("a penalty of %d lines", lines)
+		}
+	})
+}
