@@ -11,8 +11,8 @@ import (
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/apptest"
+	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/profile"
-	"github.com/lolgrid/lolgrid/app/screen/game"
 	"github.com/lolgrid/lolgrid/engine"
 )
 
@@ -213,7 +213,7 @@ func TestAHeldKeyStaysHeld(t *testing.T) {
 		"across a rematch": {app.Opening{Screen: app.Bots}, func(x *apptest.Client) {
 			x.Press(leftDown)
 			x.TopOut()
-			x.Pass(game.KeyGuard)
+			x.Pass(arena.KeyGuard)
 			x.Press(apptest.Enter)
 		}},
 	} {
@@ -263,7 +263,7 @@ func TestOnlyScreensThatPlayAskForReleases(t *testing.T) {
 		x.Pass(player.Countdown)
 		x.TopOut()
 		want(true)
-		x.Pass(game.KeyGuard)
+		x.Pass(arena.KeyGuard)
 		x.Press(apptest.Tab)
 		want(false)
 		x.Press(apptest.Escape, apptest.Escape)

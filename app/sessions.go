@@ -116,7 +116,7 @@ func (s *sessions) followLobby() ui.Request {
 		return nil
 	case l.phase == idle && l.Lobby.Room.Name != "" && len(l.pending) == 0:
 		return s.comeBack()
-	case chat.From != "" && (l.phase == idle || l.phase == browsing || l.phase == inGame && l.WithPeople()):
+	case chat.From == proto.HostName && l.phase == idle, chat.From != "" && (l.phase == browsing || l.phase == inGame && l.WithPeople()):
 		// These have no chat panel.
 		s.banner.showChat(s.env.Now, l.Lobby, chat)
 		return ui.Redraw{}
@@ -192,7 +192,7 @@ func (s *sessions) startSolo(request ui.Request, depth int) ui.Request {
 func (s *sessions) beginSolo(dealt dealtMsg) ui.Request {
 	switch {
 	case dealt.session != s.solo: // the player has moved on
-		if dealt.refereed != nil {
+		if dealt.err == nil && dealt.refereed != nil {
 			dealt.refereed.Abandon()
 		}
 		return nil

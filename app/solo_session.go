@@ -29,7 +29,7 @@ type soloSession struct {
 type dealtMsg struct {
 	session  *soloSession
 	setup    engine.Setup
-	refereed referee.Game
+	refereed referee.Game // in place of the setup
 	err      error
 }
 
@@ -50,10 +50,7 @@ func (s *soloSession) deal(env *ui.Env, saved profile.Profile, mode engine.Mode)
 	case host != nil && mode.Info().Leaderboard:
 		return setup, &ui.Command{Run: func(ctx context.Context) (tea.Msg, error) {
 			game, err := host.Solo.Deal(ctx, mode, name)
-			if err != nil {
-				return dealtMsg{session: s, err: err}, nil
-			}
-			return dealtMsg{session: s, setup: game.Setup(), refereed: game}, nil
+			return dealtMsg{session: s, refereed: game, err: err}, nil
 		}}
 	case mode == engine.Daily:
 		setup.PieceSeed = profile.DailySeed(nil, env.Now)
@@ -64,7 +61,9 @@ func (s *soloSession) deal(env *ui.Env, saved profile.Profile, mode engine.Mode)
 // begin starts the countdown.
 func (s *soloSession) begin(env *ui.Env, dealt dealtMsg) ui.Request {
 	config := playerConfig(env, client.Config{})
-	config.SendTrack = dealt.refereed != nil
+	if dealt.refereed != nil {
+		config.SendTrack, dealt.setup = true, dealt.refereed.Setup()
+	}
 	s.player, s.refereed = player.SoloFrom(env.Now, config, dealt.setup), dealt.refereed
 	s.begun()
 	session := ui.Session{Kind: ui.Solo, From: s.from}

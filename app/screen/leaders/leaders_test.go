@@ -5,7 +5,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/apptest"
-	"github.com/lolgrid/lolgrid/app/screen/game"
+	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/ui"
 )
 
@@ -21,7 +21,7 @@ func TestABestIsListedAndOpens(t *testing.T) {
 		x.Pass(player.Countdown)
 		x.PlayWell()
 		played := x.Game()
-		x.Pass(game.KeyGuard)
+		x.Pass(arena.KeyGuard)
 		x.Press(apptest.Escape, apptest.Escape)
 		x.Choose("Leaderboards")
 		x.See("1 ~mia", ui.Stopwatch(played.Now()))
