@@ -11,6 +11,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 // Openings that many tests use.
@@ -63,4 +64,39 @@ func Member(t *testing.T, db *store.Store, fingerprint string) app.Config {
 	config := Guest(NewLobby(t), app.Opening{})
 	config.Profile, config.Host.Account, config.Host.Store = account, account, db.Leaderboards()
 	return config
+}
+
+// Host is a lobby that keeps accounts and ratings.
+type Host struct {
+	t     *testing.T
+	store *store.Store
+	lobby *server.Server
+}
+
+// NewHost serves in memory until the test ends.
+func NewHost(t *testing.T) *Host {
+	t.Helper()
+	db := NewStore(t)
+	h := &Host{t, db, server.Start(server.Config{Store: db})}
+	t.Cleanup(h.lobby.Close)
+	return h
+}
+
+// Member is the config of a visitor whose ssh key goes by their name.
+func (h *Host) Member(name proto.Name, open app.Opening) app.Config {
+	h.t.Helper()
+	account, err := h.store.Login(h.t.Context(), string(name))
+	if err != nil {
+		h.t.Fatal(err)
+	}
+	return app.Config{Name: name, Open: open, Profile: account, Host: &app.HostServices{
+		Network: h.lobby.Admit(lobby.Visitor{Account: account.ID()}), SSH: "ssh -t host", MaxBots: profile.MaxBots,
+		Account: account, Store: account.Leaderboards(),
+	}}
+}
+
+// Visit starts a member's client.
+func (h *Host) Visit(name proto.Name, open app.Opening) *Client {
+	h.t.Helper()
+	return Start(h.t, h.Member(name, open))
 }

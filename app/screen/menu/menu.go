@@ -36,7 +36,7 @@ func items(env *ui.Env) []ui.Item {
 	add("Quick play", "you against three gentle bots", ui.PlayBots{Count: ui.QuickPlayBots, Level: bot.MinLevel})
 	if onHost {
 		add("Play online", "with whoever is waiting", ui.EnterLobby{Intent: proto.QuickMatch})
-		add("Ranked duel", "first to 3, against your equal", ui.Push{Screen: ranked.New()})
+		add("Ranked duel", "first to 3, against your equal", ui.Push{Screen: ranked.New(env)})
 		add("Rooms", "join, watch, or open your own", ui.EnterLobby{Intent: proto.Browse})
 	}
 	add("Against bots", "choose how many, and how good", ui.Push{Screen: bots.New()})

@@ -100,7 +100,7 @@ func (s *screen) nameInLobby() proto.Name {
 }
 
 func (s *screen) canChallenge(env *ui.Env) bool {
-	return s.loaded != nil && env.Lobby != nil && s.nameInLobby() != env.Lobby.Name
+	return s.loaded != nil && !env.IsGuest() && env.Lobby != nil && s.nameInLobby() != env.Lobby.Name
 }
 
 // replayID is that of the chosen game; empty if it has no replay.

@@ -12,8 +12,14 @@ import (
 
 const whilePractising = "You keep your place in the queue. When a rival is found, the top row asks you."
 
-// New makes the screen.
-func New() ui.Screen { return &dialog.Form{Title: "Ranked duel", Items: items} }
+// New makes the screen, or for a guest a card on how to get an account.
+func New(env *ui.Env) ui.Screen {
+	if env.IsGuest() {
+		return &dialog.Card{Title: "Ranked duel", Text: "A ranked duel needs an account, and you came without an ssh key.\n\n" +
+			"Make a key with ssh-keygen and connect again: the key is your account."}
+	}
+	return &dialog.Form{Title: "Ranked duel", Items: items}
+}
 
 func items(env *ui.Env) []ui.Item {
 	queue := ui.Item{
@@ -29,7 +35,7 @@ func items(env *ui.Env) []ui.Item {
 		{Label: "Practise with bots", Value: "while you wait", About: whilePractising, Choose: ui.Push{Screen: bots.New()}},
 		{Label: "Challenge…", Value: "a player, by name", About: "They are asked, wherever they are on this host.", Choose: ui.Push{Screen: askRival()}},
 	}
-	if name := env.Settings.Name; name != "" && !env.IsGuest() {
+	if name := env.Settings.Name; name != "" {
 		all = append(all, ui.Item{
 			Label: "Your page", Value: "as others see it", About: "Your rating over time, your bests and your recent games.",
 			Choose: ui.Push{Screen: playerpage.New(string(name))},
