@@ -77,29 +77,29 @@ func (b *banner) dropTip(now time.Time) {
 	}
 }
 
-// draw takes the place of the footer, clear of boards and frames. A player's line is
-// one plain row that starts with their name, so that it cannot pass for a notice or
-// for somebody else's.
-func (b *banner) draw(f *draw.Frame, playing bool) {
+// draw starts at the row top, but keeps to the bottom in a game, clear of the board.
+// A player's line is one plain row that starts with their name, so that it cannot
+// pass for a notice or for somebody else's.
+func (b *banner) draw(f *draw.Frame, top int, playing bool) {
 	if !f.Before(b.until) {
 		return
 	}
-	width, bottom := f.Window().Dx(), f.Window().Dy()-1
-	f.Clear(draw.At(0, bottom, width, 1))
+	window, rows := f.Window(), []string{b.text}
+	if b.speaker == "" {
+		rows = strings.Split(ansi.WrapWc(b.text, max(window.Dx()-2, 1), ""), "\n")
+	}
+	rows = rows[:min(len(rows), 4)]
+	if playing {
+		rows = rows[:min(len(rows), 2)]
+		top = window.Dy() - len(rows)
+	}
+	f.Clear(draw.At(0, top, window.Dx(), len(rows)))
 	if b.speaker != "" {
-		x := f.Text(1, bottom, b.speaker, theme.Title) + 1
-		f.Text(x, bottom, draw.Fit(b.text, width-x), theme.Plain)
+		x := f.Text(1, top, b.speaker, theme.Title) + 1
+		f.Text(x, top, draw.Fit(b.text, window.Dx()-x), theme.Plain)
 		return
 	}
-	most := 4
-	if playing {
-		most = 2
-	}
-	rows := strings.Split(ansi.WrapWc(b.text, max(width-2, 1), ""), "\n")
-	rows = rows[:min(len(rows), most)]
 	for at, row := range rows {
-		y := bottom + 1 - len(rows) + at
-		f.Clear(draw.At(0, y, width, 1))
-		drawLabel(f, y, row, theme.Bright)
+		f.Centre(window, top+at, row, theme.Bright)
 	}
 }

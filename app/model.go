@@ -203,8 +203,11 @@ func (m *Model) Draw(c *canvas.Canvas) *canvas.Palette {
 	f := m.terminal.newFrame(c, &m.env)
 	m.top().Draw(&m.env, f)
 	f.Footer(m.top().Keys(&m.env))
-	m.banner.draw(f, m.sessions.playing())
-	m.status.draw(f)
+	playing, freeRow := m.sessions.playing(), 0
+	if m.status.draw(f, playing) {
+		freeRow = 1
+	}
+	m.banner.draw(f, freeRow, playing)
 	m.frames.drawn(f.Now, f.Next)
 	m.frames.arm(m.sessions.wakeAt())
 	return f.Look.Palette

@@ -26,6 +26,7 @@ type status struct {
 	invitation   proto.Invitation
 	answerBy     time.Time // zero once it is answered or withdrawn
 	queuedAt     time.Time // zero unless the player is in the queue
+	paired       bool      // they wait in the room of a duel, still in the queue
 	reconnecting bool
 }
 
@@ -44,7 +45,7 @@ func (s *status) update(now time.Time, lobby *client.View) bool {
 	} else if s.queuedAt.IsZero() {
 		s.queuedAt = now
 	}
-	s.reconnecting = lobby.Reconnecting
+	s.paired, s.reconnecting = lobby.Room.Kind == proto.RankedRoom, lobby.Reconnecting
 	return *s != before
 }
 
@@ -71,24 +72,32 @@ func invitationText(invitation proto.Invitation) string {
 	}
 }
 
-func (s *status) draw(f *draw.Frame) {
+// draw reports whether it has used the top row. A game's header is too full to
+// share it, so there only the clock stays.
+func (s *status) draw(f *draw.Frame, playing bool) bool {
+	const clockWidth = 7
+	width := f.Window().Dx()
+	var label draw.Span
 	switch {
 	case f.Before(s.answerBy):
 		left := s.answerBy.Sub(f.Now) - 1
 		f.Before(f.Now.Add(left%time.Second + 1))
 		answers := fmt.Sprintf("ctrl+y play · ctrl+n no · %2d s", left/time.Second+1)
-		who := draw.Fit(invitationText(s.invitation), f.Window().Dx()-draw.Width(answers)-5)
-		drawLabel(f, 0, who+" · "+answers, draw.NoticeStyle)
+		who := draw.Fit(invitationText(s.invitation), width-draw.Width(answers)-5)
+		label = draw.Span{Text: who + " · " + answers, Style: draw.NoticeStyle}
+		f.Clear(draw.At(0, 0, width, 1))
 	case s.reconnecting:
-		drawLabel(f, 0, "Reconnecting…", canvas.Style{FG: theme.Alarm.FG, Attr: canvas.Reverse})
-	case !s.queuedAt.IsZero():
+		label = draw.Span{Text: "Reconnecting…", Style: canvas.Style{FG: theme.Danger, Attr: canvas.Reverse}}
+	case !s.queuedAt.IsZero() && !s.paired:
 		waited := f.Now.Sub(s.queuedAt)
 		f.Before(s.queuedAt.Add(waited.Truncate(time.Second) + time.Second))
-		drawLabel(f, 0, "queued for a duel "+ui.Clock(waited), theme.Title)
+		label = draw.Span{Text: "queued for a duel " + ui.Clock(waited), Style: theme.Title}
+	default:
+		return false
 	}
-}
-
-// drawLabel puts a text in the middle of a row, and leaves the rest of the row alone.
-func drawLabel(f *draw.Frame, y int, text string, style canvas.Style) {
-	f.Centre(f.Window(), y, " "+text+" ", style)
+	if playing {
+		f.Clear(draw.At(0, 0, width-clockWidth, 1))
+	}
+	f.Centre(f.Window(), 0, " "+label.Text+" ", label.Style)
+	return true
 }

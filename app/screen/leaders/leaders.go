@@ -126,7 +126,7 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 
 // drawTabs shows the tabs a line at a time, with arrows for those on other lines.
 func (s *Screen) drawTabs(f *draw.Frame, line draw.Rect) {
-	const margin, padding = 2, 3
+	const margin, padding = 3, 3
 	var titles []string
 	first, used := 0, 0
 	for at, board := range boards {
@@ -143,6 +143,6 @@ func (s *Screen) drawTabs(f *draw.Frame, line draw.Rect) {
 	if first > 0 {
 		f.Text(line.Min.X, line.Min.Y, "‹", theme.Quiet)
 	}
-	line.Min.X++
+	line.Min.X += 2
 	f.Buttons(line, titles, s.tab-first, theme.Quiet)
 }
