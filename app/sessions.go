@@ -114,6 +114,8 @@ func (s *sessions) followLobby() ui.Request {
 	switch {
 	case !changed:
 		return nil
+	case l.phase == idle && l.Lobby.Trouble != nil:
+		return ui.Notify(l.Lobby.Trouble.Reason)
 	case l.phase == idle && l.Lobby.Room.Name != "" && len(l.pending) == 0:
 		return s.comeBack()
 	case chat.From == proto.HostName && l.phase == idle, chat.From != "" && (l.phase == browsing || l.phase == inGame && l.WithPeople()):

@@ -224,3 +224,19 @@ func TestARingGameIsSavedOnceAndWhole(t *testing.T) {
 		})
 	}
 }
+
+func TestALobbyThatIsLostAtTheMenuIsToldOfAndLeavesSoloGames(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewLobby(t)
+		x := visit(t, host, "ann", app.Opening{})
+		x.See("1 online")
+		host.Close()
+		x.Pass(time.Second)
+		x.See("shutting down")
+		x.SeeNo("1 online")
+		x.Choose("Solo")
+		if x.Choose("Sprint"); x.Over() {
+			t.Errorf("no game is running:\n%s", x.Screen())
+		}
+	})
+}
