@@ -3,7 +3,6 @@ package player
 import (
 	"time"
 
-	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -28,19 +27,6 @@ type (
 	Request struct{ proto.Message }
 	// TerminalRoundTrip is how far the player's terminal is from this process, for the room to show.
 	TerminalRoundTrip time.Duration
-	// AddBots seats bots that the lobby runs.
-	AddBots struct {
-		Level bot.Level
-		Count int
-	}
-	// RemoveBot removes one of them.
-	RemoveBot struct{}
-	// SetRules chooses the next game's rules.
-	SetRules proto.Rules
-	// Kick sends a player away.
-	Kick proto.Name
-	// Mute stops a player's chat from reaching this one.
-	Mute proto.Name
 )
 
 func (m Say) apply(p *Player)               { p.client.Request(proto.Say{Text: string(m)}) }
@@ -50,11 +36,3 @@ func (m StartAt) apply(p *Player)           { p.client.StartAt(int(m)) }
 func (m Retry) apply(p *Player)             { p.client.Retry(p.clock.now(), proto.Name(m)) }
 func (m Request) apply(p *Player)           { p.client.Request(m.Message) }
 func (m TerminalRoundTrip) apply(p *Player) { p.client.SetTerminalRoundTrip(time.Duration(m)) }
-func (RemoveBot) apply(p *Player)           { p.client.Request(proto.RemoveBot{}) }
-func (m SetRules) apply(p *Player)          { p.client.Request(proto.SetRules{Rules: proto.Rules(m)}) }
-func (m Kick) apply(p *Player)              { p.client.Request(proto.Kick{Name: proto.Name(m)}) }
-func (m Mute) apply(p *Player)              { p.client.Request(proto.Mute{Name: proto.Name(m), Muted: true}) }
-
-func (m AddBots) apply(p *Player) {
-	p.client.Request(proto.AddBots{Level: int(m.Level), Count: m.Count})
-}

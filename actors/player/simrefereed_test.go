@@ -100,7 +100,7 @@ func (g *refereedGame) runFor(span time.Duration) {
 func (g *refereedGame) play(teams int) {
 	g.runFor(5 * time.Second)
 	master := g.players[slices.IndexFunc(g.players, func(p *tunnelPlayer) bool { return p.Lobby().IsMaster() })]
-	master.step(player.SetRules("modern2"))
+	master.step(player.Request{Message: proto.SetRules{Rules: "modern2"}})
 	master.step(player.Request{Message: proto.SetMatch{Teams: teams}})
 	master.step(player.Start{})
 	for g.result.ID == "" {

@@ -218,11 +218,11 @@ func TestBoardsGoToTheLobbyRarelyUntilSomebodyLooks(t *testing.T) {
 
 func TestTheViewIsBounded(t *testing.T) {
 	r := seated(t, client.Config{}, level1)
-	for i := range 2000 {
-		r.hear("lobby", proto.Chat{From: "b", Text: "hi"}, proto.Boards{{Name: proto.Name("b").Numbered(i)}})
+	for range 2000 {
+		r.hear("lobby", proto.Chat{From: "b", Text: "hi"})
 	}
-	if view := r.View(); len(view.Chat) != 100 || view.Heard != 2000 || len(view.Boards) > 2*proto.MaxRows {
-		t.Errorf("the view holds %d of %d chat lines, and %d boards", len(view.Chat), view.Heard, len(view.Boards))
+	if view := r.View(); len(view.Chat) != 100 || view.Heard != 2000 {
+		t.Errorf("the view holds %d of %d chat lines", len(view.Chat), view.Heard)
 	}
 }
 

@@ -110,7 +110,6 @@ func (c *Client) hearRoom(now time.Duration, message proto.Message) {
 		c.lobby.deal = m
 		c.gameMessages = append(c.gameMessages, m)
 	case proto.Boards:
-		c.view.updateBoards(m)
 		c.gameMessages = append(c.gameMessages, m)
 	case proto.Tracks, proto.Out, proto.Placed:
 		if c.game != nil && c.lobby.deal.ID == "" {

@@ -24,11 +24,10 @@ type View struct {
 	Queued     bool             // for a ranked duel
 	Invitation proto.Invitation // the latest; it stands while its Seconds are above 0
 
-	Room   proto.Room // of a 2011 lobby too
-	Rooms  proto.Rooms
-	Boards map[proto.Name]proto.Board
-	Chat   []proto.Chat // the latest lines
-	Heard  int          // chat lines so far
+	Room  proto.Room // of a 2011 lobby too
+	Rooms proto.Rooms
+	Chat  []proto.Chat // the latest lines
+	Heard int          // chat lines so far
 
 	watched bool // somebody in the room gets the boards
 }
@@ -68,9 +67,6 @@ func (v *View) Seat(name proto.Name) (proto.Seat, bool) {
 }
 
 func (v *View) enter(room proto.Room) {
-	if room.Name != v.Room.Name || room.Playing && !v.Room.Playing {
-		v.Boards = nil
-	}
 	if room.Name != v.Room.Name && (v.Room.Name != "" || v.Browsing || v.Online != proto.Online{}) {
 		v.Chat = nil
 	}
@@ -87,16 +83,6 @@ func (v *View) enter(room proto.Room) {
 func (v *View) addChat(chat proto.Chat) {
 	v.Chat = append(v.Chat[max(len(v.Chat)+1-maxChat, 0):], chat)
 	v.Heard++
-	v.Revision++
-}
-
-func (v *View) updateBoards(boards proto.Boards) {
-	if v.Boards == nil || len(v.Boards) > proto.MaxRows {
-		v.Boards = map[proto.Name]proto.Board{}
-	}
-	for _, board := range boards {
-		v.Boards[board.Name] = board.Board
-	}
 	v.Revision++
 }
 
