@@ -136,7 +136,7 @@ func (p *Player) update() {
 
 func (p *Player) hearOfGame(message proto.Message) {
 	if _, isOut := message.(proto.Out); isOut && p.playing() {
-		p.match.recorder.flush() // the referee needs every clock to give the place
+		p.match.recorder.sender.RivalOut()
 	}
 	deal, isDeal := message.(proto.Deal)
 	switch {

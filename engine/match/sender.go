@@ -19,20 +19,27 @@ type Sender struct {
 	waiting []replay.Input
 	sentAt  time.Duration
 	flush   bool
+	again   bool // the clock goes out a millisecond after the flush
 }
 
 // Add records a key or a penalty.
 func (s *Sender) Add(in replay.Input) { s.waiting = append(s.waiting, in) }
 
 // Flush makes a chunk due at once. Call it when others wait for the track: after a
-// drop, at the end of the game, before resigning or pausing, and when a rival is out.
+// drop, at the end of the game, and before resigning or pausing.
 func (s *Sender) Flush() { s.flush = true }
+
+// RivalOut flushes now, and again a millisecond later. The referee gives the rival's
+// place once this track has got further, which the same millisecond does not show.
+func (s *Sender) RivalOut() { s.flush, s.again = true, true }
 
 // Deadline returns the time from which a chunk is due.
 func (s *Sender) Deadline() time.Duration {
 	switch {
 	case s.flush:
 		return s.sentAt
+	case s.again:
+		return s.sentAt + time.Millisecond
 	case len(s.waiting) > 0:
 		return s.sentAt + batchInterval
 	}
@@ -45,6 +52,7 @@ func (s *Sender) Next(clock time.Duration) replay.Chunk {
 		return nil
 	}
 	inputs := s.waiting
+	s.again = s.again && s.flush
 	s.flush = len(inputs) > replay.MaxChunkInputs
 	if s.flush {
 		inputs = inputs[:replay.MaxChunkInputs]

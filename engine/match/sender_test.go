@@ -44,3 +44,13 @@ func TestASenderSplitsWhatOneChunkCannotHold(t *testing.T) {
 		t.Errorf("%d inputs of %d arrived, up to %v", len(r.Inputs), len(added), r.Length)
 	}
 }
+
+func TestTheClockFollowsARivalsLossByAMillisecond(t *testing.T) {
+	var s Sender
+	s.RivalOut()
+	for _, want := range []time.Duration{0, time.Millisecond, time.Millisecond + heartbeatInterval} {
+		if got := s.Deadline(); got != want || s.Next(got) == nil {
+			t.Fatalf("a chunk is due at %v, want %v", got, want)
+		}
+	}
+}
