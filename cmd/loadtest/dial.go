@@ -40,7 +40,7 @@ func dialAll(ctx context.Context, address string, players int) (delays, error) {
 	for i := range d {
 		dialling.Go(func() error {
 			began := time.Now()
-			t, err := connect(ctx, address, "")
+			t, err := connect(ctx, address, "", usualWindow)
 			if err != nil {
 				return err
 			}

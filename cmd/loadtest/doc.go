@@ -1,5 +1,5 @@
 // Loadtest measures lolgrid binaries from outside, as players meet them: over ssh,
-// over TCP and in a local terminal. It reads /proc, so it runs only on Linux.
+// by lolgrid ssh, over TCP and in a local terminal. It reads /proc, so it runs only on Linux.
 //
 // Usage:
 //
@@ -12,5 +12,6 @@
 // the binaries: benchstat -col /binary FILE.
 //
 // The tests that play over ssh are in mix.go, and all that loadtest knows of the
-// screens is in terminal.go and mix.go.
+// screens is in terminal.go and mix.go. The tests in tunnel.go run the client's own
+// code without a screen.
 package main

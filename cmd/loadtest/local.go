@@ -9,7 +9,7 @@ import (
 	"github.com/creack/pty"
 )
 
-// localProgram is lolgrid on a pseudo-terminal.
+// localProgram is a program on a pseudo-terminal.
 type localProgram struct {
 	process
 	*terminal
@@ -22,17 +22,24 @@ func startLocal(ctx context.Context, binary string, ready cue, args ...string) (
 	if err != nil {
 		return nil, err
 	}
-	file, err := pty.StartWithSize(p.Cmd, &pty.Winsize{Cols: columns, Rows: rows})
+	program, err := p.startInTerminal(usualWindow)
 	if err != nil {
-		p.close()
 		return nil, err
 	}
-	program := &localProgram{p, newTerminal(file, file), file}
 	if err := program.await(ready); err != nil {
 		program.close()
 		return nil, err
 	}
 	return program, nil
+}
+
+func (p process) startInTerminal(size window) (*localProgram, error) {
+	file, err := pty.StartWithSize(p.Cmd, &pty.Winsize{Cols: uint16(size.columns), Rows: uint16(size.rows)})
+	if err != nil {
+		p.close()
+		return nil, err
+	}
+	return &localProgram{p, newTerminal(file, file), file}, nil
 }
 
 func (p *localProgram) close() {
@@ -57,7 +64,7 @@ func localKeys(ctx context.Context, c config) (result, error) {
 		return nil, err
 	}
 	defer program.close()
-	keys := playAll(ctx, []player{{sprinter, program.terminal}}, c.duration)
+	keys := playAll(ctx, []terminalPlayer{{sprinter, program.terminal}}, c.duration)
 	if len(keys) == 0 {
 		return nil, errNoKeys
 	}

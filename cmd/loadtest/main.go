@@ -37,15 +37,22 @@ var tests = []test{
 	{"bots", "each player against three level 1 bots", botsMix.measure},
 	{"strong-bots", "each player against three level 5 bots", strongBotsMix.measure},
 	{"full-rooms", "rooms of 32 players and 100 watchers", fullRoomsMix.measure},
+	{"whole-field", "the same, in windows that show all 32 boards", fullRoomsMix.inLargeWindows().measure},
 	{"chat", "rooms of ten who all type", chatMix.measure},
 	{"leaderboards", "every key loads another leaderboard; fill them with -data", leaderboardsMix.measure},
+	{"openssh", "sprints by the ssh on PATH, OpenSSH 9.5 or later, as it comes", openSSHTest("yes")},
+	{"openssh-fast", "the same, with ObscureKeystrokeTiming=no", openSSHTest("no")},
+	{"distance", "one sprint by lolgrid ssh from 150 ms away, against local play", measureDistance},
+	{"tunnel-rings", "refereed rings of four by lolgrid ssh: penalties, and rivals' boards", tunnelRoom{seats: 4}.measure},
+	{"tunnel-duels", "the same, in duels with a watcher", tunnelRoom{seats: 2, watchers: 1}.measure},
+	{"tunnel-field", "the same, in rooms of 32 players and 100 watchers", tunnelRoom{seats: 32, watchers: 100}.measure},
 	{"dial", "from dialling to the menu, 50 players at a time", measureDial},
 	{"lobby", "2011 clients who ping once a second", measureLobby},
 	{"local", "one player in a local terminal: start, keys and idling", measureLocal},
 	{"soak", "players come and go for -duration; fails if the host leaks", soak},
 }
 
-const defaultTests = "sprint,rings,bots,strong-bots,full-rooms,chat,leaderboards,dial,lobby,local"
+const defaultTests = "sprint,rings,bots,strong-bots,full-rooms,whole-field,chat,leaderboards,distance,tunnel-rings,tunnel-duels,dial,lobby,local"
 
 func main() {
 	log.SetFlags(0)

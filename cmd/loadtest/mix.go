@@ -12,6 +12,7 @@ type role struct {
 	command string                // given to ssh; "join" and "watch" get the name of a room
 	start   func(*terminal) error // once everybody has connected
 	script  []string              // pressed over and over; each key changes the screen
+	large   bool                  // has a largeWindow
 }
 
 // A mix is the roles of one group of players. If they share a room, the first is its master.
@@ -54,9 +55,26 @@ func (r role) inRoom() bool { return r.command == "join" || r.command == "watch"
 
 func (r role) commandLine(room int) string {
 	if r.inRoom() {
-		return fmt.Sprintf("%s room-%d", r.command, room)
+		return r.command + " " + roomName(room)
 	}
 	return r.command
+}
+
+func roomName(number int) string { return fmt.Sprint("room-", number) }
+
+func (r role) window() window {
+	if r.large {
+		return largeWindow
+	}
+	return usualWindow
+}
+
+func (m mix) inLargeWindows() mix {
+	m = slices.Clone(m)
+	for i := range m {
+		m[i].large = true
+	}
+	return m
 }
 
 func awaitMenu(t *terminal) error { return t.await(menuShown) }
@@ -75,7 +93,7 @@ func openLeaderboards(t *terminal) error {
 	if err := awaitMenu(t); err != nil {
 		return err
 	}
-	for range rows {
+	for range usualWindow.rows {
 		t.forget()
 		t.press(down)
 		if t.saw(leaderboardsEntry) {

@@ -15,8 +15,8 @@ import (
 
 var errNoKeys = errors.New("every game ended before a key was pressed")
 
-// player is a role at a terminal.
-type player struct {
+// terminalPlayer is a role at a terminal.
+type terminalPlayer struct {
 	role
 	*terminal
 }
@@ -28,15 +28,19 @@ type playFigures struct {
 	traffic float64 // bytes a second to each player
 }
 
-// measure plays the mix on a host, just after as many players have used the echo server.
 func (m mix) measure(ctx context.Context, c config) (result, error) {
+	return m.measureWith(ctx, c, connect)
+}
+
+// measureWith plays the mix on a host, just after as many players have used the echo server.
+func (m mix) measureWith(ctx context.Context, c config, connect connector) (result, error) {
 	groups := (c.players + len(m) - 1) / len(m)
 	players := groups * len(m)
 	echo, err := startEcho(ctx)
 	if err != nil {
 		return nil, err
 	}
-	baseline, err := mix{echoClient}.play(ctx, echo, players, c.duration)
+	baseline, err := mix{echoClient}.play(ctx, connect, echo, players, c.duration)
 	echo.close()
 	if err != nil {
 		return nil, fmt.Errorf("echo server: %w", err)
@@ -46,7 +50,7 @@ func (m mix) measure(ctx context.Context, c config) (result, error) {
 		return nil, err
 	}
 	defer host.close()
-	f, err := m.play(ctx, host, groups, c.duration)
+	f, err := m.play(ctx, connect, host, groups, c.duration)
 	if err != nil {
 		return nil, err
 	}
@@ -56,14 +60,14 @@ func (m mix) measure(ctx context.Context, c config) (result, error) {
 	), nil
 }
 
-func (m mix) play(ctx context.Context, s *server, groups int, duration time.Duration) (f playFigures, err error) {
+func (m mix) play(ctx context.Context, connect connector, s *server, groups int, duration time.Duration) (f playFigures, err error) {
 	ctx, disconnect := context.WithCancel(ctx)
 	defer disconnect()
 	baseMemory, err := s.steadyMemory()
 	if err != nil {
 		return f, err
 	}
-	players, err := m.connect(ctx, s.ssh, groups)
+	players, err := m.connect(ctx, connect, s.ssh, groups)
 	if err != nil {
 		return f, err
 	}
@@ -83,21 +87,21 @@ func (m mix) play(ctx context.Context, s *server, groups int, duration time.Dura
 }
 
 // connect brings each group's players in one by one, so that the first is its master.
-func (m mix) connect(ctx context.Context, address string, groups int) ([]player, error) {
-	players := make([]player, groups*len(m))
+func (m mix) connect(ctx context.Context, connect connector, address string, groups int) ([]terminalPlayer, error) {
+	players := make([]terminalPlayer, groups*len(m))
 	connecting, failed := errgroup.WithContext(ctx)
 	connecting.SetLimit(8)
 	for group := 0; group < groups && failed.Err() == nil; group++ {
 		connecting.Go(func() error {
 			for i, r := range m {
-				t, err := connect(ctx, address, r.commandLine(group))
+				t, err := connect(ctx, address, r.commandLine(group), r.window())
 				if err == nil && r.inRoom() {
 					err = t.await(roomShown)
 				}
 				if err != nil {
 					return err
 				}
-				players[group*len(m)+i] = player{r, t}
+				players[group*len(m)+i] = terminalPlayer{r, t}
 			}
 			return nil
 		})
@@ -106,7 +110,7 @@ func (m mix) connect(ctx context.Context, address string, groups int) ([]player,
 }
 
 // startAll spreads the starts over a second, so that the games' gravity is out of step.
-func startAll(ctx context.Context, players []player) error {
+func startAll(ctx context.Context, players []terminalPlayer) error {
 	var starting errgroup.Group
 	for _, p := range players {
 		starting.Go(func() error {
@@ -118,7 +122,7 @@ func startAll(ctx context.Context, players []player) error {
 }
 
 // playAll returns early if every game ends, so that idle time does not lower the CPU figure.
-func playAll(ctx context.Context, players []player, duration time.Duration) delays {
+func playAll(ctx context.Context, players []terminalPlayer, duration time.Duration) delays {
 	ctx, cancel := context.WithTimeout(ctx, duration)
 	defer cancel()
 	keys := make([]delays, len(players))
@@ -132,7 +136,7 @@ func playAll(ctx context.Context, players []player, duration time.Duration) dela
 	return slices.Concat(keys...)
 }
 
-func bytesReceived(players []player) (total int) {
+func bytesReceived(players []terminalPlayer) (total int) {
 	for _, p := range players {
 		total += p.bytesReceived()
 	}

@@ -18,15 +18,15 @@ const (
 // process is a child process that lives in a temporary folder, which is also its home.
 type process struct{ *exec.Cmd }
 
-// newProcess does not start the process. It inherits no variables, so that it cannot
-// reach the settings or the database of the person who runs the test.
+// newProcess does not start the process. It inherits no variable but PATH, so that it
+// cannot reach the settings or the database of the person who runs the test.
 func newProcess(ctx context.Context, binary string, args ...string) (process, error) {
 	home, err := os.MkdirTemp("", "lolgrid-loadtest")
 	if err != nil {
 		return process{}, err
 	}
 	cmd := exec.CommandContext(ctx, binary, args...)
-	cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "TERM=" + terminalType}
+	cmd.Dir, cmd.Env = home, []string{"HOME=" + home, "TERM=" + terminalType, "PATH=" + os.Getenv("PATH")}
 	return process{cmd}, nil
 }
 

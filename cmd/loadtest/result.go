@@ -44,6 +44,18 @@ func (d delays) percentiles() result {
 	return result{{d.percentile(50), "p50-ms"}, {d.percentile(99), "p99-ms"}, {d.percentile(100), "max-ms"}}
 }
 
+// percentilesOf puts a name before each unit. It gives nothing if there are no delays.
+func (d delays) percentilesOf(name string) result {
+	if len(d) == 0 {
+		return nil
+	}
+	r := d.percentiles()
+	for i := range r {
+		r[i].unit = name + "-" + r[i].unit
+	}
+	return r
+}
+
 func (d delays) summary() result {
 	late := 0
 	for _, delay := range d {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/http"
 	"os"
@@ -89,16 +90,22 @@ func answers(address string) bool {
 	return err == nil
 }
 
+// freeAddresses picks ports below those that Linux gives to outgoing connections, one
+// of which could otherwise take a port before its server starts.
 func freeAddresses(count int) (addresses []string, err error) {
-	for range count {
-		listener, err := net.Listen("tcp", "127.0.0.1:0")
+	for range 10 * count {
+		var listener net.Listener
+		listener, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", 10000+rand.N(20000)))
 		if err != nil {
-			return nil, err
+			continue
 		}
 		defer listener.Close()
 		addresses = append(addresses, listener.Addr().String())
+		if len(addresses) == count {
+			return addresses, nil
+		}
 	}
-	return addresses, nil
+	return nil, err
 }
 
 // Names of the host's Prometheus metrics.

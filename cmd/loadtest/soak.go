@@ -98,7 +98,7 @@ func visit(ctx context.Context, address string, room int) error {
 	conn := &stallingConn{Conn: tcp}
 	roles := []role{sprinter, botsPlayer, member, member, member, watcher, browser}
 	r := roles[rand.N(len(roles))]
-	t, err := openTerminal(conn, r.commandLine(room))
+	t, err := openTerminal(conn, r.commandLine(room), r.window())
 	if err != nil {
 		return err
 	}

@@ -13,10 +13,14 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// Every terminal is of this kind and size, and answers no query.
-const (
-	terminalType  = "xterm-256color"
-	columns, rows = 80, 24
+// Every terminal is of this kind, and answers no query.
+const terminalType = "xterm-256color"
+
+type window struct{ columns, rows int }
+
+var (
+	usualWindow = window{80, 24}
+	largeWindow = window{200, 60} // has room for all the boards of a full room
 )
 
 const (
@@ -163,7 +167,10 @@ func (t *terminal) play(ctx context.Context, script []string) (d delays) {
 	for sleep(ctx, pause) && !t.saw(gameEnding) {
 		delay := t.press(script[(first+len(d))%len(script)])
 		d = append(d, delay)
-		pause = keyInterval*3/4 + rand.N(keyInterval/2) - delay
+		pause = keyPause() - delay
 	}
 	return d
 }
+
+// keyPause is the time from one key to the next.
+func keyPause() time.Duration { return keyInterval*3/4 + rand.N(keyInterval/2) }
