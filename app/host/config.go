@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/netip"
 	"runtime"
 	"time"
 
@@ -16,10 +17,12 @@ import (
 
 // Config describes a host.
 type Config struct {
-	Lobby, SSH, Metrics string // addresses to listen on; an empty one is off
-	Data                string // the folder of the database and the host key
-	Database            string // a PostgreSQL URL, which takes the place of Data; it may hold a password
-	PublicHost          string // the name or address that players use; may be empty
+	Lobby, SSH, Metrics string         // addresses to listen on; an empty one is off
+	Data                string         // the folder of the database and the host key
+	Database            string         // a PostgreSQL URL, which takes the place of Data; it may hold a password
+	PublicHost          string         // the name or address that players use; may be empty
+	RingHost            string         // this host's own name or address, if PublicHost is shared with others
+	TrustedProxies      []netip.Prefix // their connections begin with a PROXY header
 	RingPorts           relay.PortRange
 	Admins              []gossh.PublicKey
 	Limits              Limits
@@ -78,6 +81,15 @@ var DefaultLimits = Limits{
 	ThinkingCores:         float64(runtime.GOMAXPROCS(0)) / 4,
 	Handshake:             time.Minute, // time to type a key's passphrase
 	Idle:                  30 * time.Minute,
+}
+
+// ringHost is the name at which this host's ring ports are reached; it may be empty. The
+// public one would lead to the proxy, or to any of the database's hosts.
+func (c Config) ringHost() string {
+	if c.RingHost != "" || len(c.TrustedProxies) > 0 || c.Database != "" {
+		return c.RingHost
+	}
+	return c.PublicHost
 }
 
 func (c Config) check() error {

@@ -74,12 +74,12 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 		thinking: thinking.NewBudget(config.Limits.ThinkingCores),
 		closing:  newShutdownPhase(), lobbyDrained: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
 	}
-	public, err := publicAddress(config.PublicHost)
+	public, err := publicAddress(config.ringHost())
 	if err != nil {
 		return nil, err
 	}
-	if config.PublicHost != "" && !public.IsValid() {
-		h.log.Warn("the public host has only a loopback address here, so TCP players are given the address that they called", "host", config.PublicHost)
+	if config.ringHost() != "" && !public.IsValid() {
+		h.log.Warn("the public host has only a loopback address here, so TCP players are given the address that they called", "host", config.ringHost())
 	}
 	// The store locks the data folder, so a second host is refused before it opens a port.
 	h.store, err = h.openStore()
@@ -90,6 +90,7 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 		closeAll(h.listeners.lobby, h.listeners.ssh, h.listeners.metrics)
 		return nil, errors.Join(err, h.store.Close())
 	}
+	h.listeners.lobby, h.listeners.ssh = h.behindProxies(h.listeners.lobby, public), h.behindProxies(h.listeners.ssh, public)
 	addresses := h.Addresses()
 	h.invite = newInvite(config.PublicHost, addresses)
 	h.lobby = server.Start(server.Config{

@@ -49,7 +49,7 @@ func (l *limitedListener) Accept() (net.Conn, error) {
 			l.refuse(conn, reason)
 			continue
 		}
-		if tcp, ok := conn.(*net.TCPConn); ok {
+		if tcp, ok := tcpConnOf(conn); ok {
 			_ = tcp.SetWriteBuffer(sendBuffer)
 		}
 		open, cancel := context.WithCancel(context.Background())

@@ -78,9 +78,13 @@ func (h *Host) newWebServer() *http.Server {
 	return &http.Server{Handler: routes, ReadTimeout: webTimeout, WriteTimeout: 2 * webTimeout}
 }
 
+// health leaves out a shared database, whose outage would take every host out of a balancer at once.
 func (h *Host) health(ctx context.Context) error {
 	if h.closing.started() {
 		return errClosing
+	}
+	if h.config.Database != "" {
+		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, webTimeout)
 	defer cancel()

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/netip"
 	"os"
 	"os/signal"
 	"regexp"
@@ -35,7 +36,7 @@ func defaultHost() host.Config {
 
 func newServe() *cobra.Command {
 	config := defaultHost()
-	var admins []string
+	var admins, proxies []string
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Host a lobby, and the game over ssh",
@@ -44,6 +45,10 @@ func newServe() *cobra.Command {
 		Args: arguments,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			config.Admins, err = readAdmins(admins)
+			if err != nil {
+				return err
+			}
+			config.TrustedProxies, err = parseProxies(proxies)
 			if err != nil {
 				return err
 			}
@@ -77,6 +82,8 @@ func newServe() *cobra.Command {
 	dataFlag(flags, &config.Data)
 	flags.StringVar(&config.Database, "database", "", "keep all data in the PostgreSQL database at this `URL`, which several hosts can share")
 	cmd.MarkFlagsMutuallyExclusive("data", "database")
+	flags.StringSliceVar(&proxies, "trusted-proxy", nil, "take players' addresses from the PROXY protocol, on connections from this address or `CIDR` range")
+	flags.StringVar(&config.RingHost, "ring-host", "", "this host's own `name` or address for ring ports, behind a proxy or among several hosts")
 	flags.StringVar(&config.Metrics, "metrics", "", "serve /metrics and /healthz on this address")
 	flags.StringArrayVar(&admins, "admin", nil, "an admin's public `key`, or a file of them")
 	flags.DurationVar(&config.Grace, "grace", config.Grace, "how long running games may go on after SIGTERM")
@@ -132,6 +139,21 @@ func limitFlags(flags *pflag.FlagSet, l *host.Limits) {
 	duration(&l.Handshake, "handshake-timeout", "time for the ssh handshake")
 	duration(&l.Intro, "intro-timeout", "time for a lobby client to say who it is")
 	duration(&l.Idle, "idle-timeout", "time with no key outside a game")
+}
+
+func parseProxies(values []string) (proxies []netip.Prefix, err error) {
+	for _, value := range values {
+		value = strings.TrimSpace(value)
+		prefix, err := netip.ParsePrefix(value)
+		if address, addressErr := netip.ParseAddr(value); addressErr == nil {
+			prefix, err = address.Unmap().Prefix(address.Unmap().BitLen())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("--trusted-proxy takes an address or a range such as 10.0.0.0/24, not %q", value)
+		}
+		proxies = append(proxies, prefix)
+	}
+	return proxies, nil
 }
 
 // nextKey finds a comma that starts another key. Any other comma in a key belongs to

@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"crypto/ed25519"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -48,5 +49,15 @@ func TestAdminFlag(t *testing.T) {
 		if err != nil || !slices.EqualFunc(admins, keys, same) {
 			t.Errorf("%q gave %d admins, %v", args, len(admins), err)
 		}
+	}
+}
+
+func TestTrustedProxies(t *testing.T) {
+	proxies, err := parseProxies([]string{"10.0.0.0/24", " 192.0.2.1", "::1"})
+	if got, want := fmt.Sprint(proxies), "[10.0.0.0/24 192.0.2.1/32 ::1/128]"; got != want || err != nil {
+		t.Errorf("got %s, %v; want %s", got, err, want)
+	}
+	if _, err := parseProxies([]string{"example.org"}); err == nil {
+		t.Error("a name was taken")
 	}
 }
