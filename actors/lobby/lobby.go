@@ -68,7 +68,7 @@ func New(config Config) *Lobby {
 		},
 		router: &router{env, members, rooms, matchmaker, moderator, &botPool{env, members, rooms}, &chat{env, members}, online},
 		runner: &runner{
-			env: env, members: members, rooms: rooms, rings: map[record.GameID]*ring{},
+			env: env, members: members, rooms: rooms, rings: map[record.GameID]*ring{}, saves: newThrottle(saveRate, saveBurst),
 			ringPorts: newQuota("ring ports", config.Limits.AddressRingPorts, math.MaxInt), // The port range is the total.
 		},
 	}
@@ -201,6 +201,7 @@ func (l *Lobby) sweep() {
 	l.handshake.offer()
 	l.matchmaker.sweep()
 	l.online.sweep()
+	l.runner.saves.prune(l.env.now)
 	l.env.sweepLog()
 }
 

@@ -55,7 +55,7 @@ func (mm *matchmaker) enter(m *member, request proto.Join) error {
 		return err
 	}
 	watch := request.Intent == proto.Watch
-	if r.kind == proto.RankedRoom && !watch && (!slices.Contains(r.duelists[:], m.Account) || !m.IsPerson()) {
+	if r.kind == proto.RankedRoom && !watch && (!slices.Contains(r.duelists[:], m.Account) || !m.IsPerson() || m.Level < 2) {
 		return room.Denial("That room is a ranked duel between two others. You can still watch it.")
 	}
 	if err := r.Check(mm.now, m.Player, watch); err != nil {

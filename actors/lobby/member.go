@@ -78,7 +78,7 @@ func (m *member) playing() bool { return m.room != nil && m.room.Playing(m.ID) }
 
 // available reports whether an invitation would take the member from nobody else.
 func (m *member) available() bool {
-	inMatch := m.room != nil && m.room.kind == proto.RankedRoom && m.room.summary.Playing && !m.watching()
+	inMatch := m.room != nil && m.room.summary.InDuel && !m.watching()
 	withPeople := m.playing() && m.room.summary.People > 1
 	return m.phase == present && m.duel == nil && !m.invitation.stands() && !inMatch && !withPeople
 }

@@ -9,7 +9,11 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/proto"
 )
+
+// How many games of one address are saved, a second and at once.
+const saveRate, saveBurst = 3, 300
 
 // runner steps the rooms that have changed, and carries out their effects.
 type runner struct {
@@ -19,6 +23,7 @@ type runner struct {
 
 	rings     map[record.GameID]*ring
 	ringPorts *quota
+	saves     *throttle
 	slowdown  float64   // of live boards
 	stepping  *openRoom // left set by a panic
 
@@ -127,8 +132,19 @@ func (rn *runner) started(r *openRoom, e room.Started) {
 func (rn *runner) ended(r *openRoom, e room.Ended) {
 	rn.finished++
 	rn.log(r.startedBy, Log{Event: "game ended", Detail: fmt.Sprintf("%d players", e.Size)})
-	if len(e.Result.Placings) > 0 && rn.config.Records != nil {
+	if len(e.Result.Placings) == 0 || rn.config.Records == nil {
+		return
+	}
+	// Any one player can pay, so nobody can keep a loss out of the records by using up their own share.
+	pays := func(p record.Placing) bool {
+		return p.Account != 0 && rn.saves.allow(rn.now, proto.SubscriberPrefix(p.Address))
+	}
+	if slices.ContainsFunc(e.Result.Placings, pays) {
 		rn.emit(SaveGame{e.Result, e.Accounts})
+		return
+	}
+	for _, id := range e.Accounts {
+		rn.tell(rn.members.byID[id], "That game was not saved, because your address has ended too many in the last minutes.")
 	}
 }
 

@@ -60,7 +60,7 @@ func (d dealer) begin(g *game, ring []*member, starter PlayerID, ports []uint16)
 	started := Started{Starter: starter}
 	for i, m := range ring {
 		m.entry, m.presence, m.owesReturn, m.due = g.entries[i], proto.Here, true, d.now+AckTimeout
-		m.entry.playing = true
+		m.entry.playing, m.Returning = true, false
 		started.Players = append(started.Players, m.ID)
 	}
 	d.game, d.startAt, d.secondsLeft = g, proto.Never, 0

@@ -33,6 +33,9 @@ func (r referee) takeReport(m *member, report proto.Report) {
 		r.finish(e)
 	case g.refereed:
 		r.apply(g.tracks.Resign(r.clock(), e.seat))
+	case report.Won && g.won:
+		r.disputeWin()
+		r.finish(e)
 	default:
 		r.believe(e, report)
 	}
@@ -91,7 +94,7 @@ func (r referee) believe(e *entry, report proto.Report) {
 	if !e.tracked() {
 		e.stats = engine.Stats{Sent: report.Sent, Pieces: report.Pieces}
 	}
-	if report.Won && !g.won && len(g.entries) > 1 {
+	if report.Won && len(g.entries) > 1 {
 		r.place(e, 1, true)
 	} else {
 		by := proto.Nobody
@@ -105,6 +108,25 @@ func (r referee) believe(e *entry, report proto.Report) {
 	if g.decided() {
 		g.endBy = min(g.endBy, r.now+ReturnTimeout)
 	}
+}
+
+// disputeWin takes back a win that was only reported, and stops the game.
+func (r referee) disputeWin() {
+	g := r.game
+	for _, e := range g.entries {
+		if e.won {
+			e.won, e.place = false, 0
+			e.standing.Wins--
+		}
+	}
+	g.won, g.endBy = false, proto.Never
+	r.stop("Its players do not agree on who won.")
+}
+
+// playsOn reports whether a track shows that its player is still in the game.
+func (r referee) playsOn(e *entry) bool {
+	g := r.game
+	return e.playing && e.tracked() && r.clock()-g.startedAt-g.tracks.Game(e.seat).Now() < match.MaxSilence
 }
 
 func (r referee) knockOut(e *entry, by int, failure string) {

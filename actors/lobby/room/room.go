@@ -283,6 +283,7 @@ type Summary struct {
 	People            int // seated, and not away
 	Waiting           int // of those, in no game with another person
 	Playing           bool
+	InDuel            bool // a ranked duel is about to begin, or is still undecided
 	Stalled           bool // several people have been playing for StallTime
 	Ready             bool // everybody who is seated is ready or away
 }
@@ -304,6 +305,7 @@ func (r *Room) Summary() Summary {
 			}
 		}
 	}
+	summary.InDuel = s.config.Kind == proto.RankedRoom && (s.settings.UnderWay || s.settings.Champion == "" && summary.People > 1)
 	summary.Stalled = company && s.now >= g.startedAt+StallTime
 	summary.Ready = !slices.ContainsFunc(seats, func(m *member) bool { return m.shownPresence() == proto.Here })
 	return summary

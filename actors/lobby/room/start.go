@@ -12,9 +12,9 @@ import (
 // MasterTimeout is how long a master may leave a request for a start unanswered.
 const MasterTimeout = 60 * time.Second
 
-// maxProbeWait bounds how long a start waits for tests of players' ports, so that
-// a stream of newcomers cannot put it off for ever.
-const maxProbeWait = 3 * time.Second
+// maxNewcomerWait bounds how long a start waits for tests of players' ports and for their
+// return from other rooms, so that a stream of newcomers cannot put it off for ever.
+const maxNewcomerWait = 3 * time.Second
 
 // starter turns requests and countdowns into games.
 type starter struct {
@@ -94,14 +94,17 @@ func (s *starter) startOrdered() {
 		s.refuse("Everybody is away.")
 	case len(players) > 1 && oneTeam(players):
 		s.refuse("Everybody is in one team.")
-	case !slices.ContainsFunc(players, s.busySince(s.orderedAt)):
-		s.prepare(players, s.orderedBy)
+	default:
+		players = s.withoutLatecomers(players, s.orderedAt)
+		if len(players) > 0 && !slices.ContainsFunc(players, s.busySince(s.orderedAt)) {
+			s.prepare(players, s.orderedBy)
+		}
 	}
 }
 
 // startAfterCountdown waits for every player, except in Play online, which nobody can stall.
 func (s *starter) startAfterCountdown() {
-	players, busy := s.members.available(), s.busySince(s.startAt)
+	players, busy := s.withoutLatecomers(s.members.available(), s.startAt), s.busySince(s.startAt)
 	if s.config.Kind == proto.OnlineRoom {
 		players = slices.DeleteFunc(players, busy)
 	}
@@ -130,10 +133,15 @@ func (s *starter) timeMaster() {
 	}
 }
 
+// withoutLatecomers leaves out those who sat down before they were back from a game, and are still not.
+func (s *starter) withoutLatecomers(players []*member, due time.Duration) []*member {
+	return slices.DeleteFunc(players, func(m *member) bool { return m.owesReturn && m.Returning && s.now >= due+maxNewcomerWait })
+}
+
 // busySince returns a test for a player who cannot yet play a game that was due at that time.
 func (s *starter) busySince(due time.Duration) func(*member) bool {
 	return func(m *member) bool {
-		return !m.Connected || m.owesReturn || s.now < min(m.ProbeUntil, due+maxProbeWait)
+		return !m.Connected || m.owesReturn || s.now < min(m.ProbeUntil, due+maxNewcomerWait)
 	}
 }
 

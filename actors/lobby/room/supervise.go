@@ -62,6 +62,9 @@ func (s supervisor) step() {
 	if s.game.running() {
 		referee(s).tick()
 	}
+	if g := s.game; g.running() && g.won && s.now >= g.endBy && g.any(referee(s).playsOn) {
+		referee(s).disputeWin()
+	}
 	s.evictLatePlayers()
 	s.dismissBots()
 	if s.game.running() {
