@@ -34,10 +34,15 @@ type Client struct {
 	game   *game         // as the engine knows it; nil while it is stopped
 }
 
-// Connect waits for an engine to say who it is. Closing conn must end any read or write on it.
+// Connect waits for an engine to say who it is, and closes conn if it does
+// not. Closing conn must end any read or write on it.
 func Connect(ctx context.Context, conn io.ReadWriteCloser) (*Client, error) {
 	c := &Client{stream: newStream(conn, conn), conn: conn}
-	return c, c.within(ctx, startLimit, func() error { return c.await(typeInfo) })
+	if err := c.within(ctx, startLimit, func() error { return c.await(typeInfo) }); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return c, nil
 }
 
 // Close tells the engine to quit, and closes its connection.

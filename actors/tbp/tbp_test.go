@@ -29,11 +29,11 @@ func connect(t *testing.T, run func(conn net.Conn)) (*Client, error) {
 		defer theirs.Close()
 		run(theirs)
 	})
+	t.Cleanup(running.Wait)
 	client, err := Connect(t.Context(), ours)
-	t.Cleanup(func() {
-		client.Close()
-		running.Wait()
-	})
+	if err == nil {
+		t.Cleanup(client.Close)
+	}
 	return client, err
 }
 
@@ -199,7 +199,7 @@ func TestTheBagStateNamesThePiecesThatComeNext(t *testing.T) {
 		game.Press(engine.HardDrop)
 		position, later := search.PositionOf(&game), game
 		bag := randomizerOf(&position).BagState
-		for range len(bag) {
+		for range slices.Clone(bag) {
 			later.Press(engine.HardDrop)
 			bag = slices.DeleteFunc(bag, func(k kind) bool { return k == kind(later.Next()[engine.Previews-1]) })
 		}
@@ -242,9 +242,7 @@ func TestAProcessThatDiesSaysHow(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	client, err := Connect(t.Context(), process)
-	defer client.Close()
-	if err == nil || err.Error() != "it ended (exit status 2)" {
+	if _, err := Connect(t.Context(), process); err == nil || err.Error() != "it ended (exit status 2)" {
 		t.Errorf("got %v", err)
 	}
 }

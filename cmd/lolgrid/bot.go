@@ -98,7 +98,6 @@ func runEngine(ctx context.Context, config headless.Config, command string, stde
 		return fmt.Errorf("cannot start the engine %q: %w", command, err)
 	}
 	client, err := tbp.Connect(ctx, process)
-	defer client.Close()
 	failed := func(err error) error {
 		if err == nil || ctx.Err() != nil {
 			return nil
@@ -108,6 +107,7 @@ func runEngine(ctx context.Context, config headless.Config, command string, stde
 	if err != nil {
 		return failed(err)
 	}
+	defer client.Close()
 	client.ThinkTime = time.Duration(min(0.5/config.Level.Pace(config.PPS), 0.25) * float64(time.Second))
 	chooser := tbp.NewChooser(client)
 	config.Chooser = chooser

@@ -21,6 +21,7 @@ import (
 var (
 	rivalCommand = flag.String("rival", "", "a Tetris Bot Protocol program to measure too; it must think only when asked for a move")
 	effort       = flag.Float64("effort", 1, "the share of its search that the top level uses")
+	blind        = flag.Bool("blind", false, "hide the penalty queue from our bot, as the protocol hides it from the rival")
 	firstSeed    = flag.Uint64("seed", 0, "of the first game (default: a fresh one)")
 )
 
@@ -69,7 +70,11 @@ func ours(level bot.Level) *contestant {
 	planner, spent := search.NewPlanner(level.Skill(*effort), 0), time.Duration(0)
 	return &contestant{spent: func() time.Duration { return spent }, choose: func(p *search.Position) search.Move {
 		defer func(start time.Duration) { spent += cpuTime() - start }(cpuTime())
-		return planner.Choose(p)
+		seen := *p
+		if *blind {
+			seen.Incoming = 0
+		}
+		return planner.Choose(&seen)
 	}}
 }
 
@@ -82,10 +87,10 @@ func rival(b *testing.B) *contestant {
 		b.Fatal(err)
 	}
 	client, err := tbp.Connect(b.Context(), process)
-	b.Cleanup(client.Close)
 	if err != nil {
 		b.Fatal(err)
 	}
+	b.Cleanup(client.Close)
 	return &contestant{spent: process.CPUTime, choose: func(p *search.Position) search.Move {
 		move, err := client.Suggest(b.Context(), p)
 		if err != nil {

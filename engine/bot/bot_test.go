@@ -30,13 +30,6 @@ func newPlayer(level bot.Level, pps float64, mode engine.Mode, pieceSeed int, se
 
 func (p *player) playing() bool { return p.game.State() == engine.Playing }
 
-// press gives the bot a go with no time passing, and so with no gravity.
-func (p *player) press() {
-	for _, key := range p.bot.Keys(&p.game) {
-		p.game.Press(key)
-	}
-}
-
 // step plays up to the bot's deadline and returns the lines it sent.
 func (p *player) step() (sent int) {
 	note := func(drop engine.Drop, locked bool) bool {

@@ -123,7 +123,7 @@ func (t *trainer) step(rate float64) {
 			if best := t.planner.Best(&position); len(best.Moves) == len(pieces) {
 				target = max(target, discount*float64(best.Score))
 				if t.states == nil {
-					t.states = t.pickStates(pieces[len(pieces)-1])
+					t.states = t.pickStates()
 				}
 			}
 		}
@@ -208,7 +208,7 @@ func raise(p *Position, lines, hole int) {
 
 // pickStates chooses from the search that just ended. The first, which the game goes on from, is
 // mostly the best. The last is often a poor move's, so that the weights learn what to avoid.
-func (t *trainer) pickStates(last engine.Cell) []state {
+func (t *trainer) pickStates() []state {
 	plans := t.planner.plans
 	states := []state{plans[0].state}
 	for len(states) < siblings {
@@ -220,7 +220,7 @@ func (t *trainer) pickStates(last engine.Cell) []state {
 		for i, move := range moves {
 			before.apply(&position.Rules, move, t.planner.queue.pieces[i], new(outcome))
 		}
-		t.planner.plans, t.planner.depth = append(plans[:0], plan{state: before}), len(moves)
+		t.planner.plans, t.planner.depth = []plan{{state: before}}, len(moves)
 		t.planner.addLayer(1, 30)
 		states[siblings-1] = t.planner.plans[t.random.IntN(len(t.planner.plans))].state
 	}
