@@ -22,23 +22,23 @@ var (
 type course struct {
 	mode     engine.Mode
 	pressure float64 // the most penalty lines a piece in a game
+	discount float64 // what a reward is worth one search later
 	loss     float64 // the cost of topping out, in lines
 	rate     float64 // the first learning rate; it falls to nothing
 	damping  float64 // the error, in lines, that a weight is taken to have seen before its first step
 }
 
 var courses = map[string]course{
-	"spins":   {engine.Modern2, 0.9, 20, 0.2, 30},
-	"clears":  {engine.Classic, 0.9, 20, 0.2, 30},
-	"digging": {engine.Cheese100, 0, 15, 0.12, 10},
+	"spins":   {engine.Modern2, 0.9, 0.92, 20, 0.2, 30},
+	"clears":  {engine.Classic, 0.9, 0.92, 20, 0.2, 30},
+	"digging": {engine.Cheese100, 0, 0.84, 15, 0.08, 10},
 }
 
 const (
 	trainWidth   = 72
-	discount     = 0.92 // what a reward is worth one search later
-	siblings     = 4    // states that share one step's pieces
-	luckShare    = 0.8  // of the error that those states have in common
-	stepsPerGame = 60   // on average, if the game is not lost first
+	siblings     = 4   // states that share one step's pieces
+	luckShare    = 0.8 // of the error that those states have in common
+	stepsPerGame = 60  // on average, if the game is not lost first
 )
 
 // BenchmarkTrain learns weights from zero by self-play, and writes their file. It takes one
@@ -121,7 +121,7 @@ func (t *trainer) step(rate float64) {
 		target := -t.course.loss * Line
 		if position.Stack.Fits(position.Piece) {
 			if best := t.planner.Best(&position); len(best.Moves) == len(pieces) {
-				target = max(target, discount*float64(best.Score))
+				target = max(target, t.course.discount*float64(best.Score))
 				if t.states == nil {
 					t.states = t.pickStates()
 				}
