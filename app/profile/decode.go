@@ -13,6 +13,9 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
+// maxPathBytes is longer than any setting's name. Tables nested n deep would take n² bytes of paths.
+const maxPathBytes = 64
+
 // DecodeSettings reads what Encode writes, or what a person made of it. For a
 // mistake it returns the defaults, and an error that names the line or the setting.
 func DecodeSettings(text []byte) (Settings, error) {
@@ -55,6 +58,9 @@ func lowerCase[T ~string](word T) T { return T(strings.ToLower(strings.TrimSpace
 
 // parse returns a file's values by their dotted paths, in lower case.
 func parse(text []byte) (map[string]any, error) {
+	if len(text) > maxSettingsBytes {
+		return nil, fmt.Errorf("the settings are over %d KiB", maxSettingsBytes>>10)
+	}
 	var tables map[string]any
 	err := toml.Unmarshal(text, &tables)
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
@@ -69,6 +75,9 @@ func parse(text []byte) (map[string]any, error) {
 }
 
 func flatten(values map[string]any, path string, value any) error {
+	if len(path) > maxPathBytes {
+		return fmt.Errorf("there is no setting called %.40q", path)
+	}
 	if table, ok := value.(map[string]any); ok {
 		for key, item := range table {
 			if err := flatten(values, strings.TrimPrefix(path+"."+strings.ToLower(key), "."), item); err != nil {

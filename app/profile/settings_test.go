@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -259,5 +260,17 @@ func TestAnOlderFileKeepsTheKeysThatZenWouldTake(t *testing.T) {
 	again, err := profile.DecodeSettings(text)
 	if err != nil || !maps.EqualFunc(again.Keys, s.Keys, slices.Equal) {
 		t.Errorf("%s reads as %+v, %v", text, again, err)
+	}
+}
+
+func TestHostileSettingsAreRefusedCheaply(t *testing.T) {
+	for _, text := range []string{strings.Repeat("a.", 10_000) + "a = 1", strings.Repeat("#", 1<<20)} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := profile.DecodeSettings([]byte(text))
+		runtime.ReadMemStats(&after)
+		if used := after.TotalAlloc - before.TotalAlloc; err == nil || used > 1000*uint64(len(text)) {
+			t.Errorf("%d bytes took %d of memory, and gave %v", len(text), used, err)
+		}
 	}
 }
