@@ -92,7 +92,7 @@ func TestLinkMergesEverything(t *testing.T) {
 	if wantLeaders(t, s, engine.Sprint, "jo")[0].ReplayID != fast.ID || wantLeaders(t, s, engine.Marathon, "jo")[0].ReplayID != far.ID {
 		t.Error("a leaderboard shows the worse of two bests")
 	}
-	if got := wantCareer(t, target, 2, 2).Points; got != points {
+	if got := wantCareer(t, target, 2, 1).Points; got != points {
 		t.Errorf("points = %d, want %d", got, points)
 	}
 	if s.Owner("jo") != target.ID() || login(t, s, "third").ID() != target.ID() {

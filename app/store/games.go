@@ -50,8 +50,8 @@ func (s *Store) SaveGame(ctx context.Context, game record.Game) ([]record.Rating
 	return changes, nil
 }
 
-// participants locks each account and takes it once, at its best place. It leaves out one that
-// is deleted, or is new and finds the database full.
+// participants locks each account and takes it once, at its worst place, so that linking a
+// second seat gains nothing. It leaves out one that is deleted, or is new and finds the database full.
 func participants(ctx context.Context, tx *transaction, placings []record.Placing) ([]participant, error) {
 	var players []participant
 	// Writes that lock accounts in the same order do not deadlock.
@@ -74,11 +74,13 @@ func participants(ctx context.Context, tx *transaction, placings []record.Placin
 		}
 	}
 	slices.SortStableFunc(players, func(a, b participant) int { return a.Place - b.Place })
-	seen := make(map[record.AccountID]bool)
+	seats := make(map[record.AccountID]int)
+	for _, p := range players {
+		seats[p.id]++
+	}
 	return slices.DeleteFunc(players, func(p participant) bool {
-		again := seen[p.id]
-		seen[p.id] = true
-		return again
+		seats[p.id]--
+		return seats[p.id] > 0
 	}), nil
 }
 

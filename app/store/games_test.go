@@ -26,7 +26,7 @@ func TestOnlyARatedGameAmongAccountsMovesRatings(t *testing.T) {
 	if len(changes) != 2 || changes[0].Account != b.ID() || changes[0].After <= changes[1].After || !changes[0].Provisional {
 		t.Fatalf("changes = %+v", changes)
 	}
-	recent := wantCareer(t, a, 3, 2).Recent
+	recent := wantCareer(t, a, 3, 1).Recent
 	want := record.PastGame{Played: noon.Local(), Mode: "classic", Place: 3, Players: 3, Rated: true, Change: changes[1].After - changes[1].Before}
 	if recent[0] != want || recent[1].Rated {
 		t.Errorf("recent games = %+v", recent)
@@ -100,4 +100,13 @@ func TestARatingIsListedOnceEstablishedAndCanBeStruck(t *testing.T) {
 	}
 	must(t, s.Strike(t.Context(), record.Board{Ratings: true}, "MIA"))
 	wantRatings(t, s)
+}
+
+func TestTwoSeatsThatAreLinkedTakeTheWorsePlace(t *testing.T) {
+	s := openNew(t)
+	first, other, last := login(t, s, "first"), login(t, s, "other"), login(t, s, "last")
+	game := ratedGame(first.ID(), other.ID(), last.ID())
+	link(t, first, last)
+	save(t, s, game)
+	wantCareer(t, last, 1, 0)
 }
