@@ -17,19 +17,31 @@ const burst = 40 * time.Millisecond
 //
 // Thinking is timed by the wall clock, so a machine that is busy with other work thinks less too.
 type Budget struct {
-	cores   float64
-	micros  *rate.Limiter // one token for each microsecond
-	reviews *semaphore.Weighted
+	cores  float64
+	micros *rate.Limiter // one token for each microsecond
+	queues []Queue       // that a review goes through, in order
 }
+
+// Queue lets one review through at a time.
+type Queue struct{ turn *semaphore.Weighted }
+
+// NewQueue returns an empty queue.
+func NewQueue() Queue { return Queue{semaphore.NewWeighted(1)} }
 
 // NewBudget returns a budget that keeps so many cores busy at most. Cores must be above zero.
 func NewBudget(cores float64) *Budget {
 	perSecond := rate.Limit(cores * float64(time.Second/time.Microsecond))
 	return &Budget{
-		cores:   cores,
-		micros:  rate.NewLimiter(perSecond, int(burst.Microseconds())),
-		reviews: semaphore.NewWeighted(1),
+		cores:  cores,
+		micros: rate.NewLimiter(perSecond, int(burst.Microseconds())),
+		queues: []Queue{NewQueue()},
 	}
+}
+
+// Through returns the same budget for a group whose reviews first wait for each other.
+// Those outside the group then wait for only one of them.
+func (b *Budget) Through(group Queue) *Budget {
+	return &Budget{b.cores, b.micros, append([]Queue{group}, b.queues...)}
 }
 
 // Think calls think at once, and charges for its time. The effort, from 0 to 1, is the share
@@ -48,10 +60,12 @@ func (b *Budget) Think(think func(effort float64)) {
 // It rests between steps to stay within the budget, and within half of it while bots are short.
 func (b *Budget) Review(ctx context.Context, step func() (more bool)) error {
 	if b != nil {
-		if err := b.reviews.Acquire(ctx, 1); err != nil {
-			return err
+		for _, queue := range b.queues {
+			if err := queue.turn.Acquire(ctx, 1); err != nil {
+				return err
+			}
+			defer queue.turn.Release(1)
 		}
-		defer b.reviews.Release(1)
 	}
 	var rest time.Duration // owed; below zero after a timer that came late
 	for ctx.Err() == nil {

@@ -21,6 +21,7 @@ type limitedAccount struct {
 	*store.Account
 	connection *connection
 	cpu        cpuMeter
+	replays    *replayLimit
 }
 
 func (a limitedAccount) mayStore(bytes int) bool {
@@ -80,26 +81,21 @@ func (a limitedAccount) recordWhatFits(ctx context.Context, game *replay.Replay)
 }
 
 func (a limitedAccount) History(ctx context.Context) ([]profile.Entry, error) {
-	defer a.cpu.measure()()
-	return a.Account.History(ctx)
+	return metered(a.cpu, func() ([]profile.Entry, error) { return a.Account.History(ctx) })
 }
 
 func (a limitedAccount) Replay(ctx context.Context, id string) (*replay.Replay, error) {
-	defer a.cpu.measure()()
-	return a.Account.Replay(ctx, id)
+	return a.replays.admit(decode(a.replays, a.cpu, func() (*replay.Replay, error) { return a.Account.Replay(ctx, id) }))
 }
 
 func (a limitedAccount) Career(ctx context.Context) (record.Career, error) {
-	defer a.cpu.measure()()
-	return a.Account.Career(ctx)
+	return metered(a.cpu, func() (record.Career, error) { return a.Account.Career(ctx) })
 }
 
 func (a limitedAccount) Best(ctx context.Context, mode engine.Mode) (profile.Best, error) {
-	defer a.cpu.measure()()
-	return a.Account.Best(ctx, mode)
+	return decode(a.replays, a.cpu, func() (profile.Best, error) { return a.Account.Best(ctx, mode) })
 }
 
 func (a limitedAccount) Progress(ctx context.Context, mode engine.Mode) ([]profile.ProgressPoint, error) {
-	defer a.cpu.measure()()
-	return a.Account.Progress(ctx, mode)
+	return metered(a.cpu, func() ([]profile.ProgressPoint, error) { return a.Account.Progress(ctx, mode) })
 }

@@ -12,31 +12,27 @@ import (
 
 // limitedLeaderboards counts the time that reads take against a visitor's address.
 type limitedLeaderboards struct {
-	boards *store.Leaderboards
-	cpu    cpuMeter
+	boards  *store.Leaderboards
+	cpu     cpuMeter
+	replays *replayLimit
 }
 
 func (l limitedLeaderboards) Leaders(ctx context.Context, mode engine.Mode, limit int) ([]record.Leader, error) {
-	defer l.cpu.measure()()
-	return l.boards.Leaders(ctx, mode, limit)
+	return metered(l.cpu, func() ([]record.Leader, error) { return l.boards.Leaders(ctx, mode, limit) })
 }
 
 func (l limitedLeaderboards) Ratings(ctx context.Context, limit int) ([]record.RatedPlayer, error) {
-	defer l.cpu.measure()()
-	return l.boards.Ratings(ctx, limit)
+	return metered(l.cpu, func() ([]record.RatedPlayer, error) { return l.boards.Ratings(ctx, limit) })
 }
 
 func (l limitedLeaderboards) Replay(ctx context.Context, id string) (*replay.Replay, error) {
-	defer l.cpu.measure()()
-	return l.boards.Replay(ctx, id)
+	return l.replays.admit(decode(l.replays, l.cpu, func() (*replay.Replay, error) { return l.boards.Replay(ctx, id) }))
 }
 
 func (l limitedLeaderboards) YesterdaysDaily(ctx context.Context, limit int) ([]record.Leader, error) {
-	defer l.cpu.measure()()
-	return l.boards.YesterdaysDaily(ctx, limit)
+	return metered(l.cpu, func() ([]record.Leader, error) { return l.boards.YesterdaysDaily(ctx, limit) })
 }
 
 func (l limitedLeaderboards) Player(ctx context.Context, name proto.Name) (record.PlayerPage, error) {
-	defer l.cpu.measure()()
-	return l.boards.Player(ctx, name)
+	return metered(l.cpu, func() (record.PlayerPage, error) { return l.boards.Player(ctx, name) })
 }

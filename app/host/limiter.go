@@ -8,8 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
+	"github.com/lolgrid/lolgrid/actors/thinking"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -28,6 +30,8 @@ type limiter struct {
 	limits              Limits
 	connections         quota
 	traffic, input, cpu *rate.Limiter
+	longReplays         quota
+	decoding            *semaphore.Weighted
 
 	mu        sync.Mutex
 	addresses map[netip.Prefix]*allowance
@@ -40,6 +44,9 @@ type allowance struct {
 	connections, detached   quota // detached counts the visits that wait for a terminal
 	connects, storage, logs *rate.Limiter
 	traffic, input, cpu     *throttle
+	lobbyLinks              *rate.Limiter
+	longReplays             quota
+	reviews                 thinking.Queue
 }
 
 func newLimiter(limits Limits) *limiter {
@@ -49,6 +56,8 @@ func newLimiter(limits Limits) *limiter {
 		traffic:     perMinute(trafficFor(limits.TotalInputPerMinute)),
 		input:       perMinute(limits.TotalInputPerMinute),
 		cpu:         perMinute(int(limits.TotalCPUPerMinute.Microseconds())),
+		longReplays: quota{limit: totalLongReplays},
+		decoding:    semaphore.NewWeighted(maxDecoding),
 		addresses:   map[netip.Prefix]*allowance{},
 	}
 }
@@ -104,6 +113,9 @@ func (l *limiter) newAllowance() *allowance {
 		connections: quota{limit: l.limits.AddressConnections},
 		detached:    quota{limit: l.limits.AddressConnections},
 		connects:    perMinute(l.limits.ConnectionsPerMinute),
+		lobbyLinks:  perMinute(l.limits.ConnectionsPerMinute),
+		longReplays: quota{limit: addressLongReplays},
+		reviews:     thinking.NewQueue(),
 		storage:     newRate(l.limits.AddressStoragePerHour, time.Hour),
 		logs:        perMinute(max(l.limits.LogLinesPerMinute/addressLogShare, 1)),
 		traffic:     newThrottle(trafficFor(l.limits.AddressInputPerMinute), l.traffic),
@@ -114,6 +126,6 @@ func (l *limiter) newAllowance() *allowance {
 
 // unused reports whether the allowance is as good as a new one.
 func (a *allowance) unused() bool {
-	rates := []*rate.Limiter{a.connects, a.storage, a.logs, a.traffic.own, a.input.own, a.cpu.own}
+	rates := []*rate.Limiter{a.connects, a.lobbyLinks, a.storage, a.logs, a.traffic.own, a.input.own, a.cpu.own}
 	return a.connections.taken()+a.detached.taken() == 0 && !slices.ContainsFunc(rates, func(r *rate.Limiter) bool { return r.Tokens() < float64(r.Burst()) })
 }

@@ -117,7 +117,7 @@ func identifyMiddleware(next ssh.Handler) ssh.Handler {
 }
 
 // resumeMiddleware gives a returning account the visit that lost its terminal. One who
-// comes back for something else gets a new visit, and their seat from the lobby.
+// comes back for something else, or with another key, gets a new visit, and their seat from the lobby.
 func resumeMiddleware(next ssh.Handler) ssh.Handler {
 	return func(client ssh.Session) {
 		s := sessionOf(client)
@@ -126,7 +126,8 @@ func resumeMiddleware(next ssh.Handler) ssh.Handler {
 		if err == nil || transportOf(client) == byTunnel {
 			v = s.connection.host.visits.takeOver(s.visitor.accountID())
 		}
-		if v != nil && err == nil && v.ascii == term.NeedsASCII(environ) && (opening == v.opening || opening == app.Opening{}) {
+		if v != nil && err == nil && v.visitor.account.Key() == s.visitor.account.Key() &&
+			v.ascii == term.NeedsASCII(environ) && (opening == v.opening || opening == app.Opening{}) {
 			v.program.Send(app.Attached{})
 			s.err = s.show(v, client, environ)
 			return
@@ -149,7 +150,7 @@ func admitMiddleware(next ssh.Handler) ssh.Handler {
 		}
 		defer h.visitors.release()
 		h.metrics.visits.Inc()
-		s.visitor.network = h.lobby.Admit(s.visitor.identity)
+		s.visitor.network = limitedNetwork{h.lobby.Admit(s.visitor.identity), s.connection}
 		defer s.visitor.network.Close()
 		next(client)
 	}

@@ -49,7 +49,7 @@ func (s *session) play(client ssh.Session) error {
 	ctx, end := context.WithCancelCause(context.Background())
 	defer end(nil)
 	defer context.AfterFunc(h.graceOver, func() { end(errClosing) })()
-	config := s.appConfig(cpuMeter{c.allowance.cpu, ctx}, byTerminal)
+	config := s.appConfig(ctx, cpuMeter{c.allowance.cpu, ctx}, byTerminal)
 	config.Open, config.ASCII = opening, term.NeedsASCII(environ)
 	model := &hostedModel{model: h.newModel(config), host: h, loginFailed: s.visitor.loginFailed, end: end}
 	defer model.Close()
@@ -57,6 +57,7 @@ func (s *session) play(client ssh.Session) error {
 	v := &visit{visitor: s.visitor, program: term.Start(ctx, model), end: end, opening: opening, ascii: config.ASCII, vacant: make(chan struct{})}
 	v.connection.Store(c)
 	defer h.visits.add(v)()
+	h.background.Go(func() { v.endIfSignedOut(ctx) })
 	err = s.show(v, client, environ)
 	if fault := v.program.Wait(); err == nil && errors.Is(fault, tea.ErrProgramPanic) {
 		return fault
@@ -90,21 +91,22 @@ func (s *session) show(v *visit, client ssh.Session, environ []string) error {
 }
 
 // appConfig is all that the host offers to a visitor, wherever their game runs.
-func (s *session) appConfig(cpu cpuMeter, by transport) app.Config {
+func (s *session) appConfig(visit context.Context, cpu cpuMeter, by transport) app.Config {
 	c, h := s.connection, s.connection.host
 	services := &app.HostServices{Network: s.visitor.network, SSH: h.invite.SSH, MaxBots: h.config.Limits.Bots}
-	boards := h.store.Leaderboards()
+	boards, replays := h.store.Leaderboards(), &replayLimit{limiter: h.limiter, allowance: c.allowance, visit: visit}
 	solo := referee.Solo{
 		Profile: profile.InMemory(), Trusted: by == byTerminal,
 		DealDaily: func(_ context.Context, now time.Time) (int, bool, error) { return h.store.DailySeed(now), true, nil },
 	}
 	if s.visitor.account != nil {
-		account := limitedAccount{s.visitor.account, c, cpu}
+		account := limitedAccount{s.visitor.account, c, cpu, replays}
 		services.Account, boards = account, account.Leaderboards()
 		solo.Profile, solo.DealDaily = account, account.DealDaily
 	}
-	services.Store, services.Solo = limitedLeaderboards{boards, cpu}, solo
-	return app.Config{Profile: solo.Profile, Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay, Thinking: h.thinking, Host: services}
+	services.Store, services.Solo = limitedLeaderboards{boards, cpu, replays}, solo
+	budget := h.thinking.Through(c.allowance.reviews)
+	return app.Config{Profile: solo.Profile, Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay, Thinking: budget, Host: services}
 }
 
 // limitedTerminal ends a session whose terminal sends too much, and reads slowly from

@@ -22,6 +22,7 @@ var (
 	errBanned             = &closeReason{"banned", "you are banned from this host"}
 	errClosing            = &closeReason{"closing", "this host is shutting down; come back soon"}
 	errIdle               = &closeReason{"idle", "you were idle for too long; come back any time"}
+	errSignedOut          = &closeReason{"signed_out", "your account has been deleted, or this key removed from it; connect again to start a new one"}
 	errInputRate          = &closeReason{"input_rate", "your terminal sent far more than anybody can type"}
 	errStalled            = &closeReason{"stalled", "your terminal stopped reading"}
 	errPanic              = &closeReason{"panic", "sorry, something broke on this host; please connect again"}

@@ -22,7 +22,7 @@ const resultsDelay = time.Second
 // serveTunnel serves a visitor whose game runs on their own computer.
 func (s *session) serveTunnel(client ssh.Session) error {
 	c := s.connection
-	config := s.appConfig(cpuMeter{}, byTunnel) // each call is metered as a whole
+	config := s.appConfig(s.open, cpuMeter{}, byTunnel) // each call is metered as a whole
 	visit := remote.Visit{
 		Welcome: remote.Welcome{Account: s.visitor.accountID(), LoginFailed: s.visitor.loginFailed, Name: config.Name},
 		Profile: config.Profile, Host: config.Host, Meter: cpuMeter{c.allowance.cpu, s.open},
@@ -60,6 +60,10 @@ func (s *session) watchTunnel(server *tunnel.Server) {
 	for lastActive := time.Now(); ; {
 		select {
 		case <-ticker.C:
+			if s.visitor.signedOut(s.open) {
+				server.Notify(tunnel.Notice{Text: s.connection.refuse(errSignedOut).Error(), Final: true})
+				return
+			}
 			if server.WasActive() {
 				lastActive = time.Now()
 			} else if time.Since(lastActive) >= idleTimeout {

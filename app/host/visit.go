@@ -57,6 +57,16 @@ func (v *visit) awaitTakeover(c *connection) {
 	}
 }
 
+// endIfSignedOut ends a visit soon after its key is removed or its account deleted, on any host.
+func (v *visit) endIfSignedOut(ctx context.Context) {
+	for v.visitor.account != nil && ctx.Err() == nil {
+		sleep(ctx, keepAliveInterval)
+		if v.visitor.signedOut(ctx) {
+			v.end(errSignedOut)
+		}
+	}
+}
+
 // take reports whether the visit was detached, and so is now the caller's.
 func (v *visit) take() bool {
 	select {

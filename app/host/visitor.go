@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"net"
 	"slices"
 	"strings"
 	"time"
@@ -79,6 +80,10 @@ func (v *visitor) accountID() (id record.AccountID) {
 	return id
 }
 
+func (v *visitor) signedOut(ctx context.Context) bool {
+	return v.account != nil && v.account.SignedOut(ctx)
+}
+
 // logArrival returns the function that logs the departure. That takes nil for
 // somebody who was not let in.
 func (c *connection) logArrival(by transport) (logDeparture func(*visitor)) {
@@ -87,4 +92,18 @@ func (c *connection) logArrival(by transport) (logDeparture func(*visitor)) {
 	return func(v *visitor) {
 		c.log.Info("visitor left", "admitted", v != nil, "account", v.accountID(), "stayed", time.Since(arrived).Round(time.Second))
 	}
+}
+
+// limitedNetwork limits how often an address enters the lobby from inside the host, since
+// each link to it starts with fresh limits on chat and requests.
+type limitedNetwork struct {
+	network.Closer
+	connection *connection
+}
+
+func (n limitedNetwork) Dial(ctx context.Context, address string) (net.Conn, error) {
+	if address == network.Lobby && !n.connection.allowance.lobbyLinks.Allow() {
+		return nil, n.connection.refuse(errConnectionRate)
+	}
+	return n.Closer.Dial(ctx, address)
 }

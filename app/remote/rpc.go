@@ -21,7 +21,7 @@ const callService tunnel.Service = "call"
 const (
 	serviceName = "Host"
 
-	maxRequest = 1 << 20
+	maxRequest = 128 << 10
 	maxReply   = 8 << 20 // room for the largest replay
 	// callTimeout is how long a call may take once it has a connection.
 	callTimeout = time.Minute
@@ -84,12 +84,17 @@ type Meter interface {
 func serveCalls(visit Visit) tunnel.Handler {
 	turn := make(chan struct{}, 1)
 	return func(ctx context.Context, stream net.Conn) {
-		turn <- struct{}{}
-		defer func() { <-turn }()
-		visit.Meter.Wait(ctx)
+		// The time runs from the start, as the host holds a waiting call's bytes.
 		ctx, cancel := context.WithTimeout(ctx, callTimeout)
 		defer cancel()
 		_ = stream.SetDeadline(time.Now().Add(callTimeout))
+		select {
+		case turn <- struct{}{}:
+			defer func() { <-turn }()
+			visit.Meter.Wait(ctx)
+		case <-ctx.Done():
+			return
+		}
 
 		// The server is made for one call, because an idle one would cost each visitor memory.
 		server := rpc.NewServer()

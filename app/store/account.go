@@ -126,6 +126,14 @@ func ensureAccount(ctx context.Context, tx *transaction, key keyRow) error {
 // ID is the account's ID, which changes only when it is linked to another.
 func (a *Account) ID() record.AccountID { return record.AccountID(a.id.Load()) }
 
+// Key is the key with which this session came.
+func (a *Account) Key() record.KeyID { return a.key }
+
+// SignedOut reports whether the key is known to open the account no longer.
+func (a *Account) SignedOut(ctx context.Context) bool {
+	return errors.Is(a.read(ctx, func(queryer, record.AccountID) error { return nil }), errDeleted)
+}
+
 // read and write act on the account that the key opens now, whatever another
 // session has done to either.
 func (a *Account) read(ctx context.Context, query func(queryer, record.AccountID) error) error {
