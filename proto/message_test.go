@@ -88,11 +88,11 @@ var written = []example{
 
 	{lobby, "BRB 0\n", proto.Pause{}},
 	{lobby, "EVERYBODY STAHP\n", proto.Stop},
-	{lobby, "UR IN a\t\tclassic\t0\t0\t0\t0\tIt has bots.\t1\tonline\t3\t2\t5\tb\nb\tbot\twaiting\t0\t0\t0\t0\tready\t1\t2\t3\t4\t5\t1\t-6\t7\t8\n\n", proto.Room{
+	{lobby, "UR IN a\t\tclassic\t0\t0\t0\t0\tIt has bots.\t1\tonline\t3\t2\t5\tb\nb\tbot\twaiting\t0\t0\t0\t0\tready\t1\t2\t3\t4\t5\t1\t-6\t7\t8\t~#9\n\n", proto.Room{
 		Name: "a", Rules: proto.Classic,
 		RoomDetails: proto.RoomDetails{Unrated: "It has bots.", Stopped: true, Kind: proto.OnlineRoom, FirstTo: 3, Teams: 2, Countdown: 5, Champion: "b"},
 		Seats: []proto.Seat{{Name: "b", Kind: proto.Bot, Status: proto.Waiting, SeatDetails: proto.SeatDetails{
-			Presence: proto.Ready, Score: 1, Team: 2, Handicap: 3, Level: 4, Rating: 5, Provisional: true, RatingChange: -6, APM: 7, RoundTrip: 8,
+			Presence: proto.Ready, Score: 1, Team: 2, Handicap: 3, Level: 4, Rating: 5, Provisional: true, RatingChange: -6, APM: 7, RoundTrip: 8, Page: "~#9",
 		}}},
 	}},
 	{lobby, "TEH GAME IZ g1\t1\t0\na\tperson\t2\tAQI\nb\t2011\t0\t\n\n", proto.Deal{ID: "g1", Refereed: true, Seats: []proto.DealtSeat{
@@ -216,7 +216,7 @@ func TestALaterLevelsWordsAndColumnsAreIgnored(t *testing.T) {
 		{lobby, "BORDZ R:\tx\na\t" + boardCells + "\tx\ty\n\n", proto.Boards{{Name: "a", Board: board}}},
 		{lobby, "ROOMZ LIST R:\nmain\tzany\t0\t3\t2\tx\n\n", proto.Rooms{{Name: "main", Rules: "zany", Players: 3, Watchers: 2}}},
 		{lobby, "UR IN a\t\tzany\t0\t0\t0\t0\t\t0\t\t0\t0\t0\t" + strings.Repeat("\t0", 30) + "\nb\tcat\tasleep\t0\t0\t0\t0\t" + strings.Repeat("\t0", 30) + "\n\n", proto.Room{
-			Name: "a", Rules: "zany", Seats: []proto.Seat{{Name: "b", Kind: "cat", Status: "asleep"}},
+			Name: "a", Rules: "zany", Seats: []proto.Seat{{Name: "b", Kind: "cat", Status: "asleep", SeatDetails: proto.SeatDetails{Page: "0"}}},
 		}},
 		{client, "I IZ BAK, LISTENIN ON 7\tx\n", proto.Return{Port: 7}},
 		{client, "I CAN HAZ 1 BOTZ OF LEVEL 2?\tx\n", proto.AddBots{Level: 2, Count: 1}},

@@ -86,9 +86,10 @@ type SeatDetails struct {
 	Level        int // of one of the lobby's bots
 	Rating       int
 	Provisional  bool
-	RatingChange int // in the last game
-	APM          int // attack a minute in the last game
-	RoundTrip    int // milliseconds
+	RatingChange int  // in the last game
+	APM          int  // attack a minute in the last game
+	RoundTrip    int  // milliseconds
+	Page         Name // what the host calls the page of the player's account
 }
 
 // Presence says whether a player wants to be in the next game.
@@ -139,7 +140,7 @@ func (m Room) Append(b []byte) []byte {
 		if d := s.SeatDetails; d != (SeatDetails{}) {
 			b = appendColumns(b, string(d.Presence), strconv.Itoa(d.Score), strconv.Itoa(d.Team), strconv.Itoa(d.Handicap),
 				strconv.Itoa(d.Level), strconv.Itoa(d.Rating), flag(d.Provisional), strconv.Itoa(d.RatingChange),
-				strconv.Itoa(d.APM), strconv.Itoa(d.RoundTrip))
+				strconv.Itoa(d.APM), strconv.Itoa(d.RoundTrip), string(d.Page))
 		}
 	}
 	return append(b, '\n')
@@ -166,9 +167,9 @@ func readSeat(f *fields) Seat {
 		Name: f.name(), Kind: anyWord[Kind](f), Status: anyWord[Status](f),
 		Wins: f.count(), Place: f.count(), KOs: f.count(), Sent: f.count(),
 	}
-	if f.more(10) {
+	if f.more(11) {
 		seat.SeatDetails = SeatDetails{
-			anyWord[Presence](f), f.count(), f.count(), f.count(), f.count(), f.count(), f.flag(), f.signed(), f.count(), f.count(),
+			anyWord[Presence](f), f.count(), f.count(), f.count(), f.count(), f.count(), f.flag(), f.signed(), f.count(), f.count(), f.name(),
 		}
 	}
 	return seat

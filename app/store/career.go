@@ -3,7 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
-	"fmt"
+	"errors"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
@@ -26,15 +26,17 @@ func (a *Account) Career(ctx context.Context) (career record.Career, err error) 
 }
 
 // Player returns the page of the account that has claimed a name, or that a leaderboard shows under it.
-func (l *Leaderboards) Player(ctx context.Context, name proto.Name) (record.PlayerPage, error) {
-	player, err := l.store.findPlayer(ctx, name)
-	if err != nil {
-		return record.PlayerPage{}, err
+// A page that is asked for by [record.AccountID.Page] has no name.
+func (l *Leaderboards) Player(ctx context.Context, name proto.Name) (page record.PlayerPage, err error) {
+	player := claim{Account: record.ParsePage(name)}
+	if player.Account == 0 {
+		if player, err = l.store.findPlayer(ctx, name); err != nil {
+			return page, err
+		}
 	}
 	if l.store.bans.hasAccount(player.Account) {
-		return record.PlayerPage{}, fmt.Errorf("%q is banned from this host", name)
+		return page, errors.New("that player is banned from this host")
 	}
-	var page record.PlayerPage
 	err = l.read(ctx, func(q queryer, viewer record.AccountID) (err error) {
 		page, err = l.readPage(ctx, q, player, viewer)
 		return err

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"net/netip"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
@@ -18,6 +20,27 @@ var ErrUnavailable = errors.New("the host's database is unavailable")
 
 // AccountID identifies an account for good. Zero is none: a guest or a bot.
 type AccountID int64
+
+// pageMark starts a name that nobody can claim.
+const pageMark = proto.UnclaimedMark + "#"
+
+// Page is a name that finds the account's page, also if it has no nickname and
+// no leaderboard shows it. It is empty for no account.
+func (id AccountID) Page() proto.Name {
+	if id == 0 {
+		return ""
+	}
+	return proto.Name(pageMark + strconv.FormatInt(int64(id), 36))
+}
+
+// ParsePage is the reverse of [AccountID.Page]. It returns zero for any other name.
+func ParsePage(name proto.Name) AccountID {
+	digits, marked := strings.CutPrefix(string(name), pageMark)
+	if id, err := strconv.ParseInt(digits, 36, 64); marked && err == nil {
+		return AccountID(id)
+	}
+	return 0
+}
 
 // GameID identifies one game, on any host and across restarts.
 type GameID string

@@ -108,6 +108,7 @@ func (p publisher) describe(m *member) (seat proto.Seat) {
 	seat.Presence, seat.Score = m.shownPresence(), p.settings.score(m.standing)
 	seat.Team, seat.Handicap, seat.Level = m.standing.Team, m.standing.Handicap, m.BotLevel
 	seat.Rating, seat.Provisional, seat.RoundTrip = m.Rating.Points, m.Rating.Provisional, m.roundTrip
+	seat.Page = m.Account.Page()
 	return seat
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine/replay"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 var (
@@ -57,7 +58,8 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 		case key.Matches(msg, keyWatch) && s.chosen().replayID != "":
 			return viewer.Load(env.Host.Store, s.chosen().replayID)
 		case key.Matches(msg, keyPlayer, keyWatch) && s.chosen().page != "":
-			return ui.Push{Screen: playerpage.New(s.chosen().page)}
+			page := proto.Name(s.chosen().page)
+			return ui.Push{Screen: playerpage.New(page, page)}
 		case key.Matches(msg, ui.KeyBack):
 			return ui.Pop{}
 		}

@@ -3,6 +3,7 @@
 package playerpage
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -37,29 +38,27 @@ type loadedMsg struct {
 }
 
 type screen struct {
-	name   proto.Name
-	loaded *loadedMsg
-	games  []game
-	cursor ui.Cursor
+	name, page proto.Name
+	loaded     *loadedMsg
+	games      []game
+	cursor     ui.Cursor
 }
 
-// New makes the page for a name in a room, or for the Page of a leaderboard's row.
-// The player must be on a host.
-func New(name string) ui.Screen { return &screen{name: proto.Name(name)} }
+// New opens the Page of a seat or of a leaderboard's row. It is shown under name,
+// unless the host gives one. The player must be on a host.
+func New(name, page proto.Name) ui.Screen { return &screen{name: name, page: page} }
 
 func (s *screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	switch msg := msg.(type) {
 	case ui.OpenedMsg:
-		store, name := env.Host.Store, s.name
+		store, name := env.Host.Store, s.page
 		return ui.Command{Run: func(ctx context.Context) (tea.Msg, error) {
 			page, err := store.Player(ctx, name)
 			return loadedMsg{page, err}, nil
 		}}
 	case loadedMsg:
 		s.loaded, s.games = &msg, gamesOf(msg.page)
-		if msg.err == nil {
-			s.name = msg.page.Name
-		}
+		s.name = cmp.Or(msg.page.Name, s.name)
 	case *replay.Replay:
 		return ui.Push{Screen: viewer.New(msg)}
 	case ui.KeyMsg:

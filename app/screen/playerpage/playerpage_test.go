@@ -6,8 +6,10 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/apptest"
+	"github.com/lolgrid/lolgrid/app/screen/game"
 	"github.com/lolgrid/lolgrid/app/store"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
@@ -50,5 +52,19 @@ func TestAPageShowsACareerAndLeadsToAChallenge(t *testing.T) {
 		x.Golden("page")
 		x.Press("c")
 		ann.See("mia challenges you")
+	})
+}
+
+func TestANewcomerWithNoNicknameHasAPageInTheRoom(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		x, ann := host.Visit("mia", apptest.InMain), host.Visit("ann", apptest.InMain)
+		x.Act("start")
+		x.Pass(player.Countdown)
+		ann.TopOut()
+		x.Pass(2*time.Second + game.ResultTime)
+		x.Press(apptest.Down)
+		x.Act("about ann")
+		x.See("─ ann ─", "1 won, 0 lost", "2nd of 2", "c challenge")
 	})
 }

@@ -38,7 +38,7 @@ func items(env *ui.Env) []ui.Item {
 	if name := env.Settings.Name; name != "" {
 		all = append(all, ui.Item{
 			Label: "Your page", Value: "as others see it", About: "Your rating over time, your bests and your recent games.",
-			Choose: ui.Push{Screen: playerpage.New(string(name))},
+			Choose: ui.Push{Screen: playerpage.New(name, name)},
 		})
 	}
 	return all

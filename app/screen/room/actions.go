@@ -130,8 +130,8 @@ func addBot(env *ui.Env) ui.Request {
 // actionsOn lists what can be done about the player under the cursor.
 func actionsOn(env *ui.Env, lobby *client.View, seat proto.Seat) (actions []action) {
 	name := ui.PlayerName(lobby, seat.Name)
-	if env.Host != nil && seat.Rating > 0 {
-		actions = append(actions, action{pageAction, "about " + name, ui.Push{Screen: playerpage.New(string(seat.Name))}})
+	if env.Host != nil && seat.Page != "" {
+		actions = append(actions, action{pageAction, "about " + name, ui.Push{Screen: playerpage.New(seat.Name, seat.Page)}})
 	}
 	if seat.Name == lobby.Name || seat.Status == proto.Gone {
 		return actions
