@@ -57,8 +57,9 @@ func TestAGameAndItsRematch(t *testing.T) {
 
 	w.complete(GameSaved{Request: save, Changes: []record.RatingChange{{Account: 2, Before: 10, After: 25, Provisional: true, Note: "It was short."}}})
 	w.complete(GameSaved{Request: save, Err: errors.New("full")})
-	a.hears("The game is saved.\n", "could not save")
-	b.hears("You are now rated 25 (+15), provisionally. It was short.")
+	a.neverHeard("short")
+	a.hears("could not save")
+	b.hears("It was short.")
 	c.neverHeard("save")
 }
 
@@ -200,7 +201,7 @@ func TestAStoppedGameHasNoLoser(t *testing.T) {
 	bots[1].end(proto.Report{Won: true})
 	equal(t, a.seats(), "a waiting 0 0 0 0, b waiting 0 0 0 0, bot:rex waiting 0 0 0 0, bot:tux waiting 0 0 0 0")
 	equal(t, a.room().Stopped, true)
-	a.hears("A game that was stopped is unrated")
+	equal(t, a.room().Unrated, "A game that was stopped is unrated.")
 	equal(t, len(take[SaveGame](w)), 0)
 }
 
@@ -233,11 +234,13 @@ func TestAnUnratedGameSaysWhy(t *testing.T) {
 		w := newWorld(t, withRecords)
 		a, b := w.account(1, "a"), seat(w)
 		equal(t, strings.Contains(a.room().Unrated, why), true)
-		a.send(proto.Start).hears("U PLAYS WIF", why)
+		a.send(proto.Start).hears("U PLAYS WIF")
 		b.end(proto.Report{})
 		a.end(proto.Report{Won: true})
 		equal(t, strings.Contains(a.room().Unrated, why), true)
-		a.hears(why)
+		if why == "older client" {
+			b.hears(why)
+		}
 		for _, save := range take[SaveGame](w) {
 			equal(t, save.Game.Rated, false)
 		}

@@ -148,7 +148,7 @@ func (rn *runner) ended(r *openRoom, e room.Ended) {
 	}
 }
 
-// gameSaved tells only those whose account is in the result.
+// gameSaved tells those whose account is in the result what their room does not show.
 func (rn *runner) gameSaved(result GameSaved) {
 	if result.Err != nil {
 		rn.failedSaves++
@@ -163,9 +163,10 @@ func (rn *runner) gameSaved(result GameSaved) {
 		case result.Err != nil:
 			rn.tell(m, "The host could not save that game. You can play on.")
 		case at < 0:
-			rn.tell(m, "The game is saved.")
-		default:
-			rn.tell(m, "The game is saved. %s", describeRating(result.Changes[at]))
+		case m.room == nil:
+			rn.tell(m, "%s", describeRating(result.Changes[at]))
+		case result.Changes[at].Note != "":
+			rn.tell(m, "%s", result.Changes[at].Note)
 		}
 	}
 }

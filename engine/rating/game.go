@@ -110,7 +110,9 @@ func (p Player) outcome(full Rating, o opposition) Outcome {
 	before, outcome := p.Rating, Outcome{Counted: p.Counted}
 	if !p.played() {
 		outcome.Rating = Rating{min(full.Mu, before.Mu), before.Sigma}
-		outcome.Note = "The game was too short to raise your rating."
+		if full.Mu > before.Mu {
+			outcome.Note = "The game was too short to raise your rating."
+		}
 		return outcome
 	}
 	if o.counts {

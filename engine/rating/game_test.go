@@ -31,3 +31,11 @@ func TestQuittingLosesEvenAgainstARepeatedNewcomer(t *testing.T) {
 		t.Errorf("the winner has %+v", got[0])
 	}
 }
+
+func TestOnlyTheWinnerIsToldThatAGameWasTooShort(t *testing.T) {
+	winner, loser := established(Rating{25, 2}, 1), established(Rating{25, 2}, 2)
+	winner.Pieces, loser.Pieces = 1, 1
+	if got := Rate([]Player{winner, loser}); got[0].Note == "" || got[1].Note != "" {
+		t.Errorf("the notes are %q and %q", got[0].Note, got[1].Note)
+	}
+}

@@ -114,13 +114,14 @@ func (s *state) addresses() addressBook {
 }
 
 // tellUnrated tells the people in the game why it does not count, if it does not.
-// A 2011 client, or a lobby with no ratings, gives nobody cause to expect a rating.
+// From level 2 on the room itself says so. A 2011 client, or a lobby with no ratings,
+// gives nobody cause to expect a rating.
 func (s *state) tellUnrated() {
 	if s.game.unrated == "" || !s.config.KeepsRatings {
 		return
 	}
 	for _, m := range s.members.seats {
-		if m.entry != nil && m.Kind == proto.Person {
+		if m.entry != nil && m.Kind == proto.Person && m.Level == 1 {
 			s.tell(m, s.game.unrated)
 		}
 	}

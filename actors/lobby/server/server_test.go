@@ -126,7 +126,7 @@ func TestHostedGamesAreSaved(t *testing.T) {
 		}
 	}
 	play()
-	b.isTold("You are now rated")
+	a.isTold("too short to raise your rating")
 	if career := must(winner.Career(t.Context())); career.Games != 1 || career.Wins != 1 {
 		t.Errorf("the winner's career is %+v", career)
 	}
