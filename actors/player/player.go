@@ -143,6 +143,8 @@ func (p *Player) hearOfGame(message proto.Message) {
 	case p.config.Bot:
 	case isDeal && len(deal.Seats) == 0:
 		p.field = nil
+	case isDeal && deal.ID != "" && p.field != nil && p.field.id == deal.ID:
+		// The player is back after a lost link, and snapshots of the boards follow.
 	case isDeal:
 		p.field = newField(p.clock.last, deal)
 	case p.field != nil:

@@ -54,6 +54,9 @@ func (c *Client) hearHandshake(now time.Duration, message proto.Message) bool {
 		c.rename(now)
 	case state == introducing && isWelcome:
 		c.lobby.state, c.view.Joined = welcomed, true
+		if c.view.Queued && c.view.Room.Kind != proto.RankedRoom { // the queue forgets a lost link
+			c.lobby.request(proto.Queue{Queued: true})
+		}
 		c.view.Reconnecting, c.view.Queued, c.roundTrip.reported = false, false, 0
 		c.view.Invitation = proto.Invitation{}
 		c.view.Browsing = c.config.Visit.Intent == proto.Browse
