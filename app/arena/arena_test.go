@@ -105,11 +105,12 @@ func TestTheScoreOfAMatch(t *testing.T) {
 	}
 	duel, teams := []proto.Seat{seat("ann", 0, 1), seat("bob", 0, 2)}, []proto.Seat{seat("ann", 1, 2), seat("bob", 2, 0), seat("cy", 1, 2)}
 	for want, room := range map[string]proto.Room{
-		"":                                   {Seats: duel},
-		"bob: 2 · ann: 1 · first to 3":       {Seats: duel, RoomDetails: proto.RoomDetails{FirstTo: 3}},
-		"★ bob wins the match ★":             {Seats: duel, RoomDetails: proto.RoomDetails{FirstTo: 2, Champion: "bob"}},
-		"team 1: 2 · team 2: 0 · first to 3": {Seats: teams, RoomDetails: proto.RoomDetails{FirstTo: 3}},
-		"★ team 1 wins the match ★":          {Seats: teams, RoomDetails: proto.RoomDetails{FirstTo: 2, Champion: "cy"}},
+		"":                            {Seats: duel},
+		"bob (2 of 7)   ann (1 of 7)": {Seats: duel, RoomDetails: proto.RoomDetails{FirstTo: 7}},
+		"bob ●●○   ann ●○○":           {Seats: duel, RoomDetails: proto.RoomDetails{FirstTo: 3}},
+		"★ bob wins the match ★":      {Seats: duel, RoomDetails: proto.RoomDetails{FirstTo: 2, Champion: "bob"}},
+		"team 1 ●●○   team 2 ○○○":     {Seats: teams, RoomDetails: proto.RoomDetails{FirstTo: 3}},
+		"★ team 1 wins the match ★":   {Seats: teams, RoomDetails: proto.RoomDetails{FirstTo: 2, Champion: "cy"}},
 	} {
 		if got := arena.Score(&client.View{Room: room}); got != want {
 			t.Errorf("got %q, want %q", got, want)

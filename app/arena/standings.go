@@ -87,8 +87,17 @@ func Score(lobby *client.View) string {
 	var sides, scores []string
 	for _, seat := range seats {
 		if name := side(seat); len(sides) < shown && !slices.Contains(sides, name) {
-			sides, scores = append(sides, name), append(scores, fmt.Sprint(name, ": ", seat.Score))
+			sides, scores = append(sides, name), append(scores, name+" "+wins(seat.Score, room.FirstTo))
 		}
 	}
-	return fmt.Sprintf("%s · first to %d", strings.Join(scores, " · "), room.FirstTo)
+	return strings.Join(scores, "   ")
+}
+
+// wins has a dot for each win that a short match needs, so that it is not taken for a team's number.
+func wins(score, needed int) string {
+	const mostDots = 5
+	if needed > mostDots || score < 0 || score > needed {
+		return fmt.Sprintf("(%d of %d)", score, needed)
+	}
+	return strings.Repeat("●", score) + strings.Repeat("○", needed-score)
 }

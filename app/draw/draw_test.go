@@ -132,6 +132,14 @@ func TestAPodiumKeepsTheOwnRowInView(t *testing.T) {
 	see(t, f, "p01", "p02", "p03", "1st", "▸ 25 p25", "1500  -14")
 }
 
+func TestATeamSharesOneStep(t *testing.T) {
+	f := newFrame(80, 14)
+	f.Podium(f.Window(), []draw.Standing{
+		{Name: "ann", Place: 1, Team: 2}, {Name: "bob", Place: 1, Team: 2}, {Name: "cy", Place: 1, Team: 2}, {Name: "dee", Place: 2, Team: 1},
+	})
+	see(t, f, "team 1", "team 2", "1st", "2nd", "[2] cy")
+}
+
 func TestConfettiEnds(t *testing.T) {
 	f, start := newFrame(80, 24), time.Unix(1, 0)
 	f.Now = start.Add(time.Second)

@@ -55,8 +55,8 @@ const logoAcross, winnerAcross, logoDown = 28, 27, 5
 // LogoSize is the room that the logo takes at a scale.
 func LogoSize(scale Scale) (width, height int) { return scale.Size(logoAcross, logoDown) }
 
-// Logo draws the name of the game in blocks.
-func (f *Frame) Logo(x, y int, scale Scale) { f.word(x, y, logo, scale) }
+// Logo writes the name of the game in blocks across an area, as large as fits.
+func (f *Frame) Logo(area Rect) { f.largestWord(area, logo, logoAcross, Half) }
 
 // Winner writes WINNER in blocks across an area, as large as fits, and in its last rows.
 func (f *Frame) Winner(area Rect) {
@@ -64,9 +64,13 @@ func (f *Frame) Winner(area Rect) {
 	if f.Look.ASCII { // which has no half blocks to make letters of
 		smallest = Full
 	}
+	f.largestWord(area, winner, winnerAcross, smallest)
+}
+
+func (f *Frame) largestWord(area Rect, letters []letter, across int, smallest Scale) {
 	for scale := Double; scale >= smallest; scale-- {
-		if width, height := scale.Size(winnerAcross, logoDown); width <= area.Dx() && height <= area.Dy() {
-			f.word(Centred(area, width, height).Min.X, area.Max.Y-height, winner, scale)
+		if width, height := scale.Size(across, logoDown); width <= area.Dx() && height <= area.Dy() {
+			f.word(Centred(area, width, height).Min.X, area.Max.Y-height, letters, scale)
 			return
 		}
 	}

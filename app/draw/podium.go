@@ -91,15 +91,26 @@ func (s Standing) row() Row {
 	return row
 }
 
+// onSteps returns the first three who have a place. A team shares one step.
+func onSteps(standings []Standing) (first []Standing) {
+	for _, s := range standings {
+		if s.Team > 0 {
+			s = Standing{Name: "team " + strconv.Itoa(s.Team), Place: s.Place, Team: s.Team}
+		}
+		if s.Place > 0 && len(first) < 3 && !slices.Contains(first, s) {
+			first = append(first, s)
+		}
+	}
+	return first
+}
+
 // steps puts the first in the middle, the second on the left and the third on the right.
 func (f *Frame) steps(area Rect, standings []Standing) {
-	placed := 0
-	for placed < min(len(standings), 3) && standings[placed].Place > 0 {
-		placed++
-	}
+	standings = onSteps(standings)
+	placed := len(standings)
 	width := min(stepWidth, area.Dx()/3)
 	left := area.Min.X + (area.Dx()-placed*width)/2
-	for at, s := range standings[:placed] {
+	for at, s := range standings {
 		rank := min(s.Place, 3) - 1
 		height := area.Dy() - 1 - rank
 		block := At(left+min([...]int{1, 0, 2}[at], placed-1)*width, area.Max.Y-height, width-1, height)

@@ -1,6 +1,8 @@
 package game_test
 
 import (
+	"context"
+	"net"
 	"net/netip"
 	"slices"
 	"strings"
@@ -184,10 +186,10 @@ func TestPiecesShowInEveryThemeWithNoColour(t *testing.T) {
 func TestAStoppedGameHasNoLoser(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		host := apptest.NewLobby(t)
-		a, b := apptest.Start(t, apptest.Guest(host, app.Opening{})), apptest.Start(t, apptest.Guest(host, app.Opening{}))
-		a.Choose("Play online")
-		a.Act("play bots meanwhile")
-		b.Choose("Play online")
+		a := apptest.Start(t, apptest.Guest(host, apptest.InMain))
+		a.Act("add bot")
+		a.Act("start")
+		apptest.Start(t, apptest.Guest(host, apptest.InMain))
 		a.Pass(time.Minute + time.Second)
 		a.See("Game stopped", "Nobody lost", "keeps no ratings")
 		a.SeeNo("LOST")
@@ -202,12 +204,87 @@ func TestABannedPlayerIsToldThatTheyWereRemoved(t *testing.T) {
 		asAdmin.Host.Network = host.Admit(lobby.Visitor{Admin: true})
 		asRude.Host.Network, asRude.Name = host.Admit(lobby.Visitor{Address: netip.MustParseAddr("192.0.2.1")}), "rude"
 		x, rude, admin := apptest.Start(t, apptest.Guest(host, apptest.InMain)), apptest.Start(t, asRude), apptest.Start(t, asAdmin)
-		x.See("unrated unless two of its players have ssh keys")
+		x.See("unrated unless two of its players")
 		x.Act("start")
 		x.Pass(player.Countdown)
 		admin.Write("/ban rude")
 		admin.Pass(time.Second)
 		rude.See("Removed from the game", "banned")
 		x.See("U WIN!", "A game is unrated")
+	})
+}
+
+func TestAMatchShowsItsScoreAndEndsWithAChampion(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		x, ann := host.Visit("mia", apptest.InMain), host.Visit("ann", apptest.InMain)
+		x.Write("/first 2")
+		x.Act("start")
+		x.Pass(player.Countdown + time.Second)
+		ann.TopOut()
+		x.Pass(2 * time.Second)
+		x.See("U WIN!", "mia ●○   ann ○○", "Next game in")
+		ann.See("Next game in")
+		ann.SeeNo("too short")
+		x.Pass(5*time.Second + player.Countdown)
+		ann.TopOut()
+		x.Pass(2 * time.Second)
+		x.See("U R TEH CHAMPION!", "mia wins the match")
+	})
+}
+
+// fragileNetwork can cut the connections that were dialled through it.
+type fragileNetwork struct {
+	network.Network
+	dialled chan net.Conn
+}
+
+func (n fragileNetwork) Dial(ctx context.Context, address string) (net.Conn, error) {
+	conn, err := n.Network.Dial(ctx, address)
+	if err == nil {
+		n.dialled <- conn
+	}
+	return conn, err
+}
+
+// remoteVisit is a visit that reconnects after its link is cut, as by lolgrid ssh.
+func remoteVisit(t *testing.T, config app.Config) (x *apptest.Client, cut func()) {
+	t.Helper()
+	fragile := fragileNetwork{config.Host.Network, make(chan net.Conn, 16)}
+	config.Host.Network, config.Host.Reconnect = fragile, time.Minute
+	return apptest.Start(t, config), func() {
+		for range len(fragile.dialled) {
+			_ = (<-fragile.dialled).Close()
+		}
+	}
+}
+
+func TestAfterALostLinkTheResultFollowsTheRestOfTheGame(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		ann, bob := host.Visit("ann", apptest.InMain), host.Visit("bob", apptest.InMain)
+		x, cut := remoteVisit(t, host.Member("mia", apptest.InMain))
+		ann.Act("start")
+		x.Pass(player.Countdown + time.Second)
+		cut()
+		x.Pass(6 * time.Second)
+		x.See("Cut off", "✗ 3rd")
+		before := x.Screen()
+		bob.Press(" ")
+		if x.Pass(time.Second); x.Screen() == before {
+			t.Errorf("the boards stand still on\n%s", before)
+		}
+	})
+}
+
+func TestALostLinkDoesNotLeaveTheQueue(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		x, cut := remoteVisit(t, host.Member("mia", app.Opening{}))
+		x.Choose("Ranked duel")
+		x.Choose("Find a rival")
+		cut()
+		x.Pass(6 * time.Second)
+		x.See("queued for a duel")
 	})
 }

@@ -31,9 +31,6 @@ func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 		s.drawLive(env, f)
 		return
 	}
-	if seconds := game.session.Lobby.Room.Countdown; seconds > 0 {
-		f.Centre(line, 0, fmt.Sprintf("next game in %d", seconds), theme.Bright)
-	}
 	s.drawEnd(env, f)
 }
 
@@ -69,6 +66,9 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 	title, text := s.game.verdict()
 	above := []draw.Span{title, {Text: text, Style: theme.Plain}, {Text: arena.Score(lobby), Style: theme.Bright}}
 	below := []draw.Span{{Text: s.figures(env), Style: theme.Plain}, {Text: proto.Clean(s.unrated), Style: theme.Quiet}}
+	if seconds := lobby.Room.Countdown; seconds > 0 {
+		below[1] = draw.Span{Text: fmt.Sprint("Next game in ", seconds), Style: theme.Bright}
+	}
 	standings, _ := s.standings()
 	placed := len(standings) > 1 && standings[0].Place > 0
 	_, middle := draw.Half.Well()

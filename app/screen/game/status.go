@@ -12,14 +12,14 @@ import (
 // longestRing is the most players that the header tries to name.
 const longestRing = 8
 
-// drawStatus gives the score in a duel of a match. Otherwise it names the players in
-// the order of the ring, or counts them if they do not fit.
+// drawStatus gives the score of a match in a duel, and before any other game starts.
+// Otherwise it names the players in the order of the ring, or counts them.
 func (s *Screen) drawStatus(f *draw.Frame, line draw.Rect) {
 	if !s.hasRivals() {
 		return
 	}
 	players := len(s.field.Players)
-	if players == 2 && s.session.Lobby.Room.FirstTo > 0 {
+	if s.session.Lobby.Room.FirstTo > 0 && (players == 2 || s.match.Countdown() > 0) {
 		f.Centre(line, line.Min.Y, arena.Score(s.session.Lobby), theme.Plain)
 	} else if players > longestRing || !s.drawRing(f, line) {
 		f.Centre(line, line.Min.Y, fmt.Sprintf("%d of %d still in", players-len(s.field.KnockOuts), players), theme.Strong)

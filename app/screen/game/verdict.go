@@ -19,6 +19,10 @@ func (s *Screen) verdict() (title draw.Span, text string) {
 	neutral := func(title string) draw.Span { return draw.Span{Text: title, Style: theme.Title} }
 	lobby, own, lasted := s.session.Lobby, s.own(), ui.Clock(s.match.Game().Now())
 	switch outcome := s.match.Outcome(); {
+	case s.won() && lobby.Room.Champion != "" && own.Team > 0:
+		return draw.Span{Text: "U R TEH CHAMPIONS!", Style: theme.Success}, "Team " + strconv.Itoa(own.Team) + " is the last one standing"
+	case s.won() && lobby.Room.Champion != "":
+		return draw.Span{Text: "U R TEH CHAMPION!", Style: theme.Success}, "Last one standing after " + lasted
 	case s.won() && own.Team > 0:
 		return draw.Span{Text: "UR TEAM WINS!", Style: theme.Success}, "Team " + strconv.Itoa(own.Team) + " is the last one standing"
 	case s.won():

@@ -89,7 +89,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 			continue
 		}
 		area = draw.Centred(area, area.Dx(), height)
-		f.Logo((area.Dx()-logoWidth)/2, area.Min.Y, scale)
+		f.Logo(draw.At(0, area.Min.Y, area.Dx(), logoHeight))
 		f.Centre(area, area.Min.Y+logoHeight+gap, tagline, theme.Quiet)
 		area.Min.Y = area.Max.Y - len(items)
 		break

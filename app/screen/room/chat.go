@@ -77,7 +77,7 @@ func (c *chatLog) keys() (keys []key.Binding) {
 
 func (c *chatLog) draw(f *draw.Frame, panel draw.Rect, lobby *client.View) {
 	if len(lobby.Chat) == 0 && lobby.More && c.rows > 0 {
-		f.Text(panel.Min.X+1, panel.Min.Y, draw.Fit("O hai! /help lists the commands.", c.width), theme.Quiet)
+		f.Paragraph(draw.At(panel.Min.X+1, panel.Min.Y, c.width, c.rows), theme.Quiet, "O hai!\n/help lists the commands.")
 	}
 	for at, line := range last(c.lines[:len(c.lines)-c.below], c.rows) {
 		y := panel.Min.Y + at

@@ -71,7 +71,7 @@ func TestChatStartsAfreshOnComingBackToARoom(t *testing.T) {
 		x.Write("hi")
 		x.Act("rooms")
 		x.Press(apptest.Enter)
-		x.See("O hai! /help")
+		x.See("/help lists the commands.")
 	})
 }
 

@@ -101,7 +101,8 @@ func (s *Screen) runAction(env *ui.Env) ui.Request {
 		return nil
 	}
 	if actions[chosen].id == followAction {
-		s.following = !s.following
+		// It stays chosen, so that Enter does nothing else if the game has just ended.
+		s.following, s.bar.chosen = !s.following, followAction
 	}
 	return actions[chosen].request
 }

@@ -93,6 +93,10 @@ func TestAWatcherFollowsOnePlayerAtFullSize(t *testing.T) {
 		}
 		watcher.Press(apptest.Escape)
 		watcher.See("chat", "a game is on")
+		b.TopOut()
+		b.Pass(2 * time.Second)
+		watcher.Press(apptest.Enter)
+		watcher.See("2 players", "take a seat")
 	})
 }
 
@@ -118,6 +122,8 @@ func TestPlayOnlinePlaysBotsUntilSomeoneComes(t *testing.T) {
 		a.SeeNo("Host a game")
 		a.SeeNo("Join")
 		a.Choose("Play online")
+		a.See("waiting for somebody to come")
+		a.SeeNo("no ratings")
 		a.Act("play bots meanwhile")
 		a.See("GET REDY", "bot:rex")
 		b.Choose("Play online")

@@ -23,6 +23,10 @@ func status(lobby *client.View) draw.Span {
 		return draw.Span{Text: "Next game in " + strconv.Itoa(room.Countdown), Style: theme.Bright}
 	case room.Master == "" && room.Kind == proto.CustomRoom:
 		text = "nobody has a seat"
+	case lobby.Present() <= 1 && room.Kind == proto.RankedRoom:
+		text = "waiting for the rival"
+	case lobby.Present() <= 1 && room.Kind == proto.OnlineRoom:
+		text = "waiting for somebody to come"
 	case lobby.Present() <= 1:
 		text = "nobody else is here yet"
 	case lobby.Level >= 2 && len(unready) > 2:

@@ -24,11 +24,12 @@ func drawSummary(f *draw.Frame, box draw.Rect, lobby *client.View, field *player
 	}
 	inside := f.Box(box, border, waitingFor.Text, waitingFor.Style)
 	area := draw.At(inside.Min.X+1, inside.Min.Y, inside.Dx()-2, inside.Dy())
-	if unrated := proto.Clean(room.Unrated); unrated != "" {
+	alone := lobby.Present() <= 1
+	if unrated := proto.Clean(room.Unrated); unrated != "" && !alone {
 		area.Max.Y -= 1 + draw.Width(unrated)/area.Dx()
 		f.Paragraph(draw.At(area.Min.X, area.Max.Y, area.Dx(), inside.Max.Y-area.Max.Y), theme.Quiet, unrated)
 	}
-	if score := arena.Score(lobby); score != "" {
+	if score := arena.Score(lobby); score != "" && (!alone || room.Champion != "") {
 		f.Centre(area, area.Min.Y, score, theme.Bright)
 		area.Min.Y++
 	}
