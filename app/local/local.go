@@ -40,7 +40,7 @@ func Run(ctx context.Context, config Config) error {
 		return err
 	}
 	if remote.IsURL(config.Open.Address) {
-		return joinURL(ctx, config.Profile, config.Open)
+		return withoutRepeat(joinURL(ctx, config.Profile, config.Open))
 	}
 	// A visit that starts on the Join screen comes back here if it fails.
 	for notices := make(chan tea.Msg, 1); ; config.Open = (app.Opening{}) {

@@ -3,6 +3,7 @@ package local
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -24,9 +25,17 @@ func RunRemote(ctx context.Context, own profile.Profile, target remote.Target, o
 	}
 	client, err := connect(ctx, own, target)
 	if err != nil {
-		return err
+		return withoutRepeat(err)
 	}
 	return visit(ctx, client, open)
+}
+
+// withoutRepeat is for an error that is printed right below ssh's own words.
+func withoutRepeat(err error) error {
+	if _, ok := errors.AsType[remote.SSHError](err); ok {
+		return errors.New("ssh could not connect")
+	}
+	return err
 }
 
 // joinURL visits the ssh:// address of an opening, and remembers it for the Join screen.

@@ -16,6 +16,11 @@ import (
 // output. Closing that ends the session, and waits for the last write to stderr.
 type Starter func(mayPrompt bool, stderr io.Writer) (io.ReadWriteCloser, error)
 
+// SSHError is the last line that ssh wrote before it failed.
+type SSHError string
+
+func (e SSHError) Error() string { return string(e) }
+
 // connection is one tunnel, and whom the host took the player for.
 type connection struct {
 	*tunnel.Client
@@ -112,7 +117,7 @@ func (o *errorOutput) reason() error {
 	case strings.Contains(o.fromSSH, tunnel.CommandName): // a shell did not find it
 		return tunnel.ErrNotAHost
 	case o.fromSSH != "":
-		return errors.New(o.fromSSH)
+		return SSHError(o.fromSSH)
 	}
 	return tunnel.ErrLost
 }
