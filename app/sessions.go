@@ -182,7 +182,7 @@ func (s *sessions) startSolo(request ui.Request, depth int) ui.Request {
 		s.solo.from, dealt.setup = &r.Setup, r.Setup
 	case ui.PlaySolo:
 		var command *ui.Command
-		dealt.setup, command = s.solo.deal(s.env, s.storage.profile, r.Mode)
+		dealt.setup, command = s.solo.deal(s.env, s.storage.profile, r)
 		if command != nil {
 			s.jobs.queue(nil, *command)
 			return nil

@@ -35,11 +35,12 @@ type dealtMsg struct {
 
 // deal finds a setup for a mode. It returns a command in its place if that takes
 // a disk or a host.
-func (s *soloSession) deal(env *ui.Env, saved profile.Profile, mode engine.Mode) (engine.Setup, *ui.Command) {
+func (s *soloSession) deal(env *ui.Env, saved profile.Profile, play ui.PlaySolo) (engine.Setup, *ui.Command) {
+	mode := play.Mode
 	setup := match.Deal(mode, 1, rand.New(rand.NewPCG(player.NewSeed(), 0)))[0]
 	host, name := env.Host, env.Name()
 	switch {
-	case mode == engine.Zen:
+	case mode == engine.Zen && !play.Fresh:
 		return setup, &ui.Command{Run: func(ctx context.Context) (tea.Msg, error) {
 			zen, err := saved.Zen(ctx)
 			if putAway, ok := zen.Setup(); ok {

@@ -45,8 +45,11 @@ type (
 
 // Requests that start a session, and end the one before.
 type (
-	// PlaySolo starts a game alone. Zen goes on from where it was left.
-	PlaySolo struct{ Mode engine.Mode }
+	// PlaySolo starts a game alone. Zen goes on from where it was left, unless it is Fresh.
+	PlaySolo struct {
+		Mode  engine.Mode
+		Fresh bool
+	}
 	// PlayFrom starts a game alone from a given setup. The game is not saved.
 	PlayFrom struct{ Setup engine.Setup }
 	// PlayBots starts a game against bots, in a private room.

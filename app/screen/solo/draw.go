@@ -43,6 +43,9 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 		s.drawSplits(f, draw.At(board.Max.X+1, board.Min.Y+1, f.Window().Dx()-board.Max.X-1, board.Dy()-2))
 	}
 	status := s.status(env)
+	if f.Before(s.confirmBy) {
+		status = draw.Span{Text: " Press " + s.play.Controls.Retry.Help().Key + " again for a new game. ", Style: draw.NoticeStyle}
+	}
 	f.Centre(s.play.Header(env, f, s.title()), 0, status.Text, status.Style)
 }
 

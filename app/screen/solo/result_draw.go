@@ -101,6 +101,8 @@ func (s *Result) standing(env *ui.Env) draw.Span {
 		return draw.Span{Text: ui.Sentence(err.Error()), Style: theme.Alarm}
 	case entry.Unranked != "":
 		return draw.Span{Text: proto.Clean(entry.Unranked)}
+	case entry.Rank > 0 && !entry.Best && entry.Mode != engine.Daily: // a day's board has the first attempt
+		return quiet("would be " + ui.Ordinal(entry.Rank) + ", but only your best ranks")
 	case entry.Rank > 0:
 		return draw.Span{Text: ui.Ordinal(entry.Rank) + " on this host's leaderboard", Style: theme.Success}
 	case !entry.Ranked() && entry.Mode.Info().Headline == engine.FigureTime:
@@ -109,8 +111,6 @@ func (s *Result) standing(env *ui.Env) draw.Span {
 		return quiet("This mode has no leaderboard.")
 	case onHost && env.IsGuest():
 		return quiet("Guests do not rank. Come with an ssh key!")
-	case onHost && !entry.Best:
-		return quiet("replay saved · only your best ranks")
 	case env.IsGuest():
 		return quiet("replay kept until you leave")
 	}

@@ -3,6 +3,7 @@ package solo
 
 import (
 	"context"
+	"time"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -13,6 +14,9 @@ import (
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine"
 )
+
+// confirmTime is how long the key that discards a zen game waits to be pressed again.
+const confirmTime = 3 * time.Second
 
 var keyLeave = ui.Described(ui.KeyBack, "leave")
 
@@ -25,6 +29,8 @@ type Screen struct {
 	hint     hint
 	keyHint  key.Binding
 	bindings []key.Binding // listed once, because every key and frame needs them
+
+	confirmBy time.Time
 }
 
 // New makes the screen of a match that is about to start.
@@ -37,8 +43,8 @@ func New(env *ui.Env, session ui.Session, match *player.Match) *Screen {
 		}
 		s.keyHint = bind(profile.Hint, "bot's move")
 		s.bindings = []key.Binding{bind(profile.Undo, "undo"), s.keyHint}
-		if session.From == nil { // zen has no start to go back to
-			*retry = key.Binding{}
+		if s.isKept() {
+			*retry = ui.Described(*retry, "new")
 		}
 		s.bindings = append(append(s.bindings, *retry, bind(profile.Gravity, "gravity")), s.play.Keys()...)
 	} else {
@@ -49,6 +55,9 @@ func New(env *ui.Env, session ui.Session, match *player.Match) *Screen {
 }
 
 func (s *Screen) mode() engine.Mode { return s.match.Game().Mode() }
+
+// isKept reports whether this is the zen game that is put away between visits.
+func (s *Screen) isKept() bool { return s.mode().Rules().Zen && s.session.From == nil }
 
 // InputMode implements ui.InputModer.
 func (*Screen) InputMode() ui.InputMode { return ui.Controls }
@@ -73,6 +82,8 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 		case msg.Press.IsRepeat:
 		case key.Matches(msg, s.keyHint) && s.match.Running():
 			return s.hint.ask(env.Thinking, *s.match.Game())
+		case key.Matches(msg, s.play.Controls.Retry) && s.isKept() && !env.Now.Before(s.confirmBy):
+			s.confirmBy = env.Now.Add(confirmTime)
 		case key.Matches(msg, s.play.Controls.Retry):
 			return s.retry()
 		case key.Matches(msg, keyLeave):
@@ -93,5 +104,5 @@ func (s *Screen) retry() ui.Request {
 	if from := s.session.From; from != nil {
 		return ui.PlayFrom{Setup: *from}
 	}
-	return ui.PlaySolo{Mode: s.mode()}
+	return ui.PlaySolo{Mode: s.mode(), Fresh: true}
 }

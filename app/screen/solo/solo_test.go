@@ -155,7 +155,10 @@ func TestZenUndoesHintsAndWaitsForTheNextVisit(t *testing.T) {
 		x := start(t, config, engine.Zen)
 		clearLines(x, 4)
 		kept := x.Game()
-		x.Press(" ", "u", "r", "b")
+		x.Press(" ", "u", "r")
+		x.See("Press r again")
+		x.Pass(time.Minute)
+		x.Press("b")
 		x.See("the bot", "gravity  off")
 		x.Pass(time.Minute)
 		x.Golden("zen")
@@ -171,6 +174,26 @@ func TestZenUndoesHintsAndWaitsForTheNextVisit(t *testing.T) {
 		if again := x.Game(); again.Board() != kept.Board() || again.Next() != kept.Next() {
 			t.Errorf("zen came back as\n%s", x.Screen())
 		}
+		x.Press("r", "r")
+		x.Stop()
+		if fresh := start(t, config, engine.Zen).Game(); fresh.Board() != (engine.Board{}) {
+			t.Errorf("a new zen game has the board\n%v", fresh.Board())
+		}
+	})
+}
+
+func TestAGameThatIsNoBestDoesNotClaimARow(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x := start(t, member(t), engine.Marathon)
+		clearLines(x, 4)
+		x.TopOut()
+		x.See("1st on this host's leaderboard")
+		x.Press("r")
+		x.Pass(player.Countdown)
+		clearLines(x, 1)
+		x.Pass(2 * time.Second)
+		x.TopOut()
+		x.See("would be 2nd, but only your best ranks")
 	})
 }
 

@@ -3,11 +3,14 @@ package viewer
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
+	"charm.land/lipgloss/v2"
 
+	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/screen/review"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine"
@@ -26,14 +29,15 @@ var (
 	keyForward        = ui.Bind("", "", "right", "l")
 	keyPreviousPiece  = ui.Bind(",.", "step", ",", "shift+left")
 	keyNextPiece      = ui.Bind("", "", ".", "shift+right")
-	keyNextPlayer     = ui.Bind("tab", "player", "tab")
+	keyNextPlayer     = ui.Bind("tab", "next", "tab")
 	keyPreviousPlayer = ui.Bind("", "", "shift+tab")
 	keyPlayOn         = ui.Bind("t", "play on", "t")
-	keyShowKeys       = ui.Bind("s", "keys", "s")
+	keyShowKeys       = ui.Bind("s", "show keys", "s")
 	keyFaster         = ui.Bind("↑↓", "speed", "up", "k", "+", "=")
 	keySlower         = ui.Bind("", "", "down", "j", "-")
 	keyStart          = ui.Bind("home", "start", "home", "0")
 	keyFinish         = ui.Bind("end", "finish", "end", "$")
+	keyAllKeys        = ui.Described(ui.KeyHelp, "more")
 )
 
 // Screen plays a replay.
@@ -76,6 +80,9 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 		s.seat = s.field.nextTracked(s.seat, -1)
 	case ui.Pressed(msg, keyShowKeys):
 		s.showKeys = !s.showKeys
+	case ui.Pressed(msg, keyAllKeys):
+		s.paused = true
+		return ui.Push{Screen: s.allKeys(env)}
 	case ui.Pressed(msg, ui.KeyBack):
 		return ui.Pop{}
 	default:
@@ -126,9 +133,20 @@ func (s *Screen) playOn() ui.Request {
 
 // Keys implements ui.Screen.
 func (s *Screen) Keys(*ui.Env) []key.Binding {
-	keys := []key.Binding{keyPause, keyRewind, keyForward, keyPreviousPiece, keyNextPiece}
+	keys := []key.Binding{keyPause, keyRewind, keyForward, keyFaster, keySlower}
 	if len(s.field.boards) > 1 {
-		keys = []key.Binding{ui.Bind("", "", keyPause.Keys()...), keyRewind, keyForward, keyPreviousPiece, keyNextPiece, keyNextPlayer, keyPreviousPlayer}
+		keys = append(keys, keyNextPlayer, keyPreviousPlayer)
 	}
-	return append(keys, keyPlayOn, review.Key, keyShowKeys, keyFaster, keySlower, keyStart, keyFinish, ui.KeyBack, ui.KeyHelp)
+	return append(keys, keyPlayOn, review.Key, keyPreviousPiece, keyNextPiece, keyShowKeys, keyStart, keyFinish, ui.KeyBack, keyAllKeys)
+}
+
+// allKeys is a card for the keys that the footer has no room for.
+func (s *Screen) allKeys(env *ui.Env) ui.Screen {
+	var rows []string
+	for _, binding := range s.Keys(env) {
+		if help := binding.Help(); help.Key != "" && help != keyAllKeys.Help() {
+			rows = append(rows, fmt.Sprintf("%5s  %s", help.Key, help.Desc))
+		}
+	}
+	return &dialog.Card{Title: "Watching a replay", Text: lipgloss.JoinVertical(lipgloss.Left, rows...)}
 }

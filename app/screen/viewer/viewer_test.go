@@ -121,3 +121,12 @@ func TestPlayingOnFromATopOutStartsBeforeIt(t *testing.T) {
 		}
 	})
 }
+
+func TestEveryKeyIsInTheFooterOrOnItsCard(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x := apptest.Start(t, app.Config{Open: app.Opening{Screen: app.Replay, Replay: apptest.RingReplay()}})
+		x.See("space pause", "↑↓ speed", "tab next", "v review")
+		x.Press("?")
+		x.See("   ,.  step", "    s  show keys", " home  start")
+	})
+}
