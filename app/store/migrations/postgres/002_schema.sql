@@ -145,6 +145,31 @@ CREATE TABLE results (
     PRIMARY KEY (game, account)
 );
 
+-- The last two tables are PostgreSQL's alone.
+
+-- A row for each number that a host can have. The epoch rises whenever a lease ends.
+CREATE TABLE cluster_hosts (
+    id           SMALLINT PRIMARY KEY,
+    live         BOOLEAN NOT NULL DEFAULT FALSE,
+    address      TEXT NOT NULL DEFAULT '',
+    epoch        BIGINT NOT NULL DEFAULT 0,
+    first_epoch  BIGINT NOT NULL DEFAULT 0, -- of the process that has the number now
+    renewed      TIMESTAMPTZ NOT NULL DEFAULT 'epoch',
+    steady_since TIMESTAMPTZ NOT NULL DEFAULT 'epoch'
+);
+INSERT INTO cluster_hosts (id) SELECT generate_series(1, 255);
+
+-- A room is its host's while their epochs agree. Host 0 has the rooms that are saved.
+CREATE TABLE cluster_rooms (
+    name    TEXT PRIMARY KEY,
+    host    SMALLINT NOT NULL,
+    epoch   BIGINT NOT NULL,
+    claim   BIGINT NOT NULL,
+    saved   BYTEA,
+    changed TIMESTAMPTZ NOT NULL DEFAULT now()
+);
+
+CREATE INDEX cluster_rooms_by_host ON cluster_rooms (host);
 CREATE INDEX ssh_keys_by_account ON ssh_keys (account);
 CREATE INDEX nickname_changes_by_revision ON nickname_changes (revision);
 CREATE INDEX ratings_by_rank ON ratings (points DESC, games DESC);
