@@ -49,7 +49,7 @@ func (c *challengeLimits) admit(by *member, name proto.Name) (*member, error) {
 		return nil, room.Denyf("%s has no account here, so cannot play a ranked duel. Try /private.", target.Name)
 	case c.repeats.holds(c.now, pair):
 		return nil, room.Denyf("You have challenged %s already. You can ask again %.0f minutes after that.", target.Name, repeatInterval.Minutes())
-	case !target.available() || target.muted[by.Key] || c.quiet.holds(c.now, target.Account):
+	case !c.available(target) || target.muted[by.Key] || c.quiet.holds(c.now, target.Account):
 		// One answer for all, so that it does not give a mute away.
 		return nil, room.Denyf("%s cannot take a challenge now.", target.Name)
 	case !c.addresses.allow(c.now, by.owner):

@@ -34,8 +34,12 @@ func (c *chat) say(m *member, text string) error {
 }
 
 func (c *chat) mute(m *member, name proto.Name) error {
-	target, err := c.members.findOther(m, name)
-	if err != nil {
+	switch target, err := c.members.findOther(m, name); {
+	case err == nil:
+		name = target.Name
+	case c.members.find(name) == nil && c.peers.find(name) != nil:
+		name = c.peers.find(name).Name
+	default:
 		return err
 	}
 	if len(m.muted) >= maxMuted {
@@ -44,8 +48,9 @@ func (c *chat) mute(m *member, name proto.Name) error {
 	if m.muted == nil {
 		m.muted = map[string]bool{}
 	}
-	m.muted[target.Key] = true
-	c.tell(m, "You will not hear %s until you /unmute them.", target.Name)
+	m.muted[name.Key()] = true
+	c.updateProxies(m)
+	c.tell(m, "You will not hear %s until you /unmute them.", name)
 	return nil
 }
 
@@ -55,6 +60,7 @@ func (c *chat) unmute(m *member, name proto.Name) error {
 		return room.Denyf("You have not muted %.32q.", name)
 	}
 	delete(m.muted, key)
+	c.updateProxies(m)
 	c.tell(m, "You will hear %.32s again.", proto.Clean(string(name)))
 	return nil
 }

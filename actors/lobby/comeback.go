@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -23,15 +25,44 @@ type comebacks struct {
 	members *registry
 	rooms   *directory
 	delayed ordered.Set[*member] // get their Offer once the account's other links have answered or dropped
+	checks  []DropDetached       // that other hosts wait for
 }
 
 // drop takes a member whose link ended without a goodbye.
 func (c *comebacks) drop(m *member) {
-	if !m.canComeBack() || m.room == nil {
+	switch {
+	case c.handsOver(m):
+		m.departure = peer.HomeLost
+		c.hold(m)
+	case m.canComeBack():
+		m.departure = peer.Dropped
+		c.hold(m)
+	default:
+		c.members.remove(m)
+	}
+}
+
+// leave takes a member who has said goodbye.
+func (c *comebacks) leave(m *member) {
+	c.closeLink(m)
+	if c.handsOver(m) {
+		c.drop(m)
+	} else {
+		c.members.remove(m)
+	}
+}
+
+// handsOver reports whether a member's seat outlives this host, which is telling them to go.
+func (c *comebacks) handsOver(m *member) bool { return c.clustered() && c.draining && !m.isProxy() }
+
+// hold keeps a person's name and place in their room, if they have one here.
+func (c *comebacks) hold(m *member) {
+	if m.room == nil || m.phase != present || !m.IsPerson() || m.watching() && !m.canComeBack() {
 		c.members.remove(m)
 		return
 	}
 	c.members.unlink(m)
+	c.publish(m)
 	m.phase, m.due = held, c.now+room.HoldTime
 	m.inGame, m.Connected, m.Returning = false, false, false
 	m.firstJoin = proto.Join{Intent: proto.Watch, Room: m.room.name}
@@ -48,8 +79,9 @@ func (c *comebacks) drop(m *member) {
 func (c *comebacks) expire(m *member) {
 	silence := c.now - m.heardAt
 	unanswered := m.asked && c.now >= m.askedAt+answerTimeout && silence >= longestStall
-	if m.phase == present && (unanswered || silence >= proto.LobbyTimeout(m.idle())) {
-		c.emit(Close{m.link})
+	expected := !m.isProxy() || m.hasSeat
+	if m.phase == present && expected && (unanswered || silence >= proto.LobbyTimeout(m.room == nil && m.Level >= 2)) {
+		c.closeLink(m)
 		c.drop(m)
 	}
 }
@@ -57,8 +89,17 @@ func (c *comebacks) expire(m *member) {
 // delay asks the other links of a newcomer's account whether they are still there.
 func (c *comebacks) delay(m *member) {
 	c.delayed.Add(m)
-	for _, other := range c.members.byAccount[m.Account] {
-		if other.canComeBack() && !other.asked {
+	c.ask(m.Account)
+	c.askOtherHosts(m)
+}
+
+func (c *comebacks) unanswered(account record.AccountID) bool {
+	return slices.ContainsFunc(c.members.byAccount[account], func(m *member) bool { return m.asked && m.phase == present })
+}
+
+func (c *comebacks) ask(account record.AccountID) {
+	for _, other := range c.members.byAccount[account] {
+		if other.canComeBack() && !other.asked && !other.isProxy() {
 			other.asked, other.askedAt = true, c.now
 			c.send(other, proto.AreYouThere)
 		}
@@ -68,7 +109,7 @@ func (c *comebacks) delay(m *member) {
 // settled removes and returns the newcomers who wait for no answer any more.
 func (c *comebacks) settled() (settled []*member) {
 	for m := range c.delayed.All() {
-		if !slices.ContainsFunc(c.members.byAccount[m.Account], func(other *member) bool { return other.asked && other.phase == present }) {
+		if !c.unanswered(m.Account) && !c.awaitsOtherHosts(m) {
 			c.delayed.Remove(m)
 			settled = append(settled, m)
 		}
@@ -76,9 +117,9 @@ func (c *comebacks) settled() (settled []*member) {
 	return settled
 }
 
-// heldFor lists the dropped members of a newcomer's account.
-func (c *comebacks) heldFor(m *member) []*member {
-	return slices.DeleteFunc(slices.Clone(c.members.byAccount[m.Account]), func(other *member) bool { return other.phase != held })
+// heldFor lists the dropped members of an account.
+func (c *comebacks) heldFor(account record.AccountID) []*member {
+	return slices.DeleteFunc(slices.Clone(c.members.byAccount[account]), func(other *member) bool { return other.phase != held })
 }
 
 // claim returns the dropped member that a newcomer of that name is, if they came for
@@ -87,7 +128,7 @@ func (c *comebacks) claim(m *member, name proto.Name) *member {
 	if m.Level < 2 || !m.IsPerson() {
 		return nil
 	}
-	dropped := c.heldFor(m)
+	dropped := c.heldFor(m.Account)
 	for _, old := range dropped {
 		if old.Name == name && leadsBack(m.firstJoin, old) {
 			return old
@@ -118,6 +159,7 @@ func (c *comebacks) resume(old, m *member) {
 	c.members.players.add(old.owner, -1)
 	c.members.players.add(m.owner, 1)
 	old.link, old.owner, old.heardAt, old.asked = link, m.owner, c.now, false
+	old.Level = m.Level
 	old.Endpoint, old.RealAddress, old.Admin, old.Connected = m.Endpoint, m.RealAddress, m.Admin, true
 	c.members.byLink[link] = old
 	c.rooms.update(old)

@@ -1,12 +1,16 @@
 package lobby
 
 import (
+	"cmp"
 	"encoding/binary"
 	"net/netip"
+	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
@@ -33,12 +37,18 @@ type openRoom struct {
 	opener    *member             // who may have left; nil for a common room
 	duelists  [2]record.AccountID // who may sit in a RankedRoom
 	startedBy netip.Prefix        // the running or last game
+
+	// Only one of several hosts uses the rest.
+	published peer.Room
+	lost      bool          // the host's lease has ended since it opened, so another host may have it
+	moving    bool          // it has been saved for another host
+	leaveAt   time.Duration // when a drain saves it
 }
 
 // invites reports whether a person who came by Play online could soon play here.
 func (r *openRoom) invites() bool {
 	s := r.summary
-	return (r.kind == proto.OnlineRoom || isCommon(r.name)) && s.People > 0 && !s.Stalled && r.HasSeatFor(proto.Person)
+	return !r.lost && !r.moving && (r.kind == proto.OnlineRoom || isCommon(r.name)) && s.People > 0 && !s.Stalled && r.HasSeatFor(proto.Person)
 }
 
 // directory knows every open room, and finds one without searching them all.
@@ -46,6 +56,7 @@ type directory struct {
 	*env
 	byName map[string]*openRoom
 	opened *quota
+	claims map[string]record.RoomClaim // of the rooms that have a row in the shared database
 
 	all      ordered.Set[*openRoom]
 	public   ordered.Set[*openRoom]
@@ -62,7 +73,7 @@ type directory struct {
 func newDirectory(env *env) *directory {
 	limits := env.config.Limits
 	return &directory{
-		env: env, byName: map[string]*openRoom{}, nextOverflow: firstOverflow,
+		env: env, byName: map[string]*openRoom{}, claims: map[string]record.RoomClaim{}, nextOverflow: firstOverflow,
 		opened: newQuota("open rooms", limits.AddressRooms, limits.TotalRooms),
 	}
 }
@@ -97,6 +108,8 @@ func (d *directory) close(r *openRoom) {
 		index.Remove(r)
 	}
 	d.deadlines.set(r, proto.Never)
+	d.publishRoom(r)
+	d.releaseClaim(r.name)
 	if r.opener != nil {
 		r.opener.roomsOpened--
 		d.opened.add(r.opener.owner, -1)
@@ -114,7 +127,8 @@ func (d *directory) reindex(r *openRoom) {
 		return
 	}
 	d.inviting.Include(r, r.invites())
-	d.spare.Include(r, overflowNumber(r.name) != 0 && s.Players < proto.MaxSeats && !s.Stalled)
+	d.spare.Include(r, overflowNumber(r.name) != 0 && s.Players < proto.MaxSeats && !s.Stalled && !r.lost && !r.moving)
+	d.publishRoom(r)
 	d.deadlines.set(r, r.Deadline())
 }
 
@@ -131,6 +145,15 @@ func (d *directory) enter(m *member, r *openRoom, watch bool) {
 	}
 	m.room, m.Returning = r, m.inGame
 	d.edit(r).Join(d.now, m.Player, watch)
+	d.publish(m)
+}
+
+// reseat gives a member the seat that was held for another, who is then in no room.
+func (d *directory) reseat(m, old *member) {
+	d.leave(m)
+	m.room, old.room, m.Returning = old.room, nil, m.inGame
+	d.edit(m.room).Reseat(d.now, old.ID, m.Player)
+	d.publish(m)
 }
 
 // update tells a member's room, if they have one, of new facts about them.
@@ -150,19 +173,42 @@ func (d *directory) leave(m *member) {
 // newName returns a name that no room has had.
 func (d *directory) newName(prefix string) string {
 	d.lastNumber++
+	if d.clustered() {
+		prefix += strconv.Itoa(int(d.config.Host)) + "-"
+	}
 	return prefix + strconv.Itoa(d.lastNumber)
 }
 
-// unusedOverflow returns the name of the first overflow that is not open.
+var numberedName = regexp.MustCompile(`^(?:` + onlinePrefix + `|` + duelPrefix + `)(\d{1,3})-\d{1,18}$`)
+
+// numberedBy returns the host whose newName gave out a name, or 0.
+func numberedBy(name string) record.HostID {
+	if match := numberedName.FindStringSubmatch(name); match != nil {
+		host, _ := strconv.ParseUint(match[1], 10, 8) // Too high a number is the last host's, which has no such room.
+		return record.HostID(host)
+	}
+	return 0
+}
+
+func isNumbered(name string) bool {
+	return strings.HasPrefix(name, onlinePrefix) || strings.HasPrefix(name, duelPrefix)
+}
+
+// unusedOverflow returns the name of the first overflow that is not open here, nor full on another host.
 func (d *directory) unusedOverflow() string {
-	for ; ; d.nextOverflow++ {
-		if name := overflowPrefix + strconv.Itoa(d.nextOverflow); d.byName[name] == nil {
+	for d.byName[overflowPrefix+strconv.Itoa(d.nextOverflow)] != nil {
+		d.nextOverflow++
+	}
+	for number := d.nextOverflow; ; number++ {
+		name := overflowPrefix + strconv.Itoa(number)
+		h := d.peers.host(d.peers.hostOf(name))
+		if d.byName[name] == nil && (h == nil || h.rooms[name].Summary.Players < proto.MaxSeats) {
 			return name
 		}
 	}
 }
 
-// list describes the oldest public rooms to a client of that level.
+// list describes the oldest public rooms to a client of that level, this host's first.
 func (d *directory) list(most, level int) proto.Rooms {
 	rooms := make(proto.Rooms, 0, min(most, d.public.Len()))
 	for r := range d.public.All() {
@@ -171,7 +217,26 @@ func (d *directory) list(most, level int) proto.Rooms {
 		}
 		rooms = append(rooms, r.summary.Listing(r.name, level))
 	}
+	for _, h := range d.peers.hosts {
+		for r := range h.public.All() {
+			if len(rooms) == most {
+				break
+			}
+			if d.byName[r.Name] == nil && cmp.Or(d.peers.hostOf(r.Name), h.id) == h.id {
+				rooms = append(rooms, r.Summary.Listing(r.Name, level))
+			}
+		}
+	}
 	return rooms
+}
+
+// publicCount counts the public rooms of all hosts.
+func (d *directory) publicCount() int {
+	count := d.public.Len()
+	for _, h := range d.peers.hosts {
+		count += h.public.Len()
+	}
+	return count
 }
 
 // isCommon reports whether a room is the main one or an overflow of it.

@@ -155,6 +155,7 @@ func (ds *duels) sweep() {
 			ds.invite(m, proto.Paired, d.opponent(m).Name, d.room)
 		}
 	}
+	ds.queue.share()
 	ds.challenges.prune()
 }
 

@@ -3,6 +3,7 @@ package lobby
 import (
 	"net/netip"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/engine/bot"
@@ -94,26 +95,56 @@ type (
 	}
 )
 
-func (Send) effect()        {}
-func (Close) effect()       {}
-func (Probe) effect()       {}
-func (OpenPorts) effect()   {}
-func (Route) effect()       {}
-func (RouteToHost) effect() {}
-func (Call) effect()        {}
-func (Penalty) effect()     {}
-func (CutLinks) effect()    {}
-func (CheckLinks) effect()  {}
-func (Release) effect()     {}
-func (RunBot) effect()      {}
-func (StopBot) effect()     {}
-func (SaveGame) effect()    {}
-func (LoadRating) effect()  {}
-func (FindAccount) effect() {}
-func (SaveBan) effect()     {}
-func (LiftBan) effect()     {}
-func (StrikeRow) effect()   {}
-func (Log) effect()         {}
+// Effects that only one of several hosts has.
+type (
+	// ToHost says a message to a linked host.
+	ToHost struct {
+		Host    record.HostID
+		Message peer.Message
+	}
+	// FindRoom asks which host has a room, and is answered by RoomFound. With AskHosts,
+	// another host may have it with no claim.
+	FindRoom struct {
+		Claim    record.RoomClaim
+		AskHosts bool
+	}
+	// ReleaseRoom gives up a room. If it saves one, it is answered by RoomReleased.
+	ReleaseRoom struct {
+		Claim record.RoomClaim
+		Saved []byte
+	}
+	// DropDetached ends the ssh sessions of an account that have lost their terminals,
+	// because it has come to another host. It is answered by DetachedDropped.
+	DropDetached struct {
+		For     record.HostID
+		Account record.AccountID
+	}
+)
+
+func (ToHost) effect()       {}
+func (FindRoom) effect()     {}
+func (ReleaseRoom) effect()  {}
+func (DropDetached) effect() {}
+func (Send) effect()         {}
+func (Close) effect()        {}
+func (Probe) effect()        {}
+func (OpenPorts) effect()    {}
+func (Route) effect()        {}
+func (RouteToHost) effect()  {}
+func (Call) effect()         {}
+func (Penalty) effect()      {}
+func (CutLinks) effect()     {}
+func (CheckLinks) effect()   {}
+func (Release) effect()      {}
+func (RunBot) effect()       {}
+func (StopBot) effect()      {}
+func (SaveGame) effect()     {}
+func (LoadRating) effect()   {}
+func (FindAccount) effect()  {}
+func (SaveBan) effect()      {}
+func (LiftBan) effect()      {}
+func (StrikeRow) effect()    {}
+func (Log) effect()          {}
 
 // Result is the host's answer to an Effect.
 type Result interface{ result() }
@@ -164,6 +195,21 @@ type (
 		Request LiftBan
 		Err     error
 	}
+	// SaveDelayed says that a game waits for the database. GameSaved follows.
+	SaveDelayed struct{ Players []room.PlayerID }
+	// RoomFound says which host has a room, or why that is not known.
+	RoomFound struct {
+		Request FindRoom
+		Owner   record.RoomOwner
+		Err     error
+	}
+	// RoomReleased says whether a room was saved.
+	RoomReleased struct {
+		Request ReleaseRoom
+		Err     error
+	}
+	// DetachedDropped says that the account has no such session left.
+	DetachedDropped struct{ Request DropDetached }
 	// RowStruck says whether a row is off its leaderboard.
 	RowStruck struct {
 		Request StrikeRow
@@ -171,13 +217,17 @@ type (
 	}
 )
 
-func (Probed) result()       {}
-func (PortsOpened) result()  {}
-func (LinksChecked) result() {}
-func (BotEnded) result()     {}
-func (GameSaved) result()    {}
-func (RatingLoaded) result() {}
-func (AccountFound) result() {}
-func (BanSaved) result()     {}
-func (BanLifted) result()    {}
-func (RowStruck) result()    {}
+func (SaveDelayed) result()     {}
+func (RoomFound) result()       {}
+func (RoomReleased) result()    {}
+func (DetachedDropped) result() {}
+func (Probed) result()          {}
+func (PortsOpened) result()     {}
+func (LinksChecked) result()    {}
+func (BotEnded) result()        {}
+func (GameSaved) result()       {}
+func (RatingLoaded) result()    {}
+func (AccountFound) result()    {}
+func (BanSaved) result()        {}
+func (BanLifted) result()       {}
+func (RowStruck) result()       {}

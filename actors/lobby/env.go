@@ -4,10 +4,14 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/netip"
+	"slices"
 	"time"
 
 	"golang.org/x/time/rate"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -25,6 +29,10 @@ type env struct {
 	draining bool
 	effects  []Effect
 
+	peers       *peers
+	lapsed      bool                 // the host's lease has run out
+	unpublished ordered.Set[*member] // whom the other hosts may need news of
+
 	addressLogs *throttle
 	totalLogs   *rate.Limiter
 	unlogged    int // lines that were dropped, and not yet reported
@@ -33,7 +41,7 @@ type env struct {
 
 func newEnv(config Config) *env {
 	return &env{
-		config: config, random: rand.New(config.Random),
+		config: config, peers: newPeers(), random: rand.New(config.Random),
 		addressLogs: newThrottle(addressLogRate, addressLogBurst), totalLogs: rate.NewLimiter(totalLogRate, totalLogBurst),
 	}
 }
@@ -42,9 +50,54 @@ func (e *env) emit(effect Effect) { e.effects = append(e.effects, effect) }
 
 // send drops a message for somebody who has gone, or has yet to connect.
 func (e *env) send(m *member, message proto.Message) {
-	if m != nil && m.link != 0 {
+	switch {
+	case m == nil:
+	case m.link != 0:
 		e.emit(Send{m.link, message})
+	case m.isProxy():
+		_, starts := message.(proto.Neighbours)
+		e.toHost(m.original.Home, peer.Deliver{ID: m.original.ID, Lines: message.Append(nil), Pong: message == proto.Pong, Starts: starts})
 	}
+}
+
+// closeLink ends a member's connection, here or at their home.
+func (e *env) closeLink(m *member) {
+	if m.link != 0 {
+		e.emit(Close{m.link})
+	} else if m.isProxy() {
+		e.toHost(m.original.Home, peer.Disconnect{ID: m.original.ID})
+	}
+}
+
+// clustered reports whether this host is one of several.
+func (e *env) clustered() bool { return e.config.Host != 0 }
+
+// isOpen reports whether other hosts should send players and rooms here.
+func (e *env) isOpen() bool { return !e.draining && !e.lapsed }
+
+// toHost drops a message for a host that is not linked.
+func (e *env) toHost(host record.HostID, message peer.Message) {
+	if e.peers.host(host) != nil {
+		e.emit(ToHost{host, message})
+	}
+}
+
+func (e *env) broadcast(message peer.Message) {
+	for _, h := range e.peers.hosts {
+		e.emit(ToHost{h.id, message})
+	}
+}
+
+// publish has the other hosts hear of a change to a member when this step ends.
+func (e *env) publish(m *member) {
+	if e.clustered() {
+		e.unpublished.Add(m)
+	}
+}
+
+// available reports whether an invitation would take a member from nobody else, on any host.
+func (e *env) available(m *member) bool {
+	return m.availableHere() && !slices.ContainsFunc(e.peers.byPerson[e.personOf(m)], func(p *presence) bool { return p.Busy })
 }
 
 // tell says a line of the lobby's own to one member.

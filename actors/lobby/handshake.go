@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -20,12 +21,12 @@ const errClosing room.Denial = "This host is shutting down."
 // handshake takes a client from its first line to its first room.
 type handshake struct {
 	*env
-	members    *registry
-	rooms      *directory
-	matchmaker *matchmaker
-	moderator  *moderator
-	online     *onlineCounter
-	comebacks  *comebacks
+	members   *registry
+	rooms     *directory
+	searcher  *searcher
+	moderator *moderator
+	online    *onlineCounter
+	comebacks *comebacks
 
 	probes  *quota
 	probing map[room.PlayerID]netip.Prefix // a probe may outlast its player
@@ -70,7 +71,12 @@ func (h *handshake) understand(m *member, message proto.Message) bool {
 func (h *handshake) offer() {
 	for _, m := range h.comebacks.settled() {
 		var name proto.Name
-		for _, old := range h.comebacks.heldFor(m) {
+		for _, p := range h.peers.byAccount[m.Account] {
+			if p.Held {
+				name = p.Name
+			}
+		}
+		for _, old := range h.comebacks.heldFor(m.Account) {
 			name = old.Name
 		}
 		if name != "" {
@@ -134,11 +140,19 @@ func (h *handshake) enter(m *member) {
 	if probe {
 		m.ProbeUntil = h.now + ProbeTimeout + sweepInterval
 	}
-	if err := h.matchmaker.join(m, m.firstJoin); err != nil {
+	required := m.firstJoin.Intent != proto.Idle
+	if back, found := h.comebacks.claimElsewhere(m); found {
+		m.firstJoin = back
+	}
+	err := h.searcher.start(m, m.firstJoin, required)
+	if err != nil && required {
 		h.members.refuse(m, err.Error())
 		return
 	}
 	h.welcome(m)
+	if err != nil {
+		h.tell(m, "%v", err)
+	}
 	if m.Account != 0 && m.IsPerson() && h.config.Records != nil {
 		h.emit(LoadRating{m.Account})
 	}
@@ -146,7 +160,7 @@ func (h *handshake) enter(m *member) {
 		h.online.greet(m)
 	}
 	h.log(m.owner, Log{"player joined", m.Name, string(m.Kind)})
-	if m.firstJoin.Intent == proto.Play && overflowNumber(m.room.name) != 0 && !strings.EqualFold(m.firstJoin.Room, m.room.name) {
+	if m.firstJoin.Intent == proto.Play && m.room != nil && overflowNumber(m.room.name) != 0 && !strings.EqualFold(m.firstJoin.Room, m.room.name) {
 		h.tell(m, "The room %s is full, so you are in %s.", proto.MainRoom, m.room.name)
 	}
 	if probe {
@@ -167,7 +181,10 @@ func (h *handshake) welcomeBack(old, m *member) {
 	}
 	h.comebacks.resume(old, m)
 	h.welcome(old)
-	if old.room == nil && h.matchmaker.join(old, old.firstJoin) != nil {
+	if old.Rating == (record.Rating{}) && h.clustered() { // The seat came from another host.
+		h.emit(LoadRating{old.Account})
+	}
+	if old.room == nil && h.searcher.start(old, old.firstJoin, false) != nil {
 		h.online.greet(old) // The room that they watched has closed.
 	}
 	h.log(old.owner, Log{Event: "player came back", Player: old.Name})
@@ -175,6 +192,7 @@ func (h *handshake) welcomeBack(old, m *member) {
 
 func (h *handshake) welcome(m *member) {
 	m.phase = present
+	h.publish(m)
 	h.send(m, proto.Welcome{Name: m.Name})
 }
 

@@ -22,6 +22,7 @@ func (e *env) invite(m *member, reason proto.InvitationReason, from proto.Name, 
 	message := proto.Invitation{Reason: reason, From: from, Room: room, Seconds: int(invitationTime.Seconds())}
 	m.invitation = invitation{message, e.now + invitationTime}
 	e.send(m, message)
+	e.publish(m)
 }
 
 // withdraw ends the member's invitation to a room, if they have one.

@@ -28,6 +28,9 @@ type Config struct {
 	Records    record.Directory // nil if the host stores nothing
 	PublicHost netip.Addr       // the host's address on the internet, if it is behind NAT
 	SSHPort    uint16           // offered to players whose port is blocked; 0 for none
+
+	Host    record.HostID // its number among several hosts; 0 for a single one
+	Address netip.Addr    // where those hosts reach this one's machine
 }
 
 // Lobby is the machine. Its methods take the time, from any monotonic origin.
@@ -42,6 +45,14 @@ type Lobby struct {
 	runner     *runner
 	online     *onlineCounter
 	comebacks  *comebacks
+	searcher   *searcher
+
+	// Only one of several hosts has work for these.
+	lease     *leaseholder
+	publisher *publisher
+	forwarder *forwarder
+	proxies   *proxies
+	handover  *handover
 
 	// The lobby's own clock stops while its process is frozen, so that nobody's
 	// time runs out for that.
@@ -56,22 +67,30 @@ func New(config Config) *Lobby {
 	env := newEnv(config)
 	rooms := newDirectory(env)
 	members := newRegistry(env, rooms)
-	matchmaker := &matchmaker{env, rooms, &quickMatcher{env: env, rooms: rooms}, newDuels(env, members, rooms), newThrottle(guessRate, guessBurst)}
+	matchmaker := &matchmaker{env, members, rooms, &quickMatcher{env: env, rooms: rooms}, newDuels(env, members, rooms), newThrottle(guessRate, guessBurst)}
 	comebacks := &comebacks{env: env, members: members, rooms: rooms}
 	moderator := &moderator{env: env, members: members, rooms: rooms}
 	online := &onlineCounter{env: env, members: members}
-	return &Lobby{
-		env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator, online: online, comebacks: comebacks,
+	lease := &leaseholder{env: env, members: members, rooms: rooms, asked: map[string]bool{}}
+	searcher := &searcher{env: env, members: members, rooms: rooms, matchmaker: matchmaker, online: online, lease: lease}
+	bots := &botPool{env, members, rooms}
+	l := &Lobby{
+		searcher: searcher, lease: lease, proxies: &proxies{env, members, searcher, comebacks},
+		publisher: &publisher{env: env, members: members, rooms: rooms, online: online},
+		env:       env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator, online: online, comebacks: comebacks,
 		handshake: &handshake{
-			env: env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator, online: online, comebacks: comebacks,
+			env: env, members: members, rooms: rooms, searcher: searcher, moderator: moderator, online: online, comebacks: comebacks,
 			probes: newQuota("probes", addressProbes, totalProbes), probing: map[room.PlayerID]netip.Prefix{},
 		},
-		router: &router{env, members, rooms, matchmaker, moderator, &botPool{env, members, rooms}, &chat{env, members}, online},
+		router: &router{env, members, rooms, matchmaker, searcher, moderator, bots, &chat{env, members}, online},
 		runner: &runner{
 			env: env, members: members, rooms: rooms, rings: map[record.GameID]*ring{}, saves: newThrottle(saveRate, saveBurst),
 			ringPorts: newQuota("ring ports", config.Limits.AddressRingPorts, math.MaxInt), // The port range is the total.
 		},
 	}
+	l.forwarder = &forwarder{env, members, searcher, l.router}
+	l.handover = &handover{env: env, members: members, rooms: rooms, runner: l.runner, searcher: searcher, lease: lease, bots: bots}
+	return l
 }
 
 // Effects returns what the lobby has asked for since the last call.
@@ -113,10 +132,11 @@ func (l *Lobby) hear(m *member, message proto.Message) {
 	switch {
 	case m.phase == connecting:
 		l.handshake.hear(m, message)
+	case message == proto.Leave, message == proto.Ack && m.phase == leaving:
+		l.comebacks.leave(m)
+	case l.searcher.postpone(m, message), l.forwarder.forward(m, message):
 	case message == proto.Ping:
 		l.env.send(m, proto.Pong)
-	case message == proto.Leave, message == proto.Ack && m.phase == leaving:
-		l.members.disconnect(m)
 	case m.phase == leaving || !l.router.route(m, message):
 		l.env.send(m, proto.NotUnderstood)
 	}
@@ -156,11 +176,11 @@ func (l *Lobby) Complete(now time.Duration, result Result) {
 	case GameSaved:
 		l.runner.gameSaved(r)
 		for _, change := range r.Changes {
-			l.members.setRating(change.Account, record.Rating{Points: change.After, Provisional: change.Provisional})
+			l.members.shareRating(change.Account, record.Rating{Points: change.After, Provisional: change.Provisional})
 		}
 	case RatingLoaded:
 		if r.Err == nil {
-			l.members.setRating(r.Request.Account, r.Rating)
+			l.members.shareRating(r.Request.Account, r.Rating)
 		}
 	case AccountFound:
 		l.moderator.accountFound(r)
@@ -168,6 +188,14 @@ func (l *Lobby) Complete(now time.Duration, result Result) {
 		l.moderator.banSaved(r)
 	case BanLifted:
 		l.moderator.banLifted(r)
+	case SaveDelayed:
+		l.runner.saveDelayed(r)
+	case RoomFound:
+		l.roomFound(r)
+	case RoomReleased:
+		l.handover.released(r)
+	case DetachedDropped:
+		l.comebacks.check(r.Request)
 	case RowStruck:
 		l.moderator.rowStruck(r)
 	}
@@ -193,6 +221,8 @@ func (l *Lobby) sweep() {
 		l.serving = m
 		l.members.expire(m)
 		l.comebacks.expire(m)
+		l.proxies.expire(m)
+		l.env.publish(m)
 	}
 	l.serving = nil
 	for r := range l.rooms.all.All() {
@@ -200,14 +230,18 @@ func (l *Lobby) sweep() {
 	}
 	l.handshake.offer()
 	l.matchmaker.sweep()
+	if l.env.clustered() {
+		l.searcher.sweep()
+		l.handover.sweep()
+	}
 	l.online.sweep()
 	l.runner.saves.prune(l.env.now)
 	l.env.sweepLog()
 }
 
-// Deadline returns when Tick is next due, which in an empty lobby is proto.Never.
+// Deadline returns when Tick is next due, which in the empty lobby of a single host is proto.Never.
 func (l *Lobby) Deadline() time.Duration {
-	if l.members.all.Len() == 0 {
+	if l.members.all.Len() == 0 && !l.env.clustered() {
 		return proto.Never
 	}
 	return min(l.rooms.deadlines.first(), l.sweepAt) + l.frozen
@@ -222,11 +256,24 @@ func (l *Lobby) advance(now time.Duration) {
 		l.runner.hostFroze(now - due)
 	}
 	l.env.now = now - l.frozen
+	l.lease.check(now)
 }
 
 func (l *Lobby) finishStep() {
 	l.serving = nil
 	l.runner.run()
+	for len(l.searcher.released) > 0 {
+		next := l.searcher.released[0]
+		l.searcher.released = l.searcher.released[1:]
+		if next.from.phase == present {
+			l.serving = next.from
+			l.hearForSeat(next.from, next.message)
+			l.serving = nil
+			l.runner.run()
+		}
+	}
+	l.publisher.flush()
+	l.comebacks.answerChecks()
 }
 
 // Recover puts the lobby in order after one of its methods has panicked. It gives up
@@ -256,18 +303,24 @@ func (l *Lobby) Drain(now time.Duration) {
 	}
 	l.env.draining = true
 	for m := range l.members.all.All() {
-		if m.phase == present {
+		if m.phase == present && !m.isProxy() {
 			l.env.tell(m, "%v Running games may finish; no new one will start.", errClosing)
 		}
 	}
 	for r := range l.rooms.all.All() {
 		l.rooms.edit(r).Drain()
 	}
+	if l.env.clustered() {
+		l.handover.sweep()
+	}
 	l.finishStep()
 }
 
-// Drained reports whether the last game since Drain has ended.
-func (l *Lobby) Drained() bool { return l.env.draining && l.runner.running == 0 }
+// Drained reports whether the last game since Drain has ended. One of several
+// hosts has also handed its rooms over, and saved its games.
+func (l *Lobby) Drained() bool {
+	return l.env.draining && l.runner.running == 0 && (l.handover.done && l.runner.unsaved == 0 || !l.env.clustered())
+}
 
 // Shutdown closes every link, and says why. Games that it cuts short have no result,
 // and the lobby is of no further use.

@@ -18,6 +18,7 @@ var roomName = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,15}$`)
 // matchmaker finds or opens the room that a player asks for, and moves them there.
 type matchmaker struct {
 	*env
+	members *registry
 	rooms   *directory
 	quick   *quickMatcher
 	duels   *duels
@@ -58,8 +59,17 @@ func (mm *matchmaker) enter(m *member, request proto.Join) error {
 	if r.kind == proto.RankedRoom && !watch && (!slices.Contains(r.duelists[:], m.Account) || !m.IsPerson() || m.Level < 2) {
 		return room.Denial("That room is a ranked duel between two others. You can still watch it.")
 	}
+	if old := mm.members.heldSeat(m, r); old != nil && !watch && mm.clustered() {
+		mm.rooms.reseat(m, old)
+		mm.members.remove(old)
+		return nil
+	}
 	if err := r.Check(mm.now, m.Player, watch); err != nil {
 		return err
+	}
+	// Two hosts may give out one name at the same moment, but a room knows its players by theirs.
+	if slices.ContainsFunc(mm.members.byKey[m.Key], func(other *member) bool { return other != m && other.room == r && other.Name == m.Name }) {
+		return room.Denial("Somebody in that room has the same name as you. Connect again under another.")
 	}
 	arrives := request.Intent == proto.QuickMatch && r != m.room
 	mm.rooms.enter(m, r, watch)
@@ -81,13 +91,13 @@ func (mm *matchmaker) find(m *member, request proto.Join) (*openRoom, error) {
 		return mm.findPrivate(m, name, request.Intent)
 	case name == proto.MainRoom && r == nil:
 		return mm.rooms.open(room.Config{Name: name}, nil), nil
-	case name == proto.MainRoom && request.Intent == proto.Play && m.room != r && !r.HasSeatFor(m.Kind):
+	case overflows(m, r, request):
 		return mm.overflow(m), nil
 	case r != nil:
 		return r, nil
 	case m.duel != nil && m.duel.room == name && request.Intent == proto.Play:
 		return mm.duels.open(m.duel), nil
-	case strings.HasPrefix(name, duelPrefix), strings.HasPrefix(name, onlinePrefix):
+	case isNumbered(name):
 		return nil, room.Denial("That game is off: its room has closed.")
 	case !roomName.MatchString(name):
 		return nil, room.Denial("A room's name is 1 to 16 letters (a to z), digits, - or _, and starts with a letter or digit.")
@@ -102,13 +112,34 @@ func roomNamed(join proto.Join) string {
 	return cmp.Or(strings.ToLower(strings.TrimSpace(join.Room)), proto.MainRoom)
 }
 
+// overflows reports whether a Join is for a seat in the main room, and that is full.
+func overflows(m *member, r *openRoom, join proto.Join) bool {
+	return r != nil && r.name == proto.MainRoom && join.Intent == proto.Play && m.room != r && !r.HasSeatFor(m.Kind)
+}
+
 func (mm *matchmaker) overflow(m *member) *openRoom {
+	if r := mm.spareRoom(m); r != nil {
+		return r
+	}
+	return mm.rooms.open(room.Config{Name: mm.rooms.unusedOverflow()}, nil)
+}
+
+// spareRoom returns an open overflow that takes the member, or nil.
+func (mm *matchmaker) spareRoom(m *member) *openRoom {
 	for r := range mm.rooms.spare.All() {
 		if r.Check(mm.now, m.Player, false) == nil {
 			return r
 		}
 	}
-	return mm.rooms.open(room.Config{Name: mm.rooms.unusedOverflow()}, nil)
+	return nil
+}
+
+// mayLookFor reports whether other hosts may be asked for a room. If not, join refuses it.
+func (mm *matchmaker) mayLookFor(m *member, name string) bool {
+	if isCode(name) {
+		return !mm.guesses.exhausted(mm.now, m.owner) && mm.wellFormed(name)
+	}
+	return roomName.MatchString(name) || numberedBy(name) != 0
 }
 
 // findPrivate reopens a room that has closed, so that an invitation outlives a restart.

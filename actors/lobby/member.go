@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
@@ -59,6 +60,14 @@ type member struct {
 	requestRate *rate.Limiter // for starts, pauses and lists of rooms, which cost more to serve than to ask for
 	silenced    bool
 	muted       map[string]bool // by key
+
+	// Only one of several hosts uses the rest.
+	homeState
+	proxyState
+	search    *search
+	published peer.Presence
+	awaited   []record.HostID // that test a newcomer's other connections
+	leaveAt   time.Duration   // when a drain sends them away
 }
 
 func (m *member) isMaster() bool { return m.room != nil && m.room.Master() == m.ID }
@@ -66,18 +75,33 @@ func (m *member) isMaster() bool { return m.room != nil && m.room.Master() == m.
 func (m *member) watching() bool { return m.room != nil && m.room.Watching(m.ID) }
 
 // idle reports whether the member is in no room, and has a client that expects proto.Online there.
-func (m *member) idle() bool { return m.phase == present && m.room == nil && m.Level >= 2 }
+func (m *member) idle() bool {
+	return m.phase == present && m.room == nil && m.Level >= 2 && m.seatHost == 0 && m.search == nil && !m.isProxy()
+}
+
+// seat returns the Join that leads to the member's room, on any host. It names none if they have none.
+func (m *member) seat() proto.Join {
+	switch {
+	case m.watching():
+		return proto.Join{Intent: proto.Watch, Room: m.room.name}
+	case m.room != nil:
+		return proto.Join{Intent: proto.Play, Room: m.room.name}
+	case m.phase == held:
+		return m.firstJoin
+	}
+	return m.seatThere
+}
 
 // waiting reports whether the member is looking for somebody to play with.
 func (m *member) waiting() bool {
 	alone := m.room != nil && m.room.kind == proto.OnlineRoom && m.room.summary.People == 1 && !m.watching()
-	return m.phase == present && m.IsPerson() && (m.queued || m.practising || alone)
+	return m.phase == present && m.IsPerson() && (m.queued && !m.isProxy() || m.practising || alone)
 }
 
 func (m *member) playing() bool { return m.room != nil && m.room.Playing(m.ID) }
 
-// available reports whether an invitation would take the member from nobody else.
-func (m *member) available() bool {
+// availableHere reports whether an invitation would take the member from nobody on this host.
+func (m *member) availableHere() bool {
 	inMatch := m.room != nil && m.room.summary.InDuel && !m.watching()
 	withPeople := m.playing() && m.room.summary.People > 1
 	return m.phase == present && m.duel == nil && !m.invitation.stands() && !inMatch && !withPeople

@@ -2,10 +2,12 @@ package lobby
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/command"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
@@ -46,27 +48,35 @@ func (mod *moderator) kick(by *member, name proto.Name) error {
 }
 
 func (mod *moderator) who(admin *member, text string) {
-	found, wanted := 0, proto.Name(text).Key()
+	var found []peer.Presence
+	wanted := proto.Name(text).Key()
 	for m := range mod.members.all.All() {
-		if m.phase != present || m.HostBot || !strings.Contains(m.Key, wanted) {
-			continue
-		}
-		found++
-		if found <= maxListed {
-			mod.tell(admin, "%s (%s) in %s", m.Name, m.Kind, describeRoom(m.room))
+		if m.phase == present && !m.HostBot && !m.isProxy() && strings.Contains(m.Key, wanted) {
+			found = append(found, peer.Presence{Name: m.Name, Kind: m.Kind, Room: m.seat().Room})
 		}
 	}
-	mod.tell(admin, "Shown: %d of %d", min(found, maxListed), found)
+	for _, h := range mod.peers.hosts {
+		for _, id := range slices.Sorted(maps.Keys(h.people)) {
+			if p := h.people[id]; p.atHome() && strings.Contains(p.Key, wanted) {
+				found = append(found, p.Presence)
+			}
+		}
+	}
+	shown := found[:min(len(found), maxListed)]
+	for _, p := range shown {
+		mod.tell(admin, "%s (%s) in %s", p.Name, p.Kind, describeRoom(p.Room))
+	}
+	mod.tell(admin, "Shown: %d of %d", len(shown), len(found))
 }
 
-func describeRoom(r *openRoom) string {
+func describeRoom(name string) string {
 	switch {
-	case r == nil:
+	case name == "":
 		return "no room"
-	case isCode(r.name):
+	case isCode(name):
 		return "a private room"
 	}
-	return r.name
+	return name
 }
 
 func (mod *moderator) silence(admin *member, name proto.Name) error {
@@ -75,6 +85,7 @@ func (mod *moderator) silence(admin *member, name proto.Name) error {
 		return err
 	}
 	target.silenced = !target.silenced
+	mod.updateProxies(target)
 	if target.silenced {
 		mod.tell(admin, "%s is silenced. The same command undoes it.", target.Name)
 		mod.emit(Log{"player silenced", target.Name, "by " + string(admin.Name)})
@@ -124,6 +135,15 @@ func (mod *moderator) impose(admin *member, ban record.Ban) {
 	mod.emit(Log{"player banned", ban.Name, "by " + string(admin.Name)})
 	for m := range mod.members.all.All() {
 		if covers(ban, m) {
+			mod.members.refuse(m, string(errBanned))
+		}
+	}
+}
+
+// enforceBans drops those whom another host has banned.
+func (mod *moderator) enforceBans() {
+	for m := range mod.members.all.All() {
+		if m.phase != connecting && !m.Admin && !m.HostBot && mod.banned(m) {
 			mod.members.refuse(m, string(errBanned))
 		}
 	}

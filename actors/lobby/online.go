@@ -14,8 +14,8 @@ type onlineCounter struct {
 	*env
 	members *registry
 
-	count   proto.Online
-	countAt time.Duration
+	here, count proto.Online // on this host, and on all
+	countAt     time.Duration
 }
 
 // greet answers a member who has just become idle. They are online, even if the
@@ -29,14 +29,19 @@ func (c *onlineCounter) sweep() {
 	if c.now < c.countAt {
 		return
 	}
-	c.count, c.countAt = proto.Online{}, c.now+onlineInterval
+	c.here, c.countAt = proto.Online{}, c.now+onlineInterval
 	for m := range c.members.all.All() {
-		if m.phase == present && m.IsPerson() {
-			c.count.People++
+		if m.phase == present && m.IsPerson() && !m.isProxy() {
+			c.here.People++
 		}
 		if m.waiting() {
-			c.count.Waiting++
+			c.here.Waiting++
 		}
+	}
+	c.count = c.here
+	for _, h := range c.peers.hosts {
+		c.count.People += h.Online.People
+		c.count.Waiting += h.Online.Waiting
 	}
 	for m := range c.members.all.All() {
 		if m.idle() && m.online != c.count {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
@@ -16,6 +17,9 @@ const firstRange, rangeGrowth = 100, 10
 
 // declinePenalty is how long an account that left an opponent waiting is not paired.
 const declinePenalty = 30 * time.Second
+
+// localWait is how long a player waits for an opponent on their own host alone.
+const localWait = time.Second
 
 // rankedQueue holds those who want a ranked duel, and pairs them by rating.
 type rankedQueue struct {
@@ -30,6 +34,8 @@ func (e *env) checkRanked(m *member) error {
 	switch {
 	case e.draining:
 		return errClosing
+	case e.lapsed:
+		return errLapsed
 	case e.config.Records == nil:
 		return room.Denial("This lobby keeps no ratings, so it has no ranked duels.")
 	case !m.IsPerson():
@@ -49,19 +55,55 @@ func (q *rankedQueue) join(m *member) error {
 	if slices.ContainsFunc(q.members.byAccount[m.Account], func(other *member) bool { return other != m && other.queued }) {
 		return room.Denial("Your account is already in the queue, from another window.")
 	}
-	if !m.queued {
-		m.queued, m.queuedAt = true, q.now
-		q.waiting.Add(m)
-	}
+	q.add(m, q.now)
 	q.send(m, proto.Queue{Queued: true})
 	return nil
 }
 
+func (q *rankedQueue) add(m *member, since time.Duration) {
+	if !m.queued {
+		m.queued, m.queuedAt = true, since
+		q.waiting.Add(m)
+	}
+}
+
 func (q *rankedQueue) leave(m *member) {
-	if m.queued {
-		m.queued = false
-		q.waiting.Remove(m)
+	if !m.queued {
+		return
+	}
+	m.queued = false
+	q.waiting.Remove(m)
+	if m.isProxy() {
+		q.toHost(m.original.Home, peer.LeftQueue{Person: m.original})
+	} else {
+		q.moveTo(m, 0)
 		q.send(m, proto.Queue{})
+	}
+}
+
+// share sends those who have found no opponent here to wait on the open host with the
+// lowest number, where the rest of all hosts' queues meet.
+func (q *rankedQueue) share() {
+	var lowest record.HostID
+	for h := range q.peers.open() {
+		if lowest == 0 && h.id < q.config.Host {
+			lowest = h.id
+		}
+	}
+	for m := range q.waiting.All() {
+		if !m.isProxy() && m.queueHost != lowest && q.now >= m.queuedAt+localWait && q.available(m) {
+			q.moveTo(m, lowest)
+		}
+	}
+}
+
+// moveTo makes a member wait on another host, or with 0 on this one.
+func (q *rankedQueue) moveTo(m *member, host record.HostID) {
+	q.toHost(m.queueHost, peer.LeftQueue{Person: q.personOf(m)})
+	m.queueHost = host
+	if host != 0 {
+		q.introduce(m, host)
+		q.toHost(host, peer.Enqueue{ID: m.ID, Waited: q.now - m.queuedAt})
 	}
 }
 
@@ -72,9 +114,9 @@ func (q *rankedQueue) pairs() (pairs [][2]*member) {
 	var free []*member
 	for m := range q.waiting.All() {
 		switch {
-		case m.phase != present || q.draining:
+		case m.phase != present || q.draining && !m.isProxy():
 			q.leave(m)
-		case m.available() && !q.penalties.holds(q.now, m.Account):
+		case m.queueHost == 0 && q.isOpen() && q.available(m) && !q.penalties.holds(q.now, m.Account):
 			free = append(free, m)
 		}
 	}
@@ -82,7 +124,7 @@ func (q *rankedQueue) pairs() (pairs [][2]*member) {
 	for i := 1; i < len(free); i++ {
 		low, high := free[i-1], free[i]
 		waited := q.now - min(low.queuedAt, high.queuedAt)
-		if points(high)-points(low) <= firstRange+rangeGrowth*int(waited.Seconds()) {
+		if !low.sharesAccount(high) && points(high)-points(low) <= firstRange+rangeGrowth*int(waited.Seconds()) {
 			pairs = append(pairs, [2]*member{low, high})
 			i++
 		}

@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -23,24 +25,64 @@ type quickMatcher struct {
 	practising ordered.Set[*member] // the longest waiting first
 }
 
-// find prefers a room where somebody waits to one where a game must end first.
+// find opens a room if this host has none that is fit.
 func (q *quickMatcher) find(m *member) *openRoom {
-	var playing *openRoom
+	if r := q.choose(m); r != nil {
+		return r
+	}
+	return q.rooms.open(room.Config{Name: q.rooms.newName(onlinePrefix), Kind: proto.OnlineRoom}, nil)
+}
+
+// choose prefers a room where somebody waits to one where a game must end first. It may return nil.
+func (q *quickMatcher) choose(m *member) (playing *openRoom) {
 	for r := range q.rooms.inviting.All() {
 		switch {
 		case r.Check(q.now, m.Player, false) != nil:
-		case r.kind == proto.CustomRoom && (r.summary.Playing || !r.summary.Ready || m.Level < 2):
-			// A common room is fit only if the newcomer's "ready" starts its game.
+		case !fits(m, r.summary):
 		case r.summary.Waiting > 0:
 			return r
 		case playing == nil && r.kind == proto.OnlineRoom:
 			playing = r
 		}
 	}
-	if playing != nil {
-		return playing
+	return playing
+}
+
+// fits takes a common room only if the newcomer's "ready" starts its game.
+func fits(m *member, s room.Summary) bool {
+	return s.Kind != proto.CustomRoom || !s.Playing && s.Ready && m.Level >= 2
+}
+
+// betterHost returns another host that has a better room than this one has, or 0.
+func (q *quickMatcher) betterHost(m *member) (playing record.HostID) {
+	here := q.choose(m)
+	if here != nil && here.summary.Waiting > 0 {
+		return 0
 	}
-	return q.rooms.open(room.Config{Name: q.rooms.newName(onlinePrefix), Kind: proto.OnlineRoom}, nil)
+	for h := range q.peers.open() {
+		for r := range h.inviting.All() {
+			switch {
+			case !fits(m, r.Summary):
+			case r.Summary.Waiting > 0:
+				return h.id
+			case here == nil && playing == 0:
+				playing = h.id
+			}
+		}
+	}
+	return playing
+}
+
+// waitingHost returns the first other host where somebody waits in Play online, or 0.
+func (q *quickMatcher) waitingHost() record.HostID {
+	for h := range q.peers.open() {
+		for r := range h.inviting.All() {
+			if r.Summary.Kind == proto.OnlineRoom && r.Summary.Waiting > 0 {
+				return h.id
+			}
+		}
+	}
+	return 0
 }
 
 // arrived follows a member's move into the room that find chose.
@@ -49,17 +91,25 @@ func (q *quickMatcher) arrived(m *member) {
 		_ = q.rooms.edit(m.room).Request(q.now, m.Player, proto.SetPresence{Presence: proto.Ready}) // A bot always is.
 		return
 	}
-	invited := 0
-	for other := range q.practising.All() {
-		if invited == maxInvited || !m.IsPerson() {
-			return
+	arrival := peer.Arrived{Name: m.Name, Account: m.Account, Room: m.room.name}
+	if m.IsPerson() && q.invitePractising(arrival) < maxInvited {
+		q.broadcast(arrival)
+	}
+}
+
+func (q *quickMatcher) invitePractising(arrival peer.Arrived) (invited int) {
+	key := arrival.Name.Key()
+	for m := range q.practising.All() {
+		if invited == maxInvited {
+			break
 		}
-		if other.available() && q.now >= other.invitableAt && !other.sharesAccount(m) && !other.muted[m.Key] {
-			other.invitableAt = q.now + arrivalInterval
-			q.invite(other, proto.Arrived, m.Name, m.room.name)
+		if q.available(m) && q.now >= m.invitableAt && (m.Account == 0 || m.Account != arrival.Account) && !m.muted[key] {
+			m.invitableAt = q.now + arrivalInterval
+			q.invite(m, proto.Arrived, arrival.Name, arrival.Room)
 			invited++
 		}
 	}
+	return invited
 }
 
 // setPractising says whether a member who has just moved is in a Practice room.

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
@@ -106,8 +107,16 @@ func (r *registry) taken(name proto.Name, account record.AccountID) bool {
 		return true
 	}
 	// The owners of two nicknames that look alike can both be here.
-	return slices.ContainsFunc(r.byKey[name.Key()], func(holder *member) bool {
-		return owner == 0 || holder.Account == owner || holder.Name == name
+	clashes := func(holder record.AccountID, spelling proto.Name) bool {
+		return owner == 0 || holder == owner || spelling == name
+	}
+	// A seat that is held for a guest, or for this account, does not keep the name from them.
+	blocks := func(holder record.AccountID) bool { return holder != 0 && holder != account }
+	key := name.Key()
+	return slices.ContainsFunc(r.byKey[key], func(m *member) bool {
+		return clashes(m.Account, m.Name) && (m.phase != held || !r.clustered() || blocks(m.Account))
+	}) || slices.ContainsFunc(r.peers.byKey[key], func(p *presence) bool {
+		return clashes(p.Account, p.Name) && (p.atHome() || p.Held && blocks(p.Account))
 	})
 }
 
@@ -148,8 +157,8 @@ func (r *registry) freeName(m *member) {
 	unindex(r.byAccount, m.Account, m)
 }
 
-func unindex[K comparable](index map[K][]*member, key K, m *member) {
-	index[key] = slices.DeleteFunc(index[key], func(other *member) bool { return other == m })
+func unindex[K, V comparable](index map[K][]V, key K, value V) {
+	index[key] = slices.DeleteFunc(index[key], func(other V) bool { return other == value })
 	if len(index[key]) == 0 {
 		delete(index, key)
 	}
@@ -160,6 +169,12 @@ func (r *registry) setRating(account record.AccountID, rating record.Rating) {
 		m.Rating = rating
 		r.rooms.update(m)
 	}
+}
+
+// shareRating is setRating on every host.
+func (r *registry) shareRating(account record.AccountID, rating record.Rating) {
+	r.setRating(account, rating)
+	r.broadcast(peer.Rated{Account: account, Rating: rating})
 }
 
 // expire disconnects a member who is late with what they owe.
@@ -194,9 +209,7 @@ func (r *registry) sayWhy(m *member, reason string) {
 }
 
 func (r *registry) disconnect(m *member) {
-	if m.link != 0 {
-		r.emit(Close{m.link})
-	}
+	r.closeLink(m)
 	r.remove(m)
 }
 
@@ -204,16 +217,23 @@ func (r *registry) disconnect(m *member) {
 func (r *registry) remove(m *member) {
 	r.all.Remove(m)
 	delete(r.byID, m.ID)
-	r.unlink(m)
 	if m.HostBot {
 		r.emit(StopBot{m.ID})
 	}
 	r.signOff(m)
+	r.unlink(m)
 }
 
+// unlink parts a member from their connection, and from their proxies or their home.
 func (r *registry) unlink(m *member) {
 	delete(r.byLink, m.link)
-	m.link = 0
+	for _, host := range m.proxyHosts {
+		r.toHost(host, peer.Depart{ID: m.ID, Reason: m.departure})
+	}
+	if home := r.peers.host(m.original.Home); home != nil {
+		delete(home.proxies, m.original.ID)
+	}
+	m.link, m.homeState, m.proxyState = 0, homeState{}, proxyState{}
 }
 
 // signOff frees a member's name and seat.
@@ -221,9 +241,10 @@ func (r *registry) signOff(m *member) {
 	if m.phase != leaving && m.Name != "" {
 		r.freeName(m)
 	}
-	if (m.phase == present || m.phase == held) && !m.HostBot {
+	if (m.phase == present || m.phase == held) && !m.HostBot && !m.isProxy() {
 		r.log(m.owner, Log{Event: "player left", Player: m.Name})
 	}
 	m.phase = leaving
+	r.publish(m)
 	r.rooms.leave(m)
 }

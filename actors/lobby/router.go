@@ -20,6 +20,7 @@ type router struct {
 	members    *registry
 	rooms      *directory
 	matchmaker *matchmaker
+	searcher   *searcher
 	moderator  *moderator
 	bots       *botPool
 	chat       *chat
@@ -52,18 +53,28 @@ func (r *router) route(m *member, message proto.Message) bool {
 			m.listenOn(said.Port)
 			r.toRoom(m, message)
 		}
-	case proto.Say, proto.Join, proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute,
-		proto.SetPresence, proto.SetMatch, proto.SetTeam, proto.SetHandicap, proto.Queue, proto.Challenge, proto.Decline:
+	default:
+		if !isRequest(message) {
+			return false
+		}
 		if !r.allow(m, m.chatRate) {
 			break
 		}
 		if err := r.request(m, message); err != nil {
 			r.tell(m, "%v", err)
 		}
-	default:
-		return false
 	}
 	return true
+}
+
+// isRequest reports whether a message counts against a member's chat rate.
+func isRequest(message proto.Message) bool {
+	switch message.(type) {
+	case proto.Say, proto.Join, proto.AddBots, proto.RemoveBot, proto.SetRules, proto.Kick, proto.Mute,
+		proto.SetPresence, proto.SetMatch, proto.SetTeam, proto.SetHandicap, proto.Queue, proto.Challenge, proto.Decline:
+		return true
+	}
+	return false
 }
 
 // levelOf returns the level of the extensions that brought in a client's message.
@@ -234,26 +245,22 @@ func (r *router) say(m *member, text string) error {
 }
 
 func speaker(m *member) command.Speaker {
-	s := command.Speaker{Admin: m.Admin}
-	if m.room != nil {
-		s.Room = m.room.name
-	}
-	return s
+	return command.Speaker{Admin: m.Admin, Room: m.seat().Room}
 }
 
 func (r *router) join(m *member, request proto.Join) error {
-	err := r.matchmaker.join(m, request)
+	err := r.searcher.start(m, request, false)
 	if m.idle() {
 		r.online.greet(m)
 	}
-	if err == nil && m.Level == 0 {
-		r.tell(m, "You are in the room %[1]s. Others get here with /join %[1]s", m.room.name)
+	if err == nil && m.search == nil {
+		r.searcher.tellRoom(m)
 	}
 	return err
 }
 
 func (r *router) listRooms(m *member) {
-	r.tell(m, "Public rooms: %d", r.rooms.public.Len())
+	r.tell(m, "Public rooms: %d", r.rooms.publicCount())
 	for _, listing := range r.rooms.list(maxListed, int(proto.CurrentLevel)) {
 		status := proto.Waiting
 		if listing.Playing {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
@@ -27,7 +28,7 @@ type runner struct {
 	slowdown  float64   // of live boards
 	stepping  *openRoom // left set by a panic
 
-	running, finished, failedSaves int // games
+	running, finished, unsaved, failedSaves int // games
 }
 
 // ring is a game that holds routes or ports in the relay.
@@ -35,6 +36,7 @@ type ring struct {
 	room  *openRoom
 	owner netip.Prefix
 	ports int
+	hosts []record.HostID // the others on which it has routes
 }
 
 func (rn *runner) run() {
@@ -74,27 +76,19 @@ func (rn *runner) apply(r *openRoom, effect room.Effect) {
 	case room.OpenPorts:
 		rn.openPorts(r, e)
 	case room.Route:
-		rn.addRing(r, e.Game)
-		rn.emit(Route(e))
+		rn.route(r, e.Game, e.Player, peer.Ring{Route: &e})
 	case room.RouteToHost:
-		rn.addRing(r, e.Game)
-		rn.emit(RouteToHost(e))
+		rn.route(r, e.Game, e.Player, peer.Ring{RouteToHost: &e})
 	case room.Call:
-		rn.emit(Call(e))
+		rn.atHome(e.Player, peer.Ring{Call: &e})
 	case room.Penalty:
-		rn.emit(Penalty(e))
+		rn.atHome(e.Player, peer.Ring{Penalty: &e})
 	case room.CutLinks:
-		rn.emit(CutLinks(e))
+		rn.everywhere(e.Game, peer.Ring{CutLinks: &e})
 	case room.CheckLinks:
 		rn.emit(CheckLinks(e))
 	case room.Release:
 		rn.release(e.Game)
-	}
-}
-
-func (rn *runner) addRing(r *openRoom, game record.GameID) {
-	if rn.rings[game] == nil {
-		rn.rings[game] = &ring{room: r}
 	}
 }
 
@@ -140,6 +134,7 @@ func (rn *runner) ended(r *openRoom, e room.Ended) {
 		return p.Account != 0 && rn.saves.allow(rn.now, proto.SubscriberPrefix(p.Address))
 	}
 	if slices.ContainsFunc(e.Result.Placings, pays) {
+		rn.unsaved++
 		rn.emit(SaveGame{e.Result, e.Accounts})
 		return
 	}
@@ -148,8 +143,15 @@ func (rn *runner) ended(r *openRoom, e room.Ended) {
 	}
 }
 
+func (rn *runner) saveDelayed(result SaveDelayed) {
+	for _, id := range result.Players {
+		rn.tell(rn.members.byID[id], "The database is away, so that game is not saved yet. It will be when the database is back.")
+	}
+}
+
 // gameSaved tells those whose account is in the result what their room does not show.
 func (rn *runner) gameSaved(result GameSaved) {
+	rn.unsaved--
 	if result.Err != nil {
 		rn.failedSaves++
 	}
@@ -187,7 +189,7 @@ func (rn *runner) openPorts(r *openRoom, e room.OpenPorts) {
 		return
 	}
 	rn.ringPorts.add(owner, len(e.Targets))
-	rn.rings[e.Game] = &ring{r, owner, len(e.Targets)}
+	rn.rings[e.Game] = &ring{room: r, owner: owner, ports: len(e.Targets)}
 	rn.emit(OpenPorts(e))
 }
 
@@ -212,21 +214,26 @@ func (rn *runner) linksChecked(result LinksChecked) {
 
 func (rn *runner) release(game record.GameID) {
 	if ring := rn.rings[game]; ring != nil {
+		rn.everywhere(game, peer.Ring{Release: &room.Release{Game: game}})
 		delete(rn.rings, game)
 		rn.ringPorts.add(ring.owner, -ring.ports)
-		rn.emit(Release{game})
 	}
 }
 
 // abandon closes a room whose state cannot be trusted, without running any of its code.
 func (rn *runner) abandon(r *openRoom, reason string) {
-	rn.setSummary(r, room.Summary{})
-	rn.rooms.close(r)
+	rn.discard(r)
 	for m := range rn.members.all.All() {
 		if m.room == r {
 			rn.evict(m, reason)
 		}
 	}
+}
+
+// discard closes a room that still has members, and perhaps a game.
+func (rn *runner) discard(r *openRoom) {
+	rn.setSummary(r, room.Summary{})
+	rn.rooms.close(r)
 	for game, ring := range rn.rings {
 		if ring.room == r {
 			rn.release(game)

@@ -24,13 +24,17 @@ func IsMemory(address netip.Addr) bool { return memoryBlock.Contains(address.Unm
 type Memory struct {
 	mu     sync.Mutex // guards the nodes and their listeners too
 	nodes  map[netip.Addr]*Node
+	block  netip.Prefix
 	last   netip.Addr
 	joined uint16
 }
 
 // NewMemory returns a network with nobody on it.
-func NewMemory() *Memory {
-	return &Memory{nodes: map[netip.Addr]*Node{}, last: memoryBlock.Addr()}
+func NewMemory() *Memory { return NewMemoryIn(memoryBlock) }
+
+// NewMemoryIn is NewMemory with only a part of the addresses, so that several can be told apart.
+func NewMemoryIn(block netip.Prefix) *Memory {
+	return &Memory{nodes: map[netip.Addr]*Node{}, block: block, last: block.Addr()}
 }
 
 // Join adds a node with an address of its own.
@@ -39,8 +43,8 @@ func (m *Memory) Join() *Node {
 	defer m.mu.Unlock()
 	for {
 		m.last = m.last.Next()
-		if !m.last.IsValid() {
-			m.last = memoryBlock.Addr()
+		if !m.block.Contains(m.last) {
+			m.last = m.block.Addr()
 		} else if m.nodes[m.last] == nil {
 			break
 		}

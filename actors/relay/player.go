@@ -96,11 +96,7 @@ func (p *PlayerNetwork) resolve(address string) (_ *ring, _ ringLink, wasCut boo
 }
 
 func (p *PlayerNetwork) dial(ctx context.Context, ring *ring, link ringLink, kind resource) (net.Conn, error) {
-	var via network.Network = network.TCP{}
-	if network.IsMemory(link.to.Addr()) {
-		via = p.node
-	}
-	conn, err := via.Dial(ctx, link.to.String())
+	conn, err := p.relay.dial(ctx, p.node, link.to)
 	if err != nil {
 		return nil, err
 	}

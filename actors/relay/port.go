@@ -60,7 +60,7 @@ func (p *relayPort) splice(ctx context.Context, outer net.Conn) error {
 		return ErrForbidden
 	}
 	defer p.relay.removeLink(p.ring, outer)
-	inner, err := p.relay.node.Dial(ctx, p.target.String())
+	inner, err := p.relay.dial(ctx, p.relay.node, p.target)
 	if err != nil {
 		return err
 	}

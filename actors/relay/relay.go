@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/proto"
@@ -20,11 +21,12 @@ const hostRingPort = proto.DefaultPort + 1 // in memory
 
 // Relay owns a network in memory. Its methods are safe for concurrent use.
 type Relay struct {
-	ctx    context.Context
-	ports  PortRange
-	memory *network.Memory
-	node   *network.Node // the host's own place in memory
-	tasks  sync.WaitGroup
+	ctx        context.Context
+	ports      PortRange
+	neighbours Neighbours
+	memory     *network.Memory
+	node       *network.Node // the host's own place in memory
+	tasks      sync.WaitGroup
 
 	mu       sync.Mutex // also guards every ring and PlayerNetwork; never held while waiting
 	players  map[netip.Addr]*PlayerNetwork
@@ -48,11 +50,21 @@ func (r *ring) allows(link ringLink) bool {
 	return !slices.Contains(r.cut, link.from) && !slices.Contains(r.cut, link.to)
 }
 
-// New returns a relay whose ports close when ctx ends.
-func New(ctx context.Context, ports PortRange) *Relay {
+// Neighbours leads to the hosted players of other hosts.
+type Neighbours interface {
+	// ID returns this host's number.
+	ID() record.HostID
+	DialPlayer(host record.HostID, address netip.AddrPort) (net.Conn, error)
+}
+
+// New returns a relay whose ports close when ctx ends. A single host has no neighbours.
+func New(ctx context.Context, ports PortRange, neighbours Neighbours) *Relay {
 	memory := network.NewMemory()
+	if neighbours != nil {
+		memory = network.NewMemoryIn(peer.Block(neighbours.ID()))
+	}
 	return &Relay{
-		ctx: ctx, ports: ports, memory: memory, node: memory.Join(),
+		ctx: ctx, neighbours: neighbours, ports: ports, memory: memory, node: memory.Join(),
 		players: map[netip.Addr]*PlayerNetwork{}, rings: map[record.GameID]*ring{},
 	}
 }
@@ -86,6 +98,29 @@ func (r *Relay) Visitor(address netip.Addr) (lobby.Visitor, bool) {
 		return p.visitor, true
 	}
 	return lobby.Visitor{}, false
+}
+
+// dial connects a node to a TCP player, or to a hosted one on any host.
+func (r *Relay) dial(ctx context.Context, from *network.Node, to netip.AddrPort) (net.Conn, error) {
+	switch home := peer.HomeOf(to.Addr()); {
+	case !network.IsMemory(to.Addr()):
+		return network.TCP{}.Dial(ctx, to.String())
+	case r.neighbours != nil && home != r.neighbours.ID():
+		return r.neighbours.DialPlayer(home, to)
+	}
+	return from.Dial(ctx, to.String())
+}
+
+// DialPlayer is this end of another host's Neighbours.DialPlayer.
+func (r *Relay) DialPlayer(ctx context.Context, address netip.AddrPort) (net.Conn, error) {
+	r.mu.Lock()
+	callee := r.players[address.Addr()]
+	allowed := callee != nil && !callee.refereed
+	r.mu.Unlock()
+	if !allowed {
+		return nil, ErrForbidden
+	}
+	return r.node.Dial(ctx, address.String())
 }
 
 // ring finds or makes a game's ring. The caller holds the lock.

@@ -20,7 +20,7 @@ func must[T any](value T, err error) T {
 }
 
 func admit(t *testing.T) (*Relay, *PlayerNetwork) {
-	r := New(t.Context(), PortRange{})
+	r := New(t.Context(), PortRange{}, nil)
 	p := r.Admit(lobby.Visitor{})
 	t.Cleanup(r.Wait)
 	t.Cleanup(p.Close)

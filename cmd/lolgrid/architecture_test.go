@@ -26,7 +26,7 @@ var forbiddenImports = map[string][]string{
 // The state machines: all of these folders, and these packages without what lies below them.
 var (
 	pureFolders  = []string{"engine", "proto"}
-	purePackages = []string{"actors/lobby", "actors/lobby/room", "actors/lobby/ringlink", "actors/lobby/command", "actors/lobby/record", "actors/lobby/internal/ordered"}
+	purePackages = []string{"actors/lobby", "actors/lobby/room", "actors/lobby/ringlink", "actors/lobby/command", "actors/lobby/record", "actors/lobby/peer", "actors/lobby/internal/ordered"}
 )
 
 // What a state machine must not import.

@@ -51,16 +51,17 @@ type (
 	}
 	// Presence describes a member or a proxy, in place of any earlier one with that id.
 	Presence struct {
-		ID      room.PlayerID
-		Person  Person
-		Name    proto.Name
-		Key     string
-		Kind    proto.Kind
-		Account record.AccountID
-		Room    string // empty for none
-		Busy    bool   // cannot take an invitation
-		Held    bool   // their link has dropped, and the room waits for them
-		Watches bool
+		ID       room.PlayerID
+		Person   Person
+		Name     proto.Name
+		Key      string
+		Kind     proto.Kind
+		Account  record.AccountID
+		Room     string // empty for none
+		RoomHost record.HostID
+		Busy     bool // cannot take an invitation
+		Held     bool // their link has dropped, and the room waits for them
+		Watches  bool
 	}
 	// Absence withdraws a Presence.
 	Absence struct{ ID room.PlayerID }
@@ -94,6 +95,18 @@ type (
 		Except  string
 	}
 )
+
+// ToProxy is a message from a home about one of its members.
+type ToProxy interface {
+	Member() room.PlayerID
+	toProxy()
+}
+
+// ToHome is a message from a proxy.
+type ToHome interface {
+	Member() room.PlayerID
+	toHome()
+}
 
 // From a home to a proxy. Each id is the member's at home.
 type (
@@ -147,7 +160,10 @@ type (
 		Starts bool // it begins a game of theirs
 	}
 	// Bounce returns a Forward for a seat that the proxy no longer has.
-	Bounce Forward
+	Bounce struct {
+		ID   room.PlayerID
+		Line []byte
+	}
 	// Move passes a search on to a host. The proxy has given up its seat.
 	Move struct {
 		ID     room.PlayerID
@@ -192,3 +208,21 @@ func (Move) message()           {}
 func (Disconnect) message()     {}
 func (LeftQueue) message()      {}
 func (Ring) message()           {}
+
+func (m Enter) Member() room.PlayerID      { return m.ID }
+func (m Forward) Member() room.PlayerID    { return m.ID }
+func (m Enqueue) Member() room.PlayerID    { return m.ID }
+func (m Depart) Member() room.PlayerID     { return m.ID }
+func (m Deliver) Member() room.PlayerID    { return m.ID }
+func (m Bounce) Member() room.PlayerID     { return m.ID }
+func (m Move) Member() room.PlayerID       { return m.ID }
+func (m Disconnect) Member() room.PlayerID { return m.ID }
+
+func (Enter) toProxy()     {}
+func (Forward) toProxy()   {}
+func (Enqueue) toProxy()   {}
+func (Depart) toProxy()    {}
+func (Deliver) toHome()    {}
+func (Bounce) toHome()     {}
+func (Move) toHome()       {}
+func (Disconnect) toHome() {}

@@ -12,7 +12,7 @@ type Endpoint struct {
 	Address netip.AddrPort // where the player listens for their larboard
 	Via     netip.Addr     // the lobby's address, as the player dialled it
 	Hosted  bool           // Address is in the host's memory
-	Tunnel  bool           // hosted, but the game runs on the player's own machine
+	Tunnel  bool           // hosted, but the game runs on the player's own machine or on another host
 }
 
 // local reports whether the player came by TCP from the lobby's own machine.

@@ -128,6 +128,14 @@ func (a *admission) update(m *member, p Player) {
 	}
 }
 
+func (a *admission) reseat(m *member, p Player) {
+	delete(a.members.byID, m.ID)
+	a.members.byID[p.ID] = m
+	m.ID, m.Name, m.Key, m.Admin, m.standing.Name = p.ID, p.Name, p.Key, p.Admin, p.Name
+	m.owesReturn, m.due = p.Returning, a.now+ReturnTimeout
+	a.update(m, p)
+}
+
 func (a *admission) kick(by Player, target *member) error {
 	switch {
 	case by.Admin || target.HostBot:

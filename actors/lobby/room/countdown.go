@@ -43,7 +43,7 @@ func (c countdown) deadline() time.Duration {
 
 // length returns proto.Never if no game is to start by itself.
 func (c countdown) length() time.Duration {
-	if c.draining || c.game.running() {
+	if c.draining || c.suspended != "" || c.game.running() {
 		return proto.Never
 	}
 	players, kind := c.members.available(), c.config.Kind

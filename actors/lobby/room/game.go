@@ -60,6 +60,7 @@ type entry struct {
 
 	playing      bool // as far as the room can see
 	won          bool
+	excused      bool // the result leaves their account out
 	place        int
 	knockedOutBy int // a seat, or proto.Nobody
 	stats        engine.Stats

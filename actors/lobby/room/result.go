@@ -29,7 +29,7 @@ func (g *game) ended(private bool) Ended {
 			Name: e.Name, Seat: e.seat, Place: e.place, KOs: g.knockOuts(e),
 			Sent: e.stats.Sent, Pieces: e.stats.Pieces, Lasted: e.lasted,
 		}
-		if e.hasAccount() {
+		if e.hasAccount() && !e.excused {
 			placing.Account, placing.Address = e.Account, e.RealAddress
 			ended.Accounts = append(ended.Accounts, e.ID)
 		}

@@ -118,6 +118,11 @@ func (r *Room) Update(p Player) { r.admission.update(r.state.members.byID[p.ID],
 // Hold keeps the seat and score of a player whose connection has dropped, until Update or Leave.
 func (r *Room) Hold(now time.Duration, id PlayerID) { r.admission.hold(r.at(now).members.byID[id]) }
 
+// Reseat gives a seat that is held to a player who has come back under another id.
+func (r *Room) Reseat(now time.Duration, held PlayerID, p Player) {
+	r.admission.reseat(r.at(now).members.byID[held], p)
+}
+
 // Leave takes a member out. To leave a running game is to lose it.
 func (r *Room) Leave(now time.Duration, id PlayerID) {
 	r.state.now = now
@@ -225,6 +230,16 @@ func (r *Room) LinksChecked(now time.Duration, game record.GameID, linked bool) 
 
 // Drain starts no more games, and stops one that is paused or has only bots left.
 func (r *Room) Drain() { r.state.draining = true }
+
+// Suspend starts no game for that reason, until it is called with none.
+func (r *Room) Suspend(reason Denial) { r.state.suspended = reason }
+
+// Excuse keeps the running game out of a player's record, because their host has failed them.
+func (r *Room) Excuse(id PlayerID) {
+	if m := r.state.members.byID[id]; m.playing() {
+		m.entry.excused = true
+	}
+}
 
 // Master returns zero if nobody has a seat.
 func (r *Room) Master() PlayerID {

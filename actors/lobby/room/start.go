@@ -68,6 +68,8 @@ func (s *starter) step() {
 	case s.pending != nil:
 	case ordered && s.draining:
 		s.refuse("This host is shutting down.")
+	case ordered && s.suspended != "":
+		s.refuse(string(s.suspended))
 	case s.game.running():
 		s.skipBots()
 	case ordered:
@@ -119,7 +121,7 @@ func (s *starter) timeMaster() {
 	master := s.members.master()
 	at := slices.IndexFunc(s.askers, func(m *member) bool { return m.IsPerson() || !master.IsPerson() })
 	switch {
-	case at < 0 || s.game.running() || s.draining:
+	case at < 0 || s.game.running() || s.draining || s.suspended != "":
 		s.timed = nil
 	case s.timed != master:
 		s.timed, s.answerBy = master, s.now+MasterTimeout
@@ -184,7 +186,7 @@ func (s *starter) portsOpened(id record.GameID, ports []uint16, err error) {
 	case err != nil:
 		s.cancelPending()
 		s.refuse(err.Error())
-	case s.draining || s.untold.roster:
+	case s.draining || s.suspended != "" || s.untold.roster:
 		s.cancelPending()
 	default:
 		s.pending = nil

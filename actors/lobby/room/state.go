@@ -11,13 +11,14 @@ import (
 
 // state is what the parts of a room share, with the few changes that several of them make.
 type state struct {
-	config   Config
-	now      time.Duration
-	members  members
-	settings Settings
-	game     *game // the running game, or the last one; nil before the first
-	draining bool
-	slowdown float64 // of live tracks and boards, from 1
+	config    Config
+	now       time.Duration
+	members   members
+	settings  Settings
+	game      *game // the running game, or the last one; nil before the first
+	draining  bool
+	suspended Denial  // why no game may start for now, if so
+	slowdown  float64 // of live tracks and boards, from 1
 
 	startAt     time.Duration // when the countdown ends; proto.Never if there is none
 	secondsLeft int           // as the members are told

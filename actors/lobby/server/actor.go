@@ -5,9 +5,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/cluster"
 	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/ringlink"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/actors/network"
@@ -36,7 +38,12 @@ type actor struct {
 	drain      chan struct{}
 	drained    chan struct{} // closed by the actor
 
+	cluster       Cluster
+	clusterEvents chan clusterEvent
+	roomQueries   chan roomQuery
+
 	// Only the actor's goroutine uses the rest.
+	links   map[record.HostID]*cluster.Link
 	lobby   *lobby.Lobby
 	origin  time.Time
 	outbox  proto.Effects
@@ -62,6 +69,12 @@ func (a *actor) run() {
 			a.step(func() { a.handle(event) })
 		case event := <-a.ringEvents:
 			a.step(func() { a.ringLinks.Handle(event) })
+		case event := <-a.clusterEvents:
+			a.step(func() { a.handleCluster(event) })
+		case query := <-a.roomQueries:
+			query.answer <- a.lobby.HasRoom(query.name)
+		case <-a.cluster.BansAdded:
+			a.step(func() { a.lobby.HandleCluster(a.now(), lobby.BansAdded{}) })
 		case result := <-a.results:
 			a.step(func() { a.lobby.Complete(a.now(), result) })
 		case <-timer.C:
@@ -165,7 +178,17 @@ func (a *actor) carryOut(effect lobby.Effect) {
 	case lobby.SaveGame, lobby.LoadRating, lobby.FindAccount, lobby.SaveBan, lobby.LiftBan, lobby.StrikeRow:
 		if !a.storage.add(e) {
 			a.answers = append(a.answers, failed(e, errStoreBusy))
+		} else if save, ok := e.(lobby.SaveGame); ok && a.storage.stalled.Load() {
+			a.answers = append(a.answers, lobby.SaveDelayed{Players: save.Players})
 		}
+	case lobby.ToHost:
+		a.links[e.Host].Send(e.Message)
+	case lobby.FindRoom:
+		a.findRoom(e)
+	case lobby.ReleaseRoom:
+		a.releaseRoom(e)
+	case lobby.DropDetached:
+		a.dropDetached(e)
 	case lobby.Log:
 		a.log.line(e)
 	}

@@ -10,9 +10,11 @@ import (
 	"math/rand/v2"
 	"net"
 	"net/netip"
+	"sync"
 	"sync/atomic"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/cluster"
 	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/lobby"
@@ -39,6 +41,7 @@ type Config struct {
 	PublicHost netip.Addr       // the host's address on the internet, if it is behind NAT
 	SSHPort    uint16           // offered to players whose port is blocked; 0 for none
 	Thinking   *thinking.Budget // for the bots; nil for no limit
+	Cluster    Cluster          // zero for a single host
 }
 
 // Census counts what is in the lobby.
@@ -49,6 +52,7 @@ type Server struct {
 	actor        *actor
 	stop         context.CancelFunc
 	lastListener atomic.Int64
+	leave        sync.Once
 }
 
 // Start runs a lobby until Close. It opens no real port.
@@ -56,7 +60,8 @@ func Start(config Config) *Server {
 	ctx, stop := context.WithCancel(context.Background())
 	a := &actor{
 		ctx: ctx, lobby: lobby.New(config.forLobby()), origin: time.Now(),
-		log: newLogger(config.Log), relay: relay.New(ctx, config.RingPorts),
+		log: newLogger(config.Log), relay: relay.New(ctx, config.RingPorts, config.Cluster.neighbours()),
+		cluster: config.Cluster, clusterEvents: make(chan clusterEvent, inboxSize), roomQueries: make(chan roomQuery), links: map[record.HostID]*cluster.Link{},
 		events: make(chan proto.Event, inboxSize), ringEvents: make(chan proto.Event, inboxSize), results: make(chan lobby.Result),
 		drain: make(chan struct{}), drained: make(chan struct{}), census: make(chan chan<- Census),
 		bots: map[room.PlayerID]context.CancelFunc{}, runBot: headless.Run, thinking: config.Thinking,
@@ -79,6 +84,9 @@ func Start(config Config) *Server {
 	listener, _ := a.relay.ListenLobby() // Every port of a new relay is free.
 	s.Serve(listener)
 	a.tasks.Go(a.run)
+	if config.Cluster.Node != nil {
+		config.Cluster.Node.Start(nodeHandler{a})
+	}
 	return s
 }
 
@@ -91,6 +99,8 @@ func (c Config) forLobby() lobby.Config {
 		Records:    c.Store,
 		PublicHost: c.PublicHost.Unmap(),
 		SSHPort:    c.SSHPort,
+		Host:       c.Cluster.host(),
+		Address:    c.Cluster.Address,
 	}
 }
 
@@ -105,13 +115,15 @@ func (s *Server) Serve(listener net.Listener) {
 }
 
 // Drain tells the players that the host is shutting down, and starts no new
-// game. It returns when the running games have ended, or ctx has.
+// game. It returns when the running games have ended, or ctx has. One of
+// several hosts also hands its rooms over.
 func (s *Server) Drain(ctx context.Context) {
 	send(s.actor.ctx, s.actor.drain, struct{}{})
 	select {
 	case <-s.actor.drained:
 	case <-s.actor.ctx.Done():
 	case <-ctx.Done():
+		s.actor.endGrace()
 	}
 }
 
@@ -119,6 +131,9 @@ func (s *Server) Drain(ctx context.Context) {
 func (s *Server) Close() {
 	s.stop()
 	s.actor.tasks.Wait()
+	if node := s.actor.cluster.Node; node != nil {
+		s.leave.Do(node.Close)
+	}
 	s.actor.relay.Wait()
 	s.actor.hub.Wait()
 	s.actor.ringHub.Wait()

@@ -15,8 +15,9 @@ const (
 	maxBacklogInputs = 4 << 20 // in the replays that wait, at 32 bytes each
 	storeTimeout     = 30 * time.Second
 
-	// A game is saved again while the database is unavailable, after a wait that doubles.
-	firstRetry, lastRetry = time.Second, 16 * time.Second
+	// A game is saved again while the database is unavailable, until it is maxSaveDelay old.
+	retryInterval = time.Second
+	maxSaveDelay  = 15 * time.Minute
 )
 
 var (
@@ -30,6 +31,7 @@ type storage struct {
 	log     *logger
 	backlog chan lobby.Effect
 	inputs  atomic.Int64 // in the backlog's replays
+	stalled atomic.Bool  // a game is waiting for the database
 }
 
 // add reports false if the backlog is full.
@@ -67,22 +69,26 @@ func inputsOf(effect lobby.Effect) (inputs int64) {
 // a game that finished during a shutdown is saved.
 func (s *storage) run(ctx context.Context, results chan<- lobby.Result) {
 	for effect := range s.backlog {
-		result := s.try(ctx, effect)
+		result := s.try(ctx, effect, results)
 		s.inputs.Add(-inputsOf(effect))
 		send(ctx, results, result)
 	}
 }
 
-func (s *storage) try(ctx context.Context, effect lobby.Effect) lobby.Result {
-	for wait := firstRetry; ; wait *= 2 {
+func (s *storage) try(ctx context.Context, effect lobby.Effect, results chan<- lobby.Result) lobby.Result {
+	defer s.stalled.Store(false)
+	for {
 		result := failed(effect, errStorePanic)
 		s.log.guard("store", func() { result = s.do(context.WithoutCancel(ctx), effect) })
 		saved, _ := result.(lobby.GameSaved)
-		if !errors.Is(saved.Err, record.ErrUnavailable) || wait > lastRetry || ctx.Err() != nil {
+		if !errors.Is(saved.Err, record.ErrUnavailable) || time.Since(saved.Request.Game.Played) > maxSaveDelay || ctx.Err() != nil {
 			return result
 		}
+		if !s.stalled.Swap(true) {
+			send[lobby.Result](ctx, results, lobby.SaveDelayed{Players: saved.Request.Players})
+		}
 		select {
-		case <-time.After(wait):
+		case <-time.After(retryInterval):
 		case <-ctx.Done():
 		}
 	}

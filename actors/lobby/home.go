@@ -1,0 +1,209 @@
+package lobby
+
+import (
+	"bytes"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/command"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// homeState is what a member's own lobby knows of their proxies on other hosts.
+type homeState struct {
+	proxyHosts []record.HostID // that may have one
+	seatHost   record.HostID   // whose proxy has their room, or looks for it
+	seatThere  proto.Join      // that leads back to that room
+	queueHost  record.HostID   // whose proxy waits for a ranked duel
+	pings      int             // that seatHost has yet to answer
+	departure  peer.Departure  // for the proxies, when the member's link ends
+}
+
+// lines is what another host has already written for a client.
+type lines []byte
+
+func (l lines) Append(b []byte) []byte { return append(b, l...) }
+
+func parseLine(line []byte) (proto.Message, error) {
+	return proto.NewReader(bytes.NewReader(line), proto.FromClient).Read()
+}
+
+// introduce gives a member a proxy on a host, or brings it up to date.
+func (e *env) introduce(m *member, host record.HostID) {
+	if !slices.Contains(m.proxyHosts, host) {
+		m.proxyHosts = append(m.proxyHosts, host)
+	}
+	e.toHost(host, peer.Introduce{Player: m.Player, Silenced: m.silenced, Muted: slices.Sorted(maps.Keys(m.muted))})
+}
+
+func (e *env) updateProxies(m *member) {
+	for _, host := range m.proxyHosts {
+		e.introduce(m, host)
+	}
+}
+
+// sendSeat has a proxy go on with the search of a member who is in no room.
+func (e *env) sendSeat(m *member, host record.HostID, search peer.Search) {
+	m.seatHost, m.seatThere = host, search.Join
+	e.introduce(m, host)
+	e.toHost(host, peer.Enter{ID: m.ID, Search: search, InGame: m.inGame})
+}
+
+// forwarder connects this lobby's own members to their proxies.
+type forwarder struct {
+	*env
+	members  *registry
+	searcher *searcher
+	router   *router
+}
+
+// forward reports whether a message was for another host, and sends it there. Pings go
+// to the room, because a pong must follow whatever the room has said before it.
+func (f *forwarder) forward(m *member, message proto.Message) bool {
+	if !f.clustered() || m.isProxy() || m.phase != present {
+		return false
+	}
+	request := message
+	if say, ok := message.(proto.Say); ok {
+		request, _ = command.Parse(proto.Clean(say.Text), speaker(m)) // Chat and mistakes go to the room.
+	}
+	if decline, ok := request.(proto.Decline); ok && m.Level >= 2 {
+		if h := f.peers.host(numberedBy(decline.Room)); h != nil && f.router.allow(m, m.chatRate) {
+			f.sendTo(h.id, m, message, false)
+		}
+	}
+	host, toSeat := f.destination(m, request)
+	switch {
+	case host == 0 || host == f.config.Host:
+		return false
+	case isRequest(message) && !f.router.allow(m, m.chatRate):
+		return true
+	case message == proto.Ping:
+		m.pings++
+	}
+	if back, ok := message.(proto.Return); ok && m.inGame {
+		m.inGame, m.Returning = false, false
+		m.listenOn(back.Port)
+	}
+	f.sendTo(host, m, message, toSeat)
+	return true
+}
+
+func (f *forwarder) sendTo(host record.HostID, m *member, message proto.Message, toSeat bool) {
+	if !toSeat {
+		f.introduce(m, host)
+	}
+	f.toHost(host, peer.Forward{ID: m.ID, Line: message.Append(nil), ToSeat: toSeat})
+}
+
+// destination returns the host that deals with a request, or 0 for this one.
+func (f *forwarder) destination(m *member, request proto.Message) (_ record.HostID, toSeat bool) {
+	switch request := request.(type) {
+	case proto.Unknown, proto.Mute, proto.Queue, proto.Decline, command.Duel, command.Who, command.Unban, command.Strike:
+		return 0, false
+	case proto.Challenge:
+		return f.homeOf(request.Name), false
+	case command.Silence:
+		return f.homeOf(request.Name), false
+	case command.Ban:
+		return f.homeOf(request.Name), false
+	case proto.Kick:
+		here, elsewhere := f.members.find(request.Name), f.peers.find(request.Name)
+		switch {
+		case !m.Admin:
+		case here != nil && !here.isProxy():
+			return here.seatHost, false
+		case elsewhere != nil && elsewhere.RoomHost != 0:
+			return elsewhere.RoomHost, false
+		case elsewhere != nil:
+			return elsewhere.host, false
+		}
+	}
+	return m.seatHost, true
+}
+
+// homeOf returns 0 for one of this lobby's own members, and for a name that nobody has.
+func (f *forwarder) homeOf(name proto.Name) record.HostID {
+	here, elsewhere := f.members.find(name), f.peers.find(name)
+	if elsewhere == nil || here != nil && !here.isProxy() {
+		return 0
+	}
+	return elsewhere.host
+}
+
+// own returns the member that another host's message is about, or nil if they have gone.
+func (f *forwarder) own(id room.PlayerID) *member {
+	if m := f.members.byID[id]; m != nil && m.phase == present {
+		return m
+	}
+	return nil
+}
+
+func (f *forwarder) deliver(m *member, said peer.Deliver) {
+	if said.Pong {
+		m.pings--
+	}
+	m.inGame = m.inGame || said.Starts
+	f.send(m, lines(said.Lines))
+}
+
+func (f *forwarder) move(m *member, said peer.Move) {
+	m.seatHost, m.seatThere = 0, proto.Join{}
+	if f.peers.host(said.To) == nil {
+		f.searcher.take(m, said.Search)
+	} else {
+		f.sendSeat(m, said.To, said.Search)
+	}
+}
+
+// hostLost gives each member back what their proxy on that host had.
+func (f *forwarder) hostLost(host record.HostID) {
+	for m := range f.members.all.All() {
+		m.proxyHosts = slices.DeleteFunc(m.proxyHosts, func(other record.HostID) bool { return other == host })
+		if m.queueHost == host {
+			m.queueHost = 0
+		}
+		if m.seatHost == host {
+			f.seatLost(m)
+		}
+	}
+}
+
+func (f *forwarder) seatLost(m *member) {
+	seat := m.seatThere
+	m.seatHost, m.seatThere = 0, proto.Join{}
+	for ; m.pings > 0; m.pings-- {
+		f.send(m, proto.Pong)
+	}
+	if m.inGame && m.Level == 0 {
+		f.members.disconnect(m)
+		return
+	}
+	f.tell(m, "The host of your room has been lost.")
+	f.voidGame(m)
+	switch {
+	case strings.HasPrefix(seat.Room, onlinePrefix) && seat.Intent == proto.Play:
+		f.searcher.relocate(m, proto.Join{Intent: proto.QuickMatch})
+	case isNumbered(seat.Room) && m.Level >= 2:
+		f.searcher.fallBack(m, proto.Join{})
+	default:
+		f.searcher.relocate(m, seat)
+	}
+}
+
+// voidGame ends the game of a member whose room has gone, if they are in one.
+func (e *env) voidGame(m *member) {
+	if !m.inGame || m.Level == 0 {
+		return
+	}
+	e.tell(m, "The game is void: nobody lost it, and it does not count.")
+	if m.Level >= 2 {
+		e.send(m, proto.Stop)
+	} else {
+		e.send(m, proto.GiveUp)
+	}
+}

@@ -1,0 +1,107 @@
+package lobby
+
+import (
+	"maps"
+	"net/netip"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+// proxyLinger keeps a proxy that has nothing here, so that a late answer still reaches its player.
+const proxyLinger = 30 * time.Second
+
+// proxyState belongs to a member who stands in for a member of another host.
+type proxyState struct {
+	original peer.Person // zero for one of this lobby's own
+	hasSeat  bool        // their room is here, or is being looked for from here
+}
+
+func (m *member) isProxy() bool { return m.original.Home != 0 }
+
+// proxies keeps this lobby's stand-ins for the members of other hosts.
+type proxies struct {
+	*env
+	members   *registry
+	searcher  *searcher
+	comebacks *comebacks
+}
+
+func (ps *proxies) introduced(home *peerHost, said peer.Introduce) {
+	m := home.proxies[said.Player.ID]
+	if m == nil {
+		m = ps.members.add()
+		id := m.ID
+		m.Player, m.original = said.Player, peer.Person{Home: home.id, ID: said.Player.ID}
+		m.ID, m.ProbeUntil, m.phase = id, 0, present
+		m.owner, m.chatRate = proto.SubscriberPrefix(m.RealAddress), rate.NewLimiter(rate.Inf, 0) // Their home limits them.
+		ps.members.setName(m, m.Name)
+		home.proxies[m.original.ID] = m
+	}
+	if m.room == nil {
+		m.Endpoint = ps.endpointHere(said.Player.Endpoint, home)
+	}
+	m.silenced, m.muted, m.due = said.Silenced, map[string]bool{}, ps.now+proxyLinger
+	for _, key := range said.Muted {
+		m.muted[key] = true
+	}
+}
+
+// endpointHere describes another host's player as this host's rooms see them.
+func (ps *proxies) endpointHere(e room.Endpoint, home *peerHost) room.Endpoint {
+	if e.Hosted {
+		e.Tunnel = true // Their game does not run in this process.
+		return e
+	}
+	if e.Address.Addr().IsLoopback() {
+		e.Address = netip.AddrPortFrom(home.Address, e.Address.Port())
+	}
+	e.Via = ps.config.Address
+	return e
+}
+
+func (ps *proxies) enter(m *member, said peer.Enter) {
+	m.hasSeat, m.inGame, m.heardAt = true, said.InGame, ps.now
+	if err := ps.members.checkCapacity(m.owner, 0); err != nil && !m.Admin {
+		ps.searcher.follow(m, said.Search, err)
+		return
+	}
+	ps.searcher.take(m, said.Search)
+}
+
+func (ps *proxies) depart(m *member, reason peer.Departure) {
+	switch reason {
+	case peer.Dropped:
+		ps.comebacks.drop(m)
+	case peer.HomeLost:
+		if m.room != nil {
+			m.room.Excuse(m.ID)
+		}
+		ps.comebacks.hold(m)
+	default:
+		ps.members.remove(m)
+	}
+}
+
+// homeLost keeps the seats of a host's players, who may come back through another.
+func (ps *proxies) homeLost(home *peerHost) {
+	for _, id := range slices.Sorted(maps.Keys(home.proxies)) {
+		ps.depart(home.proxies[id], peer.HomeLost)
+	}
+}
+
+// expire sends a seat that has no room back home, and forgets a proxy that has nothing here.
+func (ps *proxies) expire(m *member) {
+	switch {
+	case !m.isProxy() || m.phase != present || m.room != nil || m.search != nil:
+	case m.hasSeat:
+		ps.searcher.take(m, peer.Search{Join: proto.Join{Intent: proto.Idle}})
+	case !m.queued && m.duel == nil && ps.now >= m.due:
+		ps.members.remove(m)
+	}
+}

@@ -1,0 +1,288 @@
+package lobby
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const (
+	// searchTime outlasts the lease of a host that has died.
+	searchTime = 20 * time.Second
+	// A search that has been passed on more often than this waits for a sweep at each host.
+	maxPromptHops = 3
+	maxDeferred   = 32
+)
+
+const errUnreachable room.Denial = "The host of that room does not answer. Try again soon."
+
+// search is a Join that has yet to end in a room. The member stays where they are meanwhile.
+type search struct {
+	peer.Search
+	until    time.Duration
+	deferred []proto.Message // what they have asked for since, which is meant for the new room
+	waits    bool            // they have been told so
+}
+
+// deferredMessage is one whose search has ended here.
+type deferredMessage struct {
+	from    *member
+	message proto.Message
+}
+
+// searcher takes a Join to the host that has its room, where the matchmaker grants it.
+// On a single host that is always this one.
+type searcher struct {
+	*env
+	members    *registry
+	rooms      *directory
+	matchmaker *matchmaker
+	online     *onlineCounter
+	lease      *leaseholder
+
+	searching ordered.Set[*member]
+	released  []deferredMessage
+}
+
+// start returns the error of a Join that is refused at once.
+func (s *searcher) start(m *member, join proto.Join, required bool) error {
+	s.begin(m, peer.Search{Join: join, Required: required, Left: searchTime})
+	return s.advance(m)
+}
+
+func (s *searcher) begin(m *member, passed peer.Search) {
+	s.end(m)
+	m.search = &search{Search: passed, until: s.now + passed.Left}
+	s.searching.Add(m)
+}
+
+func (s *searcher) end(m *member) {
+	if m.search != nil {
+		for _, message := range m.search.deferred {
+			s.released = append(s.released, deferredMessage{m, message})
+		}
+		m.search = nil
+		s.searching.Remove(m)
+	}
+}
+
+// take goes on with a search that nobody is waiting on for an answer.
+func (s *searcher) take(m *member, passed peer.Search) {
+	s.begin(m, passed)
+	if passed.Hops <= maxPromptHops {
+		s.follow(m, passed, s.advance(m))
+	}
+}
+
+// relocate finds a member their room again, after it has left its host.
+func (s *searcher) relocate(m *member, seat proto.Join) {
+	s.take(m, peer.Search{Join: seat, Required: m.Level < 2, Left: searchTime})
+}
+
+// advance ends a search here, passes it on, or leaves it to wait.
+func (s *searcher) advance(m *member) error {
+	switch intent := m.search.Join.Intent; {
+	case !s.clustered() || m.HostBot, m.playing() && needsRoom(intent):
+	case m.isProxy() && (!needsRoom(intent) || intent == proto.CreatePrivate || intent == proto.Practice):
+		return s.pass(m, m.original.Home)
+	case !needsRoom(intent):
+	case s.lapsed:
+		s.end(m)
+		return errLapsed
+	case intent == proto.Play || intent == proto.Watch:
+		return s.findNamed(m)
+	case intent == proto.QuickMatch && m.search.Hops == 0:
+		if host := s.matchmaker.quick.betterHost(m); host != 0 {
+			return s.pass(m, host)
+		}
+	}
+	return s.joinHere(m)
+}
+
+func needsRoom(intent proto.Intent) bool { return intent != proto.Idle && intent != proto.Browse }
+
+func (s *searcher) joinHere(m *member) error {
+	join := m.search.Join
+	s.end(m)
+	return s.matchmaker.join(m, join)
+}
+
+func (s *searcher) findNamed(m *member) error {
+	join := &m.search.Join
+	name := roomNamed(*join)
+	switch r := s.rooms.byName[name]; {
+	case r != nil && (r.lost || r.moving):
+		return nil
+	case r != nil && overflows(m, r, *join) && s.matchmaker.spareRoom(m) == nil:
+		join.Room = s.rooms.unusedOverflow()
+		s.tell(m, "The room %s is full, so you go to %s.", name, join.Room)
+		return s.findNamed(m)
+	case r != nil, m.duel != nil && m.duel.room == name, !s.matchmaker.mayLookFor(m, name):
+		return s.joinHere(m)
+	case s.draining && m.isProxy():
+		return s.pass(m, m.original.Home)
+	case s.draining:
+		s.end(m)
+		return errClosing
+	}
+	if host := s.likelyHost(name); host != 0 && m.search.Hops == 0 {
+		return s.pass(m, host)
+	}
+	s.lease.find(name, opens(*join))
+	return nil
+}
+
+// likelyHost also knows the room of a duel that has yet to open, by its name.
+func (s *searcher) likelyHost(name string) record.HostID {
+	if host := s.peers.hostOf(name); host != 0 {
+		return host
+	}
+	if h := s.peers.host(numberedBy(name)); h != nil && h.Open {
+		return h.id
+	}
+	return 0
+}
+
+// opens reports whether a Join opens the room that it names, if that is closed.
+func opens(join proto.Join) bool {
+	name := roomNamed(join)
+	return name == proto.MainRoom || join.Intent == proto.Play && !isNumbered(name)
+}
+
+// found takes an answer to those who wait for it. After an error they wait for the next sweep.
+func (s *searcher) found(result RoomFound, reliable bool) {
+	claim, owner := result.Request.Claim, result.Owner.Host
+	for _, m := range slices.Collect(s.searching.All()) { // A search that ends may begin another.
+		switch passed := m.search.Search; {
+		case m.phase != present || !needsRoom(passed.Join.Intent) || roomNamed(passed.Join) != claim.Room:
+		case !reliable || s.lapsed || owner != 0 && owner != s.config.Host && s.peers.host(owner) == nil:
+			s.tellToWait(m)
+		case m.playing() || owner == s.config.Host:
+			s.follow(m, passed, s.advanceOwned(m))
+		case owner != 0:
+			s.follow(m, passed, s.pass(m, owner))
+		case claim.Create || !opens(passed.Join):
+			s.follow(m, passed, s.joinHere(m))
+		}
+	}
+}
+
+// advanceOwned is advance for a room that this host may open.
+func (s *searcher) advanceOwned(m *member) error {
+	if s.rooms.byName[roomNamed(m.search.Join)] != nil {
+		return s.advance(m)
+	}
+	return s.joinHere(m)
+}
+
+func (s *searcher) tellToWait(m *member) {
+	if !m.search.waits {
+		m.search.waits = true
+		s.tell(m, "That room cannot be reached just now. You will be in it as soon as it can.")
+	}
+}
+
+// pass gives up the member's seat, and has another host go on with their search.
+func (s *searcher) pass(m *member, to record.HostID) error {
+	passed := m.search.Search
+	passed.Hops, passed.Left = passed.Hops+1, m.search.until-s.now
+	s.end(m)
+	if m.room != nil {
+		passed.Fallback = m.seat()
+	}
+	if err := s.matchmaker.join(m, proto.Join{Intent: proto.Idle}); err != nil {
+		return err
+	}
+	if m.isProxy() {
+		m.hasSeat, m.due = false, s.now+proxyLinger
+		s.toHost(m.original.Home, peer.Move{ID: m.original.ID, To: to, Search: passed})
+	} else {
+		s.sendSeat(m, to, passed)
+	}
+	return nil
+}
+
+// follow tells a member how a search has ended, if it has ended here.
+func (s *searcher) follow(m *member, passed peer.Search, err error) {
+	switch {
+	case err != nil && passed.Required:
+		s.members.refuse(m, err.Error())
+	case err != nil:
+		s.tell(m, "%v", err)
+		s.fallBack(m, passed.Fallback)
+	case m.idle():
+		s.online.greet(m)
+	case m.room != nil && m.search == nil && !passed.Required:
+		s.tellRoom(m)
+	}
+}
+
+// fallBack takes a member who is left with no room back to their last one, if they had one.
+func (s *searcher) fallBack(m *member, seat proto.Join) {
+	switch {
+	case m.room != nil:
+	case seat.Room != "":
+		s.relocate(m, seat)
+	default:
+		if m.Level >= 2 {
+			s.send(m, proto.Room{})
+		}
+		s.take(m, peer.Search{Join: proto.Join{Intent: proto.Idle}})
+	}
+}
+
+// tellRoom is for a 2011 client, which has no other way to know where it is.
+func (s *searcher) tellRoom(m *member) {
+	if m.Level == 0 && m.room != nil {
+		s.tell(m, "You are in the room %[1]s. Others get here with /join %[1]s", m.room.name)
+	}
+}
+
+// postpone reports whether a message has to wait until the member's search has ended.
+func (s *searcher) postpone(m *member, message proto.Message) bool {
+	_, isJoin := message.(proto.Join)
+	if m.search == nil || isJoin || !isRequest(message) && message != proto.Start || len(m.search.deferred) == maxDeferred {
+		return false
+	}
+	m.search.deferred = append(m.search.deferred, message)
+	return true
+}
+
+func (s *searcher) sweep() {
+	for _, m := range slices.Collect(s.searching.All()) {
+		switch search := m.search; {
+		case search == nil:
+		case m.phase != present:
+			s.end(m)
+		case s.now >= search.until && needsRoom(search.Join.Intent):
+			s.end(m)
+			s.follow(m, search.Search, errUnreachable)
+		default:
+			s.follow(m, search.Search, s.advance(m))
+		}
+	}
+	s.gatherLoners()
+}
+
+// gatherLoners brings together people who came to Play online on two hosts at once.
+func (s *searcher) gatherLoners() {
+	host := s.matchmaker.quick.waitingHost()
+	if host == 0 || host > s.config.Host || s.lapsed {
+		return
+	}
+	for r := range s.rooms.inviting.All() {
+		if !strings.HasPrefix(r.name, onlinePrefix) || r.summary.Players != 1 || r.summary.Playing || len(r.Seats()) != 1 {
+			continue
+		}
+		if m := s.members.byID[r.Seats()[0].ID]; m.phase == present && m.search == nil {
+			s.begin(m, peer.Search{Join: proto.Join{Intent: proto.QuickMatch}, Left: searchTime})
+			_ = s.pass(m, host) // Only a host's bot cannot leave.
+		}
+	}
+}
