@@ -151,7 +151,7 @@ func (rn *runner) saveDelayed(result SaveDelayed) {
 
 // gameSaved tells those whose account is in the result what their room does not show.
 func (rn *runner) gameSaved(result GameSaved) {
-	rn.unsaved--
+	rn.unsaved = max(rn.unsaved-1, 0)
 	if result.Err != nil {
 		rn.failedSaves++
 	}

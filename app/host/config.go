@@ -20,6 +20,7 @@ type Config struct {
 	Lobby, SSH, Metrics string         // addresses to listen on; an empty one is off
 	Data                string         // the folder of the database and the host key
 	Database            string         // a PostgreSQL URL, which takes the place of Data; it may hold a password
+	Cluster             string         // where the other hosts of Database reach this one; empty for a single host
 	PublicHost          string         // the name or address that players use; may be empty
 	RingHost            string         // this host's own name or address, if PublicHost is shared with others
 	TrustedProxies      []netip.Prefix // their connections begin with a PROXY header
@@ -95,6 +96,9 @@ func (c Config) ringHost() string {
 func (c Config) check() error {
 	if c.Lobby == "" && c.SSH == "" {
 		return errors.New("the lobby and ssh are both off, so nobody could join")
+	}
+	if err := c.checkCluster(); err != nil {
+		return err
 	}
 	l := c.Limits
 	for _, limit := range []struct {

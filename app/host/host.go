@@ -37,6 +37,7 @@ type Host struct {
 	limiter    *limiter
 	visitors   quota
 	visits     visits
+	bans       banWatch
 	tipped     tipped
 	thinking   *thinking.Budget
 
@@ -44,7 +45,7 @@ type Host struct {
 	lobby     *server.Server
 	ssh       *ssh.Server
 	web       *http.Server
-	listeners struct{ lobby, ssh, metrics net.Listener } // nil when off
+	listeners struct{ lobby, ssh, metrics, cluster net.Listener } // nil when off
 
 	// In order: visitors are told, the rooms' games have ended, sessions are ended, connections are closed.
 	closing, lobbyDrained, graceOver, stopped shutdownPhase
@@ -71,6 +72,7 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 		config: config, newModel: newModel, log: sampler.logger(config.Log, nil), logSampler: sampler,
 		limiter: newLimiter(config.Limits), visitors: quota{limit: config.Limits.Visitors},
 		visits:   visits{byAccount: map[record.AccountID][]*visit{}},
+		bans:     banWatch{visitors: map[*visitor]context.CancelFunc{}},
 		thinking: thinking.NewBudget(config.Limits.ThinkingCores),
 		closing:  newShutdownPhase(), lobbyDrained: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
 	}
@@ -86,8 +88,13 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 	if err != nil {
 		return nil, err
 	}
-	if err := h.open(listen); err != nil {
-		closeAll(h.listeners.lobby, h.listeners.ssh, h.listeners.metrics)
+	var others server.Cluster
+	err = h.open(listen)
+	if err == nil {
+		others, err = h.register()
+	}
+	if err != nil {
+		closeAll(h.listeners.lobby, h.listeners.ssh, h.listeners.metrics, h.listeners.cluster)
 		return nil, errors.Join(err, h.store.Close())
 	}
 	h.listeners.lobby, h.listeners.ssh = h.behindProxies(h.listeners.lobby, public), h.behindProxies(h.listeners.ssh, public)
@@ -95,7 +102,7 @@ func start(config Config, listen func(string) (net.Listener, error), newModel fu
 	h.invite = newInvite(config.PublicHost, addresses)
 	h.lobby = server.Start(server.Config{
 		Limits: config.Limits.Limits, Store: h.store, Log: h.log, Thinking: h.thinking,
-		RingPorts: config.RingPorts, PublicHost: public, SSHPort: addresses.SSH.Port(),
+		RingPorts: config.RingPorts, PublicHost: public, SSHPort: addresses.SSH.Port(), Cluster: others,
 	})
 	h.metrics = newMetrics(h)
 	h.serve()
@@ -123,6 +130,7 @@ func (h *Host) open(listen func(string) (net.Listener, error)) (err error) {
 		{"the lobby", h.config.Lobby, &h.listeners.lobby},
 		{"ssh", h.config.SSH, &h.listeners.ssh},
 		{"metrics", h.config.Metrics, &h.listeners.metrics},
+		{"the other hosts", h.config.Cluster, &h.listeners.cluster},
 	} {
 		if port.address == "" {
 			continue
@@ -136,6 +144,7 @@ func (h *Host) open(listen func(string) (net.Listener, error)) (err error) {
 }
 
 func (h *Host) serve() {
+	h.background.Go(h.enforceBans)
 	if h.listeners.lobby != nil {
 		h.lobby.Serve(h.limitListener(h.listeners.lobby, encodeForLobby))
 	}

@@ -58,6 +58,14 @@ func lobbyCollector(lobby *server.Server) prometheus.CollectorFunc {
 		report("bots", "Bots in the lobby.", prometheus.GaugeValue, c.Bots)
 		report("rooms", "Open rooms.", prometheus.GaugeValue, c.Rooms)
 		report("games", "Running games in rooms.", prometheus.GaugeValue, c.Games)
+		report("unsaved_games", "Results that wait for the database.", prometheus.GaugeValue, c.Unsaved)
+		report("cluster_links", "Other hosts that this one has a link to.", prometheus.GaugeValue, c.Hosts)
+		report("cluster_proxies", "People of other hosts in this one's rooms.", prometheus.GaugeValue, c.Proxies)
+		lapsed := 0
+		if c.Lapsed {
+			lapsed = 1
+		}
+		report("cluster_lease_lapsed", "1 while this host's lease has run out.", prometheus.GaugeValue, lapsed)
 		report("games_finished_total", "Games in rooms that have ended.", prometheus.CounterValue, c.Finished)
 		report("failed_saves_total", "Results that the database did not take.", prometheus.CounterValue, c.FailedSaves)
 	}

@@ -149,6 +149,7 @@ func admitMiddleware(next ssh.Handler) ssh.Handler {
 			return
 		}
 		defer h.visitors.release()
+		defer h.bans.watch(s.visitor)()
 		h.metrics.visits.Inc()
 		s.visitor.network = limitedNetwork{h.lobby.Admit(s.visitor.identity), s.connection}
 		defer s.visitor.network.Close()

@@ -49,6 +49,7 @@ func (s *session) play(client ssh.Session) error {
 	ctx, end := context.WithCancelCause(context.Background())
 	defer end(nil)
 	defer context.AfterFunc(h.graceOver, func() { end(errClosing) })()
+	defer context.AfterFunc(s.visitor.banned, func() { end(errBanned) })()
 	config := s.appConfig(ctx, cpuMeter{c.allowance.cpu, ctx}, byTerminal)
 	config.Open, config.ASCII = opening, term.NeedsASCII(environ)
 	model := &hostedModel{model: h.newModel(config), host: h, loginFailed: s.visitor.loginFailed, end: end}

@@ -78,6 +78,9 @@ func (s *session) watchTunnel(server *tunnel.Server) {
 			lobbyDrained, resultsSent = nil, time.After(resultsDelay)
 		case <-resultsSent:
 			s.visitor.network.Close() // which leaves only a solo game to wait for
+		case <-s.visitor.banned.Done():
+			server.Notify(tunnel.Notice{Text: s.connection.refuse(errBanned).Error(), Final: true})
+			return
 		case <-h.graceOver.Done():
 			return
 		case <-server.Done():

@@ -21,9 +21,10 @@ import (
 // session or terminal.
 type visitor struct {
 	identity    lobby.Visitor
-	network     network.Closer // reaches the lobby and this player's own ring
-	account     *store.Account // nil for a guest
-	loginFailed bool           // a guest only because the store failed
+	network     network.Closer  // reaches the lobby and this player's own ring
+	account     *store.Account  // nil for a guest
+	loginFailed bool            // a guest only because the store failed
+	banned      context.Context // done once a ban names them; nil until they are admitted
 }
 
 // transport says where a visitor's game runs.

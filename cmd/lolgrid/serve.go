@@ -58,6 +58,9 @@ func newServe() *cobra.Command {
 				}
 				config.Data = ""
 			}
+			if cmd.Flags().Changed("cluster") && config.Cluster == "" { // nor one whose rooms the others cannot see
+				return errors.New("--cluster needs HOST:PORT")
+			}
 			config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 			slog.SetDefault(config.Log)
 			if os.Getenv("GOGC") == "" {
@@ -81,6 +84,7 @@ func newServe() *cobra.Command {
 	addressFlags(flags, &config)
 	dataFlag(flags, &config.Data)
 	flags.StringVar(&config.Database, "database", "", "keep all data in the PostgreSQL database at this `URL`, which several hosts can share")
+	flags.StringVar(&config.Cluster, "cluster", "", "be one of several hosts of --database, which reach this one at `HOST:PORT`")
 	cmd.MarkFlagsMutuallyExclusive("data", "database")
 	flags.StringSliceVar(&proxies, "trusted-proxy", nil, "take players' addresses from the PROXY protocol, on connections from this address or `CIDR` range")
 	flags.StringVar(&config.RingHost, "ring-host", "", "this host's own `name` or address for ring ports, behind a proxy or among several hosts")

@@ -73,8 +73,6 @@ func (a *actor) run() {
 			a.step(func() { a.handleCluster(event) })
 		case query := <-a.roomQueries:
 			query.answer <- a.lobby.HasRoom(query.name)
-		case <-a.cluster.BansAdded:
-			a.step(func() { a.lobby.HandleCluster(a.now(), lobby.BansAdded{}) })
 		case result := <-a.results:
 			a.step(func() { a.lobby.Complete(a.now(), result) })
 		case <-timer.C:

@@ -18,9 +18,8 @@ const handoverTimeout = 5 * time.Second
 
 // Cluster makes a lobby one of several. The zero value is a single host.
 type Cluster struct {
-	Node      *cluster.Node   // the server starts and closes it
-	Address   netip.Addr      // of this machine, as the other hosts know it
-	BansAdded <-chan struct{} // has a value when the store has learnt of a ban
+	Node    *cluster.Node // the server starts and closes it
+	Address netip.Addr    // of this machine, as the other hosts know it
 
 	// DropDetached, if set, ends the account's sessions that have lost their terminals.
 	DropDetached func(record.AccountID)

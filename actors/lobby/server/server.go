@@ -127,6 +127,9 @@ func (s *Server) Drain(ctx context.Context) {
 	}
 }
 
+// EnforceBans drops whoever the store now bans, which another host may have done.
+func (s *Server) EnforceBans() { nodeHandler{s.actor}.report(lobby.BansAdded{}, nil) }
+
 // Close disconnects everyone, and waits for its links, bots and pending saves.
 func (s *Server) Close() {
 	s.stop()
