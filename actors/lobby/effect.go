@@ -196,7 +196,7 @@ type (
 		Err     error
 	}
 	// SaveDelayed says that a game waits for the database. GameSaved follows.
-	SaveDelayed struct{ Players []room.PlayerID }
+	SaveDelayed struct{ Request SaveGame }
 	// RoomFound says which host has a room, or why that is not known.
 	RoomFound struct {
 		Request FindRoom

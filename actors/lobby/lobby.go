@@ -84,7 +84,7 @@ func New(config Config) *Lobby {
 		},
 		router: &router{env, members, rooms, matchmaker, searcher, moderator, bots, &chat{env, members}, online},
 		runner: &runner{
-			env: env, members: members, rooms: rooms, rings: map[record.GameID]*ring{}, saves: newThrottle(saveRate, saveBurst),
+			env: env, members: members, rooms: rooms, rings: map[record.GameID]*ring{}, delayed: map[record.GameID]bool{}, saves: newThrottle(saveRate, saveBurst),
 			ringPorts: newQuota("ring ports", config.Limits.AddressRingPorts, math.MaxInt), // The port range is the total.
 		},
 	}

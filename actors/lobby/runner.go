@@ -24,6 +24,7 @@ type runner struct {
 
 	rings     map[record.GameID]*ring
 	ringPorts *quota
+	delayed   map[record.GameID]bool // whose players were told that it is not saved yet
 	saves     *throttle
 	slowdown  float64   // of live boards
 	stepping  *openRoom // left set by a panic
@@ -144,7 +145,8 @@ func (rn *runner) ended(r *openRoom, e room.Ended) {
 }
 
 func (rn *runner) saveDelayed(result SaveDelayed) {
-	for _, id := range result.Players {
+	rn.delayed[result.Request.Game.ID] = true
+	for _, id := range result.Request.Players {
 		rn.tell(rn.members.byID[id], "The database is away, so that game is not saved yet. It will be when the database is back.")
 	}
 }
@@ -152,6 +154,8 @@ func (rn *runner) saveDelayed(result SaveDelayed) {
 // gameSaved tells those whose account is in the result what their room does not show.
 func (rn *runner) gameSaved(result GameSaved) {
 	rn.unsaved = max(rn.unsaved-1, 0)
+	delayed := rn.delayed[result.Request.Game.ID]
+	delete(rn.delayed, result.Request.Game.ID)
 	if result.Err != nil {
 		rn.failedSaves++
 	}
@@ -164,6 +168,10 @@ func (rn *runner) gameSaved(result GameSaved) {
 		switch {
 		case result.Err != nil:
 			rn.tell(m, "The host could not save that game. You can play on.")
+		case delayed && at < 0:
+			rn.tell(m, "The game that waited for the database is saved.")
+		case delayed:
+			rn.tell(m, "The game that waited for the database is saved. %s", describeRating(result.Changes[at]))
 		case at < 0:
 		case m.room == nil:
 			rn.tell(m, "%s", describeRating(result.Changes[at]))

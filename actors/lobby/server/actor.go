@@ -177,7 +177,7 @@ func (a *actor) carryOut(effect lobby.Effect) {
 		if !a.storage.add(e) {
 			a.answers = append(a.answers, failed(e, errStoreBusy))
 		} else if save, ok := e.(lobby.SaveGame); ok && a.storage.stalled.Load() {
-			a.answers = append(a.answers, lobby.SaveDelayed{Players: save.Players})
+			a.answers = append(a.answers, lobby.SaveDelayed{Request: save})
 		}
 	case lobby.ToHost:
 		a.links[e.Host].Send(e.Message)

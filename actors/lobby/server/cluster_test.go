@@ -29,7 +29,7 @@ func TestOneRoomSeatsThePlayersOfThreeHosts(t *testing.T) {
 			s.t.Errorf("the referee calls as %q", hello.Name)
 		}
 		finish(ann, bob, cat)
-		cat.wasTold("The game is saved")
+		cat.wasTold("It counted")
 		if games := s.saved(); len(games) != 1 || !games[0].Rated || len(games[0].Placings) != 3 {
 			s.t.Errorf("saved %+v", games)
 		}

@@ -78,7 +78,7 @@ func TestADrainLetsAGameOnAnotherHostFinish(t *testing.T) {
 		time.Sleep(3 * time.Second)
 		finish(ann, bob)
 		<-stopped
-		bob.wasTold("The game is saved")
+		bob.wasTold("It counted")
 		bob.wasTold("Connect again")
 		c.visit("bob", 2, atMenu).sitsWith("ann", "bob")
 		if got := accounts(s.saved()[0]); !slices.Equal(got, []record.AccountID{1, 2}) {
@@ -99,7 +99,7 @@ func TestARoomWhoseHostDiesIsBackWithin15Seconds(t *testing.T) {
 			time.Sleep(5 * time.Second)
 			heard(bob, func(said proto.Phrase) bool { return said == proto.Stop })
 			finish(bob, cat)
-			time.Sleep(10 * time.Second)
+			time.Sleep(8 * time.Second)
 			if view := cat.room(); view.Name != name || len(view.Seats) != 2 || view.Playing {
 				s.t.Fatalf("got %+v", view)
 			}
@@ -155,7 +155,7 @@ func TestAnOutageStopsJoinsAndStartsAndLosesNoResult(t *testing.T) {
 		}
 		s.setDatabase(true)
 		time.Sleep(3 * time.Second)
-		bob.wasTold("The game is saved")
+		bob.wasTold("waited for the database is saved")
 		cat.says(play("den"))
 		begin(ann, bob, cat)
 		if len(s.saved()) != 1 {

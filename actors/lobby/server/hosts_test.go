@@ -149,7 +149,11 @@ func (h *testHost) SaveGame(_ context.Context, game record.Game) ([]record.Ratin
 	h.service.mu.Lock()
 	defer h.service.mu.Unlock()
 	h.service.games = append(h.service.games, game)
-	return nil, nil
+	var changes []record.RatingChange
+	for _, account := range accounts(game) {
+		changes = append(changes, record.RatingChange{Account: account, Note: "It counted."})
+	}
+	return changes, nil
 }
 
 func (h *testHost) Ban(_ context.Context, ban record.Ban) error {
@@ -306,6 +310,7 @@ func begin(players ...*client) {
 
 // finish has the players give up, the last one first.
 func finish(players ...*client) {
+	time.Sleep(2 * time.Second) // for the first piece
 	for i, c := range slices.Backward(players) {
 		lasted := time.Duration(len(players)-i) * 100 * time.Millisecond
 		c.says(proto.Track{Chunk: replay.NewChunk(lasted, nil)}, proto.Report{}, proto.Return{Port: network.AddrPort(c.listener.Addr()).Port()})

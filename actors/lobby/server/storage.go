@@ -85,7 +85,7 @@ func (s *storage) try(ctx context.Context, effect lobby.Effect, results chan<- l
 			return result
 		}
 		if !s.stalled.Swap(true) {
-			send[lobby.Result](ctx, results, lobby.SaveDelayed{Players: saved.Request.Players})
+			send[lobby.Result](ctx, results, lobby.SaveDelayed{Request: saved.Request})
 		}
 		select {
 		case <-time.After(retryInterval):
