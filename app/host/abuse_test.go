@@ -1,6 +1,7 @@
 package host
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -134,5 +135,27 @@ func TestAnOutageUsesUpNoCPUTime(t *testing.T) {
 		if took := time.Since(start); took != 30*time.Second {
 			t.Errorf("three reads of 10 s took %v", took)
 		}
+	})
+}
+
+func TestSessionsInTurnCountAgainstTheirAddress(t *testing.T) {
+	inMemory(t, func(c *Config) { c.Limits.ConnectionsPerMinute = 3 }, func(h *testHost) {
+		query := func(client *gossh.Client) error {
+			defer synctest.Wait()
+			return must(client.NewSession()).Run("leaders sprint")
+		}
+		first, second := h.login(), h.login()
+		must(0, errors.Join(query(first), query(second), query(first)))
+		h.want(query(second) != nil, "a refusal", "an answer")
+	})
+}
+
+func TestLoggingInWaitsForTheAddressesCPUTime(t *testing.T) {
+	inMemory(t, func(c *Config) { c.Limits.AddressCPUPerMinute = time.Second }, func(h *testHost) {
+		h.visit("").press("ww")
+		time.Sleep(3 * time.Second)
+		start := time.Now()
+		_ = must(h.login(newKey(1)).NewSession()).Run("unheard-of")
+		h.want(time.Since(start) > 30*time.Second, "a wait", time.Since(start))
 	})
 }

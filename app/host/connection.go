@@ -30,6 +30,7 @@ type connection struct {
 
 	channels    quota
 	newSessions *rate.Limiter
+	hadSession  atomic.Bool
 	sessions    atomic.Int32  // running; each has its own idle timeout
 	pinging     chan struct{} // full while a ping is under way
 	lastPing    atomic.Int64  // the time.Duration that it took

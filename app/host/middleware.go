@@ -90,6 +90,11 @@ func limitMiddleware(next ssh.Handler) ssh.Handler {
 		// A further session counts as a connection, or one address could fill the host.
 		running := c.sessions.Add(1)
 		defer c.sessions.Add(-1)
+		first := !c.hadSession.Swap(true)
+		if running == 1 && !first && !c.allowance.connects.Allow() {
+			s.err = c.refuse(errConnectionRate)
+			return
+		}
 		if running > 1 {
 			allowance, reason := h.limiter.admit(c.address)
 			if reason != nil {

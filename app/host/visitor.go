@@ -49,7 +49,10 @@ func (c *connection) identify(by transport) (*visitor, error) {
 	if key := c.verifiedKey(); key != nil {
 		identity.Admin = slices.ContainsFunc(h.config.Admins, func(admin gossh.PublicKey) bool { return ssh.KeysEqual(admin, key) })
 		var err error
-		v.account, err = h.store.Login(ctx, gossh.FingerprintSHA256(key))
+		// It takes longer for each account that the key has had.
+		v.account, err = metered(cpuMeter{c.allowance.cpu, c.ctx}, func() (*store.Account, error) {
+			return h.store.Login(ctx, gossh.FingerprintSHA256(key))
+		})
 		if err != nil {
 			v.loginFailed = true
 			c.log.Error("cannot log a visitor in", "error", err)
