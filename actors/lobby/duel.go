@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"net/netip"
 	"slices"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
@@ -36,7 +37,7 @@ type duels struct {
 func newDuels(env *env, members *registry, rooms *directory) *duels {
 	return &duels{
 		env: env, rooms: rooms,
-		queue: &rankedQueue{env: env, members: members, penalties: cooldowns[record.AccountID]{}},
+		queue: &rankedQueue{env: env, members: members, penalties: cooldowns[record.AccountID]{}, addressPenalties: cooldowns[netip.Prefix]{}},
 		challenges: &challengeLimits{
 			env: env, members: members, addresses: newThrottle(challengeRate, challengeBurst),
 			repeats: cooldowns[[2]record.AccountID]{}, quiet: cooldowns[record.AccountID]{},
@@ -118,7 +119,7 @@ func (ds *duels) cancel(m *member, reason string) {
 	other := d.opponent(m)
 	ds.close(d)
 	if !d.challenge {
-		ds.dequeue(m)
+		ds.queue.penalize(m)
 	}
 	for _, player := range d.players {
 		if player.room != nil && player.room.name == d.room {
@@ -130,11 +131,6 @@ func (ds *duels) cancel(m *member, reason string) {
 		reason += " You keep your place in the queue."
 	}
 	ds.tell(other, reason, m.Name)
-}
-
-func (ds *duels) dequeue(m *member) {
-	ds.queue.leave(m)
-	ds.queue.penalties[m.Account] = ds.now + declinePenalty
 }
 
 func (ds *duels) close(d *duel) {
@@ -172,7 +168,7 @@ func (ds *duels) expire(d *duel) {
 	}
 	for i, m := range late {
 		if m.queued && !d.challenge {
-			ds.dequeue(m)
+			ds.queue.penalize(m)
 			ds.tell(m, "You did not answer, so you are out of the queue.")
 		}
 		if i == len(late)-1 {

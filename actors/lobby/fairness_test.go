@@ -109,3 +109,21 @@ func TestSavedGamesHaveABoundForEachAddress(t *testing.T) {
 	playOnce(rude, polite)
 	equal(t, len(take[SaveGame](w)), 1)
 }
+
+func TestFreshKeysCannotKeepTheQueueWaiting(t *testing.T) {
+	w := newWorld(t, withRecords)
+	queue := func(id int, address string) *client {
+		visitor := Visitor{Account: record.AccountID(100 + id), Address: ip(address)}
+		return w.hosted(visitor).join(proto.Name("p").Numbered(id+2), idle).send(proto.Queue{Queued: true})
+	}
+	for id := 1; id <= 30; id++ {
+		queue(id, rude)
+	}
+	w.pass(invitationTime + 2*time.Second)
+	decoy := queue(31, rude)
+	w.pass(time.Second)
+	equal(t, queue(0, polite).queued(), true)
+	decoy.hears("Too many players from your address")
+	w.pass(30 * declinePenalty)
+	equal(t, queue(32, rude).queued(), true)
+}

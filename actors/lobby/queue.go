@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"cmp"
+	"net/netip"
 	"slices"
 	"time"
 
@@ -21,12 +22,18 @@ const declinePenalty = 30 * time.Second
 // localWait is how long a player waits for an opponent on their own host alone.
 const localWait = time.Second
 
+// Keys cost nothing, so those penalties also add up for an address, which may owe so much and still queue.
+const maxAddressPenalty = 10 * declinePenalty
+
+const errNoShows room.Denial = "Too many players from your address have left an opponent waiting, so it is out of the queue for a while."
+
 // rankedQueue holds those who want a ranked duel, and pairs them by rating.
 type rankedQueue struct {
 	*env
-	members   *registry
-	waiting   ordered.Set[*member]
-	penalties cooldowns[record.AccountID]
+	members          *registry
+	waiting          ordered.Set[*member]
+	penalties        cooldowns[record.AccountID]
+	addressPenalties cooldowns[netip.Prefix]
 }
 
 // checkRanked says why a member cannot play ranked duels, if so.
@@ -54,6 +61,9 @@ func (q *rankedQueue) join(m *member) error {
 	}
 	if slices.ContainsFunc(q.members.byAccount[m.Account], func(other *member) bool { return other != m && other.queued }) {
 		return room.Denial("Your account is already in the queue, from another window.")
+	}
+	if q.barred(m) {
+		return errNoShows
 	}
 	q.add(m, q.now)
 	q.send(m, proto.Queue{Queued: true})
@@ -107,15 +117,32 @@ func (q *rankedQueue) moveTo(m *member, host record.HostID) {
 	}
 }
 
+// penalize takes out a member who has left an opponent waiting.
+func (q *rankedQueue) penalize(m *member) {
+	if m.queued && m.owner.IsValid() {
+		q.addressPenalties[m.owner] = max(q.addressPenalties[m.owner], q.now) + declinePenalty
+	}
+	q.leave(m)
+	q.penalties[m.Account] = q.now + declinePenalty
+}
+
+func (q *rankedQueue) barred(m *member) bool {
+	return q.addressPenalties.holds(q.now+maxAddressPenalty, m.owner)
+}
+
 // pairs matches neighbours by rating. The range of whoever has waited longer counts,
 // so that nobody waits for ever beside a stream of newcomers.
 func (q *rankedQueue) pairs() (pairs [][2]*member) {
 	q.penalties.prune(q.now)
+	q.addressPenalties.prune(q.now)
 	var free []*member
 	for m := range q.waiting.All() {
 		switch {
 		case m.phase != present || q.draining && !m.isProxy():
 			q.leave(m)
+		case m.duel == nil && q.barred(m):
+			q.leave(m)
+			q.tell(m, "%v", errNoShows)
 		case m.queueHost == 0 && q.isOpen() && q.available(m) && !q.penalties.holds(q.now, m.Account):
 			free = append(free, m)
 		}
