@@ -11,6 +11,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
+	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
 // lobbySession is a player and its connections to a lobby. On a host it lasts for
@@ -138,7 +139,8 @@ func (s *lobbySession) close(now time.Time, storage *storage, jobs *jobs) {
 }
 
 func (s *lobbySession) saveGame(storage *storage) {
-	if s.unsaved != nil && worthSaving(s.match) {
+	// A host stores a game with its result, which one that was stopped under the player lacks.
+	if s.unsaved != nil && worthSaving(s.match) && (!s.unsaved.Stored || s.match.Outcome() == ring.Stopped) {
 		storage.record(s.unsaved.Replay(), storage.profile.Record)
 	}
 	s.unsaved = nil
@@ -156,7 +158,7 @@ func (s *lobbySession) followMatch(env *ui.Env, storage *storage) ui.Request {
 			s.quitGame(env.Now, storage)
 			return nil
 		}
-		if field := s.Field(); field != nil && field.Own != proto.Nobody && !field.Stored {
+		if field := s.Field(); field != nil && field.Own != proto.Nobody {
 			s.unsaved = field
 		}
 		s.phase, s.screens = inGame, ringScreens(env, s.Session, s.match)

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
@@ -237,6 +238,24 @@ func TestALobbyThatIsLostAtTheMenuIsToldOfAndLeavesSoloGames(t *testing.T) {
 		x.Choose("Solo")
 		if x.Choose("Sprint"); x.Over() {
 			t.Errorf("no game is running:\n%s", x.Screen())
+		}
+	})
+}
+
+func TestAStoppedGameIsKeptThoughTheHostHasNoResult(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		config := host.Member("ann", apptest.InMain)
+		ann := apptest.Start(t, config)
+		ann.Write("/bot")
+		ann.Pass(time.Second)
+		ann.Act("start")
+		ann.Pass(player.Countdown + time.Second)
+		ann.Press(" ", "p")
+		host.Visit("bob", apptest.InMain)
+		ann.Pass(room.YieldTimeout + 5*time.Second)
+		if games, err := config.Profile.History(t.Context()); len(games) != 1 || games[0].Players != 2 {
+			t.Errorf("saved %+v, %v", games, err)
 		}
 	})
 }
