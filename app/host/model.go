@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -23,9 +22,6 @@ type model interface {
 
 func newAppModel(config app.Config) model { return app.New(config) }
 
-// idleCheckMsg says that the idle timeout may have passed.
-type idleCheckMsg struct{}
-
 // hostedModel adds the host's concerns to a visitor's model: its notices, the shutdown
 // and the idle timeout.
 type hostedModel struct {
@@ -34,14 +30,12 @@ type hostedModel struct {
 	loginFailed bool
 	end         context.CancelCauseFunc
 
-	lastActive  time.Time
-	idleCheck   *time.Timer
+	idle        *term.IdleTimer
 	stopClosing func() bool
 }
 
 func (m *hostedModel) Attach(send func(tea.Msg)) {
-	m.lastActive = time.Now()
-	m.idleCheck = time.AfterFunc(m.host.config.Limits.Idle, func() { send(idleCheckMsg{}) })
+	m.idle = term.NewIdleTimer(m.host.config.Limits.Idle, send)
 	m.stopClosing = context.AfterFunc(m.host.closing, func() {
 		send(closingNotice)
 		send(app.Closing{})
@@ -57,23 +51,15 @@ func (m *hostedModel) Init() tea.Cmd {
 }
 
 func (m *hostedModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	if m.Engaged() {
-		m.lastActive = time.Now()
+	own, expired := m.idle.Update(msg, m.Engaged())
+	if expired {
+		m.end(errIdle)
 	}
-	switch input := msg.(type) {
-	case tea.KeyPressMsg, tea.PasteMsg:
-		m.lastActive = time.Now()
-	case tea.CursorPositionMsg:
-		if !term.DrawsWide(input) {
-			return m, nil
-		}
+	position, isPosition := msg.(tea.CursorPositionMsg)
+	switch {
+	case isPosition && term.DrawsWide(position):
 		msg = app.WideAmbiguous{}
-	case idleCheckMsg:
-		if left := m.host.config.Limits.Idle - time.Since(m.lastActive); left > 0 {
-			m.idleCheck.Reset(left)
-		} else {
-			m.end(errIdle)
-		}
+	case isPosition, own:
 		return m, nil
 	}
 	_, cmd := m.model.Update(msg)
@@ -81,7 +67,7 @@ func (m *hostedModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (m *hostedModel) Close() {
-	m.idleCheck.Stop()
+	m.idle.Stop()
 	m.stopClosing()
 	m.model.Close()
 }

@@ -24,8 +24,11 @@ func (s *session) serveTunnel(client ssh.Session) error {
 	c := s.connection
 	config := s.appConfig(s.open, cpuMeter{}, byTunnel) // each call is metered as a whole
 	visit := remote.Visit{
-		Welcome: remote.Welcome{Account: s.visitor.accountID(), LoginFailed: s.visitor.loginFailed, Name: config.Name},
-		Profile: config.Profile, Host: config.Host, Meter: cpuMeter{c.allowance.cpu, s.open},
+		Welcome: remote.Welcome{
+			Account: s.visitor.accountID(), LoginFailed: s.visitor.loginFailed, Name: config.Name,
+			IdleTimeout: c.host.config.Limits.Idle,
+		},
+		Profile: config.Profile, Host: config.Host, Meter: cpuMeter{c.allowance.cpu, s.open}, Closing: c.host.closing,
 	}
 	if s.visitor.loginFailed {
 		visit.Welcome.Notice = string(guestNotice)

@@ -16,6 +16,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
+	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/remote"
 	"github.com/lolgrid/lolgrid/engine"
@@ -62,7 +63,11 @@ func (p *remotePlayer) start(_ bool, stderr io.Writer) (io.ReadWriteCloser, erro
 		_ = conn.Close()
 		return nil, errors.New("no route to host")
 	}
-	session := must(client.NewSession())
+	session, err := client.NewSession()
+	if err != nil { // the host is shutting down
+		_ = client.Close()
+		return nil, err
+	}
 	p.severed = new(atomic.Bool)
 	s := &sshSession{Reader: must(session.StdoutPipe()), Writer: must(session.StdinPipe()), client: client, severed: p.severed}
 	errorOutput := must(session.StderrPipe())
@@ -189,6 +194,20 @@ func TestShutdownLetsARemoteGameFinishAndThenMovesItsPlayer(t *testing.T) {
 		awaitNotice(client, "Reconnecting")
 		if waited := time.Since(finishedAt); waited > time.Second {
 			h.Errorf("the client stayed for %v more", waited)
+		}
+	})
+}
+
+func TestAPausedRemoteGameDoesNotHoldUpAShutdown(t *testing.T) {
+	inMemory(t, func(c *Config) { c.Grace = time.Hour }, func(h *testHost) {
+		game := startSolo(h, h.tunnel(newKey(1)).Services(), engine.Marathon)
+		game.drop(1)
+		game.step(0, player.Pause(true))
+		synctest.Wait()
+		began := time.Now()
+		h.stop()
+		if waited := time.Since(began); waited > 10*time.Second {
+			h.Errorf("the shutdown took %v", waited)
 		}
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"os/user"
 	"strings"
 	"sync"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	xterm "github.com/charmbracelet/x/term"
@@ -76,24 +77,27 @@ func runOnMachine(ctx context.Context, config Config, messages <-chan tea.Msg) (
 	err := runInTerminal(ctx, app.Config{
 		Profile: config.Profile, Name: loginName(), Open: config.Open,
 		Machine: &app.Machine{Join: machine.join, Host: machine.host, Embedded: EmbeddedLobby},
-	}, messages)
+	}, messages, proto.Never)
 	address, _ := errors.AsType[sshAddress](context.Cause(ctx))
 	return address, err
 }
 
 // runInTerminal adds what this terminal can do to the config, and runs the model. It also
 // passes on messages from outside.
-func runInTerminal(ctx context.Context, config app.Config, messages <-chan tea.Msg) error {
+func runInTerminal(ctx context.Context, config app.Config, messages <-chan tea.Msg, idleTimeout time.Duration) error {
 	config.ASCII, config.CanSuspend = term.NeedsASCII(os.Environ()), canSuspend()
 	model := app.New(config)
 	var root tea.Model = model
 	if !config.ASCII {
 		root = &widthProber{Model: model}
 	}
+	quitter := &idleQuitter{Model: root, engaged: model.Engaged}
 	var suspender suspender
-	program := tea.NewProgram(root, tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler(), tea.WithFilter(suspender.filter))
+	program := tea.NewProgram(quitter, tea.WithFPS(framesPerSecond), tea.WithoutSignalHandler(), tea.WithFilter(suspender.filter))
 	model.Attach(program.Send)
 	defer model.Close()
+	quitter.timer = term.NewIdleTimer(idleTimeout, program.Send)
+	defer quitter.timer.Stop()
 	defer suspender.watch(program)()
 
 	var forwarding sync.WaitGroup
@@ -112,6 +116,9 @@ func runInTerminal(ctx context.Context, config app.Config, messages <-chan tea.M
 		}
 	})
 	_, err := program.Run()
+	if quitter.expired {
+		return errIdle
+	}
 	return err
 }
 

@@ -95,6 +95,7 @@ func visit(ctx context.Context, client *remote.Client, open app.Opening) error {
 	})
 	defer forwarding.Wait()
 	defer close(ended)
-	err := runInTerminal(ctx, app.Config{Profile: client.Profile(), Name: client.Name(), Open: open, Host: client.Services()}, messages)
+	config := app.Config{Profile: client.Profile(), Name: client.Name(), Open: open, Host: client.Services()}
+	err := runInTerminal(ctx, config, messages, client.IdleTimeout())
 	return cmp.Or(err, client.Close())
 }

@@ -3,6 +3,7 @@
 package remote
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,6 +69,9 @@ func Connect(ctx context.Context, config Config) (*Client, error) {
 
 // Name is the player's name while their settings hold none.
 func (c *Client) Name() proto.Name { return proto.Suggest(string(c.welcome.Name)) }
+
+// IdleTimeout is how long the host lets a player stay with no key, outside any game.
+func (c *Client) IdleTimeout() time.Duration { return cmp.Or(c.welcome.IdleTimeout, proto.Never) }
 
 // Profile returns the player's profile on the host.
 func (c *Client) Profile() profile.Profile { return &hostProfile{client: c, seen: profile.Defaults()} }

@@ -3,6 +3,7 @@ package remote
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
@@ -27,6 +28,7 @@ type Visit struct {
 	Profile profile.Profile
 	Host    *ui.HostServices
 	Meter   Meter
+	Closing context.Context // done once the host shuts down
 }
 
 // Welcome is what a client first learns from its host.
@@ -34,6 +36,7 @@ type Welcome struct {
 	Account     record.AccountID // zero for a guest
 	LoginFailed bool             // a guest only because the store failed
 	Notice      string
+	IdleTimeout time.Duration
 	Name        proto.Name
 	SSH         string
 	MaxBots     int

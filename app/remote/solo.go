@@ -97,7 +97,14 @@ func serveSolo(visit Visit) tunnel.Handler {
 		}
 		setup, err := game.Setup().MarshalBinary()
 		stream.write(dealReply{setup, game.Unranked(), textOf(err)})
+		// A paused game would hold up a shutdown. It cannot rank, and the client keeps it.
+		stopWaiting := func() bool { return false }
+		defer func() { stopWaiting() }()
 		for update := (trackUpdate{}); stream.read(&update); update = (trackUpdate{}) {
+			stopWaiting()
+			if update.Pause {
+				stopWaiting = context.AfterFunc(visit.Closing, func() { _ = conn.SetReadDeadline(time.Now()) })
+			}
 			if update.Finish {
 				started := time.Now()
 				entry, err := game.Finish(context.WithoutCancel(ctx), nil)
