@@ -85,7 +85,8 @@ func (s *shell) read() {
 	}
 }
 
-func (s *shell) press(keys string) { _, _ = s.pty.WriteString(keys) }
+// press sends keys the way of the terminal's answers, so that they never overtake one.
+func (s *shell) press(keys string) { s.screen.SendText(keys) }
 
 func (s *shell) await(text string) {
 	s.t.Helper()
@@ -97,12 +98,12 @@ func (s *shell) awaitThat(what string, done func() bool) {
 	s.t.Helper()
 	for limit := time.After(time.Minute); !done(); {
 		select {
-		case bytes, open := <-s.output:
+		case output, open := <-s.output:
 			if !open {
 				s.t.Fatalf("the shell ended without %s on\n%s", what, s.screen.String())
 			}
-			s.seen = append(s.seen, bytes...)
-			_, _ = s.screen.Write(bytes)
+			s.seen = append(s.seen, output...)
+			_, _ = s.screen.Write(output)
 		case <-limit:
 			s.t.Fatalf("no %s on\n%s", what, s.screen.String())
 		}
@@ -114,6 +115,7 @@ func (s *shell) awaitThat(what string, done func() bool) {
 func (s *shell) awaitShell() {
 	s.t.Helper()
 	s.awaitThat("second prompt", func() bool { return !s.screen.IsAltScreen() && strings.Count(s.screen.String(), "prompt>") >= 2 })
+	s.press("\r") // a game that ends at once leaves the terminal's answers unread
 	s.press("echo $((6*7))-ok\r")
 	s.await("$((6*7))-ok")
 	s.await("42-ok")
