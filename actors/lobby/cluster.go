@@ -183,7 +183,7 @@ func (l *Lobby) hearProxy(h *peerHost, message peer.ToHome) {
 	l.serving = m
 	switch said := message.(type) {
 	case peer.Deliver:
-		l.forwarder.deliver(m, said)
+		l.forwarder.deliver(h.id, m, said)
 	case peer.Move:
 		if m.seatHost == h.id {
 			l.forwarder.move(m, said)
@@ -193,7 +193,7 @@ func (l *Lobby) hearProxy(h *peerHost, message peer.ToHome) {
 	case peer.Bounce:
 		if request, err := parseLine(said.Line); err == nil {
 			if request == proto.Ping {
-				m.pings--
+				m.pingReturned(h.id)
 			}
 			l.hear(m, request)
 		}

@@ -65,7 +65,8 @@ func (h *handover) sweep() {
 		return
 	}
 	for m := range h.members.all.All() {
-		if m.seatHost != 0 && h.due(&m.leaveAt, m.inGame) {
+		// Plain ssh has no way to move, and may be in a solo game.
+		if (m.seatHost != 0 || m.idle() && m.Endpoint.Tunnel) && h.due(&m.leaveAt, m.inGame) {
 			h.sendAway(m)
 		}
 		h.done = h.done && m.seatHost == 0
@@ -135,7 +136,9 @@ func (h *handover) dissolve(r *openRoom) {
 
 // sendAway sends no Refusal, so that a client that can dials again by itself.
 func (h *handover) sendAway(m *member) {
-	h.tell(m, "%v Connect again to get your seat back.", errClosing)
+	if !m.Endpoint.Tunnel {
+		h.tell(m, "%v Connect again to get your seat back.", errClosing)
+	}
 	m.departure = peer.HomeLost
 	h.members.disconnect(m)
 }
@@ -167,6 +170,7 @@ func (h *handover) adopt(name string, saved savedRoom) {
 			last.phase, last.due = held, h.now+room.HoldTime
 			h.members.setName(last, seat.Name)
 			h.rooms.enter(last, r, false)
+			r.Excuse(h.now, last.ID)
 		case last != nil:
 			_ = h.bots.add(last, proto.AddBots{Level: seat.BotLevel, Count: 1}) // A host that is full of bots leaves them out.
 		}

@@ -19,7 +19,7 @@ type homeState struct {
 	seatHost   record.HostID   // whose proxy has their room, or looks for it
 	seatThere  proto.Join      // that leads back to that room
 	queueHost  record.HostID   // whose proxy waits for a ranked duel
-	pings      int             // that seatHost has yet to answer
+	pinged     []record.HostID // once for each ping that it has yet to answer
 	departure  peer.Departure  // for the proxies, when the member's link ends
 }
 
@@ -83,7 +83,7 @@ func (f *forwarder) forward(m *member, message proto.Message) bool {
 	case isRequest(message) && !f.router.allow(m, m.chatRate):
 		return true
 	case message == proto.Ping:
-		m.pings++
+		m.pinged = append(m.pinged, host)
 	}
 	if back, ok := message.(proto.Return); ok && m.inGame {
 		m.inGame, m.Returning = false, false
@@ -143,9 +143,18 @@ func (f *forwarder) own(id room.PlayerID) *member {
 	return nil
 }
 
-func (f *forwarder) deliver(m *member, said peer.Deliver) {
+// pingReturned reports whether a host owed a pong. Clients count them, so none may be lost.
+func (h *homeState) pingReturned(host record.HostID) bool {
+	at := slices.Index(h.pinged, host)
+	if at >= 0 {
+		h.pinged = slices.Delete(h.pinged, at, at+1)
+	}
+	return at >= 0
+}
+
+func (f *forwarder) deliver(from record.HostID, m *member, said peer.Deliver) {
 	if said.Pong {
-		m.pings--
+		m.pingReturned(from)
 	}
 	m.inGame = m.inGame || said.Starts
 	f.send(m, lines(said.Lines))
@@ -164,6 +173,9 @@ func (f *forwarder) move(m *member, said peer.Move) {
 func (f *forwarder) hostLost(host record.HostID) {
 	for m := range f.members.all.All() {
 		m.proxyHosts = slices.DeleteFunc(m.proxyHosts, func(other record.HostID) bool { return other == host })
+		for m.pingReturned(host) {
+			f.send(m, proto.Pong)
+		}
 		if m.queueHost == host {
 			m.queueHost = 0
 		}
@@ -176,9 +188,6 @@ func (f *forwarder) hostLost(host record.HostID) {
 func (f *forwarder) seatLost(m *member) {
 	seat := m.seatThere
 	m.seatHost, m.seatThere = 0, proto.Join{}
-	for ; m.pings > 0; m.pings-- {
-		f.send(m, proto.Pong)
-	}
 	if m.inGame && m.Level == 0 {
 		f.members.disconnect(m)
 		return

@@ -72,7 +72,10 @@ func New(config Config) *Lobby {
 	moderator := &moderator{env: env, members: members, rooms: rooms}
 	online := &onlineCounter{env: env, members: members}
 	lease := &leaseholder{env: env, members: members, rooms: rooms, asked: map[string]bool{}}
-	searcher := &searcher{env: env, members: members, rooms: rooms, matchmaker: matchmaker, online: online, lease: lease}
+	searcher := &searcher{
+		env: env, members: members, rooms: rooms, matchmaker: matchmaker, online: online, lease: lease,
+		lookups: newThrottle(lookupRate, lookupBurst),
+	}
 	bots := &botPool{env, members, rooms}
 	l := &Lobby{
 		searcher: searcher, lease: lease, proxies: &proxies{env, members, searcher, comebacks},

@@ -80,7 +80,7 @@ func (ps *proxies) depart(m *member, reason peer.Departure) {
 		ps.comebacks.drop(m)
 	case peer.HomeLost:
 		if m.room != nil {
-			m.room.Excuse(m.ID)
+			m.room.Excuse(ps.now, m.ID)
 		}
 		ps.comebacks.hold(m)
 	default:

@@ -20,6 +20,10 @@ const (
 	maxDeferred   = 32
 )
 
+// How many rooms one address may have looked up in the database, a second and at once.
+// A search beyond that waits its turn.
+const lookupRate, lookupBurst = 5, 200
+
 const errUnreachable room.Denial = "The host of that room does not answer. Try again soon."
 
 // search is a Join that has yet to end in a room. The member stays where they are meanwhile.
@@ -46,6 +50,7 @@ type searcher struct {
 	online     *onlineCounter
 	lease      *leaseholder
 
+	lookups   *throttle
 	searching ordered.Set[*member]
 	released  []deferredMessage
 }
@@ -134,7 +139,9 @@ func (s *searcher) findNamed(m *member) error {
 	if host := s.likelyHost(name); host != 0 && m.search.Hops == 0 {
 		return s.pass(m, host)
 	}
-	s.lease.find(name, opens(*join))
+	if s.lookups.allow(s.now, m.owner) {
+		s.lease.find(name, opens(*join))
+	}
 	return nil
 }
 
@@ -268,6 +275,7 @@ func (s *searcher) sweep() {
 		}
 	}
 	s.gatherLoners()
+	s.lookups.prune(s.now)
 }
 
 // gatherLoners brings together people who came to Play online on two hosts at once.

@@ -43,6 +43,9 @@ func exitMiddleware(next ssh.Handler) ssh.Handler {
 		status := 0
 		if s.err != nil {
 			text := proto.Clean(s.err.Error())
+			if errors.Is(s.err, errClosing) && s.connection.host.config.Cluster != "" {
+				text = "this host is shutting down; connect again now, and another host gives you your seat back"
+			}
 			if term.NeedsASCII(client.Environ()) {
 				text = strings.Map(canvas.ToASCII, text)
 			}

@@ -13,6 +13,8 @@ const (
 	KickTime = 5 * time.Minute
 	// HoldTime is how long a seat is kept for a player whose connection has dropped.
 	HoldTime = 2 * time.Minute
+	// AwaitTime is how long the next game of a match waits for a player whose host has stopped.
+	AwaitTime = 30 * time.Second
 )
 
 // admission decides who may be in a room, and seats them.

@@ -52,6 +52,8 @@ func (c countdown) length() time.Duration {
 		return proto.Never
 	case c.allReady():
 		return ReadyCountdown
+	case c.settings.UnderWay && slices.ContainsFunc(c.members.seats, func(m *member) bool { return m.held() && c.now < m.awaitedUntil }):
+		return proto.Never
 	case kind == proto.OnlineRoom:
 		return OnlineCountdown
 	case c.settings.UnderWay, kind == proto.RankedRoom && c.game == nil && c.settings.Champion == "":

@@ -13,12 +13,13 @@ import (
 // member is a player with a seat, or a watcher.
 type member struct {
 	Player
-	watching  bool
-	standing  *Standing // nil for a watcher
-	presence  proto.Presence
-	idle      bool          // the room made them away, for a game in which they pressed no key
-	absentFor time.Duration // between the games of a ranked duel
-	roundTrip int           // milliseconds
+	watching     bool
+	standing     *Standing // nil for a watcher
+	presence     proto.Presence
+	idle         bool          // the room made them away, for a game in which they pressed no key
+	absentFor    time.Duration // between the games of a ranked duel
+	awaitedUntil time.Duration // by a match, while their seat is held
+	roundTrip    int           // milliseconds
 
 	entry      *entry        // in the running or last game; nil if they took no part
 	owesReturn bool          // from the start of a game until their Return

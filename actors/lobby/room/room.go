@@ -234,9 +234,12 @@ func (r *Room) Drain() { r.state.draining = true }
 // Suspend starts no game for that reason, until it is called with none.
 func (r *Room) Suspend(reason Denial) { r.state.suspended = reason }
 
-// Excuse keeps the running game out of a player's record, because their host has failed them.
-func (r *Room) Excuse(id PlayerID) {
-	if m := r.state.members.byID[id]; m.playing() {
+// Excuse is for a player whose host has stopped. The running game stays out of their
+// record, and a match waits a while for them to come back.
+func (r *Room) Excuse(now time.Duration, id PlayerID) {
+	m := r.state.members.byID[id]
+	m.awaitedUntil = now + AwaitTime
+	if m.playing() {
 		m.entry.excused = true
 	}
 }

@@ -238,3 +238,21 @@ func accounts(game record.Game) (accounts []record.AccountID) {
 	slices.Sort(accounts)
 	return accounts
 }
+
+func TestOneAddressCannotFloodTheDatabaseWithRooms(t *testing.T) {
+	withHosts(t, func(s *service, a, _, _ *testHost) {
+		const players, joins = 30, 15
+		var last *client
+		for player := range players {
+			last = a.visitAs(nameOf(player), lobby.Visitor{Address: netip.MustParseAddr("192.0.2.7")}, atMenu)
+			for join := range joins {
+				last.says(play("room" + strconv.Itoa(player*joins+join)))
+			}
+		}
+		if s.claims >= players*joins/2 {
+			s.t.Errorf("%d claims at once", s.claims)
+		}
+		time.Sleep(6 * time.Second)
+		last.sitsWith(nameOf(players - 1))
+	})
+}

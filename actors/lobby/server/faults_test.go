@@ -6,7 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -40,9 +42,10 @@ func TestADrainMovesARoomWithItsSettingsAndScores(t *testing.T) {
 		ann.wasTold("Connect again")
 
 		c.visit("ann", 1, atMenu)
+		time.Sleep(room.AwaitTime / 2) // The match waits.
 		b.visit("guest", 0, play(code))
 		after := bob.sitsWith("ann", "bob", "guest")
-		if after.Name != code || after.Rules != "modern2" || after.FirstTo != 5 || after.Master != "ann" || after.Seats[2].Handicap != 20 {
+		if after.Name != code || after.Playing || after.Rules != "modern2" || after.FirstTo != 5 || after.Master != "ann" || after.Seats[2].Handicap != 20 {
 			s.t.Errorf("the room came back as %+v", after)
 		}
 		score := func(view proto.Room) (scores []int) {
@@ -187,5 +190,18 @@ func TestAHostThatWasCutOffStartsNoGameInARoomThatItLost(t *testing.T) {
 			s.t.Errorf("a room that nobody took is %+v", view)
 		}
 		begin(kept)
+	})
+}
+
+func TestADrainDoesNotKeepARemotePlayerAtTheMenuWaiting(t *testing.T) {
+	withHosts(t, func(s *service, a, _, _ *testHost) {
+		ann, bob := a.visit("ann", 1, play("den")), a.visitAs("bob", lobby.Visitor{Tunnel: true}, atMenu)
+		begin(ann)
+		stopped := a.drain(time.Minute)
+		time.Sleep(3 * time.Second)
+		if _, refused := take[proto.Refusal](bob, nil); refused || !bob.isClosed() || ann.isClosed() {
+			s.t.Errorf("bob: refused %v, closed %v; ann: closed %v", refused, bob.isClosed(), ann.isClosed())
+		}
+		<-stopped
 	})
 }

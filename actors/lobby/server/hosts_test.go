@@ -1,6 +1,7 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"log/slog"
 	"net"
@@ -65,9 +66,17 @@ func (s *service) add() *testHost {
 		Coordinator: h, Secret: []byte("secret"), Log: slog.New(slog.DiscardHandler),
 		Address: listener.Addr().String(), Listener: faultyListener{listener, h}, Network: h,
 	}))
-	h.Server = start(s.t, Config{Store: h, Cluster: Cluster{Node: node, Address: netip.MustParseAddr("127.0.0.1")}})
+	h.Server = start(s.t, Config{Store: h, Log: slog.New(slog.NewTextHandler(s, nil)), Cluster: Cluster{Node: node, Address: netip.MustParseAddr("127.0.0.1")}})
 	s.hosts = append(s.hosts, h)
 	return h
+}
+
+// Write takes the hosts' logs, and fails the test if a lobby has recovered from a panic.
+func (s *service) Write(line []byte) (int, error) {
+	if bytes.Contains(line, []byte("panicked")) {
+		s.t.Errorf("%s", bytes.ReplaceAll(line, []byte(`\n`), []byte("\n")))
+	}
+	return len(line), nil
 }
 
 func (s *service) saved() []record.Game {
