@@ -62,7 +62,7 @@ func (a *alerts) observe(lobby *client.View) (news string) {
 	if at := slices.IndexFunc(people, func(name proto.Name) bool { return !slices.Contains(a.people, name) }); sameRoom && at >= 0 {
 		news = draw.Name(people[at]) + " is here"
 	}
-	if sameRoom && lobby.Heard != a.heard && len(lobby.Chat) > 0 {
+	if sameRoom && lobby.ChatCount != a.heard && len(lobby.Chat) > 0 {
 		if chat := lobby.Chat[len(lobby.Chat)-1]; chat.From != lobby.Name && chat.From != proto.HostName && mentions(chat.Text, lobby.Name) {
 			news = draw.Name(chat.From) + " mentioned you"
 		}
@@ -79,7 +79,7 @@ func (a *alerts) observe(lobby *client.View) (news string) {
 	if invitation != "" && invitation != a.invitation {
 		news = invitationText(lobby.Invitation)
 	}
-	a.lobby, a.revision, a.heard, a.room = lobby, lobby.Revision, lobby.Heard, lobby.Room.Name
+	a.lobby, a.revision, a.heard, a.room = lobby, lobby.Revision, lobby.ChatCount, lobby.Room.Name
 	a.people, a.starting, a.invitation = people, starting, invitation
 	return news
 }

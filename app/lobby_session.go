@@ -44,7 +44,7 @@ const (
 	idle     phase = iota // none: the player is in no room, and has asked for none
 	starting              // has asked for a room, and shows nothing yet
 	arriving
-	inTrouble
+	failed
 	browsing
 	inRoom
 	inGame // or its result
@@ -86,7 +86,7 @@ func (s *lobbySession) expect(kind ui.SessionKind, bots *ui.PlayBots) {
 }
 
 func (s *lobbySession) online() bool {
-	return s.Lobby.Joined && !s.Lobby.Reconnecting && s.Lobby.Trouble == nil
+	return s.Lobby.Joined && !s.Lobby.Reconnecting && s.Lobby.Err == nil
 }
 
 func (s *lobbySession) send(now time.Time, msg player.Msg) { s.connections.Do(s.step(now, msg)) }
@@ -179,11 +179,11 @@ func (s *lobbySession) news() (chat proto.Chat, onlyChat, changed bool) {
 	if lobby.Revision == s.revision {
 		return proto.Chat{}, false, false
 	}
-	if lobby.Heard != s.heard && len(lobby.Chat) > 0 {
+	if lobby.ChatCount != s.heard && len(lobby.Chat) > 0 {
 		chat = lobby.Chat[len(lobby.Chat)-1]
 	}
 	onlyChat = lobby.Revision == s.revision+1 && chat.From != ""
-	s.revision, s.heard = lobby.Revision, lobby.Heard
+	s.revision, s.heard = lobby.Revision, lobby.ChatCount
 	if lobby.Room.Name != s.leaving {
 		s.leaving = ""
 	}
@@ -222,11 +222,11 @@ func (s *lobbySession) showRefusal(now time.Time) ui.Request {
 func (s *lobbySession) showLobby(banner *banner) ui.Request {
 	next := inRoom
 	switch {
-	case s.Lobby.Trouble != nil:
-		next = inTrouble
+	case s.Lobby.Err != nil:
+		next = failed
 	case s.Lobby.Browsing:
 		next = browsing
-	case s.phase <= inTrouble && (s.Kind == ui.AgainstBots || !s.arrived()):
+	case s.phase <= failed && (s.Kind == ui.AgainstBots || !s.arrived()):
 		next = arriving
 	case s.Lobby.Room.Name == "":
 		return ui.Home{}
@@ -236,9 +236,9 @@ func (s *lobbySession) showLobby(banner *banner) ui.Request {
 	}
 	s.phase = next
 	switch next {
-	case inTrouble:
+	case failed:
 		s.room = nil
-		return ui.Show{Screen: room.Trouble(s.Session)}
+		return ui.Show{Screen: room.ErrorCard(s.Session)}
 	case browsing:
 		s.room = nil
 		if s.Kind == ui.QuickMatch {

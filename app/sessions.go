@@ -114,8 +114,8 @@ func (s *sessions) followLobby() ui.Request {
 	switch {
 	case !changed:
 		return nil
-	case l.phase == idle && l.Lobby.Trouble != nil:
-		return ui.Notify(l.Lobby.Trouble.Reason)
+	case l.phase == idle && l.Lobby.Err != nil:
+		return ui.Notify(l.Lobby.Err.Reason)
 	case l.phase == idle && l.Lobby.Room.Name != "" && len(l.pending) == 0:
 		return s.comeBack()
 	case chat.From == proto.HostName && l.phase == idle, chat.From != "" && (l.phase == browsing || l.phase == inGame && l.WithPeople()):
@@ -161,9 +161,7 @@ func rememberHost(settings profile.Settings, address string) ui.Request {
 	if slices.Index(settings.Recent, address) == 0 {
 		return nil
 	}
-	others := slices.DeleteFunc(slices.Clone(settings.Recent), func(old string) bool { return old == address })
-	settings.Recent = append([]string{address}, others[:min(len(others), profile.MaxRecent-1)]...)
-	return ui.ChangeSettings(settings)
+	return ui.ChangeSettings(settings.WithRecent(address))
 }
 
 // startSolo ends any game alone, and starts another above so many screens.
@@ -220,7 +218,7 @@ func (s *sessions) openLobby(route Lobby, config client.Config) {
 // openHostLobby connects to the lobby of the host that the player is on.
 func (s *sessions) openHostLobby(where proto.Join) {
 	host := s.env.Host
-	s.openLobby(hostLobby(host), client.Config{Name: s.name, Visit: where, Renumber: s.name == "", Reconnect: host.Reconnect})
+	s.openLobby(hostLobby(host), client.Config{Name: s.name, Join: where, AutoRename: s.name == "", Reconnect: host.Reconnect})
 	s.env.Lobby = s.lobby.Lobby
 }
 
@@ -243,7 +241,7 @@ func (s *sessions) goHome() {
 	switch {
 	case s.env.Host == nil:
 		s.closeLobby()
-	case s.lobby == nil || s.lobby.Lobby.Trouble != nil:
+	case s.lobby == nil || s.lobby.Lobby.Err != nil:
 		s.openHostLobby(proto.Join{Intent: proto.Idle})
 	case s.lobby.phase != idle:
 		s.lobby.leaveRoom(s.env.Now, s.storage)
@@ -256,8 +254,8 @@ func (s *sessions) enter(kind ui.SessionKind, where proto.Join, bots *ui.PlayBot
 	s.endSolo()
 	switch {
 	case s.env.Host == nil && bots != nil:
-		s.openLobby(s.machine.Embedded(), client.Config{Visit: where, Renumber: true})
-	case s.env.Host != nil && (s.lobby == nil || s.lobby.Lobby.Trouble != nil):
+		s.openLobby(s.machine.Embedded(), client.Config{Join: where, AutoRename: true})
+	case s.env.Host != nil && (s.lobby == nil || s.lobby.Lobby.Err != nil):
 		s.openHostLobby(where)
 	default:
 		s.lobby.quitGame(s.env.Now, s.storage)
@@ -269,7 +267,7 @@ func (s *sessions) enter(kind ui.SessionKind, where proto.Join, bots *ui.PlayBot
 
 // ask sends a request to the lobby. On a host it first mends a connection that has failed.
 func (s *sessions) ask(request player.Request) {
-	if s.lobby != nil && s.lobby.phase == idle && s.lobby.Lobby.Trouble != nil {
+	if s.lobby != nil && s.lobby.phase == idle && s.lobby.Lobby.Err != nil {
 		s.openHostLobby(proto.Join{Intent: proto.Idle})
 	}
 	if s.lobby != nil {
@@ -314,11 +312,11 @@ func (s *sessions) finishConnecting(msg connectedMsg) ui.Request {
 	}
 	c.accepted = true
 	if to, ok := c.request.(ui.Connect); ok {
-		s.openLobby(msg.lobby, client.Config{Name: to.Name, Renumber: to.Name == "" && !msg.lobby.Direct, Visit: proto.Join{Room: to.Room}})
+		s.openLobby(msg.lobby, client.Config{Name: to.Name, AutoRename: to.Name == "" && !msg.lobby.Direct, Join: proto.Join{Room: to.Room}})
 		s.lobby.expect(ui.Joined, nil)
 		s.lobby.address = to.Address
 	} else {
-		s.openLobby(msg.lobby, client.Config{Renumber: true})
+		s.openLobby(msg.lobby, client.Config{AutoRename: true})
 		s.lobby.expect(ui.Hosting, nil)
 	}
 	return ui.Play{Msg: player.Tick{}}

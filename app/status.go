@@ -33,7 +33,7 @@ type status struct {
 // update reports whether the status has changed. lobby may be nil.
 func (s *status) update(now time.Time, lobby *client.View) bool {
 	before := *s
-	if lobby == nil || lobby.Trouble != nil {
+	if lobby == nil || lobby.Err != nil {
 		*s = status{}
 		return *s != before
 	}

@@ -30,6 +30,9 @@ type Stats struct {
 	Score     int `json:"score"` // 0 unless the rules are scored
 }
 
+// Attack returns the lines sent and the lines cancelled.
+func (s Stats) Attack() int { return s.Sent + s.Cancelled }
+
 // Game is one player's game. It holds no pointer, so a copy is a snapshot.
 type Game struct {
 	mode  Mode

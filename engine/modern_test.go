@@ -33,7 +33,7 @@ func TestWhichSpinsAreMinis(t *testing.T) {
 	for facing, spin := range []Spin{MiniSpin, MiniSpin, FullSpin, FullSpin} {
 		p := PieceAt(T, facing, Point{0, Height - 3})
 		want(t, fmt.Sprint("facing ", facing), rules.SpinOf(&stack, p, Turned), spin)
-		want(t, "by the last kick", rules.SpinOf(&stack, p, TurnedLast), FullSpin)
+		want(t, "by the last kick", rules.SpinOf(&stack, p, TurnedByLastKick), FullSpin)
 		want(t, "with no turn", rules.SpinOf(&stack, p, Shifted), NoSpin)
 	}
 }

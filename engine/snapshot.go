@@ -108,7 +108,7 @@ func (s *storedGame) piece() Piece { return Piece{Kind: s.Kind, x: s.X, y: s.Y, 
 func (s *storedGame) valid() bool {
 	const latest = Never / 2 // leaves room to add delays
 	var empty Stack
-	return s.Mode.Valid() && !s.Mode.Rules().Zen && s.State <= Finished && s.LastMove <= TurnedLast &&
+	return s.Mode.Valid() && !s.Mode.Rules().Zen && s.State <= Finished && s.LastMove <= TurnedByLastKick &&
 		s.Kind.isPiece() && s.piece() == PieceAt(s.Kind, int(s.Facing), s.piece().Box()) &&
 		s.Y >= -Height && empty.Fits(s.piece()) &&
 		s.Queued <= maxQueued && slices.Min(s.Counters[:]) >= 0 &&

@@ -5,9 +5,9 @@ type LastMove uint8
 
 // The ways for a piece to have moved.
 const (
-	Shifted    LastMove = iota // it spawned, fell or moved sideways
-	Turned                     // it turned, with or without a kick
-	TurnedLast                 // it made a quarter turn by the last of the five kicks
+	Shifted          LastMove = iota // it spawned, fell or moved sideways
+	Turned                           // it turned, with or without a kick
+	TurnedByLastKick                 // it made a quarter turn by the last of the five kicks
 )
 
 // Spin is the kind of T-spin that a drop is.
@@ -41,7 +41,7 @@ func (r *Rules) SpinOf(s *Stack, p Piece, last LastMove) Spin {
 	switch {
 	case open > 1:
 		return NoSpin
-	case openInFront && last != TurnedLast && r.Mini != [5]int{}:
+	case openInFront && last != TurnedByLastKick && r.Mini != [5]int{}:
 		return MiniSpin
 	default:
 		return FullSpin

@@ -65,7 +65,7 @@ func (s *Stack) turned(p Piece, turn Action) (Piece, LastMove) {
 			continue
 		}
 		if i == len(shifts)-1 && turn != TurnHalf {
-			return to, TurnedLast
+			return to, TurnedByLastKick
 		}
 		return to, Turned
 	}

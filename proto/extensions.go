@@ -14,15 +14,14 @@ const (
 	Stop     Phrase = "EVERYBODY STAHP" // ends a game with no loser; level 2
 )
 
-// Offer answers AskMore with the level of the extensions that the lobby speaks.
-// A level includes those below it.
-type Offer int
+// Level is a version of the extensions, and includes those below it. Level 0 is the 2011 protocol.
+type Level int
 
 // CurrentLevel is the level of the extensions in this package.
-const CurrentLevel Offer = 2
+const CurrentLevel Level = 2
 
-// Level is the first level.
-const Level Offer = 1
+// Offer answers AskMore with the level that the lobby speaks.
+type Offer Level
 
 const offerForm form = "U CAN HAZ MOAR, LEVEL {}"
 
@@ -32,7 +31,7 @@ func readOffer(f *fields) Message { return Offer(f.count()) }
 
 // ClientLevel answers an Offer of 2 or more with the client's own level. Both then
 // use the lower of the two. A client that does not send it has level 1.
-type ClientLevel int
+type ClientLevel Level
 
 const clientLevelForm form = "I HAZ LEVEL {}"
 

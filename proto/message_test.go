@@ -63,8 +63,8 @@ var written = []example{
 	{peer, boardHead + boardRows + "\n", board},
 	{peer, "KTHXBYE\n", proto.Ack},
 	{peer, penalty("999"), proto.Penalty(999)},
-	{peer, "I LOST TEH GAME, ALL YUR STARBOARD ARE BELONG TO 1.2.3.4:5 NAO\n", proto.Lost{Side: proto.Starboard, Heir: v4}},
-	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO [::1]:5 NAO\n", proto.Lost{Side: proto.Larboard, Heir: v6}},
+	{peer, "I LOST TEH GAME, ALL YUR STARBOARD ARE BELONG TO 1.2.3.4:5 NAO\n", proto.Lost{Side: proto.Starboard, Successor: v4}},
+	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO [::1]:5 NAO\n", proto.Lost{Side: proto.Larboard, Successor: v6}},
 	{peer, "I CAN HAZ CHEEZBURGER?\n", proto.Unknown{Line: "I CAN HAZ CHEEZBURGER?"}},
 
 	{client, "I CAN HAZ MOAR?\n", proto.AskMore},
@@ -138,7 +138,7 @@ var accepted = []example{
 	{peer, "HOHAI!!! I IZ a.\n", proto.Hello{Name: "a"}},
 	{peer, "GRT! ME WUZ WAITIN 4 U TO PLAY WIF!! MAH NAYMZ b.\n", proto.Greeting{Name: "b"}},
 	{peer, "YO DAWG, I HEARD U LIEK PENALTIEZ! HERE IZ 2 ONES 4 U!1!.\n", proto.Penalty(2)},
-	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO 1.2.3.4:5 NAO.\n", proto.Lost{Side: proto.Larboard, Heir: v4}},
+	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO 1.2.3.4:5 NAO.\n", proto.Lost{Side: proto.Larboard, Successor: v4}},
 
 	{lobby, "PLAYERZ LIST R:\na\t1.2.3.4:5\n.\n", proto.Roster{{Name: "a", Address: v4}}},
 	{peer, boardHead + boardRows + ".\n", board},
@@ -146,9 +146,9 @@ var accepted = []example{
 	{peer, "HOHAI!! I IZ a\n", proto.Hello{Name: "a"}},
 	{client, "HOHAI!!! I IZ IN UR GAME, LISTENIN ON 1, MAH NAYMZ a\n", proto.Intro{Port: 1, Name: "a"}},
 
-	{peer, "I LOST TEH GAME, ALL YUR STARBOARD ARE BELONG TO 1.2.3.4:5\nNAO\n", proto.Lost{Side: proto.Starboard, Heir: v4}},
-	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO [::1]:5\nNAO.\n", proto.Lost{Side: proto.Larboard, Heir: v6}},
-	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO [::ffff:1.2.3.4]:5 NAO\n", proto.Lost{Side: proto.Larboard, Heir: v4}},
+	{peer, "I LOST TEH GAME, ALL YUR STARBOARD ARE BELONG TO 1.2.3.4:5\nNAO\n", proto.Lost{Side: proto.Starboard, Successor: v4}},
+	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO [::1]:5\nNAO.\n", proto.Lost{Side: proto.Larboard, Successor: v6}},
+	{peer, "I LOST TEH GAME, ALL YUR LARBOARD ARE BELONG TO [::ffff:1.2.3.4]:5 NAO\n", proto.Lost{Side: proto.Larboard, Successor: v4}},
 
 	{peer, penalty("0"), proto.Penalty(0)},
 

@@ -52,8 +52,8 @@ func (n Name) Numbered(number int) Name {
 	return Name(ansi.Truncate(stem, MaxNameWidth-len(suffix), "") + suffix)
 }
 
-// Suggest makes an acceptable name out of any text, such as a login name.
-func Suggest(text string) Name {
+// SuggestName makes an acceptable name out of any text, such as a login name.
+func SuggestName(text string) Name {
 	name := Name(strings.TrimRight(ansi.Truncate(strings.TrimSpace(Clean(text)), MaxNameWidth, ""), ". "))
 	if name.Check() != nil {
 		return "kitteh"

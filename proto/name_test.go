@@ -103,8 +103,8 @@ func TestSuggest(t *testing.T) {
 		"":                         "kitteh",
 		"\x1b...":                  "kitteh",
 	} {
-		if got := proto.Suggest(text); got != want {
-			t.Errorf("Suggest(%q) is %q, want %q", text, got, want)
+		if got := proto.SuggestName(text); got != want {
+			t.Errorf("SuggestName(%q) is %q, want %q", text, got, want)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (d generator) number(least, most int) int {
 func (d generator) flag() bool       { return d.number(0, 1) == 1 }
 func (d generator) port() uint16     { return uint16(d.number(1, 65535)) }
 func (d generator) text() string     { return proto.Clean(anyText.Draw(d.T, "text")) }
-func (d generator) name() proto.Name { return proto.Suggest(d.text()) }
+func (d generator) name() proto.Name { return proto.SuggestName(d.text()) }
 
 func (d generator) address() netip.AddrPort {
 	size := rapid.SampledFrom([]int{4, 16}).Draw(d.T, "size")
@@ -52,7 +52,7 @@ func (d generator) messages(from proto.Speaker) []proto.Message {
 	case peer:
 		return []proto.Message{
 			proto.Hello{Name: d.name()}, proto.Greeting{Name: d.name()}, d.board(), proto.Ack,
-			proto.Penalty(d.number(0, proto.MaxPenalty)), proto.Lost{Side: proto.Larboard, Heir: d.address()},
+			proto.Penalty(d.number(0, proto.MaxPenalty)), proto.Lost{Side: proto.Larboard, Successor: d.address()},
 		}
 	case client:
 		return []proto.Message{
@@ -99,7 +99,7 @@ func TestAnyTextCanBeMadeSafe(t *testing.T) {
 		if clean := proto.Clean(text); !utf8.ValidString(clean) || strings.ContainsFunc(clean, unsafe) || proto.Clean(clean) != clean {
 			t.Fatalf("cleaned to %q", clean)
 		}
-		name := proto.Suggest(text)
+		name := proto.SuggestName(text)
 		for _, name := range []proto.Name{name, name.Numbered(generator{t}.number(2, 9999))} {
 			if err := name.Check(); err != nil {
 				t.Fatalf("%q: %v", name, err)

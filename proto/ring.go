@@ -55,8 +55,8 @@ const (
 
 // Lost leaves the ring, and names who is now on that side of the listener.
 type Lost struct {
-	Side Side
-	Heir netip.AddrPort
+	Side      Side
+	Successor netip.AddrPort
 }
 
 const (
@@ -64,7 +64,9 @@ const (
 	lostForm      = lostHead + " NAO"
 )
 
-func (m Lost) Append(b []byte) []byte { return lostForm.append(b, string(m.Side), m.Heir.String()) }
+func (m Lost) Append(b []byte) []byte {
+	return lostForm.append(b, string(m.Side), m.Successor.String())
+}
 
 func readLost(f *fields) Message { return Lost{word(f, Starboard, Larboard), f.address()} }
 

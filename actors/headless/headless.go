@@ -17,14 +17,14 @@ import (
 
 // Config describes a headless player.
 type Config struct {
-	Lobby    string
-	Name     proto.Name
-	Renumber bool // a taken name gets a number
-	Room     string
-	Port     uint16
-	StartAt  int          // as master, start once so many are in; 0 for never
-	Games    int          // 0 for no end
-	Done     func(Result) // may be nil
+	Lobby      string
+	Name       proto.Name
+	AutoRename bool // a taken name gets a number
+	Room       string
+	Port       uint16
+	StartAt    int          // as master, start once so many are in; 0 for never
+	Games      int          // 0 for no end
+	Done       func(Result) // may be nil
 
 	Level   bot.Level
 	PPS     float64          // 0 for the level's own pace
@@ -60,8 +60,8 @@ func Run(ctx context.Context, net network.Network, config Config) error {
 
 	d := driver{config: config, connections: connections, timer: time.NewTimer(0), player: player.Join(time.Now(), player.Config{
 		Config: client.Config{
-			Lobby: config.Lobby, Name: config.Name, Renumber: config.Renumber, Port: config.Port,
-			Visit: proto.Join{Room: config.Room}, Bot: true,
+			Lobby: config.Lobby, Name: config.Name, AutoRename: config.AutoRename, Port: config.Port,
+			Join: proto.Join{Room: config.Room}, Bot: true,
 		},
 		Seed:  player.NewSeed(),
 		Games: config.Games,
@@ -76,8 +76,8 @@ func Run(ctx context.Context, net network.Network, config Config) error {
 		case <-ctx.Done():
 			d.step(time.Now(), player.Quit{})
 		}
-		if trouble := d.player.Lobby().Trouble; trouble != nil && (d.match == nil || d.match.Over()) {
-			return trouble
+		if err := d.player.Lobby().Err; err != nil && (d.match == nil || d.match.Over()) {
+			return err
 		}
 	}
 	return nil

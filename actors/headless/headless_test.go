@@ -122,7 +122,7 @@ func TestRematchesLeaveNothingBehind(t *testing.T) {
 func TestABotSaysWhyItCannotPlay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		err := headless.Run(t.Context(), network.NewMemory().Join(), headless.Config{Lobby: "240.0.0.9:4241", Name: "a"})
-		if _, ok := errors.AsType[*client.Trouble](err); !ok {
+		if _, ok := errors.AsType[*client.Error](err); !ok {
 			t.Errorf("the error is %v", err)
 		}
 	})

@@ -82,7 +82,7 @@ func (h *handshake) offer() {
 		if name != "" {
 			h.send(m, proto.Nickname(name))
 		}
-		h.send(m, proto.CurrentLevel)
+		h.send(m, proto.Offer(proto.CurrentLevel))
 	}
 }
 

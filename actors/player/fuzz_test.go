@@ -35,7 +35,7 @@ const (
 func phrasebook() []proto.Message {
 	here, there := pair[0].Address, pair[1].Address
 	return []proto.Message{
-		proto.Pong, proto.NotIntroduced, proto.NameTaken, proto.StartSoon, proto.NotUnderstood, proto.GiveUp, proto.Ack, proto.Level,
+		proto.Pong, proto.NotIntroduced, proto.NameTaken, proto.StartSoon, proto.NotUnderstood, proto.GiveUp, proto.Ack, proto.Offer(1),
 		proto.Welcome{Name: "a"}, proto.Chat{From: "b", Text: "hi"}, proto.Refusal{Reason: "no"}, proto.Seed(0),
 		pair, pair[:1], pair[1:], proto.Roster{}, append(proto.Roster{{Name: "", Address: there}, pair[0]}, pair...),
 		proto.Neighbours{Starboard: there, Larboard: there}, proto.Neighbours{Starboard: here, Larboard: here},
@@ -44,7 +44,7 @@ func phrasebook() []proto.Message {
 		proto.Rooms{}, proto.Boards{{Name: "b"}},
 		proto.Hello{Name: "b"}, proto.Hello{Name: "a"}, proto.Hello{}, proto.Greeting{Name: "b"}, proto.Greeting{Name: "z"},
 		proto.Board("p........."), proto.Penalty(0), proto.Penalty(4), proto.Penalty(999), proto.Penalty(1000),
-		proto.Lost{Side: proto.Starboard, Heir: there}, proto.Lost{Side: proto.Larboard, Heir: here},
+		proto.Lost{Side: proto.Starboard, Successor: there}, proto.Lost{Side: proto.Larboard, Successor: here},
 	}
 }
 

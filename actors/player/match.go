@@ -173,14 +173,14 @@ func (m *Match) dropped(now time.Duration, drop engine.Drop) {
 	}
 }
 
-func (m *Match) receive(hit client.Hit) {
+func (m *Match) receive(penalty client.ReceivedPenalty) {
 	if m.game.State() != engine.Playing || m.game.Incoming() >= maxIncoming && !m.wire.Deal.Refereed {
 		return
 	}
-	input := replay.Input{At: m.clock, Penalty: hit.Lines, From: m.wire.Seat(hit.From)}
-	m.attacker = hit.From
+	input := replay.Input{At: m.clock, Penalty: penalty.Lines, From: m.wire.Seat(penalty.From)}
+	m.attacker = penalty.From
 	m.recorder.add(input)
-	m.game.Receive(hit.Lines)
+	m.game.Receive(penalty.Lines)
 	if m.field != nil {
 		m.field.Players[m.field.Own].LastPenalty = input
 	}
@@ -189,8 +189,8 @@ func (m *Match) receive(hit client.Hit) {
 // update takes penalties, repeats held keys, notices the end, and sends the track.
 func (m *Match) update(now time.Duration, held *engine.Repeater) {
 	if m.wire != nil {
-		for _, hit := range m.wire.TakeHits() {
-			m.receive(hit)
+		for _, penalty := range m.wire.TakePenalties() {
+			m.receive(penalty)
 		}
 	}
 	// A key that was held through a countdown or a pause has had its delay.

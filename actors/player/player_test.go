@@ -38,7 +38,7 @@ func solo(handling engine.Handling) *harness {
 }
 
 // joined returns a player whom a lolgrid lobby has welcomed.
-func joined(config player.Config) *harness { return joinedAt(proto.CurrentLevel, config) }
+func joined(config player.Config) *harness { return joinedAt(proto.Offer(proto.CurrentLevel), config) }
 
 func joinedAt(level proto.Offer, config player.Config) *harness {
 	d := &harness{now: time.Now()}
@@ -243,7 +243,7 @@ func TestAGameAgainstTheLobbysBotsPauses(t *testing.T) {
 func TestUnknownRulesAreNotPlayed(t *testing.T) {
 	d := joined(player.Config{})
 	d.start(proto.Room{Rules: "calvinball"})
-	if trouble := d.Lobby().Trouble; !d.Match().Over() || trouble == nil || !strings.Contains(trouble.Reason, "Upgrade") {
+	if trouble := d.Lobby().Err; !d.Match().Over() || trouble == nil || !strings.Contains(trouble.Reason, "Upgrade") {
 		t.Errorf("the outcome is %v, and the trouble %v", d.Match().Outcome(), trouble)
 	}
 }
@@ -278,10 +278,10 @@ func TestAKnockOutIsCredited(t *testing.T) {
 
 func TestATopOutIsALossEvenIfTheLastOpponentLeavesInTheSameStep(t *testing.T) {
 	d := duel(proto.Room{})
-	d.hear(caller, proto.Penalty(engine.Height), proto.Lost{Side: proto.Larboard, Heir: pair[0].Address})
+	d.hear(caller, proto.Penalty(engine.Height), proto.Lost{Side: proto.Larboard, Successor: pair[0].Address})
 	d.step(player.Tap(engine.SonicDrop))
 	d.now = d.now.Add(time.Second)
-	if d.hear(d.starboard, proto.Lost{Side: proto.Starboard, Heir: pair[0].Address}); d.Match().Outcome() != ring.Lost {
+	if d.hear(d.starboard, proto.Lost{Side: proto.Starboard, Successor: pair[0].Address}); d.Match().Outcome() != ring.Lost {
 		t.Errorf("the outcome is %v", d.Match().Outcome())
 	}
 }
@@ -289,7 +289,7 @@ func TestATopOutIsALossEvenIfTheLastOpponentLeavesInTheSameStep(t *testing.T) {
 func TestQuitLeavesTheRingAndTheLobby(t *testing.T) {
 	d := duel(proto.Room{})
 	d.step(player.Quit{})
-	lost := proto.Lost{Side: proto.Starboard, Heir: pair[1].Address}
+	lost := proto.Lost{Side: proto.Starboard, Successor: pair[1].Address}
 	if !d.Left() || !d.deadline.IsZero() || !slices.Contains(d.said(caller), proto.Message(lost)) || !slices.Contains(d.said(d.lobby), proto.Message(proto.Leave)) {
 		t.Errorf("the player did %v", d.effects)
 	}
@@ -343,7 +343,7 @@ func TestRule8ALongWaitIsNoFreeze(t *testing.T) {
 	d := &harness{now: time.Now()}
 	d.Player = player.Join(d.now, player.Config{})
 	d.step(player.Tick{})
-	if d.wait(6 * time.Second); d.Lobby().Trouble == nil {
+	if d.wait(6 * time.Second); d.Lobby().Err == nil {
 		t.Error("the wait for a silent lobby was cut out of the player's time")
 	}
 }

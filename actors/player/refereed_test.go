@@ -62,7 +62,7 @@ func TestTheTrackPlaysAsTheGameDid(t *testing.T) {
 
 func TestOnlyTheRefereeEndsARefereedGame(t *testing.T) {
 	d := refereed(player.Config{}, 0, 0)
-	d.hear(d.starboard, proto.Lost{Side: proto.Starboard, Heir: pair[0].Address})
+	d.hear(d.starboard, proto.Lost{Side: proto.Starboard, Successor: pair[0].Address})
 	d.step(player.LarboardMsg{Event: proto.Closed{Link: caller}})
 	if d.wait(time.Second); !d.Match().Running() || d.Match().Game().Now() != time.Second {
 		t.Fatalf("the outcome is %v at %v", d.Match().Outcome(), d.Match().Game().Now())
@@ -127,10 +127,10 @@ func TestALostLobbyIsDialledAgainForAWhile(t *testing.T) {
 		t.Fatalf("the outcome is %v, and the view %+v", d.Match().Outcome(), d.Lobby())
 	}
 	d.wait(2 * time.Second)
-	if d.hear(d.lobby, proto.CurrentLevel, proto.Welcome{Name: "a"}); d.Lobby().Reconnecting {
+	if d.hear(d.lobby, proto.Offer(proto.CurrentLevel), proto.Welcome{Name: "a"}); d.Lobby().Reconnecting {
 		t.Fatal("the player did not come back")
 	}
-	if d.wait(2 * time.Minute); d.Lobby().Trouble == nil || d.Lobby().Reconnecting {
+	if d.wait(2 * time.Minute); d.Lobby().Err == nil || d.Lobby().Reconnecting {
 		t.Errorf("the player still tries: %+v", d.Lobby())
 	}
 }

@@ -202,7 +202,7 @@ func (p *place) checkReplay() {
 }
 
 func replays(match *player.Match) bool {
-	playback := replay.NewPlayback(match.Replay())
+	playback := replay.NewPlayback(match.Replay().Track)
 	playback.Seek(match.Replay().Length)
 	return *playback.Game() == *match.Game()
 }

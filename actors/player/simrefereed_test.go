@@ -125,7 +125,7 @@ type tunnelPlayer struct {
 func (g *refereedGame) add(playsFor time.Duration, visit proto.Intent) *tunnelPlayer {
 	config := player.Config{Seed: g.Uint64()}
 	config.Lobby, config.Name = netip.AddrPortFrom(g.server.addr, proto.DefaultPort).String(), proto.Name(fmt.Sprint("p", len(g.players)))
-	config.Relayed, config.Visit.Intent = true, visit
+	config.Relayed, config.Join.Intent = true, visit
 	p := &tunnelPlayer{host: g.newHost(config.Name), Player: player.Join(epoch, config), game: g, playsFor: playsFor}
 	p.keys = bot.New(3, 5, g.Uint64())
 	p.tick = func() { p.step(player.Tick{}) }
@@ -197,11 +197,11 @@ func (g *refereedGame) check(honest []*tunnelPlayer) {
 	}
 	for _, p := range honest {
 		field := p.Field()
-		if p.Lobby().Trouble != nil || !field.Refereed {
-			g.t.Fatalf("%s is in trouble: %v", p.name, p.Lobby().Trouble)
+		if p.Lobby().Err != nil || !field.Refereed {
+			g.t.Fatalf("%s is in trouble: %v", p.name, p.Lobby().Err)
 		}
 		for seat, c := range field.Players {
-			playback := replay.NewTrackPlayback(tracks[seat])
+			playback := replay.NewPlayback(tracks[seat])
 			playback.Seek(tracks[seat].Length)
 			if c.Place != tracks[seat].Place || seat != field.Own && *c.Game() != *playback.Game() {
 				g.t.Errorf("%s does not see %s's board and place as the referee does", p.name, c.Name)
@@ -252,9 +252,9 @@ func TestCheatingGainsNothing(t *testing.T) {
 		playsFor time.Duration // the honest player's is 40 s
 		fails    bool
 	}{
-		"a false I LOST":     {cheat: say(proto.Lost{Side: proto.Larboard, Heir: netip.MustParseAddrPort("10.0.0.4:5001")})},
+		"a false I LOST":     {cheat: say(proto.Lost{Side: proto.Larboard, Successor: netip.MustParseAddrPort("10.0.0.4:5001")})},
 		"unearned penalties": {cheat: say(proto.Penalty(30), proto.Penalty(30))},
-		"another's name":     {cheat: say(proto.Hello{Name: "p1"}, proto.Penalty(30), proto.Lost{Side: proto.Larboard, Heir: netip.MustParseAddrPort("10.0.0.3:5001")})},
+		"another's name":     {cheat: say(proto.Hello{Name: "p1"}, proto.Penalty(30), proto.Lost{Side: proto.Larboard, Successor: netip.MustParseAddrPort("10.0.0.3:5001")})},
 		"not calling": {cheat: func(p *tunnelPlayer) {
 			p.tamper = func(effect proto.Effect) proto.Effect {
 				if dial, ok := effect.(proto.Dial); ok && dial.Speaker == proto.FromPeer {

@@ -159,7 +159,7 @@ type participant struct {
 	dealt             *place // in a game that it has yet to hear of
 	place             *place // in the game that it is playing
 	match             *player.Match
-	trouble           *client.Trouble
+	trouble           *client.Error
 }
 
 func (e *scenario) addParticipant(name proto.Name) {
@@ -210,7 +210,7 @@ func (g *participant) step(msg player.Msg) {
 			g.step(player.StartAt(2))
 		}
 	}
-	if trouble := g.player.Lobby().Trouble; trouble != nil && trouble != g.trouble && g.place == nil {
+	if trouble := g.player.Lobby().Err; trouble != nil && trouble != g.trouble && g.place == nil {
 		g.trouble = trouble
 		e.logf("%s reads: %v", g.name, trouble)
 		e.after(time.Second, func() { g.send(player.Retry(g.name)) })

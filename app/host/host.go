@@ -137,7 +137,7 @@ func (h *Host) open(listen func(string) (net.Listener, error)) (err error) {
 		}
 		*port.listener, err = listen(port.address)
 		if err != nil {
-			return fmt.Errorf("cannot listen on %s for %s: %w", port.address, port.purpose, proto.Cause(err))
+			return fmt.Errorf("cannot listen on %s for %s: %w", port.address, port.purpose, proto.PlainError(err))
 		}
 	}
 	return nil

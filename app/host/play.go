@@ -107,7 +107,7 @@ func (s *session) appConfig(visit context.Context, cpu cpuMeter, by transport) a
 	}
 	services.Store, services.Solo = limitedLeaderboards{boards, cpu, replays}, solo
 	budget := h.thinking.Through(c.allowance.reviews)
-	return app.Config{Profile: solo.Profile, Name: proto.Suggest(c.ctx.User()), MaxFrameDelay: maxFrameDelay, Thinking: budget, Host: services}
+	return app.Config{Profile: solo.Profile, Name: proto.SuggestName(c.ctx.User()), MaxFrameDelay: maxFrameDelay, Thinking: budget, Host: services}
 }
 
 // limitedTerminal ends a session whose terminal sends too much, and reads slowly from

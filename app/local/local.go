@@ -127,5 +127,5 @@ func loginName() proto.Name {
 	if me, err := user.Current(); err == nil {
 		name = me.Username[strings.LastIndex(me.Username, `\`)+1:] // Windows puts the domain first
 	}
-	return proto.Suggest(name)
+	return proto.SuggestName(name)
 }

@@ -50,7 +50,7 @@ type ProgressPoint struct {
 func NewProgressPoint(s replay.Summary) (ProgressPoint, bool) {
 	point := ProgressPoint{
 		Played: s.Played.Truncate(time.Millisecond), Length: s.Length,
-		Pieces: s.Stats.Pieces, Lines: s.Stats.Lines, Attack: s.Stats.Sent + s.Stats.Cancelled, Score: s.Stats.Score,
+		Pieces: s.Stats.Pieces, Lines: s.Stats.Lines, Attack: s.Stats.Attack(), Score: s.Stats.Score,
 	}
 	return point, s.Stats.Pieces > 0 && s.Mode.Valid() && (s.Ranked() || !s.Mode.Info().Ranked)
 }

@@ -67,6 +67,13 @@ func (s Settings) Clone() Settings {
 	return s
 }
 
+// WithRecent returns s with a host first among the recent ones.
+func (s Settings) WithRecent(host string) Settings {
+	others := slices.DeleteFunc(slices.Clone(s.Recent), func(old string) bool { return old == host })
+	s.Recent = append([]string{host}, others[:min(len(others), MaxRecent-1)]...)
+	return s
+}
+
 // Merge returns s with the changes that turned before into after. Saving the
 // result keeps whatever another window or an editor has changed meanwhile.
 func (s Settings) Merge(before, after Settings) (Settings, error) {

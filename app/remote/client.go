@@ -68,7 +68,7 @@ func Connect(ctx context.Context, config Config) (*Client, error) {
 }
 
 // Name is the player's name while their settings hold none.
-func (c *Client) Name() proto.Name { return proto.Suggest(string(c.welcome.Name)) }
+func (c *Client) Name() proto.Name { return proto.SuggestName(string(c.welcome.Name)) }
 
 // IdleTimeout is how long the host lets a player stay with no key, outside any game.
 func (c *Client) IdleTimeout() time.Duration { return cmp.Or(c.welcome.IdleTimeout, proto.Never) }

@@ -50,7 +50,7 @@ func connect(ctx context.Context, start Starter, terminal io.Writer, notify func
 	case err == nil:
 		return c, nil
 	case ctx.Err() != nil:
-		return nil, proto.Cause(ctx.Err())
+		return nil, proto.PlainError(ctx.Err())
 	case errors.Is(err, tunnel.ErrLost):
 		return nil, stderr.reason()
 	}

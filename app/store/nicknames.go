@@ -170,5 +170,5 @@ func shownName(nickname proto.Name, playedAs string) proto.Name {
 	if nickname != "" {
 		return nickname
 	}
-	return proto.Suggest(proto.UnclaimedMark + playedAs)
+	return proto.SuggestName(proto.UnclaimedMark + playedAs)
 }

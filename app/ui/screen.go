@@ -56,11 +56,11 @@ func (e *Env) Name() proto.Name {
 func (e *Env) IsGuest() bool { return e.Host != nil && e.Host.Account == nil }
 
 // Queued reports whether the player waits in a host's queue for a ranked duel.
-func (e *Env) Queued() bool { return e.Lobby != nil && e.Lobby.Trouble == nil && e.Lobby.Queued }
+func (e *Env) Queued() bool { return e.Lobby != nil && e.Lobby.Err == nil && e.Lobby.Queued }
 
 // Online says how many people are on the host; empty if that is not known.
 func (e *Env) Online() string {
-	if e.Lobby == nil || e.Lobby.Trouble != nil || e.Lobby.Online.People == 0 {
+	if e.Lobby == nil || e.Lobby.Err != nil || e.Lobby.Online.People == 0 {
 		return ""
 	}
 	return fmt.Sprintf("%d online · %d waiting", e.Lobby.Online.People, e.Lobby.Online.Waiting)

@@ -64,7 +64,7 @@ func (p *tunnelPlayer) run(ctx context.Context) error {
 	defer p.connections.Close()
 	defer close(done)
 	p.player = player.Join(time.Now(), player.Config{Seed: player.NewSeed(), Config: client.Config{
-		Lobby: network.Lobby, Name: p.name, Renumber: true, Visit: p.visit, Relayed: true, Reconnect: remote.ReconnectTime,
+		Lobby: network.Lobby, Name: p.name, AutoRename: true, Join: p.visit, Relayed: true, Reconnect: remote.ReconnectTime,
 	}})
 
 	timer := time.NewTimer(0)
@@ -81,7 +81,7 @@ func (p *tunnelPlayer) run(ctx context.Context) error {
 		if !now.Before(p.nextAct) {
 			p.nextAct = now.Add(p.act(now))
 		}
-		if trouble := p.player.Lobby().Trouble; trouble != nil {
+		if trouble := p.player.Lobby().Err; trouble != nil {
 			return trouble
 		}
 		if p.deadline.IsZero() || p.nextAct.Before(p.deadline) {

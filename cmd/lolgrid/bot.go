@@ -41,7 +41,7 @@ func newBot() *cobra.Command {
 			if err := checkBots(config, count); err != nil {
 				return err
 			}
-			config.Renumber, config.Room = !cmd.Flags().Changed("name"), proto.Clean(config.Room)
+			config.AutoRename, config.Room = !cmd.Flags().Changed("name"), proto.Clean(config.Room)
 			config.Done = printResults(cmd.OutOrStdout(), cmd.ErrOrStderr())
 			bots, ctx := errgroup.WithContext(cmd.Context())
 			for number := 1; number <= count; number++ {

@@ -76,15 +76,15 @@ func (r *Recorder) Figures(g *engine.Game) Figures {
 		Lines:        s.Lines,
 		Dug:          s.Dug,
 		Sent:         s.Sent,
-		Attack:       attack(s),
+		Attack:       s.Attack(),
 		Score:        s.Score,
 		Keys:         r.keys,
 		Faults:       r.faults,
 
 		PPS: ratio(s.Pieces, seconds),
 		KPP: ratio(r.keys, float64(s.Pieces)),
-		APM: ratio(60*attack(s), seconds),
-		VS:  ratio(100*(attack(s)+s.Dug), seconds),
+		APM: ratio(60*s.Attack(), seconds),
+		VS:  ratio(100*(s.Attack()+s.Dug), seconds),
 
 		Splits: append([]int64{}, r.splits...), // not nil, so that JSON has a list
 	}
@@ -96,8 +96,6 @@ func (r *Recorder) Series(g *engine.Game) []Sample {
 	earlier := slices.DeleteFunc(slices.Clone(r.series.samples), func(s Sample) bool { return s.At == now.At })
 	return append(earlier, now)
 }
-
-func attack(s engine.Stats) int { return s.Sent + s.Cancelled }
 
 func ratio(count int, per float64) float64 {
 	if per == 0 {

@@ -18,7 +18,7 @@ type Sample struct {
 
 func sampleOf(g *engine.Game) Sample {
 	s, stack := g.Stats(), g.Stack()
-	return Sample{At: g.Now(), Pieces: s.Pieces, Lines: s.Lines, Attack: attack(s), Score: s.Score, Height: stack.Height()}
+	return Sample{At: g.Now(), Pieces: s.Pieces, Lines: s.Lines, Attack: s.Attack(), Score: s.Score, Height: stack.Height()}
 }
 
 // series keeps a sample for every drop. Each time it fills up it discards

@@ -145,7 +145,7 @@ func checkReplay(s *simulator) error {
 		}
 	}
 	for seat, track := range saved.Tracks() {
-		playback := replay.NewTrackPlayback(track)
+		playback := replay.NewPlayback(track)
 		playback.Seek(track.Length)
 		if want := s.match.Game(seat); *playback.Game() != *want || *followers[seat].Game() != *want {
 			return fmt.Errorf("seat %d ends on another board", seat)

@@ -15,7 +15,7 @@ import (
 func TestVersion1FilesStillPlay(t *testing.T) {
 	for _, name := range []string{"classic", "modern", "sprint", "marathon"} {
 		r, want := fixture(t, "v1-"+name)
-		playback := NewPlayback(r)
+		playback := NewPlayback(r.Track)
 		playback.Seek(r.Length)
 		if got := describe(playback.Game()); got != want {
 			t.Errorf("got\n%swant\n%s", got, want)
@@ -60,7 +60,7 @@ func describeReplay(r *Replay) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s at %v, owner %d, paused %v, %d attacks\n", r.ID, r.Played.UTC(), r.Seat, r.Paused, len(r.Attacks()))
 	for _, t := range r.Tracks() {
-		playback := NewTrackPlayback(t)
+		playback := NewPlayback(t)
 		playback.Seek(t.Length)
 		game := playback.Game()
 		fmt.Fprintf(&text, "\n%s: bot %v, team %d, place %d, won %v, knocked out by %d, added %v, dug %d, score %d\n%s",

@@ -23,11 +23,8 @@ type Playback struct {
 	spacing   int
 }
 
-// NewPlayback returns a playback at the start of the owner's track.
-func NewPlayback(r *Replay) *Playback { return NewTrackPlayback(r.Track) }
-
-// NewTrackPlayback returns a playback at the start of a track.
-func NewTrackPlayback(t Track) *Playback {
+// NewPlayback returns a playback at the start of a track.
+func NewPlayback(t Track) *Playback {
 	start := newCursor(t.Setup)
 	return &Playback{track: t, shown: start, snapshots: []cursor{start}, spacing: firstSpacing}
 }

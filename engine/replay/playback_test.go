@@ -27,7 +27,7 @@ func crowdedGame(t *testing.T) Track {
 
 func TestASeekInALongTrackPlaysLittleOfIt(t *testing.T) {
 	track := crowdedGame(t)
-	playback, random := NewTrackPlayback(track), rand.New(rand.NewPCG(1, 2))
+	playback, random := NewPlayback(track), rand.New(rand.NewPCG(1, 2))
 	playback.Seek(track.Length)
 	if len(playback.snapshots) > maxSnapshots {
 		t.Errorf("%d snapshots", len(playback.snapshots))
@@ -51,7 +51,7 @@ func TestASeekInALongTrackPlaysLittleOfIt(t *testing.T) {
 func TestSteppingVisitsEveryPiece(t *testing.T) {
 	withKeys := botGame(t, 10*time.Second).Track
 	for _, track := range []Track{withKeys, {Length: time.Minute}} {
-		playback := NewTrackPlayback(track)
+		playback := NewPlayback(track)
 		var at time.Duration
 		for piece := 1; piece <= 3; piece++ {
 			next := playback.NextPiece(at)

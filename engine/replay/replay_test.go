@@ -96,7 +96,7 @@ func TestAReplayEndsOnTheGameThatWasPlayed(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		playback := NewPlayback(read)
+		playback := NewPlayback(read.Track)
 		for _, at := range rapid.SliceOf(rapid.Int64Range(-1e9, int64(r.Length)+1e9)).Draw(t, "seeks") {
 			playback.Seek(time.Duration(at))
 		}
@@ -108,7 +108,7 @@ func TestAReplayEndsOnTheGameThatWasPlayed(t *testing.T) {
 }
 
 func TestSeekingBackShowsTheSameMomentAgain(t *testing.T) {
-	playback := NewPlayback(&botGame(t, time.Minute).Replay)
+	playback := NewPlayback(botGame(t, time.Minute).Track)
 	playback.Seek(20 * time.Second)
 	first := *playback.Game()
 	playback.Seek(time.Hour)
@@ -227,7 +227,7 @@ func BenchmarkSeek(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	playback := NewPlayback(&r.Replay)
+	playback := NewPlayback(r.Track)
 	for b.Loop() {
 		playback.Seek(r.Length)
 		playback.Seek(r.Length - ms)

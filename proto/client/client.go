@@ -13,15 +13,15 @@ import (
 
 // Config says who joins which lobby.
 type Config struct {
-	Lobby    string // an address to dial
-	Name     proto.Name
-	Visit    proto.Join // the zero value plays in the main room
-	Port     uint16     // to listen on; 0 takes a fresh port for each game
-	Bot      bool
-	Renumber bool // the name is a suggestion: a claimed one goes first, and a taken one gets a number
-	Relayed  bool // the ring runs through the lobby's host, as in a tunnel
+	Lobby      string // an address to dial
+	Name       proto.Name
+	Join       proto.Join // the zero value plays in the main room
+	Port       uint16     // to listen on; 0 takes a fresh port for each game
+	Bot        bool
+	AutoRename bool // use the account's nickname if it has one, and add a number to a name that is taken
+	Relayed    bool // the ring runs through the lobby's host, as in a tunnel
 
-	// Reconnect is how long to keep trying after the lobby is lost, before that is Trouble.
+	// Reconnect is how long to keep trying after the lobby is lost, before giving up.
 	Reconnect time.Duration
 }
 
@@ -52,8 +52,8 @@ type listener struct {
 
 // New starts to listen, and then joins the lobby.
 func New(fx *proto.Effects, config Config) *Client {
-	if config.Visit.Intent == "" {
-		config.Visit.Intent = proto.Play
+	if config.Join.Intent == "" {
+		config.Join.Intent = proto.Play
 	}
 	c := &Client{config: config, fx: fx, retryAt: proto.Never, callers: callers{fx: fx, byLink: map[proto.LinkID]*caller{}}}
 	c.view.Name = config.Name
@@ -163,12 +163,12 @@ func (c *Client) Leave() {
 	c.lobby.close()
 }
 
-// Retry joins the lobby again after Trouble, under that name.
+// Retry joins the lobby again after an Error, under that name.
 func (c *Client) Retry(now time.Duration, name proto.Name) {
-	if c.view.Trouble == nil || c.playing() {
+	if c.view.Err == nil || c.playing() {
 		return
 	}
-	c.config.Name, c.view.Name, c.view.Trouble = name, name, nil
+	c.config.Name, c.view.Name, c.view.Err = name, name, nil
 	c.view.Revision++
 	if c.listener.port == 0 {
 		c.listen()
@@ -182,9 +182,9 @@ func (c *Client) Request(request proto.Message) { c.lobby.request(request) }
 
 // Join moves to another room of a lolgrid lobby.
 func (c *Client) Join(join proto.Join) {
-	c.config.Visit = join
+	c.config.Join = join
 	c.lobby.sendAt(1, join)
-	if roomless := join.Intent == proto.Browse || join.Intent == proto.Idle; roomless && c.view.More {
+	if roomless := join.Intent == proto.Browse || join.Intent == proto.Idle; roomless && c.view.HasExtensions() {
 		c.lobby.leavingRoom = true
 		c.setRoom(proto.Room{})
 		c.view.Browsing = join.Intent == proto.Browse
@@ -226,7 +226,7 @@ func (c *Client) listening(now time.Duration, e proto.Listening) {
 	switch {
 	case e.Listener != c.listener.id:
 	case e.Err != nil:
-		c.retryOrFail(now, listenTrouble(c.config, c.view.Joined, e.Err))
+		c.retryOrFail(now, listenError(c.config, c.view.Joined, e.Err))
 	default:
 		c.listener.port = e.Port
 		c.enterLobby(now)
@@ -267,7 +267,7 @@ func (c *Client) beginGame(now time.Duration, next proto.Neighbours) {
 	c.game, c.startAt = game, 0
 	c.lobby.state, c.lobby.frozenUntil, c.lobby.deal = welcomed, 0, proto.Deal{}
 	c.lobby.send(proto.Ack)
-	if !c.view.More {
+	if !c.view.HasExtensions() {
 		c.lobby.close()
 	}
 	c.unpark(now, everyone)

@@ -28,7 +28,7 @@ func waiting(name proto.Name) proto.Seat {
 }
 
 func TestAGameInALolgridLobby(t *testing.T) {
-	r := newHarness(t, client.Config{Bot: true, Visit: proto.Join{Room: "attic"}})
+	r := newHarness(t, client.Config{Bot: true, Join: proto.Join{Room: "attic"}})
 	r.want("listen 1", "dial lobby", askMore)
 	r.hear("lobby", level1, proto.Welcome{Name: "a"})
 	r.want("lobby: I IZ A BOT", "lobby: I WANTZ 2 PLAY @attic", intro+"5001, MAH NAYMZ a", ping)
@@ -60,7 +60,7 @@ func TestA2011LobbyGetsNoExtension(t *testing.T) {
 	r.wantOf("lobby", askMore, intro+"5001, MAH NAYMZ a", ping, ping, ping, "lobby: KTHXBYE", "close lobby", askMore, intro+"5002, MAH NAYMZ a")
 }
 
-func TestTroubleIsPlainAndCanBeRetried(t *testing.T) {
+func TestErrorIsPlainAndCanBeRetried(t *testing.T) {
 	closeWith := func(err error) func(*harness) {
 		return func(r *harness) { r.handle(proto.Closed{Link: r.links["lobby"], Err: err}) }
 	}
@@ -69,25 +69,25 @@ func TestTroubleIsPlainAndCanBeRetried(t *testing.T) {
 	}
 	for _, test := range []struct {
 		cause func(*harness)
-		want  client.Trouble
+		want  client.Error
 	}{
 		{
 			closeWith(&net.OpError{Op: "dial", Err: os.NewSyscallError("connect", errors.New("connection refused"))}),
-			client.Trouble{Reason: "Cannot reach the lobby: connection refused."},
+			client.Error{Reason: "Cannot reach the lobby: connection refused."},
 		},
-		{closeWith(&net.DNSError{Name: "nowhere"}), client.Trouble{Reason: "Cannot reach the lobby: cannot look up nowhere."}},
-		{func(r *harness) { r.wait(6 * time.Second) }, client.Trouble{Reason: "Cannot reach the lobby: it does not answer."}},
-		{func(r *harness) { r.join(level1); r.cut("lobby") }, client.Trouble{Reason: "Lost the lobby: it closed the connection."}},
-		{answer(level1, proto.Refusal{Reason: "It is full."}), client.Trouble{Reason: "It is full."}},
-		{answer(level1, proto.NameTaken), client.Trouble{Reason: `The name "a" is taken in this lobby.`, Rename: true}},
-		{answer(level1, proto.NotIntroduced), client.Trouble{Reason: `The lobby does not accept the name "a".`, Rename: true}},
-		{answer(proto.NotIntroduced), client.Trouble{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."}},
+		{closeWith(&net.DNSError{Name: "nowhere"}), client.Error{Reason: "Cannot reach the lobby: cannot look up nowhere."}},
+		{func(r *harness) { r.wait(6 * time.Second) }, client.Error{Reason: "Cannot reach the lobby: it does not answer."}},
+		{func(r *harness) { r.join(level1); r.cut("lobby") }, client.Error{Reason: "Lost the lobby: it closed the connection."}},
+		{answer(level1, proto.Refusal{Reason: "It is full."}), client.Error{Reason: "It is full."}},
+		{answer(level1, proto.NameTaken), client.Error{Reason: `The name "a" is taken in this lobby.`, Rename: true}},
+		{answer(level1, proto.NotIntroduced), client.Error{Reason: `The lobby does not accept the name "a".`, Rename: true}},
+		{answer(proto.NotIntroduced), client.Error{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."}},
 	} {
 		t.Run(test.want.Reason, func(t *testing.T) {
-			r := newHarness(t, client.Config{Visit: proto.Join{Room: "attic"}})
+			r := newHarness(t, client.Config{Join: proto.Join{Room: "attic"}})
 			r.collect()
 			test.cause(r)
-			r.wantTrouble(test.want)
+			r.wantError(test.want)
 			r.forget()
 			r.wait(time.Minute)
 			r.want()
@@ -102,21 +102,21 @@ func TestABusyPortCanBeRetried(t *testing.T) {
 	r := newHarness(t, client.Config{Port: pinned})
 	r.listenErr = os.NewSyscallError("bind", errors.New("address already in use"))
 	r.want("listen 1")
-	r.wantTrouble(client.Trouble{Reason: "Cannot listen on port 4242: address already in use. Choose another with --port."})
+	r.wantError(client.Error{Reason: "Cannot listen on port 4242: address already in use. Choose another with --port."})
 	r.listenErr = nil
 	r.Retry(r.now, "a")
 	r.want("listen 2", "dial lobby", askMore)
 }
 
 func TestATakenNameGetsANumberButNotForEver(t *testing.T) {
-	r := newHarness(t, client.Config{Renumber: true})
+	r := newHarness(t, client.Config{AutoRename: true})
 	r.hear("lobby", level1)
 	r.forget()
 	r.hear("lobby", proto.NameTaken)
 	r.want(intro + "5001, MAH NAYMZ a2")
 	r.hear("lobby", slices.Repeat([]proto.Message{proto.NameTaken}, 100)...)
-	if trouble := r.View().Trouble; trouble == nil || !trouble.Rename {
-		t.Errorf("after 100 taken names the trouble is %v", trouble)
+	if err := r.View().Err; err == nil || !err.Rename {
+		t.Errorf("after 100 taken names the err is %v", err)
 	}
 }
 
@@ -129,7 +129,7 @@ func TestALostLobbyIsDialledOnceMore(t *testing.T) {
 		r.hear("lobby", level1)
 		r.want("lobby: I WANTZ 2 "+intent+" @attic", intro+"5001, MAH NAYMZ a")
 		r.cut("lobby")
-		r.wantTrouble(client.Trouble{Reason: "Lost the lobby: it closed the connection."})
+		r.wantError(client.Error{Reason: "Lost the lobby: it closed the connection."})
 	}
 }
 
@@ -221,17 +221,17 @@ func TestTheViewIsBounded(t *testing.T) {
 	for range 2000 {
 		r.hear("lobby", proto.Chat{From: "b", Text: "hi"})
 	}
-	if view := r.View(); len(view.Chat) != 100 || view.Heard != 2000 {
-		t.Errorf("the view holds %d of %d chat lines", len(view.Chat), view.Heard)
+	if view := r.View(); len(view.Chat) != 100 || view.ChatCount != 2000 {
+		t.Errorf("the view holds %d of %d chat lines", len(view.Chat), view.ChatCount)
 	}
 }
 
 func TestAClaimedNicknameReplacesOnlyASuggestion(t *testing.T) {
 	for renumber, want := range map[bool]proto.Name{true: "Zed", false: "a"} {
-		r := newHarness(t, client.Config{Renumber: renumber})
+		r := newHarness(t, client.Config{AutoRename: renumber})
 		r.hear("lobby", proto.Nickname("Zed"), level1)
 		if got := r.View().Name; got != want {
-			t.Errorf("with Renumber %v the name is %q", renumber, got)
+			t.Errorf("with AutoRename %v the name is %q", renumber, got)
 		}
 	}
 }
@@ -281,7 +281,7 @@ func TestTheLobbyCanEndAGame(t *testing.T) {
 	for message, want := range map[proto.Message]ring.Outcome{
 		proto.GiveUp: ring.Lost, proto.Stop: ring.Stopped, proto.Refusal{Reason: "b kicked you out."}: ring.Removed,
 	} {
-		r := seated(t, client.Config{Relayed: true}, proto.CurrentLevel)
+		r := seated(t, client.Config{Relayed: true}, proto.Offer(proto.CurrentLevel))
 		r.start()
 		r.call()
 		r.forget()

@@ -17,16 +17,16 @@ type Game struct {
 	Rules proto.Rules
 	Deal  proto.Deal
 
-	lobby    *lobbyLink
-	name     proto.Name
-	listener proto.ListenerID
-	links    neighbourLinks // nil when playing alone, or when out from the start
-	ring     *ring.Ring     // the links, unless the game is refereed
-	outcome  ring.Outcome   // if the ring did not decide it
-	hosted   bool           // all of it runs in the lobby's process
-	reported bool
-	outdated bool // the lobby was lost after this game, so the start of another may have been missed
-	hits     []Hit
+	lobby     *lobbyLink
+	name      proto.Name
+	listener  proto.ListenerID
+	links     neighbourLinks // nil when playing alone, or when out from the start
+	ring      *ring.Ring     // the links, unless the game is refereed
+	outcome   ring.Outcome   // if the ring did not decide it
+	hosted    bool           // all of it runs in the lobby's process
+	reported  bool
+	outdated  bool // the lobby was lost after this game, so the start of another may have been missed
+	penalties []ReceivedPenalty
 
 	pausable, paused bool
 
@@ -41,8 +41,8 @@ type Game struct {
 	boardsSentAt             time.Duration
 }
 
-// Hit is a penalty received.
-type Hit struct {
+// ReceivedPenalty is a penalty and its sender.
+type ReceivedPenalty struct {
 	Lines int
 	From  proto.Name
 }
@@ -93,11 +93,11 @@ func (g *Game) Pause(paused bool) {
 	}
 }
 
-// TakeHits returns the penalties received since the last call.
-func (g *Game) TakeHits() []Hit {
-	hits := g.hits
-	g.hits = nil
-	return hits
+// TakePenalties returns the penalties received since the last call.
+func (g *Game) TakePenalties() []ReceivedPenalty {
+	penalties := g.penalties
+	g.penalties = nil
+	return penalties
 }
 
 // Drop sends a drop's attack to starboard, and its board to neighbours and watchers.
@@ -180,7 +180,7 @@ func (g *Game) hearPeer(now time.Duration, e proto.Heard, view *View) {
 		return
 	}
 	if lines, from := g.links.Hear(now, e.Link, e.Message); lines > 0 {
-		g.hits = append(g.hits, Hit{lines, from})
+		g.penalties = append(g.penalties, ReceivedPenalty{lines, from})
 	}
 	if g.ring == nil {
 		return

@@ -165,9 +165,9 @@ func (r *harness) wantOf(label string, want ...string) {
 	r.want(want...)
 }
 
-func (r *harness) wantTrouble(want client.Trouble) {
+func (r *harness) wantError(want client.Error) {
 	r.t.Helper()
-	if r.collect(); r.View().Trouble == nil || *r.View().Trouble != want {
-		r.t.Fatalf("the trouble is %#v, want %#v", r.View().Trouble, want)
+	if r.collect(); r.View().Err == nil || *r.View().Err != want {
+		r.t.Fatalf("the error is %#v, want %#v", r.View().Err, want)
 	}
 }

@@ -16,7 +16,7 @@ const (
 // enterLobby announces the listener's port, on the link that is open or on a new one.
 func (c *Client) enterLobby(now time.Duration) {
 	switch {
-	case c.view.Trouble != nil:
+	case c.view.Err != nil:
 	case c.lobby.id != 0:
 		c.lobby.sendAt(1, proto.Return{Port: c.listener.port})
 	default:
@@ -41,15 +41,15 @@ func (c *Client) hearHandshake(now time.Duration, message proto.Message) bool {
 	_, isWelcome := message.(proto.Welcome)
 	switch state := c.lobby.state; {
 	case state == negotiating && isNickname:
-		if c.config.Renumber && !c.view.Joined {
+		if c.config.AutoRename && !c.view.Joined {
 			c.config.Name, c.view.Name = proto.Name(nickname), proto.Name(nickname)
 		}
 	case state == negotiating && isOffer:
-		c.introduce(now, min(max(offer, 1), proto.CurrentLevel))
+		c.introduce(now, min(max(proto.Level(offer), 1), proto.CurrentLevel))
 	case state == negotiating && (message == proto.NotIntroduced || message == proto.NotUnderstood):
 		c.introduce(now, 0)
 	case state == introducing && message == proto.NotIntroduced:
-		c.fail(now, Trouble{Reason: fmt.Sprintf("The lobby does not accept the name %q.", c.view.Name), Rename: true})
+		c.fail(now, Error{Reason: fmt.Sprintf("The lobby does not accept the name %q.", c.view.Name), Rename: true})
 	case state == introducing && message == proto.NameTaken:
 		c.rename(now)
 	case state == introducing && isWelcome:
@@ -59,7 +59,7 @@ func (c *Client) hearHandshake(now time.Duration, message proto.Message) bool {
 		}
 		c.view.Reconnecting, c.view.Queued, c.roundTrip.reported = false, false, 0
 		c.view.Invitation = proto.Invitation{}
-		c.view.Browsing = c.config.Visit.Intent == proto.Browse
+		c.view.Browsing = c.config.Join.Intent == proto.Browse
 		c.view.Revision++
 		c.lobby.heartbeat(now, c.view.Browsing)
 	default:
@@ -84,12 +84,12 @@ func (c *Client) hearRoom(now time.Duration, message proto.Message) {
 		if c.playing() && c.config.Relayed {
 			c.game.end(ring.Removed)
 		}
-		c.fail(now, Trouble{Reason: m.Reason})
+		c.fail(now, Error{Reason: m.Reason})
 	case proto.Chat:
 		c.view.addChat(m)
 	case proto.Roster:
 		c.lobby.roster = m
-		if !c.view.More {
+		if !c.view.HasExtensions() {
 			c.enterRoom(roomOf(m))
 		}
 	case proto.Room:
@@ -126,15 +126,15 @@ func (c *Client) hearRoom(now time.Duration, message proto.Message) {
 	}
 }
 
-func (c *Client) introduce(now time.Duration, level proto.Offer) {
-	join := c.config.Visit
+func (c *Client) introduce(now time.Duration, level proto.Level) {
+	join := c.config.Join
 	needsRooms := join.Intent == proto.Watch || join.Intent == proto.CreatePrivate || join.Room != "" && join.Room != proto.MainRoom
 	if level == 0 && needsRooms {
-		c.fail(now, Trouble{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."})
+		c.fail(now, Error{Reason: "This is a 2011 lobby: it has no rooms. Join it without one."})
 		return
 	}
 	c.lobby.level, c.lobby.state = level, introducing
-	c.view.Level, c.view.More = level, level > 0
+	c.view.Level = level
 	if level >= 2 {
 		c.fx.Send(c.lobby.id, proto.ClientLevel(proto.CurrentLevel))
 	}
@@ -148,8 +148,8 @@ func (c *Client) introduce(now time.Duration, level proto.Offer) {
 }
 
 func (c *Client) rename(now time.Duration) {
-	if !c.config.Renumber || c.lobby.renames == maxRenames {
-		c.fail(now, Trouble{Reason: fmt.Sprintf("The name %q is taken in this lobby.", c.view.Name), Rename: true})
+	if !c.config.AutoRename || c.lobby.renames == maxRenames {
+		c.fail(now, Error{Reason: fmt.Sprintf("The name %q is taken in this lobby.", c.view.Name), Rename: true})
 		return
 	}
 	c.lobby.renames++
@@ -162,11 +162,11 @@ func (c *Client) rename(now time.Duration) {
 // enterRoom also remembers the room, to return to it after a lost link.
 func (c *Client) enterRoom(room proto.Room) {
 	c.setRoom(room)
-	c.config.Visit = proto.Join{Intent: proto.Watch, Room: room.Name}
-	if seat, ok := c.view.Seat(c.view.Name); ok && seat.Status != proto.Gone || !c.view.More {
-		c.config.Visit.Intent = proto.Play
+	c.config.Join = proto.Join{Intent: proto.Watch, Room: room.Name}
+	if seat, ok := c.view.Seat(c.view.Name); ok && seat.Status != proto.Gone || !c.view.HasExtensions() {
+		c.config.Join.Intent = proto.Play
 	} else if room.Name == "" {
-		c.config.Visit.Intent = proto.Idle
+		c.config.Join.Intent = proto.Idle
 	}
 	c.startIfDue()
 }
@@ -206,7 +206,7 @@ func (c *Client) loseLobby(now time.Duration, err error) {
 	}
 	neverWorked := c.lobby.state < welcomed || now < c.lobby.dialledAt+pingInterval && c.lobby.frozenUntil == 0
 	if !c.playing() && (neverWorked || c.config.Reconnect > 0) {
-		c.retryOrFail(now, lobbyTrouble(c.view.Joined, err))
+		c.retryOrFail(now, lobbyError(c.view.Joined, err))
 		return
 	}
 	c.lobby.close()
@@ -216,13 +216,13 @@ func (c *Client) loseLobby(now time.Duration, err error) {
 	}
 }
 
-// retryOrFail is for trouble with the connection, which may pass.
-func (c *Client) retryOrFail(now time.Duration, trouble Trouble) {
+// retryOrFail is for an error of the connection, which may pass.
+func (c *Client) retryOrFail(now time.Duration, err Error) {
 	if !c.view.Reconnecting {
 		c.giveUpAt = now + c.config.Reconnect
 	}
 	if !c.view.Joined || now >= c.giveUpAt {
-		c.fail(now, trouble)
+		c.fail(now, err)
 		return
 	}
 	c.view.Reconnecting, c.retryAt = true, now+retryInterval
@@ -231,12 +231,12 @@ func (c *Client) retryOrFail(now time.Duration, trouble Trouble) {
 	c.unpark(now, everyone)
 }
 
-func (c *Client) fail(now time.Duration, trouble Trouble) {
-	c.view.Trouble, c.view.Reconnecting = &trouble, false
+func (c *Client) fail(now time.Duration, err Error) {
+	c.view.Err, c.view.Reconnecting = &err, false
 	c.view.Revision++
 	c.lobby.close()
 	c.unpark(now, everyone)
 }
 
 // Fail leaves the lobby, because the player cannot go on for that reason.
-func (c *Client) Fail(now time.Duration, reason string) { c.fail(now, Trouble{Reason: reason}) }
+func (c *Client) Fail(now time.Duration, reason string) { c.fail(now, Error{Reason: reason}) }

@@ -32,7 +32,7 @@ type lobbyLink struct {
 	fx    *proto.Effects
 	id    proto.LinkID
 	state linkState
-	level proto.Offer // of the extensions that both sides speak; 0 with a 2011 lobby
+	level proto.Level // of the extensions that both sides speak; 0 with a 2011 lobby
 
 	dialledAt, heardAt, pingedAt time.Duration
 
@@ -120,7 +120,7 @@ func (l *lobbyLink) close() {
 func (l *lobbyLink) send(message proto.Message) { l.sendAt(0, message) }
 
 // sendAt sends a message only to a lobby that speaks that level of the extensions.
-func (l *lobbyLink) sendAt(level proto.Offer, message proto.Message) {
+func (l *lobbyLink) sendAt(level proto.Level, message proto.Message) {
 	if l.state >= welcomed && l.level >= level {
 		l.fx.Send(l.id, message)
 	}

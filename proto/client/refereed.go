@@ -75,10 +75,10 @@ func (l *refereedLinks) Attack(lines int) {
 // Lose says I LOST on both links, and closes them.
 func (l *refereedLinks) Lose() {
 	if l.larboard != 0 {
-		l.fx.Send(l.larboard, proto.Lost{Side: proto.Starboard, Heir: l.addresses.Starboard})
+		l.fx.Send(l.larboard, proto.Lost{Side: proto.Starboard, Successor: l.addresses.Starboard})
 	}
 	if l.starboard != 0 {
-		l.fx.Send(l.starboard, proto.Lost{Side: proto.Larboard, Heir: l.addresses.Larboard})
+		l.fx.Send(l.starboard, proto.Lost{Side: proto.Larboard, Successor: l.addresses.Larboard})
 	}
 	l.close()
 }

@@ -99,8 +99,8 @@ func TestRule10AnEarlyCallerIsParked(t *testing.T) {
 	r.want()
 	r.start()
 	r.wantOf("c", "c: "+greeting, "c: "+board)
-	if hits := r.Game().TakeHits(); !slices.Equal(hits, []client.Hit{{Lines: 2, From: "c"}}) {
-		t.Errorf("the hits are %v", hits)
+	if penalties := r.Game().TakePenalties(); !slices.Equal(penalties, []client.ReceivedPenalty{{Lines: 2, From: "c"}}) {
+		t.Errorf("the penalties are %v", penalties)
 	}
 }
 

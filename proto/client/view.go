@@ -14,23 +14,25 @@ type View struct {
 	Revision     int // grows with every change
 	Name         proto.Name
 	Joined       bool        // has been welcomed, now or before the last game
-	More         bool        // the lobby speaks the extensions
-	Level        proto.Offer // of the extensions that both sides speak
+	Level        proto.Level // of the extensions that both sides speak; 0 with a 2011 lobby
 	Browsing     bool        // is in the lobby, but in no room
-	Trouble      *Trouble
-	Reconnecting bool // the lobby was lost, and is being dialled again
+	Err          *Error      // why the client is out of the lobby; nil while it is not
+	Reconnecting bool        // the lobby was lost, and is being dialled again
 
 	Online     proto.Online
 	Queued     bool             // for a ranked duel
 	Invitation proto.Invitation // the latest; it stands while its Seconds are above 0
 
-	Room  proto.Room // of a 2011 lobby too
-	Rooms proto.Rooms
-	Chat  []proto.Chat // the latest lines
-	Heard int          // chat lines so far
+	Room      proto.Room // of a 2011 lobby too
+	Rooms     proto.Rooms
+	Chat      []proto.Chat // the latest lines
+	ChatCount int          // all the lines so far
 
 	watched bool // somebody in the room gets the boards
 }
+
+// HasExtensions reports whether the lobby speaks lolgrid's extensions.
+func (v *View) HasExtensions() bool { return v.Level > 0 }
 
 // IsMaster reports whether this player may start the game.
 func (v *View) IsMaster() bool { return v.Room.Master == v.Name }
@@ -82,7 +84,7 @@ func (v *View) enter(room proto.Room) {
 
 func (v *View) addChat(chat proto.Chat) {
 	v.Chat = append(v.Chat[max(len(v.Chat)+1-maxChat, 0):], chat)
-	v.Heard++
+	v.ChatCount++
 	v.Revision++
 }
 

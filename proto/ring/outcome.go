@@ -69,7 +69,7 @@ func (r *Ring) leave(outcome Outcome) {
 
 // lost hands one side over to the player at the end of next.
 func (r *Ring) lost(side proto.Side, next *link) proto.Lost {
-	return proto.Lost{Side: side, Heir: r.seats[next.seat].Address}
+	return proto.Lost{Side: side, Successor: r.seats[next.seat].Address}
 }
 
 func (r *Ring) end(outcome Outcome) {

@@ -60,7 +60,7 @@ func TestAnyEvents(t *testing.T) {
 			case 3, 4, 5, 6:
 				r.Hear(now, id, []proto.Message{
 					proto.Greeting{Name: name(someone())}, proto.Greeting{Name: r.Starboard().Name}, proto.Hello{},
-					proto.Lost{Side: proto.Starboard, Heir: address(someone())}, proto.Board(""), proto.Penalty(1),
+					proto.Lost{Side: proto.Starboard, Successor: address(someone())}, proto.Board(""), proto.Penalty(1),
 				}[dice.IntN(6)])
 			case 7:
 				r.Closed(now, id)

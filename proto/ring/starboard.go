@@ -55,7 +55,7 @@ func (r *Ring) hearStarboard(now time.Duration, m proto.Message) {
 	case proto.Lost:
 		hint := noHint
 		if m.Side == proto.Starboard {
-			hint = m.Heir
+			hint = m.Successor
 		}
 		r.replaceStarboard(now, hint)
 	}

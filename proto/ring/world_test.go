@@ -254,7 +254,7 @@ func (x *wire) appendState(b []byte, players int) []byte {
 				b = append(b, 'G')
 			case proto.Lost:
 				if b = append(b, m.Side[0]); m.Side == proto.Starboard {
-					b = append(b, steps(owner(m.Heir)))
+					b = append(b, steps(owner(m.Successor)))
 				}
 			}
 		}

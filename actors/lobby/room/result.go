@@ -56,7 +56,7 @@ func (g *game) describe(e *entry) proto.Seat {
 	seat := proto.Seat{Name: e.Name, Kind: e.Kind, Status: proto.Gone, Wins: e.standing.Wins, Sent: e.stats.Sent}
 	seat.Team, seat.RatingChange = e.team, e.ratingChange
 	if e.lasted > 0 {
-		seat.APM = int(math.Round(float64(e.stats.Sent+e.stats.Cancelled) / e.lasted.Minutes()))
+		seat.APM = int(math.Round(float64(e.stats.Attack()) / e.lasted.Minutes()))
 	}
 	if !g.stopped {
 		seat.Place, seat.KOs = e.place, g.knockOuts(e)

@@ -118,4 +118,4 @@ func read[T header | answer](r io.Reader) (value T, err error) {
 
 func write[T header | answer](w io.Writer, value T) error { return json.NewEncoder(w).Encode(value) }
 
-func refusal(err error) answer { return answer{Error: proto.Cause(err).Error()} }
+func refusal(err error) answer { return answer{Error: proto.PlainError(err).Error()} }

@@ -40,8 +40,8 @@ func (s *Screen) verdict() (title draw.Span, text string) {
 		return alarm("Cut off"), "You lost your connection to the host, and with it the game."
 	case outcome == ring.Stopped:
 		return neutral("Game stopped"), "The lobby stopped this game after " + lasted + ". Nobody lost."
-	case outcome == ring.Removed && lobby.Trouble != nil:
-		return alarm("Removed from the game"), proto.Clean(lobby.Trouble.Reason)
+	case outcome == ring.Removed && lobby.Err != nil:
+		return alarm("Removed from the game"), proto.Clean(lobby.Err.Reason)
 	case outcome == ring.Removed:
 		return alarm("Removed from the game"), "The lobby took you out of this game."
 	case outcome == ring.NoContest && !s.session.Direct:

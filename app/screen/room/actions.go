@@ -63,10 +63,10 @@ func (s *Screen) actions(env *ui.Env) []action {
 	}
 	if own, seated := ownSeat(lobby); seated {
 		actions = append(actions, s.playerActions(env, own)...)
-	} else if lobby.More && lobby.Room.Kind != proto.RankedRoom {
+	} else if lobby.HasExtensions() && lobby.Room.Kind != proto.RankedRoom {
 		actions = append(actions, action{seatAction, "take a seat", joinRoom(proto.Play, lobby.Room.Name)})
 	}
-	if !lobby.More || !s.session.WithPeople() {
+	if !lobby.HasExtensions() || !s.session.WithPeople() {
 		return actions
 	}
 	if seat, ok := s.roster.chosen(lobby); ok {
@@ -101,7 +101,7 @@ func (s *Screen) playerActions(env *ui.Env, own proto.Seat) (actions []action) {
 	if !lobby.IsMaster() {
 		return append(actions, action{startAction, "ask to start", start}, sitOut(own))
 	}
-	if lobby.More {
+	if lobby.HasExtensions() {
 		actions = append(actions,
 			action{setUpAction, "set up", ui.Push{Screen: newSetupForm(lobby)}},
 			action{addBotAction, "add bot", addBot(env)})

@@ -49,10 +49,10 @@ func (c *chatLog) refresh(lobby *client.View, panel draw.Rect) {
 	if width < len(wrapMark)+2 {
 		return
 	}
-	for _, chat := range last(lobby.Chat, lobby.Heard-c.heard) {
+	for _, chat := range last(lobby.Chat, lobby.ChatCount-c.heard) {
 		c.lines = last(append(c.lines, wrapChat(lobby, chat, width)...), maxChatLines)
 	}
-	c.heard, c.rows = lobby.Heard, panel.Dy()
+	c.heard, c.rows = lobby.ChatCount, panel.Dy()
 	c.below = max(min(c.below, len(c.lines)-c.rows), 0)
 }
 
@@ -76,7 +76,7 @@ func (c *chatLog) keys() (keys []key.Binding) {
 }
 
 func (c *chatLog) draw(f *draw.Frame, panel draw.Rect, lobby *client.View) {
-	if len(lobby.Chat) == 0 && lobby.More && c.rows > 0 {
+	if len(lobby.Chat) == 0 && lobby.HasExtensions() && c.rows > 0 {
 		f.Paragraph(draw.At(panel.Min.X+1, panel.Min.Y, c.width, c.rows), theme.Quiet, "O hai!\n/help lists the commands.")
 	}
 	for at, line := range last(c.lines[:len(c.lines)-c.below], c.rows) {

@@ -160,12 +160,12 @@ func (s *Screen) Keys(env *ui.Env) []key.Binding {
 	return append(keys, keyLeave, ui.KeyHelp)
 }
 
-// Trouble makes the card that says why the player is out of the lobby.
-func Trouble(session ui.Session) ui.Screen {
+// ErrorCard makes the card that says why the player is out of the lobby.
+func ErrorCard(session ui.Session) ui.Screen {
 	retry := func(name proto.Name) ui.Request { return ui.Play{Msg: player.Retry(name)} }
-	name, trouble := session.Lobby.Name, session.Lobby.Trouble
-	card := dialog.Error(proto.Clean(trouble.Reason), dialog.Retry(retry(name)))
-	if trouble.Rename {
+	name, err := session.Lobby.Name, session.Lobby.Err
+	card := dialog.Error(proto.Clean(err.Reason), dialog.Retry(retry(name)))
+	if err.Rename {
 		card.Choices = []dialog.Choice{
 			{Key: ui.Bind("enter", "rename", "enter", "n"), Request: ui.Push{Screen: dialog.AskName(name, retry)}},
 			{Key: ui.Bind("r", "retry", "r"), Request: retry(name)},

@@ -35,7 +35,7 @@ type board struct {
 func newField(r *replay.Replay) field {
 	f := field{attacks: r.Attacks(), length: r.Duration()}
 	for _, track := range r.Tracks() {
-		f.boards = append(f.boards, board{track, ui.ShownName(proto.Name(track.Name), track.Bot), replay.NewTrackPlayback(track)})
+		f.boards = append(f.boards, board{track, ui.ShownName(proto.Name(track.Name), track.Bot), replay.NewPlayback(track)})
 	}
 	f.seek(0)
 	return f

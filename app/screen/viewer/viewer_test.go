@@ -93,7 +93,7 @@ func TestPlayingOnLeavesTheZenGameAlone(t *testing.T) {
 		x := watch(t, saved)
 		x.Press(apptest.Tab, apptest.Right, "t")
 		x.Pass(player.Countdown)
-		want := replay.NewPlayback(apptest.RingReplay().For(1))
+		want := replay.NewPlayback(apptest.RingReplay().For(1).Track)
 		want.Seek(5 * time.Second)
 		if got := x.Game(); got.Mode() != engine.Zen || got.Board() != want.Game().Board() || got.Next() != want.Game().Next() {
 			t.Errorf("the game goes on from\n%s", x.Screen())

@@ -30,5 +30,5 @@ func (m Move) Play(rules *engine.Rules, stack *engine.Stack, chain *engine.Chain
 
 // lastMove returns a way to arrive that makes the move's spin.
 func (m Move) lastMove() engine.LastMove {
-	return [...]engine.LastMove{engine.NoSpin: engine.Shifted, engine.MiniSpin: engine.Turned, engine.FullSpin: engine.TurnedLast}[m.Spin]
+	return [...]engine.LastMove{engine.NoSpin: engine.Shifted, engine.MiniSpin: engine.Turned, engine.FullSpin: engine.TurnedByLastKick}[m.Spin]
 }

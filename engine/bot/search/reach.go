@@ -167,7 +167,7 @@ func (r *reach) resting(yield func(place) bool) {
 func (r *reach) lastMove(p place) engine.LastMove {
 	switch {
 	case r.kicked[p.facing][p.x]>>p.y&1 != 0:
-		return engine.TurnedLast
+		return engine.TurnedByLastKick
 	case r.turned[p.facing][p.x]>>p.y&1 != 0:
 		return engine.Turned
 	default:

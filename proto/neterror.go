@@ -8,9 +8,9 @@ import (
 	"os"
 )
 
-// Cause puts a network error in a few plain words, without the system calls and
+// PlainError puts a network error in a few plain words, without the system calls and
 // addresses that wrap it.
-func Cause(err error) error {
+func PlainError(err error) error {
 	if call, ok := errors.AsType[*os.SyscallError](err); ok {
 		return call.Err
 	}
