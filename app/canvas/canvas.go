@@ -48,6 +48,9 @@ func (c *Canvas) Set(x, y int, r rune, s Style) {
 	}
 }
 
+// Blank reports whether a cell is on the canvas, and has nothing drawn in it.
+func (c *Canvas) Blank(x, y int) bool { return c.holds(x, y) && c.cells[y*c.width+x] == Cell{} }
+
 // Put draws cells from x on.
 func (c *Canvas) Put(x, y int, cells []Cell) {
 	if skip := max(-x, 0); c.holds(x+skip, y) && skip < len(cells) {

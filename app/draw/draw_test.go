@@ -140,11 +140,21 @@ func TestATeamSharesOneStep(t *testing.T) {
 	see(t, f, "team 1", "team 2", "1st", "2nd", "[2] cy")
 }
 
-func TestConfettiEnds(t *testing.T) {
+func TestConfettiFallsBehindThePictureAndEnds(t *testing.T) {
 	f, start := newFrame(80, 24), time.Unix(1, 0)
 	f.Now = start.Add(time.Second)
 	f.Celebrate(f.Window(), start)
 	see(t, f, "★")
+
+	f = newFrame(80, 24)
+	f.Now = start.Add(time.Second)
+	for y := range 24 {
+		f.Text(0, y, strings.Repeat("x", 80), canvas.Style{})
+	}
+	before := text(f)
+	if f.Celebrate(f.Window(), start); text(f) != before {
+		t.Errorf("confetti has covered the picture:\n%s", text(f))
+	}
 
 	f = newFrame(80, 24)
 	f.Now = start.Add(time.Minute)

@@ -36,6 +36,8 @@ type Frame struct {
 	Cache  *Cache
 	Now    time.Time
 	Next   time.Time // when the picture changes by itself; zero for never
+
+	footerTaken bool // a board reaches into the bottom row
 }
 
 // Window is all of the frame.

@@ -104,6 +104,11 @@ func (f *Frame) arrange(a *Arena) (layout, bool) {
 	if area.Empty() {
 		area = f.Body()
 	}
+	// tmux's status line leaves a window of 80×24 one row short, which is not worth half the board.
+	if _, height := Full.Well(); area == f.Body() && area.Dy() == height-1 && narrowStation.fits(f.Window(), 0) {
+		area.Max.Y++
+		f.footerTaken = true
+	}
 	if len(a.Rivals) == 1 {
 		if l, ok := arrangeDuel(area); ok {
 			return l, true

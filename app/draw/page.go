@@ -37,14 +37,18 @@ func (f *Frame) Page(title string, width, height int) Rect {
 	return Centred(inside, width, inside.Dy())
 }
 
-// Footer lists keys on the bottom row.
+// Footer lists keys on the bottom row. Beside a board it has only the way out.
 func (f *Frame) Footer(keys []key.Binding) {
 	window := f.Window()
-	id := cacheKey("footer", window.Dx())
+	width := window.Dx()
+	if f.footerTaken && len(keys) > 1 {
+		keys, width = keys[len(keys)-2:len(keys)-1], 0
+	}
+	id := cacheKey("footer", width)
 	for _, k := range keys {
 		id = with(id, k.Help())
 	}
-	f.Styled(0, window.Dy()-1, f.Cache.get(id, func() string { return footer(keys, window.Dx()) }))
+	f.Styled(0, window.Dy()-1, f.Cache.get(id, func() string { return footer(keys, width) }))
 }
 
 // footer leaves out the keys that do not fit, but never the last two, which are

@@ -130,6 +130,7 @@ const (
 )
 
 // Celebrate lets confetti fall through an area for a few seconds from a moment on.
+// It passes behind what is drawn there already.
 func (f *Frame) Celebrate(area Rect, since time.Time) {
 	const steps = int(confettiTime / confettiStep)
 	step := int(f.Now.Sub(since) / confettiStep)
@@ -141,7 +142,7 @@ func (f *Frame) Celebrate(area Rect, since time.Time) {
 		// A piece starts up to one screen above the top, and is past the bottom at the end.
 		y := area.Min.Y - random.IntN(area.Dy()) + step*(2*area.Dy()+random.IntN(area.Dy()))/steps
 		sign, kind := []rune("▀▄■·★")[random.IntN(5)], engine.I+engine.Cell(random.IntN(7))
-		if y >= area.Min.Y && y < area.Max.Y {
+		if y >= area.Min.Y && y < area.Max.Y && f.Canvas.Blank(x, y) {
 			f.set(x, y, sign, theme.Piece(kind))
 		}
 	}

@@ -19,7 +19,7 @@ func TestGameAgainstBots(t *testing.T) {
 	s.press("\r")
 	s.pressUntil(" ", "U LOST TEH GAME")
 	s.see("4th place").press("\x03")
-	s.ends(0, ansi.ResetModeAltScreenSaveCursor)
+	s.ends(0, ansi.EraseScreenBelow+ansi.ResetModeAltScreenSaveCursor)
 }
 
 func TestGameAgainstRemotePlayer(t *testing.T) {

@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	setModes   = ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.SetModeBracketedPaste + ansi.SetModeFocusEvent
+	setModes = ansi.SetModeAltScreenSaveCursor + ansi.HideCursor + ansi.SetModeBracketedPaste + ansi.SetModeFocusEvent
+	// resetModes erases the picture too, because GNU screen has no alternate screen by default.
 	resetModes = ansi.ResetModeFocusEvent + ansi.ResetModeBracketedPaste + ansi.ResetStyle + ansi.ShowCursor +
-		ansi.ResetModeAltScreenSaveCursor
+		ansi.CursorHomePosition + ansi.EraseScreenBelow + ansi.ResetModeAltScreenSaveCursor
 
 	// repairModes undoes what another program's output may have changed: the scrolling
 	// region, the character set, and the origin and insert modes.

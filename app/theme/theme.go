@@ -36,7 +36,7 @@ type Glyphs struct {
 }
 
 var (
-	filled   = Glyphs{Block: pair("  "), Penalty: pair("  "), Ghost: pair("░░"), Filled: true}
+	filled   = Glyphs{Block: pair("  "), Penalty: pair("  "), Ghost: pair("▒▒"), Filled: true}
 	shaded   = Glyphs{Block: pair("██"), Penalty: pair("▒▒"), Ghost: pair("░░")}
 	brackets = Glyphs{Block: pair("[]"), Penalty: pair("▒▒"), Ghost: pair("::")}
 	ascii    = Glyphs{Block: pair("[]"), Penalty: pair("##"), Ghost: pair("::"), ASCII: true}
@@ -94,8 +94,6 @@ func (s scheme) look(depth colorprofile.Profile, background Background) *Look {
 	case depth == colorprofile.ANSI && background != Dark:
 		// On white, the basic yellow, cyan and green show only as solid blocks.
 		look.Filled, look.plainGlyphs = true, true
-	case look.Filled && background != Dark:
-		look.Ghost = pair("▒▒") // a lighter shade of yellow is lost on white
 	}
 	look.Sprites = look.sprites()
 	return look

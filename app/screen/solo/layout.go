@@ -7,15 +7,6 @@ import (
 	"github.com/lolgrid/lolgrid/app/draw"
 )
 
-// drawSentence centres a line, or wraps it if it is too long. It returns the row below.
-func drawSentence(f *draw.Frame, area draw.Rect, line draw.Span) int {
-	if line.Text == "" || area.Empty() || draw.Width(line.Text) > area.Dx() {
-		return f.Paragraph(area, line.Style, line.Text)
-	}
-	f.Centre(area, area.Min.Y, line.Text, line.Style)
-	return area.Min.Y + 1
-}
-
 // drawColumns spreads columns of one height evenly, without those that do not fit. It returns the row below.
 func drawColumns(f *draw.Frame, area draw.Rect, columns [][]draw.Span) int {
 	var widths []int
@@ -63,7 +54,7 @@ func drawHeadline(f *draw.Frame, area draw.Rect, text string, style canvas.Style
 	}
 	width := draw.Width(rows[0]) + len(unit)
 	if f.Look.ASCII || width > area.Dx() || area.Dy() < 16 {
-		return drawSentence(f, area, draw.Span{Text: text, Style: style})
+		return f.Prose(area, draw.Span{Text: text, Style: style})
 	}
 	x, y := area.Min.X+(area.Dx()-width+1)/2, area.Min.Y+1
 	for row, line := range rows {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -290,5 +291,13 @@ func TestPauseAndHelpStopTheGame(t *testing.T) {
 		if g := x.Game(); g.Now() != 2*time.Second || g.Stats().Pieces != 0 {
 			t.Errorf("%d pieces in %v, want none in 2s", g.Stats().Pieces, g.Now())
 		}
+	})
+}
+
+func TestAStatusLineDoesNotHalveTheBoard(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x := apptest.Sprinter(t)
+		x.Resize(80, 23)
+		x.See("0:00", "esc leave", "╰"+strings.Repeat("─", 2*engine.Width)+"╯")
 	})
 }
