@@ -86,7 +86,11 @@ func (b *banner) draw(f *draw.Frame, top int, playing bool) {
 	}
 	window, rows := f.Window(), []string{b.text}
 	if b.speaker == "" {
-		rows = strings.Split(ansi.WrapWc(b.text, max(window.Dx()-2, 1), ""), "\n")
+		text := b.text
+		if b.kind == tipLine { // its command gets a row of its own, to be copied
+			text = strings.Replace(text, ": ", ":\n", 1)
+		}
+		rows = strings.Split(ansi.WrapWc(text, max(window.Dx()-2, 1), ""), "\n")
 	}
 	rows = rows[:min(len(rows), 4)]
 	if playing {

@@ -182,7 +182,7 @@ func TestAPlayerWhoIsNotThereIsAway(t *testing.T) {
 func TestATipWaitsForTheEndOfAGameThatALostTerminalPaused(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		x := apptest.Sprinter(t)
-		x.Do(app.Tip("Try this."))
+		x.Do(app.Tip("Try this. Your keys take 153 ms to show, so install lolgrid and run: lolgrid ssh host"))
 		x.Do(app.Detached{})
 		x.Pass(time.Minute)
 		x.Do(app.Attached{})
@@ -191,7 +191,7 @@ func TestATipWaitsForTheEndOfAGameThatALostTerminalPaused(t *testing.T) {
 		}
 		x.SeeNo("Try this.")
 		x.Press(apptest.Escape, apptest.Down)
-		x.See("Try this.")
+		x.See("Try this.", "lolgrid ssh host")
 		x.Pass(2 * time.Second)
 		x.Press(apptest.Down)
 		x.SeeNo("Try this.")

@@ -91,7 +91,7 @@ func (s *Store) insertGame(ctx context.Context, tx *transaction, game record.Gam
 		ratedPlayers = len(players)
 	}
 	err := tx.GetContext(ctx, new(bool), `INSERT INTO games VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING TRUE`,
-		game.ID, game.Played.UnixMilli(), game.Mode, len(game.Placings), ratedPlayers, !game.Private)
+		game.ID, game.Played.UnixMilli(), game.Mode, game.Size(), ratedPlayers, !game.Private)
 	if err != nil {
 		return optional(err)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/engine/rating"
+	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
 func TestOnlyARatedGameAmongAccountsMovesRatings(t *testing.T) {
@@ -109,4 +110,16 @@ func TestTwoSeatsThatAreLinkedTakeTheWorsePlace(t *testing.T) {
 	link(t, first, last)
 	save(t, s, game)
 	wantCareer(t, last, 1, 0)
+}
+
+func TestAStoppedGameCountsThoseWhoWereStillIn(t *testing.T) {
+	s := openNew(t)
+	a := login(t, s, "a")
+	game := record.Game{Played: noon, Placings: []record.Placing{{Account: a.ID(), Name: "a", Seat: 2, Place: 3}}, Replay: &replay.Replay{Played: noon}}
+	game.Replay.SetTracks(make([]replay.Track, 3), 0)
+	_, err := s.SaveGame(t.Context(), game)
+	must(t, err)
+	if past := wantCareer(t, a, 1, 0).Recent[0]; past.Place != 3 || past.Players != 3 {
+		t.Errorf("place %d of %d, want 3 of 3", past.Place, past.Players)
+	}
 }

@@ -56,6 +56,14 @@ type Game struct {
 	Replay   *replay.Replay // every board; nil if there is none
 }
 
+// Size is how many played. A game that was stopped has no Placing for those who were still in.
+func (g Game) Size() int {
+	if g.Replay == nil {
+		return len(g.Placings)
+	}
+	return len(g.Replay.Others) + 1
+}
+
 // Placing is how one player did in a Game.
 type Placing struct {
 	Account          AccountID

@@ -284,6 +284,8 @@ func TestALostLinkDoesNotLeaveTheQueue(t *testing.T) {
 		x.Choose("Ranked duel")
 		x.Choose("Find a rival")
 		cut()
+		x.Pass(0)
+		x.See("Reconnecting…")
 		x.Pass(6 * time.Second)
 		x.See("queued for a duel")
 	})

@@ -33,7 +33,12 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	default:
 		s.drawMistake(f, mistake)
 	}
-	f.Header(ui.ModeTitle(s.track.Setup.Mode) + " · " + ui.ShownName(proto.Name(s.track.Name), s.track.Bot))
+	mode := s.track.Setup.Mode
+	title := ui.ModeTitle(mode) + " · " + ui.ShownName(proto.Name(s.track.Name), s.track.Bot)
+	if mode.Solo() {
+		title += " · judged by attack, as in a duel"
+	}
+	f.Header(title)
 }
 
 func (s *Screen) drawProgress(env *ui.Env, f *draw.Frame) {
