@@ -192,7 +192,7 @@ func (f *forwarder) seatLost(m *member) {
 		f.members.disconnect(m)
 		return
 	}
-	f.tell(m, "The host of your room has been lost.")
+	f.tell(m, "The host of your room has stopped.")
 	f.voidGame(m)
 	switch {
 	case strings.HasPrefix(seat.Room, onlinePrefix) && seat.Intent == proto.Play:
@@ -200,6 +200,7 @@ func (f *forwarder) seatLost(m *member) {
 	case isNumbered(seat.Room) && m.Level >= 2:
 		f.searcher.fallBack(m, proto.Join{})
 	default:
+		f.tell(m, "The room opens again on another host within 15 seconds, and you will be in it.")
 		f.searcher.relocate(m, seat)
 	}
 }

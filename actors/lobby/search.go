@@ -31,7 +31,6 @@ type search struct {
 	peer.Search
 	until    time.Duration
 	deferred []proto.Message // what they have asked for since, which is meant for the new room
-	waits    bool            // they have been told so
 }
 
 // deferredMessage is one whose search has ended here.
@@ -57,6 +56,10 @@ type searcher struct {
 
 // start returns the error of a Join that is refused at once.
 func (s *searcher) start(m *member, join proto.Join, required bool) error {
+	if last := m.search; last != nil && m.room == nil { // They have left a room for the search that this one replaces.
+		s.take(m, peer.Search{Join: join, Fallback: last.Fallback, Required: last.Required && m.Level == 0, Left: searchTime})
+		return nil
+	}
 	s.begin(m, peer.Search{Join: join, Required: required, Left: searchTime})
 	return s.advance(m)
 }
@@ -169,7 +172,6 @@ func (s *searcher) found(result RoomFound, reliable bool) {
 		switch passed := m.search.Search; {
 		case m.phase != present || !needsRoom(passed.Join.Intent) || roomNamed(passed.Join) != claim.Room:
 		case !reliable || s.lapsed || owner != 0 && owner != s.config.Host && s.peers.host(owner) == nil:
-			s.tellToWait(m)
 		case m.playing() || owner == s.config.Host:
 			s.follow(m, passed, s.advanceOwned(m))
 		case owner != 0:
@@ -186,13 +188,6 @@ func (s *searcher) advanceOwned(m *member) error {
 		return s.advance(m)
 	}
 	return s.joinHere(m)
-}
-
-func (s *searcher) tellToWait(m *member) {
-	if !m.search.waits {
-		m.search.waits = true
-		s.tell(m, "That room cannot be reached just now. You will be in it as soon as it can.")
-	}
 }
 
 // pass gives up the member's seat, and has another host go on with their search.

@@ -205,3 +205,16 @@ func TestADrainDoesNotKeepARemotePlayerAtTheMenuWaiting(t *testing.T) {
 		<-stopped
 	})
 }
+
+func TestARefusalDuringASearchLeavesNoStaleRoom(t *testing.T) {
+	withHosts(t, func(s *service, a, b, _ *testHost) {
+		a.visit("ann", 1, play("den"))
+		bob := b.visit("bob", 2, play("den"))
+		a.cutOff(true)
+		time.Sleep(5 * time.Second)
+		bob.says(play("no such name"))
+		if view := bob.room(); view.Name != "" {
+			s.t.Errorf("bob still sees %+v", view)
+		}
+	})
+}
