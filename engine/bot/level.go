@@ -24,7 +24,7 @@ var levels = [...]levelInfo{
 	5: {3.0, search.Skill{Width: 4, Depth: 3, Noise: 20, Ambition: 100}},
 	6: {3.2, search.Expert(12)},
 	7: {3.7, search.Expert(60)},
-	8: {4.3, search.Expert(400)},
+	8: {4.5, search.Expert(400)},
 }
 
 // leastWidth is what is left of a search with no effort. It is all that the levels up to 5 have.
