@@ -37,6 +37,7 @@ func TestRandomPlayAndFaultsLeaveNothingBehind(t *testing.T) {
 					_ = p.Close()
 				case roll < 80:
 					time.Sleep(time.Duration(random.IntN(1500)) * time.Millisecond)
+					checkOwners(s, players)
 				default:
 					_, _ = p.Write(randomMessage(random, players, p).Append(nil)) // The host may have hung up.
 				}
@@ -62,6 +63,24 @@ func TestRandomPlayAndFaultsLeaveNothingBehind(t *testing.T) {
 	}
 }
 
+// checkOwners wants at most one host that could start a game in each player's room.
+func checkOwners(s *service, players []*client) {
+	for _, p := range players {
+		if p == nil {
+			continue
+		}
+		name, owners := p.room().Name, 0
+		for _, h := range s.hosts {
+			if (nodeHandler{h.actor}).HasRoom(name) && !h.Census().Lapsed {
+				owners++
+			}
+		}
+		if owners > 1 {
+			s.t.Errorf("the room %q has %d owners", name, owners)
+		}
+	}
+}
+
 // checkSettled wants every ping answered, and those in rooms of one name to see the same room.
 func checkSettled(t *testing.T, players []*client) {
 	masters := map[string]proto.Name{}
@@ -73,6 +92,9 @@ func checkSettled(t *testing.T, players []*client) {
 			continue
 		}
 		view := p.room()
+		if view.Playing { // A game may run to its end in a room that its host has lost.
+			continue
+		}
 		if master, seen := masters[view.Name]; seen && master != view.Master || p.pings != p.pongs {
 			t.Errorf("%d pings had %d pongs, and another player sees the master %q in %+v", p.pings, p.pongs, master, view)
 		}

@@ -82,6 +82,9 @@ func (s *storage) try(ctx context.Context, effect lobby.Effect, results chan<- l
 		s.log.guard("store", func() { result = s.do(context.WithoutCancel(ctx), effect) })
 		saved, _ := result.(lobby.GameSaved)
 		if !errors.Is(saved.Err, record.ErrUnavailable) || time.Since(saved.Request.Game.Played) > maxSaveDelay || ctx.Err() != nil {
+			if saved.Err != nil && s.stalled.Load() {
+				s.log.failure("game given up", "error", saved.Err)
+			}
 			return result
 		}
 		if !s.stalled.Swap(true) {
@@ -100,7 +103,7 @@ func (s *storage) do(ctx context.Context, effect lobby.Effect) lobby.Result {
 	switch e := effect.(type) {
 	case lobby.SaveGame:
 		changes, err := s.store.SaveGame(ctx, e.Game)
-		if err != nil {
+		if err != nil && !s.stalled.Load() {
 			s.log.failure("game not saved", "error", err)
 		}
 		return lobby.GameSaved{Request: e, Changes: changes, Err: err}
