@@ -48,7 +48,7 @@ func (m Nickname) Append(b []byte) []byte { return nicknameForm.append(b, string
 
 func readNickname(f *fields) Message { return Nickname(f.name()) }
 
-// Intent is what a client came for.
+// Intent is what a client wants to do in the lobby.
 type Intent string
 
 // Only Play and Watch name a room; with none, it is the main one.

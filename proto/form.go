@@ -45,14 +45,15 @@ type fields struct {
 	err    error
 }
 
-// match splits line into the fields of a form. The last field is the greedy one.
+// match splits line into the fields of a form. The last field takes the rest of the line.
 func (f *fields) match(shape form, line []byte) bool {
 	*f = fields{values: f.values[:0]}
 	text, rest, open := strings.Cut(string(shape), slot)
 	line, ok := bytes.CutPrefix(line, []byte(text))
 	for open && ok {
 		var value []byte
-		if text, rest, open = strings.Cut(rest, slot); open {
+		text, rest, open = strings.Cut(rest, slot)
+		if open {
 			value, line, ok = bytes.Cut(line, []byte(text))
 		} else {
 			value, ok = bytes.CutSuffix(line, []byte(text))
@@ -76,7 +77,7 @@ func (f *fields) matchExtensible(shape form, line []byte) bool {
 	return false
 }
 
-// more reports whether so many further columns follow, and makes them the next fields.
+// more reports whether at least count further columns follow, and makes them the next fields.
 func (f *fields) more(count int) bool {
 	if bytes.Count(f.extra, []byte("\t")) < count {
 		return false

@@ -13,7 +13,7 @@ const (
 
 // grammar is everything that one speaker may say.
 type grammar struct {
-	phrases    []Message // each a Phrase, ready to return
+	phrases    []Message // each a Phrase; held as a Message so that reading one allocates nothing
 	verbatim   []rule    // the messages whose final period is part of their last field
 	rules      []rule
 	extensions []rule // the messages that a later level may give further columns

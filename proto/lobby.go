@@ -131,7 +131,8 @@ func (m Seed) Append(b []byte) []byte { return seedForm.append(b, strconv.Itoa(i
 func readSeed(f *fields) Message {
 	seed := new(big.Int)
 	_, ok := seed.SetString(f.text(), 10)
-	if f.require(ok); !ok {
+	f.require(ok)
+	if !ok {
 		return nil
 	}
 	return Seed(max(seed.Mod(seed, big.NewInt(MaxSeed+1)).Int64(), 1))

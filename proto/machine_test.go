@@ -8,12 +8,12 @@ import (
 )
 
 func TestEffectsComeOutInOrderAndOnce(t *testing.T) {
-	var fx proto.Effects
-	door := fx.Listen(4242)
-	link := fx.Dial("1.2.3.4:5", lobby)
-	fx.Send(link, proto.Ping, proto.Start)
-	fx.Close(link)
-	fx.Unlisten(door)
+	var effects proto.Effects
+	door := effects.Listen(4242)
+	link := effects.Dial("1.2.3.4:5", lobby)
+	effects.Send(link, proto.Ping, proto.Start)
+	effects.Close(link)
+	effects.Unlisten(door)
 	want := []proto.Effect{
 		proto.Listen{Listener: door, Port: 4242},
 		proto.Dial{Link: link, Address: "1.2.3.4:5", Speaker: lobby},
@@ -22,13 +22,13 @@ func TestEffectsComeOutInOrderAndOnce(t *testing.T) {
 		proto.Close{Link: link},
 		proto.Unlisten{Listener: door},
 	}
-	if got := fx.Take(); !reflect.DeepEqual(got, want) {
+	if got := effects.Take(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if again := fx.Take(); len(again) > 0 {
+	if again := effects.Take(); len(again) > 0 {
 		t.Errorf("taken twice: %+v", again)
 	}
-	if next := fx.Dial("1.2.3.4:5", lobby); door == 0 || link < 1 || next <= link {
+	if next := effects.Dial("1.2.3.4:5", lobby); door == 0 || link < 1 || next <= link {
 		t.Errorf("door %d, link %d, then link %d: want no zero, and links that count up", door, link, next)
 	}
 }

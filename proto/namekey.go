@@ -33,7 +33,7 @@ func (n Name) Key() string {
 }
 
 // skeleton returns the character that r looks like (Unicode's UTS #39). Names ignore
-// case, so the look of its capital counts too, if only that resembles ASCII.
+// case, so if r looks like no ASCII character but its capital does, the capital decides.
 func skeleton(r rune) string {
 	looks := confusables.Skeleton(string(r))
 	if capital := confusables.Skeleton(string(unicode.ToUpper(r))); !isASCII(looks) && isASCII(capital) {

@@ -31,16 +31,16 @@ type Reader struct {
 	fields  fields // of the latest line
 }
 
-// NewReader reads what from says on in.
+// NewReader returns a reader of the messages that a speaker may send.
 func NewReader(in io.Reader, from Speaker) *Reader {
-	const usual = 256 // holds a board; a host has tens of thousands of readers
+	const firstBufferSize = 256 // holds a board, and is small because a host has tens of thousands of readers
 	lines := bufio.NewScanner(in)
-	lines.Buffer(make([]byte, usual), MaxLine+len("\r\n"))
+	lines.Buffer(make([]byte, firstBufferSize), MaxLine+len("\r\n"))
 	lines.Split(splitLine)
 	return &Reader{lines: lines, grammar: &grammars[from]}
 }
 
-// Read returns the next message. A line that is none comes back as Unknown;
+// Read returns the next message. A line that is no message comes back as Unknown;
 // after an error the stream is of no further use.
 func (r *Reader) Read() (Message, error) {
 	raw, err := r.line()

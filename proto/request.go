@@ -33,7 +33,7 @@ type (
 		Name    Name
 		Percent int
 	}
-	// RoundTrip tells the room how many milliseconds the sender is from the host.
+	// RoundTrip tells the room the sender's round trip to the host, in milliseconds.
 	RoundTrip int
 )
 

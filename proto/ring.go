@@ -53,7 +53,7 @@ const (
 	Larboard  Side = "LARBOARD"
 )
 
-// Lost leaves the ring, and names who is now on that side of the listener.
+// Lost says that the sender is out, and names the receiver's new neighbour on that side.
 type Lost struct {
 	Side      Side
 	Successor netip.AddrPort

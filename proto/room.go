@@ -48,7 +48,7 @@ type RoomDetails struct {
 // RoomKind says who runs a room.
 type RoomKind string
 
-// Only a custom room's master has a say in it.
+// The kinds of room. Only a custom room is run by its master; the host runs the others.
 const (
 	CustomRoom RoomKind = ""
 	OnlineRoom RoomKind = "online" // Play online
@@ -89,20 +89,20 @@ type SeatDetails struct {
 	RatingChange int  // in the last game
 	APM          int  // attack a minute in the last game
 	RoundTrip    int  // milliseconds
-	Page         Name // what the host calls the page of the player's account
+	Page         Name // the name under which the host has the player's page
 }
 
 // Presence says whether a player wants to be in the next game.
 type Presence string
 
-// A countdown starts when all who are not away are ready. Whoever is away is not dealt in.
+// A countdown starts when all who are not away are ready. Whoever is away is left out of the game.
 const (
 	Here  Presence = ""
 	Ready Presence = "ready"
 	Away  Presence = "away"
 )
 
-// Kind is what sits in a Seat.
+// Kind says what sort of player is in a Seat.
 type Kind string
 
 // The kinds of player.

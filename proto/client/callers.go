@@ -12,7 +12,7 @@ import (
 const (
 	helloTimeout = 8 * time.Second
 	maxBacklog   = 32
-	everyone     = math.MaxInt // a pong number that unparks every caller
+	anyPong      = math.MaxInt // a pong number that admits every parked caller
 )
 
 // caller is an accepted link that no ring has yet.
@@ -20,22 +20,23 @@ type caller struct {
 	listener proto.ListenerID
 	deadline time.Duration
 
-	// A parked caller has said HOHAI, and waits to learn for which game (rule 10).
-	parkedUntil int // a pong's number
+	// A caller is parked if its HOHAI came while no game was running. The answer to
+	// a ping shows whether it is early for the next game or late for the last (rule 10).
+	parkedUntil int // that pong's number; 0 if not parked
 	name        proto.Name
 	backlog     []proto.Event
 }
 
 type callers struct {
-	fx     *proto.Effects
-	byLink map[proto.LinkID]*caller
+	effects *proto.Effects
+	byLink  map[proto.LinkID]*caller
 }
 
 func (cs *callers) has(id proto.LinkID) bool { return cs.byLink[id] != nil }
 
 func (cs *callers) accept(now time.Duration, e proto.Accepted, wanted bool) {
 	if !wanted || len(cs.byLink) == proto.MaxCallers {
-		cs.fx.Close(e.Link)
+		cs.effects.Close(e.Link)
 		return
 	}
 	cs.byLink[e.Link] = &caller{listener: e.Listener, deadline: now + helloTimeout}
@@ -52,7 +53,7 @@ func (cs *callers) closed(e proto.Closed) {
 
 func (cs *callers) reject(id proto.LinkID) {
 	delete(cs.byLink, id)
-	cs.fx.Close(id)
+	cs.effects.Close(id)
 }
 
 func (cs *callers) rejectAllBut(listener proto.ListenerID) {
@@ -115,8 +116,8 @@ func (c *Client) unpark(now time.Duration, pong int) {
 }
 
 // admit hands a caller to the latest ring, which greets, forwards or refuses it.
-// A caller from a game that this player missed must not get the last game's hint.
-// With pinned ports it would follow that hint past players who are still in.
+// A caller from a game that this player missed is rejected. With pinned ports, the
+// last game's I LOST would send it past players who are still in.
 func (c *Client) admit(now time.Duration, id proto.LinkID) {
 	caller := c.callers.byLink[id]
 	if c.game == nil || c.game.links == nil || c.game.outdated && caller.listener == c.listener.id {

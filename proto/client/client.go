@@ -25,12 +25,12 @@ type Config struct {
 	Reconnect time.Duration
 }
 
-// Client is the machine. Its methods take the time, and leave what they want done
+// Client is the state machine. Its methods take the time, and leave what they want done
 // in the Effects that New was given.
 type Client struct {
-	config Config
-	fx     *proto.Effects
-	view   View
+	config  Config
+	effects *proto.Effects
+	view    View
 
 	lobby    lobbyLink
 	listener listener
@@ -39,25 +39,21 @@ type Client struct {
 	startAt  int   // as master, start once so many players wait; 0 for never
 
 	roundTrip         roundTrip
-	gameMessages      []proto.Message
-	level1            level1Game
+	feed              gameFeed
 	retryAt, giveUpAt time.Duration // while the view is Reconnecting
 }
 
-// listener is where the next game's larboard will call.
-type listener struct {
-	id   proto.ListenerID
-	port uint16 // 0 until it is open
-}
-
 // New starts to listen, and then joins the lobby.
-func New(fx *proto.Effects, config Config) *Client {
+func New(effects *proto.Effects, config Config) *Client {
 	if config.Join.Intent == "" {
 		config.Join.Intent = proto.Play
 	}
-	c := &Client{config: config, fx: fx, retryAt: proto.Never, callers: callers{fx: fx, byLink: map[proto.LinkID]*caller{}}}
-	c.view.Name = config.Name
-	c.listen()
+	c := &Client{
+		config: config, effects: effects, view: View{Name: config.Name}, retryAt: proto.Never,
+		listener: listener{effects: effects, pinned: config.Port},
+		callers:  callers{effects: effects, byLink: map[proto.LinkID]*caller{}},
+	}
+	c.listener.open()
 	return c
 }
 
@@ -70,13 +66,9 @@ func (c *Client) Game() *Game { return c.game }
 // TakeGameMessages returns what the lobby has said of the room's game since the last call:
 // proto.Deal, Tracks, Boards, Out and Placed. The client makes up a Deal and places for
 // a lobby that sends none. A Deal with no seats says that the player has changed rooms.
-func (c *Client) TakeGameMessages() []proto.Message {
-	messages := c.gameMessages
-	c.gameMessages = nil
-	return messages
-}
+func (c *Client) TakeGameMessages() []proto.Message { return c.feed.take() }
 
-// SetTerminalRoundTrip says how far the player's terminal is from this client.
+// SetTerminalRoundTrip gives the round trip between the player's terminal and this client.
 func (c *Client) SetTerminalRoundTrip(d time.Duration) { c.roundTrip.terminal = d }
 
 // Handle takes an event from any of the client's connections.
@@ -115,7 +107,7 @@ func (c *Client) Tick(now time.Duration) {
 		c.loseLobby(now, errSilent)
 	case now >= c.retryAt:
 		c.retryAt = proto.Never
-		c.listenAfresh()
+		c.listener.reopen(c.game)
 	case now >= c.lobby.deadline(&c.view):
 		c.lobby.heartbeat(now, c.view.Browsing)
 	}
@@ -134,7 +126,7 @@ func (c *Client) Deadline() time.Duration {
 	return deadline
 }
 
-// Frozen says that this process stood still for so long that others have moved on (rule 8).
+// Frozen says that this process was suspended for so long that the others count it as out (rule 8).
 func (c *Client) Frozen(now time.Duration) {
 	switch {
 	case !c.playing() || c.game.hosted || c.game.paused:
@@ -151,7 +143,7 @@ func (c *Client) Frozen(now time.Duration) {
 // Return goes back to the lobby, after the game's Report.
 func (c *Client) Return(now time.Duration) {
 	if c.config.Port == 0 || c.lobby.id == 0 && c.config.Reconnect > 0 {
-		c.listen()
+		c.listener.open()
 	} else {
 		c.enterLobby(now)
 	}
@@ -171,7 +163,7 @@ func (c *Client) Retry(now time.Duration, name proto.Name) {
 	c.config.Name, c.view.Name, c.view.Err = name, name, nil
 	c.view.Revision++
 	if c.listener.port == 0 {
-		c.listen()
+		c.listener.open()
 	} else {
 		c.enterLobby(now)
 	}
@@ -194,33 +186,13 @@ func (c *Client) Join(join proto.Join) {
 	}
 }
 
-// StartAt asks for one game, as soon as this is the master of so many players.
+// StartAt asks for one game, as soon as this player is master and that many players are waiting.
 func (c *Client) StartAt(players int) {
 	c.startAt, c.lobby.askedWith = players, 0
-	c.startIfDue()
-}
-
-func (c *Client) startIfDue() {
-	waiting := c.view.Waiting()
-	if c.startAt == 0 || c.lobby.state != welcomed || waiting < c.startAt || !c.view.IsMaster() || c.view.Room.Playing {
-		c.lobby.askedWith = 0
-	} else if waiting != c.lobby.askedWith {
-		c.lobby.askedWith = waiting
-		c.lobby.send(proto.Start)
-	}
+	c.lobby.startIfDue(c.startAt, &c.view)
 }
 
 func (c *Client) playing() bool { return c.game != nil && !c.game.reported }
-
-func (c *Client) listen() { c.listener = listener{id: c.fx.Listen(c.config.Port)} }
-
-// listenAfresh replaces the listener, which may have gone with the connection.
-func (c *Client) listenAfresh() {
-	if c.game == nil || c.game.listener != c.listener.id {
-		c.fx.Unlisten(c.listener.id)
-	}
-	c.listen()
-}
 
 func (c *Client) listening(now time.Duration, e proto.Listening) {
 	switch {
@@ -239,13 +211,12 @@ func (c *Client) beginGame(now time.Duration, next proto.Neighbours) {
 		return
 	}
 	if last := c.game; last != nil && last.listener != c.listener.id {
-		c.fx.Unlisten(last.listener)
+		c.effects.Unlisten(last.listener)
 		c.callers.rejectAllBut(c.listener.id)
 	}
 	deal := c.lobby.deal
 	if len(deal.Seats) == 0 {
-		deal = c.level1.dealOf(c.lobby.roster, &c.view)
-		c.gameMessages = append(c.gameMessages, deal)
+		deal = c.feed.dealFromRoster(c.lobby.roster, &c.view)
 	}
 	game := &Game{
 		Seed: max(c.lobby.seed, 1), Rules: c.view.Room.Rules, Deal: deal,
@@ -259,9 +230,9 @@ func (c *Client) beginGame(now time.Duration, next proto.Neighbours) {
 		game.outcome = ring.Frozen
 	case alone:
 	case deal.Refereed:
-		game.links = dialReferee(c.fx, c.view.Name, next)
+		game.links = dialReferee(c.effects, c.view.Name, next)
 	default:
-		game.ring = ring.New(now, c.fx, c.view.Name, c.lobby.roster, next)
+		game.ring = ring.New(now, c.effects, c.view.Name, c.lobby.roster, next)
 		game.links = game.ring
 	}
 	c.game, c.startAt = game, 0
@@ -270,5 +241,5 @@ func (c *Client) beginGame(now time.Duration, next proto.Neighbours) {
 	if !c.view.HasExtensions() {
 		c.lobby.close()
 	}
-	c.unpark(now, everyone)
+	c.unpark(now, anyPong)
 }

@@ -79,7 +79,7 @@ func (g *Game) Stranded() bool {
 	return g.ring != nil && !g.ring.Starboard().Linked && !g.ring.Larboard().Linked
 }
 
-// CanPause reports whether the lobby can stop the game: it has no other person.
+// CanPause reports whether the game can be paused, which needs all the other players to be bots.
 func (g *Game) CanPause() bool { return g.pausable }
 
 // Paused reports whether the game is paused.
@@ -140,7 +140,7 @@ func (g *Game) lastOneIn() bool {
 	return g.ring.Outcome() == ring.Won || g.ring.Outcome() == ring.NoContest
 }
 
-// hearReferee takes the referee's word on this player.
+// hearReferee ends this player's game when the referee says that it is over.
 func (g *Game) hearReferee(message proto.Message) {
 	if !g.Deal.Refereed {
 		return

@@ -33,7 +33,7 @@ var roster = proto.Roster{
 type harness struct {
 	*client.Client
 	t         *testing.T
-	fx        proto.Effects
+	effects   proto.Effects
 	now       time.Duration
 	links     map[string]proto.LinkID // the latest by each label
 	label     map[proto.LinkID]string
@@ -47,7 +47,7 @@ type harness struct {
 func newHarness(t *testing.T, config client.Config) *harness {
 	r := &harness{t: t, links: map[string]proto.LinkID{}, label: map[proto.LinkID]string{}}
 	config.Lobby, config.Name = "lobby", "a"
-	r.Client = client.New(&r.fx, config)
+	r.Client = client.New(&r.effects, config)
 	return r
 }
 
@@ -118,7 +118,7 @@ func (r *harness) wait(length time.Duration) {
 }
 
 func (r *harness) collect() {
-	for _, effect := range slices.Clone(r.fx.Take()) {
+	for _, effect := range slices.Clone(r.effects.Take()) {
 		switch e := effect.(type) {
 		case proto.Listen:
 			r.listeners = append(r.listeners, e.Listener)

@@ -29,10 +29,10 @@ const (
 
 // lobbyLink is one connection to the lobby. The zero value is disconnected.
 type lobbyLink struct {
-	fx    *proto.Effects
-	id    proto.LinkID
-	state linkState
-	level proto.Level // of the extensions that both sides speak; 0 with a 2011 lobby
+	effects *proto.Effects
+	id      proto.LinkID
+	state   linkState
+	level   proto.Level // of the extensions that both sides speak; 0 with a 2011 lobby
 
 	dialledAt, heardAt, pingedAt time.Duration
 
@@ -40,7 +40,7 @@ type lobbyLink struct {
 	// nothing of a start when it read the nth ping.
 	pings, pongs int
 	extraPings   int // for callers, since the last regular ping
-	frozenUntil  int // the number of the pong that clears a freeze
+	frozenUntil  int // after a freeze, the number of the pong that proves that no start was missed
 
 	renames     int
 	askedWith   int // players waiting when StartAt last asked
@@ -50,10 +50,10 @@ type lobbyLink struct {
 	leavingRoom bool       // what the lobby says of the room is out of date until the list of rooms or Online comes
 }
 
-func dialLobby(now time.Duration, fx *proto.Effects, address string) lobbyLink {
-	id := fx.Dial(address, proto.FromLobby)
-	fx.Send(id, proto.AskMore)
-	return lobbyLink{fx: fx, id: id, state: negotiating, dialledAt: now, heardAt: now}
+func dialLobby(now time.Duration, effects *proto.Effects, address string) lobbyLink {
+	id := effects.Dial(address, proto.FromLobby)
+	effects.Send(id, proto.AskMore)
+	return lobbyLink{effects: effects, id: id, state: negotiating, dialledAt: now, heardAt: now}
 }
 
 func (l *lobbyLink) roomless(view *View) bool {
@@ -101,7 +101,7 @@ func (l *lobbyLink) ping(now time.Duration) int {
 	return l.pings
 }
 
-// pingForCaller is ping, except that one caller too many waits for the regular ping.
+// pingForCaller is ping with a limit. Past it, a caller waits for the next regular ping.
 func (l *lobbyLink) pingForCaller(now time.Duration) int {
 	if l.extraPings == maxExtraPings {
 		return l.pings + 1
@@ -112,7 +112,7 @@ func (l *lobbyLink) pingForCaller(now time.Duration) int {
 
 func (l *lobbyLink) close() {
 	if l.id != 0 {
-		l.fx.Close(l.id)
+		l.effects.Close(l.id)
 	}
 	*l = lobbyLink{}
 }
@@ -122,7 +122,18 @@ func (l *lobbyLink) send(message proto.Message) { l.sendAt(0, message) }
 // sendAt sends a message only to a lobby that speaks that level of the extensions.
 func (l *lobbyLink) sendAt(level proto.Level, message proto.Message) {
 	if l.state >= welcomed && l.level >= level {
-		l.fx.Send(l.id, message)
+		l.effects.Send(l.id, message)
+	}
+}
+
+// startIfDue asks for a game if enough players are waiting, once for each number of them.
+func (l *lobbyLink) startIfDue(wanted int, view *View) {
+	waiting := view.Waiting()
+	if wanted == 0 || l.state != welcomed || waiting < wanted || !view.IsMaster() || view.Room.Playing {
+		l.askedWith = 0
+	} else if waiting != l.askedWith {
+		l.askedWith = waiting
+		l.send(proto.Start)
 	}
 }
 

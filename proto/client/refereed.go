@@ -19,7 +19,7 @@ type neighbourLinks interface {
 // whole game, so they need no repair. The host says HOHAI again whenever its penalties
 // come from another player. Boards are left out, since the tracks carry them.
 type refereedLinks struct {
-	fx        *proto.Effects
+	effects   *proto.Effects
 	name      proto.Name
 	addresses proto.Neighbours
 
@@ -28,20 +28,20 @@ type refereedLinks struct {
 	lost                bool
 }
 
-func dialReferee(fx *proto.Effects, name proto.Name, addresses proto.Neighbours) *refereedLinks {
-	l := &refereedLinks{fx: fx, name: name, addresses: addresses}
-	l.starboard = fx.Dial(addresses.Starboard.String(), proto.FromPeer)
-	fx.Send(l.starboard, proto.Hello{Name: name})
+func dialReferee(effects *proto.Effects, name proto.Name, addresses proto.Neighbours) *refereedLinks {
+	l := &refereedLinks{effects: effects, name: name, addresses: addresses}
+	l.starboard = effects.Dial(addresses.Starboard.String(), proto.FromPeer)
+	effects.Send(l.starboard, proto.Hello{Name: name})
 	return l
 }
 
 func (l *refereedLinks) Call(_ time.Duration, id proto.LinkID, name proto.Name) {
 	if l.lost || l.larboard != 0 {
-		l.fx.Close(id)
+		l.effects.Close(id)
 		return
 	}
 	l.larboard, l.attacker = id, name
-	l.fx.Send(id, proto.Greeting{Name: l.name})
+	l.effects.Send(id, proto.Greeting{Name: l.name})
 }
 
 func (l *refereedLinks) Hear(_ time.Duration, id proto.LinkID, message proto.Message) (int, proto.Name) {
@@ -68,17 +68,17 @@ func (l *refereedLinks) Closed(_ time.Duration, id proto.LinkID) {
 
 func (l *refereedLinks) Attack(lines int) {
 	if l.starboard != 0 {
-		l.fx.Send(l.starboard, proto.Penalty(min(lines, proto.MaxPenalty)))
+		l.effects.Send(l.starboard, proto.Penalty(min(lines, proto.MaxPenalty)))
 	}
 }
 
 // Lose says I LOST on both links, and closes them.
 func (l *refereedLinks) Lose() {
 	if l.larboard != 0 {
-		l.fx.Send(l.larboard, proto.Lost{Side: proto.Starboard, Successor: l.addresses.Starboard})
+		l.effects.Send(l.larboard, proto.Lost{Side: proto.Starboard, Successor: l.addresses.Starboard})
 	}
 	if l.starboard != 0 {
-		l.fx.Send(l.starboard, proto.Lost{Side: proto.Larboard, Successor: l.addresses.Larboard})
+		l.effects.Send(l.starboard, proto.Lost{Side: proto.Larboard, Successor: l.addresses.Larboard})
 	}
 	l.close()
 }
@@ -86,7 +86,7 @@ func (l *refereedLinks) Lose() {
 func (l *refereedLinks) close() {
 	for _, id := range [...]proto.LinkID{l.starboard, l.larboard} {
 		if id != 0 {
-			l.fx.Close(id)
+			l.effects.Close(id)
 		}
 	}
 	l.starboard, l.larboard, l.lost = 0, 0, true

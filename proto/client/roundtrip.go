@@ -9,7 +9,7 @@ const (
 	minChange         = 5 * time.Millisecond
 )
 
-// roundTrip decides when to tell the room how far the player is from the host.
+// roundTrip decides when to tell the room the player's round trip to the host.
 type roundTrip struct {
 	terminal   time.Duration // from the player's terminal to this client
 	reported   time.Duration

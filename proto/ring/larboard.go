@@ -7,38 +7,27 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// linksPerCaller bounds the inbound links under one name, so that a flood costs
-// no other player a place. An honest caller has one, and at times another whose
-// end is still on its way.
+// linksPerCaller bounds the inbound links under one name, so that a flood cannot keep
+// other players out. An honest caller has one, and at times an old one that is still closing.
 const linksPerCaller = 4
 
 // Call takes an accepted link that said HOHAI. A player of this game is greeted
-// (rule 6) or forwarded (rule 9); anybody else is closed without a word.
+// (rule 6) or forwarded (rule 9); anybody else is closed with no answer.
 func (r *Ring) Call(now time.Duration, id proto.LinkID, name proto.Name) {
-	seat := r.callerSeat(name)
+	seat := r.seats.byCaller(name)
 	if seat < 0 || r.linksFrom(seat) == linksPerCaller || r.outcome == Won || r.outcome == Frozen {
-		r.fx.Close(id)
+		r.effects.Close(id)
 		return
 	}
-	r.fx.Send(id, proto.Greeting{Name: r.self})
+	r.effects.Send(id, proto.Greeting{Name: r.self})
 	if r.outcome != Playing {
-		r.fx.Send(id, r.lost(proto.Starboard, &r.starboard.link))
-		r.fx.Close(id)
+		r.effects.Send(id, r.lost(proto.Starboard, &r.starboard.link))
+		r.effects.Close(id)
 		return
 	}
 	r.called = true
 	r.callers = append(r.callers, link{id: id, seat: seat})
 	r.open(now, r.newestCaller())
-}
-
-// callerSeat finds a caller on the list, or returns -1. If the list left
-// larboard out, the first stranger is taken for them.
-func (r *Ring) callerSeat(name proto.Name) int {
-	seat := named(r.seats, name)
-	if last := len(r.seats) - 1; seat < 0 && r.seats[last].claim(name) {
-		return last
-	}
-	return seat
 }
 
 func (r *Ring) linksFrom(seat int) (count int) {

@@ -12,8 +12,8 @@ const (
 	boardInterval   = time.Second     // rule 5; even a 2011 client answers a board
 	silenceTimeout  = 5 * time.Second // rule 5
 
-	// A Tick this late means that the player stood still, too briefly for rule 8.
-	// What seems silent may only be unread, so a link gets time to be read.
+	// A Tick that is later than stall means that this process was suspended, though too briefly
+	// for rule 8. Messages may be waiting unread, so a silent link gets readGrace more.
 	stall     = 50 * time.Millisecond
 	readGrace = 500 * time.Millisecond
 )
@@ -25,7 +25,7 @@ type link struct {
 	seat       int
 	heard      time.Duration // the last message; before the greeting, the dial
 	shown      time.Duration // the last board sent
-	graceUntil time.Duration // until when, after a stall; once for each silence
+	graceUntil time.Duration // its expiry after a stall; set once for each silence
 }
 
 // expiry is when the other end has been quiet for too long.
@@ -36,7 +36,7 @@ func (l *link) expiry() time.Duration {
 	return max(l.heard+greetingTimeout, l.graceUntil)
 }
 
-// nextBoard is when the link needs a board to stay busy.
+// nextBoard is when the board must be sent again, as a heartbeat.
 func (l *link) nextBoard() time.Duration {
 	if l.Linked {
 		return l.shown + boardInterval
@@ -73,18 +73,18 @@ func (r *Ring) open(now time.Duration, l *link) {
 
 func (r *Ring) show(now time.Duration, l *link) {
 	l.shown = now
-	r.fx.Send(l.id, r.board)
+	r.effects.Send(l.id, r.board)
 }
 
 func (r *Ring) close(l *link) {
-	r.fx.Close(l.id)
+	r.effects.Close(l.id)
 	l.id, l.Linked = 0, false
 }
 
-// linkEnded deals with a link that ended with no I LOST, and last worked at until.
-func (r *Ring) linkEnded(now time.Duration, l *link, until time.Duration) {
+// linkEnded handles a link that ended with no I LOST.
+func (r *Ring) linkEnded(now time.Duration, l *link, lastWorked time.Duration) {
 	if l.id == r.starboard.id {
-		r.starboardEnded(now, until)
+		r.starboardEnded(now, lastWorked)
 	} else {
 		r.dropCaller(l)
 	}

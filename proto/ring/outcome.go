@@ -9,15 +9,15 @@ import (
 // Outcome is how the game stands for the player. Only Playing ever changes.
 type Outcome uint8
 
-// The outcomes. Only a Ring's owner can tell the last three.
+// The outcomes. A Ring never returns the last three; its owner works them out.
 const (
 	Playing   Outcome = iota
 	Won               // all others are out
 	Lost              // topped out, or gave up
 	NoContest         // all others are out, and none of them ever called
 	Blocked           // nobody called in time: the player's port seems blocked
-	Frozen            // the player stood still for so long that the others moved on
-	CutOff            // the one way to all the others is lost
+	Frozen            // the player was suspended for so long that the others count them as out
+	CutOff            // the link to the host, which carries the whole ring, is lost
 	Stopped           // the lobby ended the game, with no loser
 	Removed           // the lobby sent the player away
 )
@@ -36,11 +36,11 @@ func (r *Ring) Lose() { r.leave(Lost) }
 // A game that is already over keeps its outcome.
 func (r *Ring) Freeze() { r.end(Frozen) }
 
-// checkWin is rule 7. An open inbound link is somebody who still plays, whatever
-// became of the dial to them.
+// checkWin is rule 7. An open inbound link means that its player is still in, even if
+// the dial to them failed.
 func (r *Ring) checkWin() {
 	switch {
-	case r.firstCandidate() >= 0 || len(r.callers) > 0:
+	case r.seats.firstIn() >= 0 || len(r.callers) > 0:
 	case r.called:
 		r.end(Won)
 	default:
@@ -55,19 +55,19 @@ func (r *Ring) blockedAt() time.Duration {
 	return r.began + callTimeout
 }
 
-// leave is rule 9. Starboard is told even before it greets: a 2011 client
-// accepts one call for each I LOST, and would spend it on this dead one.
+// leave is rule 9. Starboard is told even before it greets. A 2011 client accepts one
+// new call for each I LOST that it reads, so without one it would never get a new larboard.
 func (r *Ring) leave(outcome Outcome) {
 	for i := range r.callers {
-		r.fx.Send(r.callers[i].id, r.lost(proto.Starboard, &r.starboard.link))
+		r.effects.Send(r.callers[i].id, r.lost(proto.Starboard, &r.starboard.link))
 	}
 	if r.starboard.id != 0 {
-		r.fx.Send(r.starboard.id, r.lost(proto.Larboard, r.newestCaller()))
+		r.effects.Send(r.starboard.id, r.lost(proto.Larboard, r.newestCaller()))
 	}
 	r.end(outcome)
 }
 
-// lost hands one side over to the player at the end of next.
+// lost returns the I LOST that names the player at the other end of next as the successor.
 func (r *Ring) lost(side proto.Side, next *link) proto.Lost {
 	return proto.Lost{Side: side, Successor: r.seats[next.seat].Address}
 }

@@ -29,12 +29,12 @@ func TestAnyEvents(t *testing.T) {
 			roster, listed = append(roster, p), append(listed, p.Address.String())
 		}
 
-		var fx proto.Effects
+		var effects proto.Effects
 		var open []proto.LinkID
 		var now time.Duration
-		r := New(now, &fx, name(0), roster, next)
+		r := New(now, &effects, name(0), roster, next)
 		for step := range proto.LinkID(100) {
-			for _, effect := range fx.Take() {
+			for _, effect := range effects.Take() {
 				switch e := effect.(type) {
 				case proto.Dial:
 					require(slices.Contains(listed, e.Address), "only listed addresses are dialled")

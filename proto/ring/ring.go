@@ -26,9 +26,9 @@ import (
 
 // Ring is one player's view of one game.
 type Ring struct {
-	fx      *proto.Effects
+	effects *proto.Effects
 	self    proto.Name
-	seats   []seat // the other players: starboard first, larboard last
+	seats   seats
 	began   time.Duration
 	outcome Outcome
 	board   proto.Message // the latest Board, ready to send again
@@ -37,8 +37,8 @@ type Ring struct {
 	attack    int // lines that wait for starboard's greeting
 
 	callers  []link // the open inbound links, oldest first
-	larboard link   // stands in while there is no caller: the last to leave
-	called   bool
+	larboard link   // the last caller to leave, shown while there is none
+	called   bool   // somebody has called in this game
 }
 
 // Neighbour is what is known of one side. A player has no link at all while
@@ -50,8 +50,8 @@ type Neighbour struct {
 }
 
 // New starts a game of two or more players, and dials starboard.
-func New(now time.Duration, fx *proto.Effects, self proto.Name, players proto.Roster, next proto.Neighbours) *Ring {
-	r := &Ring{fx: fx, self: self, seats: candidates(self, players, next), began: now, board: proto.Board("")}
+func New(now time.Duration, effects *proto.Effects, self proto.Name, players proto.Roster, next proto.Neighbours) *Ring {
+	r := &Ring{effects: effects, self: self, seats: candidates(self, players, next), began: now, board: proto.Board("")}
 	last := len(r.seats) - 1
 	r.larboard = link{Neighbour: Neighbour{Name: r.seats[last].Name}, seat: last}
 	r.dial(now, 0)
@@ -69,7 +69,7 @@ func (r *Ring) Hear(now time.Duration, id proto.LinkID, m proto.Message) (penalt
 	}
 	if board, ok := m.(proto.Board); ok {
 		l.Board = board
-		r.fx.Send(id, proto.Ack)
+		r.effects.Send(id, proto.Ack)
 	}
 	if id == r.starboard.id {
 		r.hearStarboard(now, m)
@@ -80,7 +80,7 @@ func (r *Ring) Hear(now time.Duration, id proto.LinkID, m proto.Message) (penalt
 	return penalty, from
 }
 
-// Closed takes the news that a link has ended, or that its dial has failed.
+// Closed says that a link has ended, or that its dial has failed.
 func (r *Ring) Closed(now time.Duration, id proto.LinkID) {
 	if l := r.find(id); l != nil {
 		r.linkEnded(now, l, now)

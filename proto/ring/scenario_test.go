@@ -62,7 +62,7 @@ func TestScenarios(t *testing.T) {
 type stage struct {
 	t        *testing.T
 	out      *strings.Builder
-	fx       proto.Effects
+	effects  proto.Effects
 	ring     *ring.Ring
 	now      time.Duration
 	outcome  ring.Outcome
@@ -118,7 +118,7 @@ func (s *stage) start(args string) {
 		me := slices.Index(players, "a")
 		sides = []string{players[(me+1)%len(players)], players[(me+len(players)-1)%len(players)]}
 	}
-	s.ring = ring.New(0, &s.fx, "a", roster, proto.Neighbours{Starboard: addressOf(sides[0]), Larboard: addressOf(sides[1])})
+	s.ring = ring.New(0, &s.effects, "a", roster, proto.Neighbours{Starboard: addressOf(sides[0]), Larboard: addressOf(sides[1])})
 }
 
 func (s *stage) do(verb, args string) {
@@ -190,7 +190,7 @@ func (s *stage) view() {
 }
 
 func (s *stage) report() {
-	for _, effect := range slices.Clone(s.fx.Take()) {
+	for _, effect := range slices.Clone(s.effects.Take()) {
 		switch e := effect.(type) {
 		case proto.Dial:
 			s.log("dial %s", s.label(e.Link, "to-"+letterOf(e.Address)))

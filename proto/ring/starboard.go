@@ -2,13 +2,12 @@ package ring
 
 import (
 	"net/netip"
-	"slices"
 	"time"
 
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// minRedialLife is how long a second link must last to earn a third (rule 5).
+// minRedialLife is how long a redialled link must last for another redial to follow it (rule 5).
 const minRedialLife = 5 * time.Second
 
 // outbound is the one link that the player dials. Closed, it still names the
@@ -29,15 +28,15 @@ func (r *Ring) Attack(lines int) {
 func (r *Ring) sendAttack() {
 	for r.starboard.Linked && r.attack > 0 {
 		lines := min(r.attack, proto.MaxPenalty)
-		r.fx.Send(r.starboard.id, proto.Penalty(lines))
+		r.effects.Send(r.starboard.id, proto.Penalty(lines))
 		r.attack -= lines
 	}
 }
 
 func (r *Ring) dial(now time.Duration, seat int) {
 	target := r.seats[seat]
-	id := r.fx.Dial(target.Address.String(), proto.FromPeer)
-	r.fx.Send(id, proto.Hello{Name: r.self})
+	id := r.effects.Dial(target.Address.String(), proto.FromPeer)
+	r.effects.Send(id, proto.Hello{Name: r.self})
 	r.starboard = outbound{link: link{Neighbour: Neighbour{Name: target.Name}, id: id, seat: seat, heard: now}}
 }
 
@@ -63,9 +62,9 @@ func (r *Ring) hearStarboard(now time.Duration, m proto.Message) {
 
 // starboardEnded is rule 5: a link that worked is dialled again, unless it was
 // itself a second try that did not last.
-func (r *Ring) starboardEnded(now, until time.Duration) {
+func (r *Ring) starboardEnded(now, lastWorked time.Duration) {
 	s := &r.starboard
-	if !s.Linked || s.redialled && until < s.greeted+minRedialLife {
+	if !s.Linked || s.redialled && lastWorked < s.greeted+minRedialLife {
 		r.replaceStarboard(now, noHint)
 		return
 	}
@@ -81,16 +80,11 @@ var noHint netip.AddrPort
 func (r *Ring) replaceStarboard(now time.Duration, hint netip.AddrPort) {
 	r.seats[r.starboard.seat].out = true
 	r.close(&r.starboard.link)
-	next := at(r.seats, hint)
+	next := r.seats.byAddress(hint)
 	if next < 0 || r.seats[next].out {
-		next = r.firstCandidate()
+		next = r.seats.firstIn()
 	}
 	if next >= 0 {
 		r.dial(now, next)
 	}
-}
-
-// firstCandidate is the first seat not marked out, or -1.
-func (r *Ring) firstCandidate() int {
-	return slices.IndexFunc(r.seats, func(s seat) bool { return !s.out })
 }

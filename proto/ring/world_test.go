@@ -13,11 +13,11 @@ import (
 // A world is the players of one game and the wires between them. It shares with
 // the world before it whatever a move has not changed.
 type world struct {
-	fx     *proto.Effects
-	rings  []*Ring
-	wires  []wire
-	resets int  // still to come
-	stuck  bool // a time-out did not end its link
+	effects *proto.Effects
+	rings   []*Ring
+	wires   []wire
+	resets  int  // still to come
+	stuck   bool // a time-out did not end its link
 }
 
 // A wire is a connection. Its dialler knows it by id, and the other end by -id.
@@ -45,14 +45,14 @@ func address(player int) netip.AddrPort {
 func owner(address netip.AddrPort) int { return int(address.Port()) - 1 }
 
 func newWorld(players int) *world {
-	w := &world{fx: new(proto.Effects), resets: 1}
+	w := &world{effects: new(proto.Effects), resets: 1}
 	var roster proto.Roster
 	for p := range players {
 		roster = append(roster, proto.Player{Name: name(p), Address: address(p)})
 	}
 	for p := range players {
 		next := proto.Neighbours{Starboard: address((p + 1) % players), Larboard: address((p + players - 1) % players)}
-		w.rings = append(w.rings, New(0, w.fx, name(p), roster, next))
+		w.rings = append(w.rings, New(0, w.effects, name(p), roster, next))
 		w.carryOut(p)
 	}
 	return w
@@ -174,7 +174,7 @@ func (w *world) moveWire(m move, r *Ring) {
 // carryOut does what a player has asked for, and forgets the wires that nobody
 // who plays can hear from.
 func (w *world) carryOut(player int) {
-	for _, effect := range w.fx.Take() {
+	for _, effect := range w.effects.Take() {
 		switch e := effect.(type) {
 		case proto.Dial:
 			callee := owner(netip.MustParseAddrPort(e.Address))
