@@ -30,6 +30,7 @@ const (
 	Penalty
 )
 
+// kinds is the number of different pieces.
 const kinds = int(O)
 
 func (c Cell) isPiece() bool { return c >= I && c <= O }

@@ -14,8 +14,8 @@ type cheese struct {
 	hole  int // of the newest line
 }
 
-// refill adds lines until the board has the wanted number or the goal has no
-// more to give. It reports whether the rules allow the new height.
+// refill adds lines until the board has the wanted number, or all the lines of the goal
+// are dealt. It reports whether the rules allow the new height.
 func (c *cheese) refill(r *Rules, l *layout, holes *rand.PCG, wanted int) bool {
 	for c.dealt < min(r.Goal, l.stats.Dug+wanted) {
 		if c.dealt == 0 {

@@ -14,7 +14,7 @@ const (
 	Modern       // the first modern rules, kept for stored replays and level 1 clients
 	Sprint
 	Marathon
-	Modern2
+	Modern2 // the modern rules that rooms play now
 	Sprint20
 	Sprint100
 	Cheese10

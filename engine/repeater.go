@@ -23,12 +23,12 @@ type Repeater struct {
 	Handling Handling
 
 	side, drop heldKey
-	bothSides  bool     // the key opposite to side is down too
-	seen       progress // at the last call of Due
+	bothSides  bool       // the key opposite to side is down too
+	seen       pieceState // at the last call of Due
 }
 
-// progress changes whenever a piece turns or a new one spawns.
-type progress struct {
+// pieceState changes whenever a piece turns or a new one spawns.
+type pieceState struct {
 	known  bool
 	spawns int
 	facing uint8
@@ -79,7 +79,7 @@ func (r *Repeater) ReleaseAll() { *r = Repeater{Handling: r.Handling} }
 func (r *Repeater) Charge(now time.Duration) {
 	r.side.restart(now)
 	r.drop.restart(now)
-	r.seen = progress{}
+	r.seen = pieceState{}
 }
 
 // Deadline returns the time of the next timed repeat, if there is one.
@@ -99,7 +99,7 @@ func (r *Repeater) Due(now time.Duration, g *Game) (Action, bool) {
 }
 
 func (r *Repeater) cutAfterTurnOrSpawn(now time.Duration, g *Game) {
-	current := progress{true, g.spawns, g.piece.facing}
+	current := pieceState{true, g.spawns, g.piece.facing}
 	if r.Handling.DASCut > 0 && r.seen.known && current != r.seen {
 		r.side.restart(max(r.side.next, now+r.Handling.DASCut))
 	}

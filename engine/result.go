@@ -40,13 +40,14 @@ func (k SortKey) Compare(other SortKey) int {
 // SortKey returns the game's place in the order, and whether it can rank at all.
 // A race ranks once it is finished, and any other ranked game once it has a line.
 func (r Result) SortKey() (SortKey, bool) {
-	info, ms := r.Mode.Info(), r.Length.Milliseconds()
-	switch {
-	case !info.Ranked:
+	if !r.Mode.Valid() || !r.Mode.Info().Ranked { // a stored game may have a mode that only a later release knows
 		return SortKey{}, false
-	case info.Headline == FigureTime:
+	}
+	ms := r.Length.Milliseconds()
+	switch r.Mode.Info().Headline {
+	case FigureTime:
 		return SortKey{Primary: ms}, r.Finished
-	case info.Headline == FigureScore:
+	case FigureScore:
 		return SortKey{-int64(r.Stats.Score), ms}, r.Stats.Lines > 0
 	default:
 		return SortKey{-int64(r.Stats.Lines), ms}, r.Stats.Lines > 0

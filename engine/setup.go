@@ -31,9 +31,6 @@ func (s Setup) Check() error {
 	return nil
 }
 
-// MaxSetupSize bounds the binary form of a setup, in bytes.
-const MaxSetupSize = 255
-
 // storedSetup is the binary form of a setup, big-endian. The start position follows, if there is one.
 type storedSetup struct {
 	Mode      Mode

@@ -49,7 +49,7 @@ func TestTheLargestBinaryFormsKeepToTheirLimits(t *testing.T) {
 	}
 	snapshot, _ := g.AppendBinary(nil)
 	setup, _ := Setup{Mode: Zen, Start: g.Position()}.MarshalBinary()
-	if len(snapshot) >= 700 || len(setup) > MaxSetupSize || len(setup) == 0 {
+	if len(snapshot) >= 700 || len(setup) > 255 || len(setup) == 0 {
 		t.Errorf("a snapshot of %d bytes, and a setup of %d", len(snapshot), len(setup))
 	}
 }

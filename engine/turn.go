@@ -21,7 +21,7 @@ var (
 	}
 )
 
-// The system has no half turns. Their first kick keeps the piece in the rows and
+// The Super Rotation System has no half turns, so this table is our own. The first kick keeps the piece in the rows and
 // columns it covers, so it flips on a floor or at a wall; the rest reach one cell further.
 var halfKicks = kicks{
 	{{0, 0}, {0, 1}, {1, 1}, {-1, 1}, {0, -1}},

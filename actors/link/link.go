@@ -38,11 +38,11 @@ type link struct {
 
 	conn        net.Conn           // nil while dialling
 	cancelDial  context.CancelFunc // ends the dialling
-	aborted     error              // why, if it was
+	aborted     error              // why the link was aborted; nil if it was not
 	outbox      *[]byte            // nil when empty
 	writing     bool
 	writeFailed bool
-	lingering   *time.Timer
+	lingering   *time.Timer // aborts a closing link that takes too long
 }
 
 func (h *Hub) newLink(id proto.LinkID, speaker proto.Speaker) *link {
@@ -101,7 +101,7 @@ func (l *link) run() {
 }
 
 func (l *link) read() (err error) {
-	// Whatever a stranger's bytes may do to the decoder, they cost only this link.
+	// A panic in the decoder ends only this link.
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("reading failed: %v", cause)
@@ -123,7 +123,7 @@ func (l *link) read() (err error) {
 	}
 }
 
-// drain reads until the other end closes or the link has lingered. Closing with bytes
+// drain reads until the other end closes or the linger time is over. Closing with bytes
 // unread would reset the connection, and the other end could lose our last message.
 func (l *link) drain() { _, _ = io.Copy(io.Discard, l.conn) }
 

@@ -69,8 +69,8 @@ func (l *link) write() {
 	}
 }
 
-// nextBatch takes the outbox. If that is empty the writer is done, and done for
-// good on a closing link.
+// nextBatch takes the outbox, which is nil when the writer is done. Last says that
+// the link is closing, so nothing more will be sent.
 func (l *link) nextBatch() (batch *[]byte, last bool) {
 	l.hub.mu.Lock()
 	defer l.hub.mu.Unlock()

@@ -49,7 +49,7 @@ func (m *Memory) Join() *Node {
 			break
 		}
 	}
-	// As on real machines, ports differ: players who share a name number themselves by theirs.
+	// Nodes start at different ports, because a client uses its port to pick a number for a taken name.
 	m.joined++
 	node := &Node{memory: m, address: m.last, lastPort: firstPort + m.joined%(1<<15), listeners: map[uint16]*listener{}}
 	m.nodes[node.address] = node

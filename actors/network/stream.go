@@ -136,7 +136,8 @@ func (s *stream) write(p []byte) (written int, err error) {
 		}
 		part := p[written:min(len(p), written+s.free())]
 		s.put(part)
-		if written += len(part); written == len(p) {
+		written += len(part)
+		if written == len(p) {
 			return written, nil
 		}
 		if s.free() == 0 {

@@ -15,13 +15,13 @@ type board struct {
 	log       replay.Log
 	pace      pace
 	penalties penaltyQueue
-	pressed   bool // any key
+	pressed   bool // the player has pressed a key
 
 	cause        Cause // 0 while the track goes on
 	knockedOutBy int
 	place        int
 	won          bool
-	added        time.Duration
+	added        time.Duration // to a timed result that arrived late
 }
 
 // position is where a track's inputs have led. A chunk is tried on a copy, so one

@@ -54,7 +54,7 @@ var dishonestClients = map[string]struct {
 	"changes a penalty's lines": {editPenalties(func(in *replay.Input) { in.Penalty += 20 }), PenaltyInvented},
 	"names another sender":      {editPenalties(func(in *replay.Input) { in.From = 0 }), PenaltyInvented},
 	"puts off a penalty":        {func(c *client) { c.penaltyDelay = 6 * time.Second }, PenaltyLeftOut},
-	"puts off every penalty":    {func(c *client) { c.penaltyDelay = 3 * time.Second }, PenaltyPutOff},
+	"puts off every penalty":    {func(c *client) { c.penaltyDelay = 3 * time.Second }, PenaltyDelayed},
 	"runs slow":                 {func(c *client) { c.speed = 0.7 }, TooSlow},
 	"runs fast":                 {func(c *client) { c.speed = 1.02 }, TooFast},
 	"goes silent":               {after(func(time.Duration, []replay.Input) []replay.Chunk { return nil }), Silent},
@@ -73,7 +73,7 @@ var dishonestClients = map[string]struct {
 	}), TooFrequent},
 	"plays on after topping out": {after(func(clock time.Duration, inputs []replay.Input) []replay.Chunk {
 		return one(clock, append(inputs, slices.Repeat([]replay.Input{{At: clock, Action: engine.HardDrop}}, 30)...))
-	}), PlayedOn},
+	}), PlayedAfterEnd},
 }
 
 func TestEachDishonestClientIsCaught(t *testing.T) {

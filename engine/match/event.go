@@ -62,8 +62,8 @@ const (
 	Unreadable Failure = iota + 1
 	PenaltyLeftOut
 	PenaltyInvented
-	PenaltyPutOff
-	PlayedOn
+	PenaltyDelayed
+	PlayedAfterEnd
 	Silent
 	TooSlow
 	TooFast
@@ -75,8 +75,8 @@ var failureTexts = map[Failure]string{
 	Unreadable:      "Your game sent moves that the host could not read.",
 	PenaltyLeftOut:  "Your game did not take a penalty that the host sent it.",
 	PenaltyInvented: "Your game took a penalty that the host did not send.",
-	PenaltyPutOff:   "Your game took its penalties too late.",
-	PlayedOn:        "Your game went on after it had ended.",
+	PenaltyDelayed:  "Your game took its penalties too late.",
+	PlayedAfterEnd:  "Your game went on after it had ended.",
 	Silent:          fmt.Sprintf("The host heard nothing from your game for %.0f seconds.", MaxSilence.Seconds()),
 	TooSlow:         fmt.Sprintf("Your game fell more than %.0f seconds behind the host's clock.", MaxBehind.Seconds()),
 	TooFast:         "Your game ran ahead of the host's clock.",

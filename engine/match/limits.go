@@ -7,7 +7,7 @@ const (
 	// MaxSilence is how long a track may send nothing.
 	MaxSilence = 10 * time.Second
 	// MaxBehind is how far a track's clock may be behind the host's when a chunk arrives.
-	// A player who hears of the start through one stall stays that far behind, and may meet another.
+	// It covers two stalls: one that delays the start for good, and one later.
 	MaxBehind = 8 * time.Second
 	// MaxAhead is how far it may be ahead.
 	MaxAhead = 250 * time.Millisecond
@@ -19,9 +19,10 @@ const (
 
 	// MaxPenaltyDelay is how long a track may take to record any one penalty.
 	MaxPenaltyDelay = 5 * time.Second
-	// A penalty is overdue after onTime. A track may have one overdue for a quarter of
-	// its time and overdueReserve more, so it can meet stalls but cannot put off every penalty.
-	onTime         = time.Second
+	// A penalty is overdue once it has waited for overdueAfter. A track may have overdue
+	// penalties for a quarter of its time, plus overdueReserve. That allows for stalls,
+	// but not for delaying every penalty.
+	overdueAfter   = time.Second
 	overdueShare   = 4
 	overdueReserve = 12 * time.Second
 )
@@ -30,7 +31,7 @@ const (
 const (
 	maxChunkRate = 100 // a second
 	maxInputRate = 500
-	maxBurst     = 10 * time.Second // so much of either rate may arrive at once
+	maxBurst     = 10 * time.Second // the chunks and inputs of this much time may arrive at once
 
 	// MaxTrackInputs is hours of the fastest play. A track with more fails.
 	MaxTrackInputs = 1 << 18
@@ -46,7 +47,8 @@ const (
 // rateLimit is a token bucket, kept as the time at which it will be full again.
 type rateLimit struct{ fullAt time.Duration }
 
-// allow takes tokens that need cost to come back, from a bucket that fills in capacity.
+// allow takes tokens, and reports whether there were enough. Both cost and capacity
+// are measured in the time that so many tokens take to refill.
 func (l *rateLimit) allow(now, cost, capacity time.Duration) bool {
 	l.fullAt = max(l.fullAt, now) + cost
 	return l.fullAt-now <= capacity

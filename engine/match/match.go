@@ -136,7 +136,7 @@ func (m *Match) Replay() *replay.Replay {
 	return r
 }
 
-// step does what has come due before it makes a change, so a late Tick changes no result.
+// step handles expired deadlines before it makes a change, so a late Tick changes no result.
 func (m *Match) step(now time.Duration, change func()) []Event {
 	m.events = nil
 	if !m.over {

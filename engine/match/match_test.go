@@ -84,7 +84,7 @@ func TestKeysAfterATopOutFailTheTrack(t *testing.T) {
 	m.Play(second, 0, topOut(second))
 	wantEvents(t, "a penalty in flight", m.Play(second, 0, replay.NewChunk(second, []replay.Input{{At: second, Penalty: 1}})))
 	wantEvents(t, "a key", m.Play(second, 0, replay.NewChunk(second, []replay.Input{{At: second}})),
-		failed(0, PlayedOn), Placed{Seat: 0, Place: 2}, Placed{Seat: 1, Place: 1, Won: true}, Ended{})
+		failed(0, PlayedAfterEnd), Placed{Seat: 0, Place: 2}, Placed{Seat: 1, Place: 1, Won: true}, Ended{})
 }
 
 func TestResigningCountsAtTheTracksClock(t *testing.T) {

@@ -21,7 +21,7 @@ func (m *Match) leave(seat int, cause Cause) {
 	}
 }
 
-// fail ends a track that broke a rule. Where the ring decides, the track is only no longer followed.
+// fail ends a track that broke a rule. With FollowOnly, the match just stops following it.
 func (m *Match) fail(seat int, failure Failure) {
 	if m.config.FollowOnly {
 		m.boards[seat].cause = Failed
@@ -54,8 +54,8 @@ func (m *Match) givePlaces() {
 	}
 }
 
-// lastTeams returns the teams that are out and that all others are known to have
-// outlasted: none while a team that is still playing has not got further.
+// lastTeams returns the teams that went out first. It returns none until every team that
+// is still playing is known to have lasted longer.
 func (m *Match) lastTeams() []team {
 	var last []team
 	firstOut, firstPlaying := engine.Never, engine.Never

@@ -14,7 +14,7 @@ func (m *Match) play(now time.Duration, seat int, chunk replay.Chunk) Failure {
 	clock, inputs, err := chunk.Decode(m.buffer)
 	switch {
 	case b.cause == ToppedOut && b.place == 0 && hasKey(inputs):
-		return PlayedOn
+		return PlayedAfterEnd
 	case !b.playing():
 		return 0
 	case err != nil:
@@ -39,7 +39,7 @@ func (m *Match) accept(seat int, a arrival, chunk replay.Chunk) Failure {
 	next := b.position
 	attacks, played := next.play(a)
 	if hasKey(a.inputs[len(played):]) {
-		return PlayedOn
+		return PlayedAfterEnd
 	}
 	b.position, b.pressed = next, b.pressed || hasKey(played)
 	b.log.Append(played...)
@@ -66,7 +66,7 @@ func hasKey(inputs []replay.Input) bool {
 }
 
 // slack returns what is added to a seat's allowances. Host and player never pause at
-// quite the same moment, and a paused game counts for nothing, so it gets plenty.
+// quite the same moment, and a game that was paused is not ranked, so its slack is large.
 func (m *Match) slack(seat int) time.Duration {
 	switch {
 	case m.boards[seat].Trusted:

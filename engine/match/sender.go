@@ -19,7 +19,7 @@ type Sender struct {
 	waiting []replay.Input
 	sentAt  time.Duration
 	flush   bool
-	again   bool // the clock goes out a millisecond after the flush
+	again   bool // another chunk is due a millisecond after the flush
 }
 
 // Add records a key or a penalty.
@@ -29,8 +29,8 @@ func (s *Sender) Add(in replay.Input) { s.waiting = append(s.waiting, in) }
 // drop, at the end of the game, and before resigning or pausing.
 func (s *Sender) Flush() { s.flush = true }
 
-// RivalOut flushes now, and again a millisecond later. The referee gives the rival's
-// place once this track has got further, which the same millisecond does not show.
+// RivalOut flushes now, and again a millisecond later. The referee places the rival only
+// once this track's clock has passed theirs, and the first flush may only equal it.
 func (s *Sender) RivalOut() { s.flush, s.again = true, true }
 
 // Deadline returns the time from which a chunk is due.

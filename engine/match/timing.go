@@ -27,7 +27,7 @@ type pace struct {
 // lagRiseDivisor lets the lag rise by a tenth of the time that passes.
 const lagRiseDivisor = 10
 
-// checkRate takes the time since the start with the pauses, as chunks can arrive in those.
+// checkRate needs a time that includes the pauses, because chunks can arrive during one.
 func (p *pace) checkRate(sinceStart time.Duration, inputs int) Failure {
 	if !p.chunks.allow(sinceStart, time.Second/maxChunkRate, maxBurst) ||
 		!p.inputs.allow(sinceStart, time.Duration(inputs)*time.Second/maxInputRate, maxBurst) {
@@ -76,7 +76,7 @@ func (q *penaltyQueue) check(a arrival, lag time.Duration) Failure {
 		case i > 0:
 			return PenaltyLeftOut
 		case !q.inTime(q.waiting[0].sentAt+a.slack, in.At+lag):
-			return PenaltyPutOff
+			return PenaltyDelayed
 		}
 		q.waiting = q.waiting[1:]
 	}
@@ -87,7 +87,7 @@ func (q *penaltyQueue) check(a arrival, lag time.Duration) Failure {
 }
 
 func (q *penaltyQueue) inTime(sentAt, takenAt time.Duration) bool {
-	overdue := takenAt - max(sentAt+onTime, q.chargedUntil)
+	overdue := takenAt - max(sentAt+overdueAfter, q.chargedUntil)
 	if overdue <= 0 {
 		return true
 	}

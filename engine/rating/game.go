@@ -15,7 +15,7 @@ const (
 	minPieces = 10
 	minTime   = 15 * time.Second
 
-	maxMeetings   = 5    // after so many duels within RepeatWindow, an opponent is unproven
+	maxMeetings   = 5    // after so many duels within RepeatWindow, an opponent counts as a provisional one does
 	unprovenLimit = 1200 // the most points that provisional and repeated opponents can lead to
 	maxLead       = 600  // how far above any other opponent a win can lead
 	minLossWeight = 0.1
@@ -47,8 +47,8 @@ func Provisional(counted int) bool { return counted < EstablishedGames }
 
 func (p Player) played() bool { return p.Pieces >= minPieces && p.Lasted >= minTime }
 
-// Rate rates a game of two or more players. It is Update, scaled down for each
-// player by the share of their opponents that prove little.
+// Rate rates a game of two or more players. It is Update, scaled down for each player by
+// the share of their opponents who are provisional, often met, far weaker or barely played.
 func Rate(players []Player) []Outcome {
 	ratings, places := make([]Rating, len(players)), make([]int, len(players))
 	for i, p := range players {

@@ -84,7 +84,7 @@ func (p *Playback) keep(c cursor) {
 // cursor is a game part of the way through a list of inputs. A copy is a snapshot.
 type cursor struct {
 	game     engine.Game
-	at       time.Duration // goes on when the game's own time has stopped
+	at       time.Duration // the track's time, which runs on after the game has ended
 	played   int           // how many inputs the game has had
 	steps    int
 	locked   bool // a piece locked in the last step

@@ -28,7 +28,7 @@ type Summary struct {
 	Opponents string `json:"Opponents,omitempty"` // the first three names, with commas between
 }
 
-// Summary plays the owner's track through, so its figures are earned and not just claimed.
+// Summary plays the owner's track through, so a file cannot claim figures that its inputs do not give.
 func (r *Replay) Summary() Summary {
 	c := newCursor(r.Setup)
 	for c.step(r.Inputs, r.Length) {
@@ -66,11 +66,8 @@ func (s Summary) Result() engine.Result {
 	return engine.Result{Mode: s.Mode, Finished: s.Finished, Length: s.Length, Stats: s.Stats}
 }
 
-// Ranked reports whether the game can be a best. A stored summary may have a mode
-// that only a later release knows, and then it cannot.
-func (s Summary) Ranked() bool { return s.Mode.Valid() && s.Result().Ranked() }
+// Ranked reports whether the game can be a personal best.
+func (s Summary) Ranked() bool { return s.Result().Ranked() }
 
 // Beats reports whether the game is better than another of its mode.
-func (s Summary) Beats(other Summary) bool {
-	return s.Ranked() && (!other.Ranked() || s.Result().Beats(other.Result()))
-}
+func (s Summary) Beats(other Summary) bool { return s.Result().Beats(other.Result()) }

@@ -17,7 +17,7 @@ import (
 
 const (
 	// A quiet host is pinged at each check, and given up after silentChecks of them.
-	// That outlasts any stall that a referee forgives.
+	// That is longer than any stall that the referee allows for.
 	checkInterval = time.Second
 	silentChecks  = 5
 )
@@ -26,7 +26,7 @@ const (
 var ErrLost = errors.New("the connection to the host was lost")
 
 // Client is the player's end of a tunnel, and a network.Network. Each stream is spliced to
-// a connection in memory, which unlike a stream closes without the host's consent.
+// a connection in memory, which, unlike a stream, can be closed without waiting for the host.
 type Client struct {
 	session *yamux.Session
 	node    *network.Node // has a listener for each port that is open on the host
@@ -76,7 +76,8 @@ func (c *Client) Close() {
 	c.running.Wait()
 }
 
-// watch counts checks and not time, so that a process that was suspended asks before it gives up.
+// watch closes the tunnel if the host stays silent. It counts checks and not time, so
+// that a process that was suspended pings the host before it gives up.
 func (c *Client) watch(frames *frameConn) {
 	for silent := 0; silent < silentChecks; {
 		select {
@@ -103,7 +104,7 @@ func (c *Client) accept() {
 		}
 		opening, _ := read[header](stream) // the zero header is of no kind
 		switch opening.Kind {
-		case callStream:
+		case callerStream:
 			conn, err := c.node.Dial(context.Background(), netip.AddrPortFrom(c.node.Addr(), opening.Port).String())
 			if err == nil {
 				go c.splice(stream, conn)

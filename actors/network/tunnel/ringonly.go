@@ -15,8 +15,8 @@ type ringStream struct {
 	unread bytes.Buffer
 }
 
-// ringOnly guards a tunnel's link to a real port. A TCP player may announce any
-// port at its own address, and behind a forwarder that address is the host's own.
+// ringOnly keeps a tunnel from talking to other services on a real port. A TCP player may
+// announce any port at its own address, and behind a port forwarder that is the host's address.
 func ringOnly(conn io.ReadWriteCloser) io.ReadWriteCloser {
 	return &ringStream{ReadWriteCloser: conn, reader: proto.NewReader(conn, proto.FromPeer)}
 }

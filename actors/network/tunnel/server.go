@@ -173,7 +173,7 @@ func (s *Server) dial(stream net.Conn, address string) {
 		_ = write(stream, refusal(err))
 		return
 	}
-	_ = write(stream, answer{}) // the splice meets the same error
+	_ = write(stream, answer{}) // if this fails, so does the splice
 	s.splice(stream, conn)
 }
 
@@ -187,7 +187,7 @@ func (s *Server) listen(stream net.Conn, port uint16) {
 	port = network.AddrPort(listener.Addr()).Port()
 	s.handlers.Go(func() {
 		network.Accept(listener, func(caller net.Conn) {
-			if !s.spawn(func() { s.call(caller, port) }) {
+			if !s.spawn(func() { s.passCaller(caller, port) }) {
 				_ = caller.Close()
 			}
 		})
@@ -196,9 +196,9 @@ func (s *Server) listen(stream net.Conn, port uint16) {
 	_, _ = stream.Read(make([]byte, 1))
 }
 
-// call passes a caller to the client, which does not learn their address.
-func (s *Server) call(caller net.Conn, port uint16) {
-	stream, err := s.open(header{Kind: callStream, Port: port})
+// passCaller passes a caller to the client, which does not learn their address.
+func (s *Server) passCaller(caller net.Conn, port uint16) {
+	stream, err := s.open(header{Kind: callerStream, Port: port})
 	if err != nil {
 		_ = caller.Close()
 		return

@@ -64,7 +64,7 @@ const (
 	serviceStream streamKind = "service"
 
 	// The host opens these.
-	callStream   streamKind = "call"
+	callerStream streamKind = "call" // a connection to a port that the client listens on
 	noticeStream streamKind = "notice"
 )
 
@@ -89,7 +89,7 @@ type Service string
 // Notice is a message from the host to the player.
 type Notice struct {
 	Text  string `json:"text"`
-	Final bool   `json:"final,omitempty"` // the visit is over, and the client must not reconnect
+	Final bool   `json:"final,omitempty"` // the session is over, and the client must not reconnect
 }
 
 var errLongLine = fmt.Errorf("a line is over %d bytes long", maxLine)
