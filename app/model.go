@@ -218,6 +218,9 @@ func (m *Model) View() tea.View {
 	if t := &m.terminal; m.Stale() {
 		t.view = t.canvas.String(m.Draw(&t.canvas))
 	}
+	if m.quitting { // GNU screen has no alternate screen by default, and would keep the picture
+		m.terminal.view = ""
+	}
 	return tea.View{
 		Content:              m.terminal.view,
 		AltScreen:            true,

@@ -149,3 +149,15 @@ func TestParseOpening(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLastFrameIsBlank(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x := apptest.Start(t, app.Config{})
+		x.Press("q")
+		x.Inspect(func(m *app.Model) {
+			if last := m.View().Content; last != "" {
+				t.Errorf("the last frame is\n%s", last)
+			}
+		})
+	})
+}

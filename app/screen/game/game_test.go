@@ -233,6 +233,23 @@ func TestAMatchShowsItsScoreAndEndsWithAChampion(t *testing.T) {
 	})
 }
 
+func TestATeamsWinIsCelebratedInASmallWindow(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		x, ann := host.Visit("mia", apptest.InMain), host.Visit("ann", apptest.InMain)
+		host.Visit("bob", apptest.InMain)
+		cy := host.Visit("cy", apptest.InMain)
+		x.Write("/teams 2")
+		x.Write("/first 3")
+		x.Act("start")
+		x.Pass(player.Countdown + time.Second)
+		ann.TopOut()
+		cy.TopOut()
+		x.Pass(5 * time.Second) // the confetti has fallen
+		x.See("UR TEAM WINS!", "█▀██ █▀██")
+	})
+}
+
 // fragileNetwork can cut the connections that were dialled through it.
 type fragileNetwork struct {
 	network.Network

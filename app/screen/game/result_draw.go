@@ -15,6 +15,7 @@ import (
 const (
 	textWidth     = 76
 	feedRows      = 4
+	letterRows    = 3  // of the smallest WINNER
 	minPodiumRows = 12 // the steps and the top of the table
 )
 
@@ -80,12 +81,12 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 	words := f.ProseHeight(area.Dx(), above...) + f.ProseHeight(area.Dx(), below...) + 2
 	letters := 0
 	if !s.wonAt.IsZero() {
-		letters = min(max(body.Dy()-words-min(middle, minPodiumRows), 0), max(body.Dy()/8, 3)+1)
+		letters = min(max(body.Dy()-words-min(middle, minPodiumRows), 0), max(body.Dy()/8, letterRows)+1)
 	}
 	middle = min(middle, max(body.Dy()-words-letters, 0))
 	area = draw.Centred(area, area.Dx(), letters+words+middle)
 
-	f.Winner(draw.At(body.Min.X, area.Min.Y, body.Dx(), letters-1))
+	f.Winner(draw.At(body.Min.X, area.Min.Y, body.Dx(), max(letters-1, min(letters, letterRows)))) // the gap goes first
 	area.Min.Y += letters
 	area.Min.Y = f.Prose(area, above...) + 1
 	switch between := draw.At(area.Min.X, area.Min.Y, area.Dx(), middle); {
