@@ -56,27 +56,28 @@ func (r *Replay) Figures() []Figures {
 // Figures plays the track through. It leaves out what only the whole game can tell.
 func (t Track) Figures() Figures {
 	var recorder figures.Recorder
-	c := newCursor(t.Setup)
-	for played := 0; c.step(t.Inputs, t.Length); played = c.played {
-		if c.played > played && t.Inputs[played].Penalty == 0 {
-			recorder.Key(t.Inputs[played].Action)
+	stepper := NewStepper(t)
+	game := stepper.Game()
+	for step := range stepper.Steps {
+		if step.Pressed {
+			recorder.Key(step.Action)
 		}
-		if c.locked {
-			recorder.Drop(&c.game, c.lastDrop)
+		if step.Locked {
+			recorder.Drop(game, step.Drop)
 		}
 	}
 	f := Figures{
 		Name:      t.Name,
 		Mode:      t.Setup.Mode.String(),
-		Figures:   recorder.Figures(&c.game),
+		Figures:   recorder.Figures(game),
 		Won:       t.Won,
-		Finished:  c.game.State() == engine.Finished,
+		Finished:  game.State() == engine.Finished,
 		Bot:       t.Bot,
 		Untracked: t.Untracked,
 		Place:     t.Place,
 		Team:      t.Team,
 		KeysExact: slices.ContainsFunc(t.Inputs, func(in Input) bool { return in.Action != in.Action.Base() }),
-		Series:    recorder.Series(&c.game),
+		Series:    recorder.Series(game),
 	}
 	f.Milliseconds += t.Added.Milliseconds()
 	return f
