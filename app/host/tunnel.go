@@ -23,7 +23,7 @@ const resultsDelay = time.Second
 func (s *session) serveTunnel(client ssh.Session) error {
 	c := s.connection
 	config := s.appConfig(s.open, cpuMeter{}, byTunnel) // each call is metered as a whole
-	visit := remote.Visit{
+	services := remote.ServiceConfig{
 		Welcome: remote.Welcome{
 			Account: s.visitor.accountID(), LoginFailed: s.visitor.loginFailed, Name: config.Name,
 			IdleTimeout: c.host.config.Limits.Idle,
@@ -31,11 +31,11 @@ func (s *session) serveTunnel(client ssh.Session) error {
 		Profile: config.Profile, Host: config.Host, Meter: cpuMeter{c.allowance.cpu, s.open}, Closing: c.host.closing,
 	}
 	if s.visitor.loginFailed {
-		visit.Welcome.Notice = string(guestNotice)
+		services.Welcome.Notice = string(guestNotice)
 	}
 	server, err := tunnel.Serve(tunnelChannel{client, s}, client.RawCommand(), tunnel.Config{
 		Network:  tunnelNetwork{s.visitor.network, c.host.closing},
-		Services: remote.Services(visit), MaxStreams: c.host.config.Limits.Channels,
+		Services: remote.Services(services), MaxStreams: c.host.config.Limits.Channels,
 	})
 	if err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 var errIdle = errors.New("you were idle for too long; come back any time")
 
 // idleQuitter applies a host's idle timeout to a model that runs here. The host cannot,
-// since it hears the same pings from a watcher as from an empty chair.
+// since the client sends the same pings whether or not anybody is at the keyboard.
 type idleQuitter struct {
 	tea.Model
 	engaged func() bool

@@ -41,10 +41,12 @@ func Run(ctx context.Context, config Config) error {
 		return err
 	}
 	if remote.IsURL(config.Open.Address) {
-		return withoutRepeat(joinURL(ctx, config.Profile, config.Open))
+		return shortenSSHError(joinURL(ctx, config.Profile, config.Open))
 	}
-	// A visit that starts on the Join screen comes back here if it fails.
-	for notices := make(chan tea.Msg, 1); ; config.Open = (app.Opening{}) {
+	// Choosing an ssh address on the Join screen ends the local model. If playing
+	// there fails, the menu opens again and says why.
+	notices := make(chan tea.Msg, 1)
+	for {
 		address, err := runOnMachine(ctx, config, notices)
 		if err != nil || address == "" {
 			return err
@@ -57,6 +59,7 @@ func Run(ctx context.Context, config Config) error {
 		case notices <- app.Notice(ui.Sentence(err.Error())):
 		default:
 		}
+		config.Open = app.Opening{}
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// machine gives the model its ways to a lobby.
+// machine joins and hosts lobbies for the model, from this computer.
 type machine struct {
 	config Config
 	end    context.CancelCauseFunc // ends the model
@@ -62,7 +62,7 @@ func (m machine) host() (app.Lobby, error) {
 		}
 		return lines
 	}
-	stop := func() { _ = h.Shutdown(context.Background()) } // nobody is left to tell of an error
+	stop := func() { _ = h.Shutdown(context.Background()) } // the screen that could show an error has closed
 	return app.Lobby{Network: h.Admit(), Address: network.Lobby, Invite: invite, Close: stop}, nil
 }
 

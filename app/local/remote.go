@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"sync"
 
 	tea "charm.land/bubbletea/v2"
@@ -17,7 +16,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/remote"
 )
 
-// RunRemote is Run for a visit to a host over ssh. The settings and games are those on the
+// RunRemote is Run for playing on a host over ssh. The settings and games are those on the
 // host; own keeps only the games that the host cannot.
 func RunRemote(ctx context.Context, own profile.Profile, target remote.Target, open app.Opening) error {
 	if err := prepareTerminal(); err != nil {
@@ -25,20 +24,20 @@ func RunRemote(ctx context.Context, own profile.Profile, target remote.Target, o
 	}
 	client, err := connect(ctx, own, target)
 	if err != nil {
-		return withoutRepeat(err)
+		return shortenSSHError(err)
 	}
-	return visit(ctx, client, open)
+	return runOnHost(ctx, client, open)
 }
 
-// withoutRepeat is for an error that is printed right below ssh's own words.
-func withoutRepeat(err error) error {
+// shortenSSHError leaves out ssh's own message, which ssh has just printed.
+func shortenSSHError(err error) error {
 	if _, ok := errors.AsType[remote.SSHError](err); ok {
 		return errors.New("ssh could not connect")
 	}
 	return err
 }
 
-// joinURL visits the ssh:// address of an opening, and remembers it for the Join screen.
+// joinURL plays at the ssh:// address of an opening, and remembers it for the Join screen.
 func joinURL(ctx context.Context, own profile.Profile, open app.Opening) error {
 	target, err := remote.ParseURL(open.Address)
 	if err != nil {
@@ -49,16 +48,14 @@ func joinURL(ctx context.Context, own profile.Profile, open app.Opening) error {
 		return err
 	}
 	remember(ctx, own, open.Address)
-	return visit(ctx, client, open)
+	return runOnHost(ctx, client, open)
 }
 
 // remember ignores errors, which are not worth keeping the player from their game.
 func remember(ctx context.Context, own profile.Profile, address string) {
 	settings, err := own.Settings(ctx)
 	if err == nil {
-		others := slices.DeleteFunc(settings.Recent, func(old string) bool { return old == address })
-		settings.Recent = append([]string{address}, others[:min(len(others), profile.MaxRecent-1)]...)
-		_ = own.SaveSettings(ctx, settings)
+		_ = own.SaveSettings(ctx, settings.WithRecent(address))
 	}
 }
 
@@ -74,28 +71,36 @@ func connect(ctx context.Context, own profile.Profile, target remote.Target) (*r
 	return client, nil
 }
 
-// visit lets a running game end even if the host is gone for good, so that it can be kept.
-func visit(ctx context.Context, client *remote.Client, open app.Opening) error {
+// runOnHost runs the model with a host's profile and services, and closes the client.
+func runOnHost(ctx context.Context, client *remote.Client, open app.Opening) error {
 	messages, ended := make(chan tea.Msg), make(chan struct{})
 	var forwarding sync.WaitGroup
-	forwarding.Go(func() {
-		for msg := tea.Msg(nil); msg != (app.Closing{}); {
-			select {
-			case notice := <-client.Notices():
-				msg = app.Notice(notice)
-			case <-client.Done():
-				msg = app.Closing{}
-			}
-			select {
-			case messages <- msg:
-			case <-ended:
-				return
-			}
-		}
-	})
+	forwarding.Go(func() { forwardNotices(client, messages, ended) })
 	defer forwarding.Wait()
 	defer close(ended)
 	config := app.Config{Profile: client.Profile(), Name: client.Name(), Open: open, Host: client.Services()}
 	err := runInTerminal(ctx, config, messages, client.IdleTimeout())
 	return cmp.Or(err, client.Close())
+}
+
+// forwardNotices passes a client's notices to the model. If the host is gone for good, it sends
+// Closing, which lets a running game end and be saved before the model quits.
+func forwardNotices(client *remote.Client, messages chan<- tea.Msg, modelEnded <-chan struct{}) {
+	send := func(msg tea.Msg) {
+		select {
+		case messages <- msg:
+		case <-modelEnded:
+		}
+	}
+	for {
+		select {
+		case notice := <-client.Notices():
+			send(app.Notice(notice))
+		case <-client.Done():
+			send(app.Closing{})
+			return
+		case <-modelEnded:
+			return
+		}
+	}
 }

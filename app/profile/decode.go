@@ -131,7 +131,8 @@ func decodeKeys(path string, value any) ([]string, error) {
 		if !isText {
 			return nil, fmt.Errorf("%s must be text in quotes, or a list of such texts", path)
 		}
-		switch key = normalizeKey(key); key {
+		key = normalizeKey(key)
+		switch key {
 		case "shift", "ctrl":
 			keys = append(keys, "left"+key, "right"+key)
 		default:

@@ -34,7 +34,7 @@ func (f replayFolder) indexFile(id string) string {
 	return filepath.Join(f.dir, "index", id+".json")
 }
 
-// digest ends each ID, which lets a file prove that it is the one written.
+// digest is the end of each ID. It shows whether a file has been changed since it was written.
 func digest(data []byte) string {
 	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:5])
@@ -66,7 +66,7 @@ func (f replayFolder) Record(ctx context.Context, game *replay.Replay) (Entry, e
 		return Entry{}, errors.Join(err, os.Remove(f.indexFile(id)))
 	}
 	for _, old := range Unlimited.Expired(entry, history) {
-		if f.progress.add(old) == nil { // or else the game stays, so as not to be forgotten
+		if f.progress.add(old) == nil { // otherwise the game stays, so that the chart does not lose it
 			f.prune(old.ID)
 		}
 	}

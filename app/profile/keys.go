@@ -80,8 +80,8 @@ func (p Preset) Keys() Keys {
 	return keys
 }
 
-// with returns the preset's keys with some controls bound otherwise. The walls and
-// the controls of zen give up their plain key to a control that asks for it.
+// with returns the preset's keys with some controls bound otherwise. If a binding
+// takes the first key of a wall move or of a zen control, that control does without it.
 func (p Preset) with(bindings Keys) Keys {
 	keys := p.Keys()
 	taken := slices.Concat(slices.Collect(maps.Values(bindings))...)
@@ -142,7 +142,7 @@ func (k Keys) changedFrom(other Keys) []Control {
 }
 
 // merge returns k with the controls that differ between before and after. If that
-// binds a key twice, the keys that the player now has in front of them win.
+// binds a key twice, it returns after as it is.
 func (k Keys) merge(before, after Keys) Keys {
 	merged := k.clone()
 	for _, c := range after.changedFrom(before) {

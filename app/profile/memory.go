@@ -17,7 +17,7 @@ const (
 	guestProgress        = 100
 )
 
-// InMemory is a profile that lasts as long as a guest's visit.
+// InMemory is a profile that lasts as long as a guest's session.
 func InMemory() Profile {
 	return &memory{settings: Defaults(), replays: make(map[string][]byte), progress: make(map[engine.Mode][]ProgressPoint)}
 }

@@ -45,7 +45,7 @@ type ProgressPoint struct {
 	Score  int           `json:"score"`
 }
 
-// NewProgressPoint reports false for a game that would only blur a chart: one
+// NewProgressPoint reports false for a game that says nothing about progress: one
 // with no piece, or one of a ranked mode that ended before it had a result.
 func NewProgressPoint(s replay.Summary) (ProgressPoint, bool) {
 	point := ProgressPoint{
@@ -68,15 +68,15 @@ func withGames(points []ProgressPoint, mode engine.Mode, games []Entry, limit in
 	return points[max(len(points)-limit, 0):]
 }
 
-// ZenGame is a zen game that has been put away. It is empty for none.
+// ZenGame is a saved zen game. It is empty for none.
 type ZenGame []byte
 
-// NewZenGame puts a game away at a position.
+// NewZenGame saves a game at a position.
 func NewZenGame(position engine.Position) (ZenGame, error) {
 	return engine.Setup{Mode: engine.Zen, Start: position}.MarshalBinary()
 }
 
-// Setup returns the setup that takes the game up again, if there is a game.
+// Setup returns the setup that resumes the game, if there is a game.
 func (z ZenGame) Setup() (engine.Setup, bool) {
 	var setup engine.Setup
 	if setup.UnmarshalBinary(z) != nil || setup.Mode != engine.Zen {

@@ -1,6 +1,6 @@
 // Package profile is what lolgrid remembers about a player: settings, replays
 // and personal bests. It keeps them in files or in memory, and holds the rules
-// that any other place to keep them must follow.
+// that any other storage must follow.
 package profile
 
 import (

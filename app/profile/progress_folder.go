@@ -43,7 +43,7 @@ func (f progressFolder) add(game Entry) error {
 	if err := os.MkdirAll(string(f), 0o700); err != nil {
 		return err
 	}
-	lock := flock.New(filepath.Join(string(f), "lock")) // against another window
+	lock := flock.New(filepath.Join(string(f), "lock")) // another lolgrid may be running
 	if err := lock.Lock(); err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// Theme names a look.
+// Theme names a set of colours and characters.
 type Theme string
 
 // The themes.

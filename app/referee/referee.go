@@ -86,7 +86,7 @@ func (s Solo) Deal(ctx context.Context, mode engine.Mode, name proto.Name) (Game
 
 var errStopped = errors.New("the game does not count, because it ran or was paused for too long")
 
-// game needs no timer, because a match does what has come due before each change.
+// game needs no timer, because a match checks its deadlines before each change.
 type game struct {
 	profile  profile.Profile
 	setup    engine.Setup

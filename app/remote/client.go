@@ -24,7 +24,7 @@ const (
 
 	attemptTimeout = 10 * time.Second
 	retryInterval  = 2 * time.Second
-	// maxNotices is more than a model falls behind by. Past it, notices are dropped.
+	// maxNotices may wait for the model to read them. Any more are dropped.
 	maxNotices = 16
 )
 
@@ -37,12 +37,12 @@ type Config struct {
 	Local    profile.Profile // keeps the games that the host cannot
 }
 
-// Client is a player's way to one host. When its connection ends, it makes another.
+// Client is a player's connection to one host. It reconnects when the tunnel ends.
 type Client struct {
 	config  Config
 	welcome Welcome
 	notices chan string
-	ctx     context.Context // done when the visit is over, with the reason as its cause
+	ctx     context.Context // done when the client has ended, with the reason as its cause
 	end     context.CancelCauseFunc
 	running sync.WaitGroup
 
@@ -91,10 +91,10 @@ func (c *Client) Services() *ui.HostServices {
 // Notices are sentences for the player, about the host and the connection.
 func (c *Client) Notices() <-chan string { return c.notices }
 
-// Done is closed when the host has ended the visit, or the client has given up.
+// Done is closed when the host has sent the player away, or the client has given up.
 func (c *Client) Done() <-chan struct{} { return c.ctx.Done() }
 
-// Close ends the visit. If it was over already, Close returns the reason.
+// Close disconnects. If the client had ended already, Close returns the reason.
 func (c *Client) Close() error {
 	reason := context.Cause(c.ctx)
 	c.end(net.ErrClosed)
@@ -104,20 +104,20 @@ func (c *Client) Close() error {
 
 // Dial connects to the lobby or a neighbour, once there is a connection to the host.
 func (c *Client) Dial(ctx context.Context, address string) (net.Conn, error) {
-	through, err := c.connected(ctx)
+	tunnelClient, err := c.connected(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return through.Dial(ctx, address)
+	return tunnelClient.Dial(ctx, address)
 }
 
 // Listen opens a port at the host, once there is a connection to it.
 func (c *Client) Listen(ctx context.Context, port uint16) (net.Listener, error) {
-	through, err := c.connected(ctx)
+	tunnelClient, err := c.connected(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return through.Listen(ctx, port)
+	return tunnelClient.Listen(ctx, port)
 }
 
 func (c *Client) connected(ctx context.Context) (*tunnel.Client, error) {
@@ -179,7 +179,8 @@ func (c *Client) keepConnected(current *connection) (err error) {
 }
 
 func (c *Client) reconnect() (*connection, error) {
-	for lostAt := time.Now(); ; {
+	lostAt := time.Now()
+	for {
 		next, err := c.attempt()
 		switch {
 		case err == nil, errors.Is(err, errOtherAccount), errors.Is(err, tunnel.ErrOldClient), errors.Is(err, tunnel.ErrOldHost):
@@ -196,8 +197,8 @@ func (c *Client) reconnect() (*connection, error) {
 	}
 }
 
-// attempt takes only the first connection's account. Without a prompt, ssh passes over a
-// locked key, and gets in with another or as a guest.
+// attempt connects once, and fails if it gets another account than the first connection had.
+// That can happen because ssh may not prompt now, and so skips a key that has a passphrase.
 func (c *Client) attempt() (*connection, error) {
 	ctx, cancel := context.WithTimeout(c.ctx, attemptTimeout)
 	defer cancel()

@@ -21,7 +21,7 @@ type SSHError string
 
 func (e SSHError) Error() string { return string(e) }
 
-// connection is one tunnel, and whom the host took the player for.
+// connection is one tunnel, and the welcome that came through it.
 type connection struct {
 	*tunnel.Client
 	welcome Welcome

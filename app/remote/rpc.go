@@ -34,11 +34,11 @@ type none = struct{}
 
 // call calls a method of [service] on the host.
 func call[Result, Args any](ctx context.Context, c *Client, method string, args Args) (result Result, err error) {
-	through, err := c.connectedSoon(ctx)
+	tunnelClient, err := c.connectedSoon(ctx)
 	if err != nil {
 		return result, err
 	}
-	return callOn[Result](ctx, through, method, args)
+	return callOn[Result](ctx, tunnelClient, method, args)
 }
 
 // do is call for a method with no result.
@@ -53,8 +53,8 @@ func (c *Client) connectedSoon(ctx context.Context) (*tunnel.Client, error) {
 	return c.connected(ctx)
 }
 
-func callOn[Result, Args any](ctx context.Context, through *tunnel.Client, method string, args Args) (result Result, err error) {
-	stream := through.Open(callService)
+func callOn[Result, Args any](ctx context.Context, tunnelClient *tunnel.Client, method string, args Args) (result Result, err error) {
+	stream := tunnelClient.Open(callService)
 	_ = stream.SetDeadline(time.Now().Add(callTimeout))
 	client := jsonrpc.NewClient(limitRead(stream, maxReply))
 	defer client.Close()
@@ -81,25 +81,25 @@ type Meter interface {
 
 // serveCalls answers one call at a time, so that a client can make the host hold only one
 // request and one reply.
-func serveCalls(visit Visit) tunnel.Handler {
+func serveCalls(config ServiceConfig) tunnel.Handler {
 	turn := make(chan struct{}, 1)
 	return func(ctx context.Context, stream net.Conn) {
-		// The time runs from the start, as the host holds a waiting call's bytes.
+		// The timeout includes the wait for a turn, because a waiting call takes up memory too.
 		ctx, cancel := context.WithTimeout(ctx, callTimeout)
 		defer cancel()
 		_ = stream.SetDeadline(time.Now().Add(callTimeout))
 		select {
 		case turn <- struct{}{}:
 			defer func() { <-turn }()
-			visit.Meter.Wait(ctx)
+			config.Meter.Wait(ctx)
 		case <-ctx.Done():
 			return
 		}
 
 		// The server is made for one call, because an idle one would cost each visitor memory.
 		server := rpc.NewServer()
-		_ = server.RegisterName(serviceName, &service{ctx, visit}) // fails only for a type with no methods
-		_ = server.ServeRequest(&meteredCodec{ServerCodec: jsonrpc.NewServerCodec(limitRead(stream, maxRequest)), meter: visit.Meter})
+		_ = server.RegisterName(serviceName, &service{ctx, config}) // fails only for a type with no methods
+		_ = server.ServeRequest(&meteredCodec{ServerCodec: jsonrpc.NewServerCodec(limitRead(stream, maxRequest)), meter: config.Meter})
 	}
 }
 

@@ -22,8 +22,8 @@ var (
 	errUnrefereed = errors.New("this game counts only if the host referees it")
 )
 
-// Visit is what a host offers to one remote player: the same as to a model in its own process.
-type Visit struct {
+// ServiceConfig is what a host offers to one remote player: the same as to a model in its own process.
+type ServiceConfig struct {
 	Welcome Welcome
 	Profile profile.Profile
 	Host    *ui.HostServices
@@ -43,9 +43,9 @@ type Welcome struct {
 }
 
 // Services returns the host's end of a [Client], for a tunnel to serve.
-func Services(visit Visit) map[tunnel.Service]tunnel.Handler {
-	visit.Welcome.SSH, visit.Welcome.MaxBots = visit.Host.SSH, visit.Host.MaxBots
-	return map[tunnel.Service]tunnel.Handler{callService: serveCalls(visit), soloService: serveSolo(visit)}
+func Services(config ServiceConfig) map[tunnel.Service]tunnel.Handler {
+	config.Welcome.SSH, config.Welcome.MaxBots = config.Host.SSH, config.Host.MaxBots
+	return map[tunnel.Service]tunnel.Handler{callService: serveCalls(config), soloService: serveSolo(config)}
 }
 
 // The arguments and results of calls that have several. net/rpc needs them exported.
@@ -64,19 +64,19 @@ type (
 	}
 )
 
-// service has a method for each call. Arguments come from a stranger.
+// service has a method for each call. Its arguments cannot be trusted.
 type service struct {
-	ctx   context.Context
-	visit Visit
+	ctx    context.Context
+	config ServiceConfig
 }
 
 func (s *service) Welcome(_ none, welcome *Welcome) error {
-	*welcome = s.visit.Welcome
+	*welcome = s.config.Welcome
 	return nil
 }
 
 func (s *service) Settings(_ none, file *[]byte) error {
-	settings, err := s.visit.Profile.Settings(s.ctx)
+	settings, err := s.config.Profile.Settings(s.ctx)
 	if err == nil {
 		*file, err = settings.Encode()
 	}
@@ -86,7 +86,7 @@ func (s *service) Settings(_ none, file *[]byte) error {
 func (s *service) SaveSettings(change SettingsChange, _ *none) error {
 	before, beforeErr := profile.DecodeSettings(change.Before)
 	after, afterErr := profile.DecodeSettings(change.After)
-	stored, storedErr := s.visit.Profile.Settings(s.ctx)
+	stored, storedErr := s.config.Profile.Settings(s.ctx)
 	if err := errors.Join(beforeErr, afterErr, storedErr); err != nil {
 		return err
 	}
@@ -94,46 +94,48 @@ func (s *service) SaveSettings(change SettingsChange, _ *none) error {
 	if err != nil {
 		return err
 	}
-	return s.visit.Profile.SaveSettings(s.ctx, merged)
+	return s.config.Profile.SaveSettings(s.ctx, merged)
 }
 
-// Record takes a game on the client's word, so it must reach nobody but that player.
-// A guest's games never do.
+// Record stores a game that no referee has seen. So it refuses any that other players
+// could see. Nobody else sees a guest's games.
 func (s *service) Record(file []byte, result *Recorded) error {
 	game, err := readReplay(file, nil)
 	if err != nil {
 		return err
 	}
-	if mode := game.Setup.Mode; s.visit.Host.Account != nil && (mode.Info().Leaderboard || !mode.Solo()) {
+	if mode := game.Setup.Mode; s.config.Host.Account != nil && (mode.Info().Leaderboard || !mode.Solo()) {
 		return errUnrefereed
 	}
 	game.ID = "" // or it could pass for a game that others played
-	entry, err := s.visit.Profile.Record(s.ctx, game)
+	entry, err := s.config.Profile.Record(s.ctx, game)
 	*result = Recorded{entry, textOf(err)}
 	return nil
 }
 
 func (s *service) History(_ none, history *[]profile.Entry) (err error) {
-	*history, err = s.visit.Profile.History(s.ctx)
+	*history, err = s.config.Profile.History(s.ctx)
 	return err
 }
 
 func (s *service) Replay(id string, file *[]byte) (err error) {
-	*file, err = replayFile(s.visit.Profile.Replay(s.ctx, id))
+	*file, err = replayFile(s.config.Profile.Replay(s.ctx, id))
 	return err
 }
 
 func (s *service) Best(mode engine.Mode, best *profile.Best) (err error) {
-	if err = checkMode(mode); err == nil {
-		*best, err = s.visit.Profile.Best(s.ctx, mode)
+	if err := checkMode(mode); err != nil {
+		return err
 	}
+	*best, err = s.config.Profile.Best(s.ctx, mode)
 	return err
 }
 
 func (s *service) Progress(mode engine.Mode, points *[]profile.ProgressPoint) (err error) {
-	if err = checkMode(mode); err == nil {
-		*points, err = s.visit.Profile.Progress(s.ctx, mode)
+	if err := checkMode(mode); err != nil {
+		return err
 	}
+	*points, err = s.config.Profile.Progress(s.ctx, mode)
 	return err
 }
 
@@ -146,16 +148,16 @@ func checkMode(mode engine.Mode) error {
 }
 
 func (s *service) Zen(_ none, game *profile.ZenGame) (err error) {
-	*game, err = s.visit.Profile.Zen(s.ctx)
+	*game, err = s.config.Profile.Zen(s.ctx)
 	return err
 }
 
 func (s *service) SaveZen(game profile.ZenGame, _ *none) error {
-	return s.visit.Profile.SaveZen(s.ctx, game)
+	return s.config.Profile.SaveZen(s.ctx, game)
 }
 
 func (s *service) PublicReplay(id string, file *[]byte) (err error) {
-	*file, err = replayFile(s.visit.Host.Store.Replay(s.ctx, id))
+	*file, err = replayFile(s.config.Host.Store.Replay(s.ctx, id))
 	return err
 }
 
@@ -167,24 +169,25 @@ func replayFile(game *replay.Replay, err error) ([]byte, error) {
 }
 
 func (s *service) Leaders(args LeadersArgs, rows *[]record.Leader) (err error) {
-	if err = checkMode(args.Mode); err == nil {
-		*rows, err = s.visit.Host.Store.Leaders(s.ctx, args.Mode, boundRows(args.Limit))
+	if err := checkMode(args.Mode); err != nil {
+		return err
 	}
+	*rows, err = s.config.Host.Store.Leaders(s.ctx, args.Mode, boundRows(args.Limit))
 	return err
 }
 
 func (s *service) Ratings(limit int, rows *[]record.RatedPlayer) (err error) {
-	*rows, err = s.visit.Host.Store.Ratings(s.ctx, boundRows(limit))
+	*rows, err = s.config.Host.Store.Ratings(s.ctx, boundRows(limit))
 	return err
 }
 
 func (s *service) YesterdaysDaily(limit int, rows *[]record.Leader) (err error) {
-	*rows, err = s.visit.Host.Store.YesterdaysDaily(s.ctx, boundRows(limit))
+	*rows, err = s.config.Host.Store.YesterdaysDaily(s.ctx, boundRows(limit))
 	return err
 }
 
 func (s *service) Player(name proto.Name, page *record.PlayerPage) (err error) {
-	*page, err = s.visit.Host.Store.Player(s.ctx, name)
+	*page, err = s.config.Host.Store.Player(s.ctx, name)
 	return err
 }
 
@@ -192,10 +195,10 @@ func boundRows(limit int) int { return min(max(limit, 0), maxRows) }
 
 // withAccount runs a call that a guest cannot make.
 func (s *service) withAccount(do func(ui.Account) error) error {
-	if s.visit.Host.Account == nil {
+	if s.config.Host.Account == nil {
 		return errGuest
 	}
-	return do(s.visit.Host.Account)
+	return do(s.config.Host.Account)
 }
 
 func (s *service) Career(_ none, career *record.Career) error {

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"net"
@@ -67,54 +68,71 @@ func newJSONLines(conn net.Conn) jsonLines {
 	return jsonLines{conn, lines}
 }
 
-func (j jsonLines) read(into any) bool {
-	return j.lines.Scan() && json.Unmarshal(j.lines.Bytes(), into) == nil
+// soloMessage is any line of a solo game's stream.
+type soloMessage interface {
+	dealRequest | dealReply | trackUpdate | Recorded
 }
 
-func (j jsonLines) write(value any) { _ = json.NewEncoder(j).Encode(value) } // the next read fails too
+func readLine[M soloMessage](stream jsonLines) (message M, ok bool) {
+	ok = stream.lines.Scan() && json.Unmarshal(stream.lines.Bytes(), &message) == nil
+	return message, ok
+}
 
-// serveSolo abandons a game whose stream ends before it is finished.
-func serveSolo(visit Visit) tunnel.Handler {
+// writeLine ignores an error, because the next read fails too.
+func writeLine[M soloMessage](stream jsonLines, message M) {
+	_ = json.NewEncoder(stream).Encode(message)
+}
+
+// serveSolo deals a game for each stream, and follows it.
+func serveSolo(config ServiceConfig) tunnel.Handler {
 	games := semaphore.NewWeighted(maxSoloGames)
 	return func(ctx context.Context, conn net.Conn) {
 		stream := newJSONLines(conn)
 		if !games.TryAcquire(1) {
-			stream.write(dealReply{Error: "too many solo games are running at once"})
+			writeLine(stream, dealReply{Error: "too many solo games are running at once"})
 			return
 		}
 		defer games.Release(1)
-		var request dealRequest
-		if !stream.read(&request) {
+		request, ok := readLine[dealRequest](stream)
+		if !ok {
 			return
 		}
-		visit.Meter.Wait(ctx)
+		config.Meter.Wait(ctx)
 		started := time.Now()
-		game, err := visit.Host.Solo.Deal(ctx, request.Mode, request.Name)
-		visit.Meter.Charge(time.Since(started))
+		game, err := config.Host.Solo.Deal(ctx, request.Mode, request.Name)
+		config.Meter.Charge(time.Since(started))
 		if err != nil {
-			stream.write(dealReply{Error: err.Error()})
+			writeLine(stream, dealReply{Error: err.Error()})
 			return
 		}
 		setup, err := game.Setup().MarshalBinary()
-		stream.write(dealReply{setup, game.Unranked(), textOf(err)})
-		// A paused game would hold up a shutdown. It cannot rank, and the client keeps it.
-		stopWaiting := func() bool { return false }
-		defer func() { stopWaiting() }()
-		for update := (trackUpdate{}); stream.read(&update); update = (trackUpdate{}) {
-			stopWaiting()
-			if update.Pause {
-				stopWaiting = context.AfterFunc(visit.Closing, func() { _ = conn.SetReadDeadline(time.Now()) })
-			}
-			if update.Finish {
-				started := time.Now()
-				entry, err := game.Finish(context.WithoutCancel(ctx), nil)
-				visit.Meter.Charge(time.Since(started))
-				stream.write(Recorded{entry, textOf(err)})
-				return
-			}
-			game.Follow(update)
+		writeLine(stream, dealReply{setup, game.Unranked(), textOf(err)})
+
+		if !followSolo(config.Closing, stream, game) {
+			game.Abandon()
+			return
 		}
-		game.Abandon()
+		started = time.Now()
+		entry, err := game.Finish(context.WithoutCancel(ctx), nil)
+		config.Meter.Charge(time.Since(started))
+		writeLine(stream, Recorded{entry, textOf(err)})
+	}
+}
+
+// followSolo passes a stream's track to the referee, and reports whether the player finished it.
+// A shutdown does not wait for a paused game, which cannot rank and which the client keeps.
+func followSolo(closing context.Context, stream jsonLines, game referee.Game) (finished bool) {
+	stopWatching := func() bool { return false }
+	for {
+		update, ok := readLine[trackUpdate](stream)
+		stopWatching()
+		if !ok || update.Finish {
+			return ok
+		}
+		game.Follow(update)
+		if update.Pause {
+			stopWatching = context.AfterFunc(closing, func() { _ = stream.SetReadDeadline(time.Now()) })
+		}
 	}
 }
 
@@ -122,20 +140,13 @@ func serveSolo(visit Visit) tunnel.Handler {
 type dealer struct{ client *Client }
 
 func (d dealer) Deal(ctx context.Context, mode engine.Mode, name proto.Name) (referee.Game, error) {
-	through, err := d.client.connectedSoon(ctx)
+	tunnelClient, err := d.client.connectedSoon(ctx)
 	if err != nil {
 		return nil, err
 	}
-	game := &soloGame{client: d.client, stream: newJSONLines(through.Open(soloService))}
-	var reply dealReply
-	err = game.ask(ctx, dealRequest{mode, name}, &reply)
-	if err == nil {
-		err = errorOf(reply.Error)
-	}
-	if err == nil {
-		err = game.setup.UnmarshalBinary(reply.Setup)
-	}
-	if err != nil {
+	game := &soloGame{client: d.client, stream: newJSONLines(tunnelClient.Open(soloService))}
+	reply, err := ask[dealReply](ctx, game.stream, dealRequest{mode, name})
+	if err := cmp.Or(err, errorOf(reply.Error), game.setup.UnmarshalBinary(reply.Setup)); err != nil {
 		game.Abandon()
 		return nil, err
 	}
@@ -170,7 +181,7 @@ func (g *soloGame) Follow(track referee.Track) {
 	}
 }
 
-// send gives up on a stream that is full, since minutes of play fit in it.
+// send never blocks. The stream buffers minutes of play, so if it is full the host is gone.
 func (g *soloGame) send(update trackUpdate) {
 	line, _ := json.Marshal(update) // holds nothing that can fail
 	if !network.TryWrite(g.stream.Conn, append(line, '\n')) {
@@ -180,20 +191,21 @@ func (g *soloGame) send(update trackUpdate) {
 
 func (g *soloGame) Finish(ctx context.Context, own *replay.Replay) (profile.Entry, error) {
 	defer g.Abandon()
-	var result Recorded
-	err := g.ask(ctx, trackUpdate{Finish: true}, &result)
+	result, err := ask[Recorded](ctx, g.stream, trackUpdate{Finish: true})
 	return g.client.keepUnlessRecorded(ctx, own, result, err)
 }
 
 func (g *soloGame) Abandon() { _ = g.stream.Close() }
 
-func (g *soloGame) ask(ctx context.Context, request, reply any) error {
+// ask sends a request and waits for its reply. If that takes too long, it closes the stream.
+func ask[Reply, Request soloMessage](ctx context.Context, stream jsonLines, request Request) (Reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	defer context.AfterFunc(ctx, g.Abandon)()
-	g.stream.write(request)
-	if !g.stream.read(reply) {
-		return tunnel.ErrLost
+	defer context.AfterFunc(ctx, func() { _ = stream.Close() })()
+	writeLine(stream, request)
+	reply, ok := readLine[Reply](stream)
+	if !ok {
+		return reply, tunnel.ErrLost
 	}
-	return nil
+	return reply, nil
 }

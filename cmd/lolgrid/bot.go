@@ -20,7 +20,7 @@ import (
 	"github.com/lolgrid/lolgrid/proto/ring"
 )
 
-const maxPPS = 100 // any faster, and neighbours would take the boards for a flood
+const maxPPS = 100 // any faster, and the boards would exceed a neighbour's rate limit
 
 var levelUsage = fmt.Sprintf("from %d, a beginner, to %d", bot.MinLevel, bot.MaxLevel)
 
@@ -35,7 +35,8 @@ func newBot() *cobra.Command {
   lolgrid bot localhost --engine './cold-clear-2' --pps 2`,
 		Args: arguments,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if config.Lobby, err = network.WithPort(args[0], proto.DefaultPort); err != nil {
+			config.Lobby, err = network.WithPort(args[0], proto.DefaultPort)
+			if err != nil {
 				return err
 			}
 			if err := checkBots(config, count); err != nil {
@@ -108,6 +109,7 @@ func runEngine(ctx context.Context, config headless.Config, command string, stde
 		return failed(err)
 	}
 	defer client.Close()
+	// The engine gets half of a piece's time, and at most a quarter of a second.
 	client.ThinkTime = time.Duration(min(0.5/config.Level.Pace(config.PPS), 0.25) * float64(time.Second))
 	chooser := tbp.NewChooser(client)
 	config.Chooser = chooser

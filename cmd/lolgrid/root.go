@@ -32,9 +32,9 @@ func newRoot() *cobra.Command {
   lolgrid ssh -p 2222 example.org       play on that host, with no lag`
 	root.Version = buildVersion()
 	root.SilenceErrors, root.SilenceUsage, root.DisableAutoGenTag = true, true, true
-	root.PersistentPreRunE = readVariables
+	root.PersistentPreRunE = readEnvironment
 	root.SuggestionsMinimumDistance = 2
-	root.Args = noCommand
+	root.Args = rejectUnknownCommand
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; type %s --help for the flags", err, cmd.CommandPath())
 	})
@@ -49,9 +49,9 @@ func newRoot() *cobra.Command {
 	return root
 }
 
-// readVariables gives each flag that was not typed the value of its variable.
+// readEnvironment gives each flag that was not typed the value of its environment variable.
 // Cobra's own --help and --version have none.
-func readVariables(cmd *cobra.Command, _ []string) (err error) {
+func readEnvironment(cmd *cobra.Command, _ []string) (err error) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		name := "LOLGRID_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
 		if value, set := os.LookupEnv(name); set && !flag.Changed && flag.Annotations[cobra.FlagSetByCobraAnnotation] == nil {
@@ -63,7 +63,7 @@ func readVariables(cmd *cobra.Command, _ []string) (err error) {
 	return err
 }
 
-func noCommand(cmd *cobra.Command, args []string) error {
+func rejectUnknownCommand(cmd *cobra.Command, args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
@@ -71,7 +71,7 @@ func noCommand(cmd *cobra.Command, args []string) error {
 	return fmt.Errorf("unknown command %q; try lolgrid %s", args[0], guess)
 }
 
-// arguments demands what the command's usage line names after its own name.
+// arguments requires as many arguments as the command's usage line shows.
 func arguments(cmd *cobra.Command, args []string) error {
 	if want := len(strings.Fields(cmd.Use)) - 1; len(args) != want {
 		return fmt.Errorf("type lolgrid %s", cmd.Use)

@@ -176,7 +176,7 @@ func keepsZen(t *testing.T, p profile.Profile) {
 	game.Press(engine.HardDrop)
 	saved, err := profile.NewZenGame(game.Position())
 	if setup, ok := saved.Setup(); err != nil || !ok || setup.Start != game.Position() {
-		t.Fatalf("the game is put away as %x, %v", saved, err)
+		t.Fatalf("the game is saved as %x, %v", saved, err)
 	}
 	for _, next := range []profile.ZenGame{saved, nil} {
 		if err := p.SaveZen(t.Context(), next); err != nil {
