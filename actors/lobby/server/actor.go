@@ -43,14 +43,16 @@ type actor struct {
 	roomQueries   chan roomQuery
 
 	// Only the actor's goroutine uses the rest.
-	links   map[record.HostID]*cluster.Link
-	lobby   *lobby.Lobby
-	origin  time.Time
-	outbox  proto.Effects
-	answers []lobby.Result // to effects that took no time
-	bots    map[room.PlayerID]context.CancelFunc
-	runBot  func(context.Context, network.Network, headless.Config) error
-	load    load
+	lease      record.Lease
+	leaseUntil time.Time // zero once it has passed
+	links      map[record.HostID]*cluster.Link
+	lobby      *lobby.Lobby
+	origin     time.Time
+	outbox     proto.Effects
+	answers    []lobby.Result // to effects that took no time
+	bots       map[room.PlayerID]context.CancelFunc
+	runBot     func(context.Context, network.Network, headless.Config) error
+	load       load
 
 	ringLinks  *ringlink.Links
 	ringOutbox proto.Effects
@@ -106,6 +108,7 @@ func (a *actor) run() {
 // step calls into the lobby, and carries out its effects. A panic costs only the
 // player or the room that the lobby was serving.
 func (a *actor) step(call func()) {
+	a.log.guard("lobby", a.checkWallClock)
 	for range 1 + maxRecoveries {
 		if a.log.guard("lobby", call) {
 			break

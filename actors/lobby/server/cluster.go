@@ -39,10 +39,11 @@ func (c Cluster) neighbours() relay.Neighbours {
 	return c.Node
 }
 
-// clusterEvent has the link that a HostLinked is about.
+// clusterEvent has what the actor keeps of an event.
 type clusterEvent struct {
 	lobby.ClusterEvent
-	link *cluster.Link
+	link  *cluster.Link // of a HostLinked
+	until time.Time     // of a LeaseRenewed, by the wall clock
 }
 
 type roomQuery struct {
@@ -54,11 +55,12 @@ type roomQuery struct {
 type nodeHandler struct{ a *actor }
 
 func (h nodeHandler) report(event lobby.ClusterEvent, link *cluster.Link) {
-	send(h.a.ctx, h.a.clusterEvents, clusterEvent{event, link})
+	send(h.a.ctx, h.a.clusterEvents, clusterEvent{ClusterEvent: event, link: link})
 }
 
 func (h nodeHandler) Renewed(lease record.Lease, until time.Time) {
-	h.report(lobby.LeaseRenewed{Lease: lease, Until: until.Sub(h.a.origin)}, nil)
+	renewed := lobby.LeaseRenewed{Lease: lease, Until: until.Sub(h.a.origin)}
+	send(h.a.ctx, h.a.clusterEvents, clusterEvent{ClusterEvent: renewed, until: until.Round(0)})
 }
 
 func (h nodeHandler) Linked(link *cluster.Link) { h.report(lobby.HostLinked{Host: link.Host}, link) }
@@ -80,12 +82,23 @@ func (h nodeHandler) DialPlayer(ctx context.Context, address netip.AddrPort) (ne
 
 func (a *actor) handleCluster(event clusterEvent) {
 	switch e := event.ClusterEvent.(type) {
+	case lobby.LeaseRenewed:
+		a.lease, a.leaseUntil = e.Lease, event.until
 	case lobby.HostLinked:
 		a.links[e.Host] = event.link
 	case lobby.HostUnlinked:
 		delete(a.links, e.Host)
 	}
 	a.lobby.HandleCluster(a.now(), event.ClusterEvent)
+}
+
+// checkWallClock ends a lease that ran out while the whole machine was suspended, when
+// the lobby's monotonic clock may have stood still.
+func (a *actor) checkWallClock() {
+	if !a.leaseUntil.IsZero() && time.Now().After(a.leaseUntil) {
+		a.leaseUntil = time.Time{}
+		a.lobby.HandleCluster(a.now(), lobby.LeaseRenewed{Lease: a.lease})
+	}
 }
 
 func (a *actor) findRoom(e lobby.FindRoom) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby"
@@ -216,5 +217,17 @@ func TestARefusalDuringASearchLeavesNoStaleRoom(t *testing.T) {
 		if view := bob.room(); view.Name != "" {
 			s.t.Errorf("bob still sees %+v", view)
 		}
+	})
+}
+
+func TestALeaseAlsoRunsOutByTheWallClock(t *testing.T) {
+	withHosts(t, func(_ *service, a, _, _ *testHost) {
+		ann := a.visit("ann", 1, play("den"))
+		a.noDatabase.Store(true)
+		suspended := lobby.LeaseRenewed{Lease: record.Lease{Host: 1, Epoch: 1}, Until: time.Hour}
+		a.actor.clusterEvents <- clusterEvent{ClusterEvent: suspended, until: time.Now().Add(-time.Minute)}
+		synctest.Wait()
+		ann.says(proto.Start)
+		ann.wasTold("The game cannot start")
 	})
 }
