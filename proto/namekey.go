@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/mtibben/confusables"
@@ -27,10 +28,22 @@ func (n Name) Key() string {
 	}, string(n))
 	var key strings.Builder
 	for _, r := range norm.NFD.String(cases.Fold().String(norm.NFKC.String(visible))) {
-		key.WriteString(skeleton(r))
+		if r <= unicode.MaxASCII {
+			key.WriteString(asciiSkeletons()[r])
+		} else {
+			key.WriteString(skeleton(r))
+		}
 	}
 	return strings.TrimRight(strings.Join(strings.Fields(key.String()), " "), ". ")
 }
+
+// asciiSkeletons are worked out once, because every arrival and every game compares names.
+var asciiSkeletons = sync.OnceValue(func() (all []string) {
+	for r := range rune(unicode.MaxASCII + 1) {
+		all = append(all, skeleton(r))
+	}
+	return all
+})
 
 // skeleton returns the character that r looks like (Unicode's UTS #39). Names ignore
 // case, so if r looks like no ASCII character but its capital does, the capital decides.
