@@ -82,7 +82,9 @@ func (f *fields) more(count int) bool {
 	if bytes.Count(f.extra, []byte("\t")) < count {
 		return false
 	}
-	f.values = append(f.values, bytes.Split(f.extra, []byte("\t"))[1:]...)
+	for column := range bytes.SplitSeq(f.extra[1:], []byte("\t")) {
+		f.values = append(f.values, column)
+	}
 	return true
 }
 

@@ -1,10 +1,6 @@
 package draw
 
 import (
-	"strings"
-
-	"charm.land/lipgloss/v2"
-
 	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/theme"
 )
@@ -65,30 +61,18 @@ func (f *Frame) Table(area Rect, t Table) {
 	}
 }
 
-// column is laid out alone, so that a name which Lip Gloss and the terminal
-// measure differently cannot shift the columns after it. Styles are left out of
-// the layout, so that moving the cursor needs no new one.
+// column is drawn alone, so that a name whose width the terminal measures differently
+// cannot shift the columns after it.
 func (f *Frame) column(area Rect, right bool, rows []Row, index int) {
 	if area.Empty() {
 		return
 	}
-	id := with(cacheKey("column", area.Dx()), right)
 	for at := range rows {
-		id = with(id, rows[at][index].Text)
-	}
-	block := f.Cache.get(id, func() string {
-		cells := make([]string, len(rows))
-		for at := range rows {
-			cells[at] = Fit(rows[at][index].Text, area.Dx())
-			if right {
-				cells[at] = lipgloss.PlaceHorizontal(area.Dx(), lipgloss.Right, cells[at])
-			}
+		cell := rows[at][index]
+		text, x := Fit(cell.Text, area.Dx()), area.Min.X
+		if right {
+			x = area.Max.X - Width(text)
 		}
-		return strings.Join(cells, "\n")
-	})
-	for at := range rows {
-		var line string
-		line, block, _ = strings.Cut(block, "\n")
-		f.Text(area.Min.X, area.Min.Y+at, line, rows[at][index].Style)
+		f.Text(x, area.Min.Y+at, text, cell.Style)
 	}
 }

@@ -44,6 +44,15 @@ type rosterColumn struct {
 	cell func(*proto.Room, *proto.Seat) draw.Span
 }
 
+func (c *rosterColumn) hasValue(room *proto.Room) bool {
+	for i := range room.Seats {
+		if c.cell(room, &room.Seats[i]).Text != "" {
+			return true
+		}
+	}
+	return false
+}
+
 // rosterColumns come after the name and the state. The last are dropped first for want of room.
 var rosterColumns = []rosterColumn{
 	{draw.Column{Title: "team", Width: 4, Right: true}, func(_ *proto.Room, s *proto.Seat) draw.Span {
@@ -82,20 +91,20 @@ func (r roster) draw(f *draw.Frame, area draw.Rect, lobby *client.View) {
 	room := &lobby.Room
 	names := 8
 	for i := range room.Seats {
-		names = max(names, draw.Width(ui.PlayerName(lobby, room.Seats[i].Name)))
+		names = max(names, draw.Width(seatName(&room.Seats[i])))
 	}
 	columns := append(make([]draw.Column, 0, len(draw.Row{})), draw.Column{Title: " ", Width: names}, draw.Column{Title: " ", Width: stateWidth(lobby)})
 	shown, free := make([]*rosterColumn, 0, len(rosterColumns)), area.Dx()-2-names-1-columns[1].Width
 	for i := range rosterColumns {
 		c := &rosterColumns[i]
-		if c.Width < free && slices.ContainsFunc(room.Seats, func(s proto.Seat) bool { return c.cell(room, &s).Text != "" }) {
+		if c.Width < free && c.hasValue(room) {
 			shown, columns, free = append(shown, c), append(columns, c.Column), free-c.Width-1
 		}
 	}
 	columns[1].Width += max(free-1, 0) // puts the figures at the right edge
 	f.Table(area, draw.Table{Columns: columns, Rows: len(room.Seats), Cursor: r.index(lobby), Row: func(at int) draw.Row {
 		seat := &room.Seats[at]
-		row := draw.Row{{Text: ui.PlayerName(lobby, seat.Name)}, state(lobby, seat)}
+		row := draw.Row{{Text: seatName(seat)}, state(lobby, seat)}
 		if seat.Name == lobby.Name {
 			row[0].Style = theme.Bright
 		} else if seat.Status == proto.Gone || seat.Presence == proto.Away {
@@ -144,3 +153,5 @@ func number(n int, unit string, style canvas.Style) draw.Span {
 	}
 	return draw.Span{Text: strconv.Itoa(n) + unit, Style: style}
 }
+
+func seatName(seat *proto.Seat) string { return ui.ShownName(seat.Name, seat.Kind == proto.Bot) }

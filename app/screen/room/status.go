@@ -49,7 +49,7 @@ func notReady(lobby *client.View) (names []string) {
 		case seat.Name == lobby.Name:
 			names = append(names, "you")
 		default:
-			names = append(names, ui.PlayerName(lobby, seat.Name))
+			names = append(names, seatName(seat))
 		}
 	}
 	return names
