@@ -81,7 +81,7 @@ func (b *banner) dropTip(now time.Time) {
 // A player's line is one plain row that starts with their name, so that it cannot
 // pass for a notice or for somebody else's.
 func (b *banner) draw(f *draw.Frame, top int, playing bool) {
-	if !f.Before(b.until) {
+	if !f.ShowUntil(b.until) {
 		return
 	}
 	window, rows := f.Window(), []string{b.text}

@@ -79,9 +79,9 @@ func (s *status) draw(f *draw.Frame, playing bool) bool {
 	width := f.Window().Dx()
 	var label draw.Span
 	switch {
-	case f.Before(s.answerBy):
+	case f.ShowUntil(s.answerBy):
 		left := s.answerBy.Sub(f.Now) - 1
-		f.Before(f.Now.Add(left%time.Second + 1))
+		f.ShowUntil(f.Now.Add(left%time.Second + 1))
 		answers := fmt.Sprintf("ctrl+y play · ctrl+n no · %2d s", left/time.Second+1)
 		who := draw.Fit(invitationText(s.invitation), width-draw.Width(answers)-5)
 		label = draw.Span{Text: who + " · " + answers, Style: draw.NoticeStyle}
@@ -90,7 +90,7 @@ func (s *status) draw(f *draw.Frame, playing bool) bool {
 		label = draw.Span{Text: "Reconnecting…", Style: canvas.Style{FG: theme.Danger, Attr: canvas.Reverse}}
 	case !s.queuedAt.IsZero() && !s.paired:
 		waited := f.Now.Sub(s.queuedAt)
-		f.Before(s.queuedAt.Add(waited.Truncate(time.Second) + time.Second))
+		f.ShowUntil(s.queuedAt.Add(waited.Truncate(time.Second) + time.Second))
 		label = draw.Span{Text: "queued for a duel " + ui.Clock(waited), Style: theme.Title}
 	default:
 		return false

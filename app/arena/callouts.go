@@ -25,7 +25,7 @@ func (c *callouts) note(now time.Time, drop engine.Drop) {
 }
 
 func (c *callouts) show(f *draw.Frame, a *draw.Arena) {
-	if f.Before(c.at.Add(calloutTime)) {
+	if f.ShowUntil(c.at.Add(calloutTime)) {
 		a.Cleared, a.ClearedAt, a.Callouts = c.drop.Rows, c.at, Callouts(c.drop, !a.Game.Mode().Solo())
 	}
 }

@@ -150,7 +150,7 @@ func (v *FieldView) Feed() []draw.Span { return v.feed }
 
 // News is the last line of the feed, while that is new.
 func (v *FieldView) News(f *draw.Frame) (draw.Span, bool) {
-	if !f.Before(v.knockedOutAt.Add(knockOutTime)) {
+	if !f.ShowUntil(v.knockedOutAt.Add(knockOutTime)) {
 		return draw.Span{}, false
 	}
 	return v.feed[len(v.feed)-1], true
@@ -170,7 +170,7 @@ func (v *FieldView) Rival(f *draw.Frame, seat int) draw.Rival {
 		r.Note = draw.Span{Text: "✗ " + ui.Ordinal(c.Place), Style: theme.Quiet}
 	case c.Out:
 		r.Note = draw.Span{Text: "✗ out", Style: theme.Quiet}
-	case f.Before(s.flashAt.Add(flashTime)):
+	case f.ShowUntil(s.flashAt.Add(flashTime)):
 		r.Note, r.Flash = s.flash, s.flash.Style.FG
 	}
 	return r
@@ -201,7 +201,7 @@ func (v *FieldView) Follow(f *draw.Frame, area draw.Rect, seat int) {
 	a := draw.Arena{Area: area, Game: r.Game, Name: draw.Span{Text: r.Name, Style: theme.Team(r.Team)}, Note: r.Note, Over: r.Out}
 	v.Surround(f, &a, seat)
 	if r.Game == nil {
-		f.Gallery(draw.NewGallery(f.Surround(&a), 1), 0, func(int) draw.Rival { return r })
+		f.Gallery(draw.NewGallery(f.RivalsOf(&a), 1), 0, func(int) draw.Rival { return r })
 		return
 	}
 	a.Figures = v.figures(seat)

@@ -110,7 +110,7 @@ func (p *Play) Header(env *ui.Env, f *draw.Frame, title string) draw.Rect {
 	left := f.Header(title)
 	right := f.Right(width-1, 0, ui.Clock(now), theme.Strong)
 	if p.match.Running() && !p.match.Stranded() {
-		f.Before(f.Now.Add(time.Second - now%time.Second + env.MaxFrameDelay))
+		f.ShowUntil(f.Now.Add(time.Second - now%time.Second + env.MaxFrameDelay))
 	}
 	margin := max(left, width-right) + 1
 	return draw.At(margin, 0, width-2*margin, 1)
@@ -123,7 +123,7 @@ func (p *Play) countdown(f *draw.Frame) int {
 	if left == 0 || p.match.Paused() || p.match.Over() {
 		return 0
 	}
-	f.Before(f.Now.Add((left-1)%digitTime + 1))
+	f.ShowUntil(f.Now.Add((left-1)%digitTime + 1))
 	return int((left + digitTime - 1) / digitTime)
 }
 

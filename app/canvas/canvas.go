@@ -10,7 +10,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// A pile of combining marks has no end. The longest emoji takes 35 bytes.
+// maxClusterBytes bounds a run of combining marks. The longest emoji takes 35 bytes.
 const maxClusterBytes = 48
 
 // Canvas is a grid of styled cells. Drawing outside it is clipped, and drawing
@@ -61,7 +61,7 @@ func (c *Canvas) Put(x, y int, cells []Cell) {
 // Text draws one line of text without its control characters, and returns the
 // column after it.
 func (c *Canvas) Text(x, y int, text string, s Style) int {
-	// The common case, less the last byte, which a combining mark may follow.
+	// The fast path for ASCII. It leaves the last character, which a combining mark may follow.
 	if c.holds(x, y) {
 		row, cell, n := c.row(y)[x:], Cell{style: s}, 0
 		for ; n < len(row) && n+1 < len(text) && ascii(text[n]) && ascii(text[n+1]); n++ {

@@ -28,7 +28,7 @@ const (
 )
 
 // visible is a cell as a terminal shows it, so that cells which look alike are
-// equal. Lone halves are blanked here, which leaves Set a plain store.
+// equal. Half of a wide character is blanked here, so that Set need not check for it.
 func (c *Canvas) visible(x, y int, p *Palette) Cell {
 	row := c.row(y)
 	at := row[x]

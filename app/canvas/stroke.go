@@ -22,7 +22,7 @@ func (p *Painter) queue(dst []byte, frame *Canvas, at cursor, visible Cell) []by
 	if n := len(p.strokes); n > 0 && p.strokes[n-1].extend(frame, p.palette, at, visible) {
 		return dst
 	}
-	if p.stack(); len(p.strokes) == maxStrokes {
+	if p.mergeLastStroke(); len(p.strokes) == maxStrokes {
 		dst = p.flush(dst, frame)
 	}
 	p.strokes = append(p.strokes, stroke{cursor: at, end: at.x + 1, rows: 1, sample: visible})
@@ -61,8 +61,8 @@ func (s *stroke) include(visible Cell) bool {
 	return true
 }
 
-// stack joins the last stroke to one just above it, so that a block is drawn with one pen.
-func (p *Painter) stack() {
+// mergeLastStroke joins the last stroke to one just above it, so that a block is drawn with one pen.
+func (p *Painter) mergeLastStroke() {
 	last := len(p.strokes) - 1
 	for i := range last {
 		above, s := &p.strokes[i], p.strokes[last]
@@ -74,9 +74,9 @@ func (p *Painter) stack() {
 }
 
 // flush draws the waiting strokes, always taking the one that seems to cost the
-// fewest bytes to begin. A colour costs more than a jump, so like colours go together.
+// fewest bytes to begin. A colour costs more than a jump, so strokes of one colour end up together.
 func (p *Painter) flush(dst []byte, frame *Canvas) []byte {
-	for p.stack(); len(p.strokes) > 0; {
+	for p.mergeLastStroke(); len(p.strokes) > 0; {
 		cheapest, least := 0, math.MaxInt
 		for i := range p.strokes {
 			s := &p.strokes[i]

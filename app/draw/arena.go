@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	dangerRows = 4 // of room left, after what is incoming
+	dangerRows = 4 // a board is in danger with so few rows left, after the incoming lines
 	hintRow    = 5 // of the board, below a new piece
-	wipeSteps  = 3
-	wipeStep   = 50 * time.Millisecond
+	flashSteps = 3
+	flashStep  = 50 * time.Millisecond
 )
 
 // Arena is one player's game at full size, with the rest of the field around it.
@@ -51,14 +51,14 @@ func (f *Frame) Arena(a *Arena) (showsFeed bool) {
 		f.Card("", theme.Alarm, 20, "Window too small")
 		return false
 	}
-	f.station(l.own, a)
+	f.playfield(l.own, a)
 	f.rivals(l, a)
 	f.Feed(l.feed, a.Feed)
 	return !l.feed.Empty()
 }
 
-// Surround draws only the rivals of an arena, and returns the room between them.
-func (f *Frame) Surround(a *Arena) Rect {
+// RivalsOf draws only the rivals of an arena, and returns the area between them.
+func (f *Frame) RivalsOf(a *Arena) Rect {
 	l, ok := f.arrange(a)
 	if !ok {
 		return f.Body()
@@ -74,7 +74,7 @@ func (f *Frame) Feed(area Rect, lines []Span) {
 	}
 }
 
-func (f *Frame) station(s station, a *Arena) {
+func (f *Frame) playfield(s playfield, a *Arena) {
 	f.well(s, a)
 	if !s.hold.Empty() {
 		f.hold(s, a)
@@ -83,15 +83,15 @@ func (f *Frame) station(s station, a *Arena) {
 	}
 }
 
-func (f *Frame) well(s station, a *Arena) {
+func (f *Frame) well(s playfield, a *Arena) {
 	game := a.Game
 	var picture, falling tiles
 	if !a.Covered {
 		picture = tiles(game.ShadedBoard())
 	}
 	free := picture.headroom()
-	picture.dot()
-	f.wipe(&picture, a)
+	picture.markEmpty()
+	f.flashCleared(&picture, a)
 	if a.Count > 0 {
 		picture.stamp(3, 10, digits[a.Count], engine.O)
 	}
@@ -144,10 +144,10 @@ func (f *Frame) meter(inside Rect, scale Scale, game *engine.Game) int {
 	return incoming
 }
 
-// wipe flashes the rows that just cleared, and sweeps the flash out to the walls.
-func (f *Frame) wipe(picture *tiles, a *Arena) {
-	step := int(f.Now.Sub(a.ClearedAt) / wipeStep)
-	if a.Cleared == 0 || step >= wipeSteps || !f.Before(a.ClearedAt.Add(time.Duration(step+1)*wipeStep)) {
+// flashCleared flashes the rows that just cleared, from the middle out to the walls.
+func (f *Frame) flashCleared(picture *tiles, a *Arena) {
+	step := int(f.Now.Sub(a.ClearedAt) / flashStep)
+	if a.Cleared == 0 || step >= flashSteps || !f.ShowUntil(a.ClearedAt.Add(time.Duration(step+1)*flashStep)) {
 		return
 	}
 	for y := range picture {
@@ -161,18 +161,18 @@ func (f *Frame) wipe(picture *tiles, a *Arena) {
 	}
 }
 
-func (f *Frame) hold(s station, a *Arena) {
+func (f *Frame) hold(s playfield, a *Arena) {
 	inside := f.Box(s.hold, theme.Border, "hold", theme.Quiet)
 	if held := a.Game.Held(); held != engine.Empty && !a.Covered {
-		look := held
+		fill := held
 		if !a.Game.CanHold() {
-			look = engine.Penalty
+			fill = engine.Penalty
 		}
-		f.piece(inside.Inset(s.panels.margin()), held, look, s.panels)
+		f.piece(inside.Inset(s.panels.margin()), held, fill, s.panels)
 	}
 }
 
-func (f *Frame) next(s station, a *Arena) {
+func (f *Frame) next(s playfield, a *Arena) {
 	inside := f.Box(s.next, theme.Border, "next", theme.Quiet).Inset(s.panels.margin())
 	if a.Covered || a.Over {
 		return
@@ -187,8 +187,8 @@ func (f *Frame) next(s station, a *Arena) {
 	}
 }
 
-// figures gives way to the callouts where both do not fit.
-func (f *Frame) figures(s station, a *Arena) {
+// figures draws the statistics and the callouts, and leaves out statistics if both do not fit.
+func (f *Frame) figures(s playfield, a *Arena) {
 	area, step := s.figures, 1+int(s.scale)/2
 	y, margin := area.Min.Y, int(s.panels)/2
 	room := area.Dy() / step

@@ -37,12 +37,12 @@ func (c *Cache) get(key uint64, layOut func() string) string {
 func cacheKey(kind string, numbers ...int) uint64 {
 	key := maphash.String(hashSeed, kind)
 	for _, number := range numbers {
-		key = with(key, number)
+		key = addToKey(key, number)
 	}
 	return key
 }
 
-// with adds a value to a key.
-func with[T comparable](key uint64, value T) uint64 {
+// addToKey adds a value to a key.
+func addToKey[T comparable](key uint64, value T) uint64 {
 	return maphash.Comparable(hashSeed, [2]uint64{key, maphash.Comparable(hashSeed, value)})
 }

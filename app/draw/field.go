@@ -69,13 +69,13 @@ func (a *Arena) shown(r *Rival) *Rival {
 }
 
 // opponent draws the one rival of a duel as the player's own board is drawn.
-func (f *Frame) opponent(s station, a *Arena) {
+func (f *Frame) opponent(s playfield, a *Arena) {
 	r := &a.Rivals[0]
 	if r.Game == nil {
 		f.Rival(s.well.Min.X, s.well.Min.Y, s.scale, a.shown(r))
 		return
 	}
-	f.station(s, &Arena{
+	f.playfield(s, &Arena{
 		Game: r.Game, Name: Span{r.Name, r.nameStyle()}, Note: r.Note, Figures: r.Figures,
 		Count: a.Count, Over: r.Out, Covered: a.Covered,
 	})
@@ -100,14 +100,14 @@ func (f *Frame) neighbour(area Rect, a *Arena, at int, role Span, side []Rival, 
 	if lines > list.Dy() {
 		list = At(area.Min.X+1, well.Max.Y, area.Dx(), list.Dy()+1)
 	}
-	f.roster(list, side)
+	f.rivalList(list, side)
 }
 
 var gauge = []rune("▁▂▃▄▅▆▇█")
 
-// roster gives each player a short line: the height of their stack, and their name.
+// rivalList gives each player a short line: the height of their stack, and their name.
 // It takes as many columns as it needs.
-func (f *Frame) roster(area Rect, rivals []Rival) {
+func (f *Frame) rivalList(area Rect, rivals []Rival) {
 	if area.Empty() || len(rivals) == 0 {
 		return
 	}
@@ -117,7 +117,7 @@ func (f *Frame) roster(area Rect, rivals []Rival) {
 		r := &rivals[at]
 		x, y := area.Min.X+at/rows*width, area.Min.Y+at%rows
 		stack, name, style := r.stack(), r.Name, r.nameStyle()
-		room := max(r.room(&stack), 0)
+		room := max(r.rowsLeft(&stack), 0)
 		sign, signStyle := gauge[(engine.Height-room)*(len(gauge)-1)/engine.Height], canvas.Style{FG: theme.Good}
 		switch {
 		case r.Out:

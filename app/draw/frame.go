@@ -37,7 +37,7 @@ type Frame struct {
 	Now    time.Time
 	Next   time.Time // when the picture changes by itself; zero for never
 
-	footerTaken bool // a board reaches into the bottom row
+	boardInFooter bool // a board reaches into the bottom row
 }
 
 // Window is all of the frame.
@@ -46,9 +46,8 @@ func (f *Frame) Window() Rect {
 	return At(0, 0, width, height)
 }
 
-// Before reports whether the moment is still to come, and if so asks for a
-// new frame then.
-func (f *Frame) Before(moment time.Time) bool {
+// ShowUntil asks for a new frame at a moment. If that has passed, it only returns false.
+func (f *Frame) ShowUntil(moment time.Time) bool {
 	if !f.Now.Before(moment) {
 		return false
 	}
@@ -60,7 +59,8 @@ func (f *Frame) Before(moment time.Time) bool {
 
 func (f *Frame) set(x, y int, r rune, style canvas.Style) { f.Canvas.Set(x, y, f.Look.Sign(r), style) }
 
-func (f *Frame) signs(text string) string {
+// inCharset replaces the symbols that the theme does not use.
+func (f *Frame) inCharset(text string) string {
 	if f.Look.ASCII {
 		return strings.Map(f.Look.Sign, text)
 	}
@@ -69,7 +69,7 @@ func (f *Frame) signs(text string) string {
 
 // Text draws text from x on, and returns where it ends.
 func (f *Frame) Text(x, y int, text string, style canvas.Style) int {
-	return f.Canvas.Text(x, y, f.signs(text), style)
+	return f.Canvas.Text(x, y, f.inCharset(text), style)
 }
 
 // Right draws text that ends at x, and returns where it starts.
@@ -86,7 +86,7 @@ func (f *Frame) Centre(area Rect, y int, text string, style canvas.Style) {
 }
 
 // Styled draws what Lip Gloss made.
-func (f *Frame) Styled(x, y int, block string) { f.Canvas.Styled(x, y, f.signs(block)) }
+func (f *Frame) Styled(x, y int, block string) { f.Canvas.Styled(x, y, f.inCharset(block)) }
 
 // Clear blanks an area.
 func (f *Frame) Clear(area Rect) {
@@ -144,10 +144,10 @@ func Fit(text string, width int) string {
 func Name(name proto.Name) string { return Fit(proto.Clean(string(name)), proto.MaxNameWidth) }
 
 // Paint gives text a style inside a Lip Gloss block.
-func Paint(style canvas.Style, text string) string { return Gloss(style).Render(text) }
+func Paint(style canvas.Style, text string) string { return glossStyle(style).Render(text) }
 
-// Gloss is the Lip Gloss form of a style.
-func Gloss(style canvas.Style) lipgloss.Style {
+// glossStyle is the Lip Gloss form of a style.
+func glossStyle(style canvas.Style) lipgloss.Style {
 	gloss := lipgloss.NewStyle().Bold(style.Attr&canvas.Bold != 0).Reverse(style.Attr&canvas.Reverse != 0)
 	if style.FG != 0 {
 		gloss = gloss.Foreground(style.FG.Color())

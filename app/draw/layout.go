@@ -7,43 +7,43 @@ import (
 // feedRows is the most lines of the feed that are shown.
 const feedRows = 4
 
-// station is where one player's board and its panels go. A bare one has only the well.
-type station struct {
+// playfield is where one player's board and its panels go. The well is the board with its frame.
+type playfield struct {
 	scale, panels             Scale
 	well, hold, next, figures Rect
 }
 
-// stationSize is one way to draw a station.
-type stationSize struct {
+// playfieldSize is one way to draw a playfield.
+type playfieldSize struct {
 	scale, panels Scale
 	panelWidth    int  // 0 for no panels
 	stacked       bool // the panels share one column, on the right
 }
 
 var (
-	hugeStation    = stationSize{scale: Double, panels: Double, panelWidth: 20}
-	largeStation   = stationSize{scale: Double, panels: Full, panelWidth: 12}
-	slimStation    = stationSize{scale: Double, panels: Full, panelWidth: 10}
-	usualStation   = stationSize{scale: Full, panels: Full, panelWidth: 12}
-	narrowStation  = stationSize{scale: Full, panels: Half, panelWidth: 8}
-	stackedStation = stationSize{scale: Full, panels: Half, panelWidth: 8, stacked: true}
-	smallStation   = stationSize{scale: Half, panels: Half, panelWidth: 8}
-	bareStation    = stationSize{scale: Half}
+	hugePlayfield    = playfieldSize{scale: Double, panels: Double, panelWidth: 20}
+	largePlayfield   = playfieldSize{scale: Double, panels: Full, panelWidth: 12}
+	slimPlayfield    = playfieldSize{scale: Double, panels: Full, panelWidth: 10}
+	usualPlayfield   = playfieldSize{scale: Full, panels: Full, panelWidth: 12}
+	narrowPlayfield  = playfieldSize{scale: Full, panels: Half, panelWidth: 8}
+	stackedPlayfield = playfieldSize{scale: Full, panels: Half, panelWidth: 8, stacked: true}
+	smallPlayfield   = playfieldSize{scale: Half, panels: Half, panelWidth: 8}
+	barePlayfield    = playfieldSize{scale: Half}
 )
 
 // Each list is tried in order, and the first entry that fits is taken.
 var (
-	stations = []stationSize{hugeStation, largeStation, usualStation, narrowStation, smallStation, bareStation}
-	duels    = [][2]stationSize{
-		{hugeStation, hugeStation}, {largeStation, largeStation}, {slimStation, slimStation},
-		{usualStation, usualStation}, {usualStation, stackedStation}, {narrowStation, {scale: Full}},
-		{smallStation, smallStation}, {smallStation, bareStation},
+	soloSizes = []playfieldSize{hugePlayfield, largePlayfield, usualPlayfield, narrowPlayfield, smallPlayfield, barePlayfield}
+	duelSizes = [][2]playfieldSize{
+		{hugePlayfield, hugePlayfield}, {largePlayfield, largePlayfield}, {slimPlayfield, slimPlayfield},
+		{usualPlayfield, usualPlayfield}, {usualPlayfield, stackedPlayfield}, {narrowPlayfield, {scale: Full}},
+		{smallPlayfield, smallPlayfield}, {smallPlayfield, barePlayfield},
 	}
 	// The player's own board never shrinks to make room for the whole field.
-	ringStations = [][]stationSize{{hugeStation, largeStation, slimStation}, {usualStation}, {narrowStation}, {smallStation}}
+	ringSizes = [][]playfieldSize{{hugePlayfield, largePlayfield, slimPlayfield}, {usualPlayfield}, {narrowPlayfield}, {smallPlayfield}}
 )
 
-func (z stationSize) size() (width, height int) {
+func (z playfieldSize) size() (width, height int) {
 	width, height = z.scale.Well()
 	panel := z.panelWidth + int(z.panels)
 	if z.stacked {
@@ -52,19 +52,19 @@ func (z stationSize) size() (width, height int) {
 	return width + 2*panel, height
 }
 
-func (z stationSize) fits(area Rect, besides int) bool {
+func (z playfieldSize) fits(area Rect, besides int) bool {
 	width, height := z.size()
 	return width+besides <= area.Dx() && height <= area.Dy()
 }
 
-func (z stationSize) at(x, y int) station {
+func (z playfieldSize) at(x, y int) playfield {
 	width, height := z.scale.Well()
 	gap, margin := int(z.panels), z.panels.margin()
 	_, piece := z.panels.Size(0, 2)
 	holdHeight := piece + 2 + 2*margin
 	nextHeight := holdHeight + (engine.Previews-1)*z.panels.queueStep()
 
-	s := station{scale: z.scale, panels: z.panels}
+	s := playfield{scale: z.scale, panels: z.panels}
 	if z.stacked {
 		s.well = At(x, y, width, height)
 		s.hold = At(s.well.Max.X+gap, y, z.panelWidth, holdHeight)
@@ -79,7 +79,7 @@ func (z stationSize) at(x, y int) station {
 	return s
 }
 
-func (s station) bounds() Rect { return s.well.Union(s.hold).Union(s.next) }
+func (s playfield) bounds() Rect { return s.well.Union(s.hold).Union(s.next) }
 
 // margin is the space between a panel's frame and its pieces.
 func (s Scale) margin() int { return min(int(s), 1) }
@@ -92,9 +92,9 @@ func (s Scale) queueStep() int {
 
 // layout is where the parts of an arena go. A part that does not fit is empty.
 type layout struct {
-	own, opponent station // the second only in a duel
-	left, right   Rect    // for the rivals of a larger game
-	grid          grid    // of each side
+	own, opponent playfield // the second only in a duel
+	left, right   Rect      // for the rivals of a larger game
+	grid          grid      // of each side
 	feed          Rect
 }
 
@@ -105,9 +105,9 @@ func (f *Frame) arrange(a *Arena) (layout, bool) {
 		area = f.Body()
 	}
 	// tmux's status line leaves a window of 80×24 one row short, which is not worth half the board.
-	if _, height := Full.Well(); area == f.Body() && area.Dy() == height-1 && narrowStation.fits(f.Window(), 0) {
+	if _, height := Full.Well(); area == f.Body() && area.Dy() == height-1 && narrowPlayfield.fits(f.Window(), 0) {
 		area.Max.Y++
-		f.footerTaken = true
+		f.boardInFooter = true
 	}
 	if len(a.Rivals) == 1 {
 		if l, ok := arrangeDuel(area); ok {
@@ -119,7 +119,7 @@ func (f *Frame) arrange(a *Arena) (layout, bool) {
 			return l, true
 		}
 	}
-	for _, z := range stations {
+	for _, z := range soloSizes {
 		if z.fits(area, 0) {
 			width, height := z.size()
 			place := Centred(area, width, height)
@@ -130,7 +130,7 @@ func (f *Frame) arrange(a *Arena) (layout, bool) {
 }
 
 func arrangeDuel(area Rect) (layout, bool) {
-	for _, pair := range duels {
+	for _, pair := range duelSizes {
 		ownWidth, height := pair[0].size()
 		rivalWidth, _ := pair[1].size()
 		if pair[0].fits(area, rivalWidth) {
@@ -146,7 +146,7 @@ func arrangeDuel(area Rect) (layout, bool) {
 // its panels if that lets the whole field show, or show larger.
 func arrangeRing(area Rect, rivals int) (best layout, ok bool) {
 	neighbour, _ := Half.Well()
-	for _, sizes := range ringStations {
+	for _, sizes := range ringSizes {
 		for _, z := range sizes {
 			if !z.fits(area, 2*neighbour) {
 				continue
@@ -163,7 +163,7 @@ func arrangeRing(area Rect, rivals int) (best layout, ok bool) {
 	return best, ok
 }
 
-func ringLayout(area Rect, z stationSize, rivals int) layout {
+func ringLayout(area Rect, z playfieldSize, rivals int) layout {
 	width, height := z.size()
 	place := Centred(area, width, height+feedRows)
 	side := (area.Dx() - width) / 2

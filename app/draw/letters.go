@@ -8,11 +8,11 @@ import (
 // glyph is a letter or a digit, five cells high.
 type glyph [logoDown]string
 
-func (t *tiles) stamp(x, y int, g glyph, look theme.Tile) {
+func (t *tiles) stamp(x, y int, g glyph, fill theme.Tile) {
 	for row, marks := range g {
 		for column, mark := range marks {
 			if mark == '#' {
-				t[y+row][x+column] = look
+				t[y+row][x+column] = fill
 			}
 		}
 	}

@@ -37,25 +37,25 @@ func (f *Frame) Page(title string, width, height int) Rect {
 	return Centred(inside, width, inside.Dy())
 }
 
-// Footer lists keys on the bottom row. Beside a board it has only the way out.
+// Footer lists keys on the bottom row. If a board reaches into that row, it lists only the key that leaves.
 func (f *Frame) Footer(keys []key.Binding) {
 	window := f.Window()
 	width := window.Dx()
-	if f.footerTaken && len(keys) > 1 {
+	if f.boardInFooter && len(keys) > 1 {
 		keys, width = keys[len(keys)-2:len(keys)-1], 0
 	}
 	id := cacheKey("footer", width)
 	for _, k := range keys {
-		id = with(id, k.Help())
+		id = addToKey(id, k.Help())
 	}
 	f.Styled(0, window.Dy()-1, f.Cache.get(id, func() string { return footer(keys, width) }))
 }
 
 // footer leaves out the keys that do not fit, but never the last two, which are
-// the way out and the help.
+// the keys for leaving and for help.
 func footer(keys []key.Binding, width int) string {
 	shown := slices.DeleteFunc(slices.Clone(keys), func(k key.Binding) bool { return k.Help().Key == "" })
-	view := help.Model{ShortSeparator: "  ", Styles: help.Styles{ShortDesc: Gloss(theme.Quiet)}}
+	view := help.Model{ShortSeparator: "  ", Styles: help.Styles{ShortDesc: glossStyle(theme.Quiet)}}
 	line := view.ShortHelpView(shown)
 	for len(shown) > 2 && lipgloss.Width(line) > width {
 		shown = slices.Delete(shown, len(shown)-3, len(shown)-2)
@@ -69,7 +69,7 @@ func footer(keys []key.Binding, width int) string {
 func (f *Frame) Card(title string, style canvas.Style, width int, text string) {
 	body := f.Body()
 	width, rows := max(min(width, body.Dx()-4), 1), max(body.Dy()-2, 1)
-	block := f.Cache.get(with(cacheKey("card", width, rows), text), func() string {
+	block := f.Cache.get(addToKey(cacheKey("card", width, rows), text), func() string {
 		return lipgloss.NewStyle().Width(width).MaxHeight(rows).Align(lipgloss.Center).Render(text)
 	})
 	height := lipgloss.Height(block)
@@ -84,15 +84,15 @@ func (f *Frame) Paragraph(area Rect, style canvas.Style, text string) int {
 	if area.Empty() || text == "" {
 		return area.Min.Y
 	}
-	block := f.Cache.get(with(cacheKey("paragraph", area.Dx(), area.Dy()), Span{text, style}), func() string {
-		return Gloss(style).Width(area.Dx()).MaxHeight(area.Dy()).Render(text)
+	block := f.Cache.get(addToKey(cacheKey("paragraph", area.Dx(), area.Dy()), Span{text, style}), func() string {
+		return glossStyle(style).Width(area.Dx()).MaxHeight(area.Dy()).Render(text)
 	})
 	f.Styled(area.Min.X, area.Min.Y, block)
 	return area.Min.Y + lipgloss.Height(block)
 }
 
-// Prose wraps paragraphs into an area, each line in its middle, and returns the row below them.
-func (f *Frame) Prose(area Rect, paragraphs ...Span) int {
+// CentredText wraps paragraphs into an area, each line in its middle, and returns the row below them.
+func (f *Frame) CentredText(area Rect, paragraphs ...Span) int {
 	y := area.Min.Y
 	for _, paragraph := range paragraphs {
 		for line := range strings.Lines(f.wrap(paragraph.Text, area.Dx())) {
@@ -105,8 +105,8 @@ func (f *Frame) Prose(area Rect, paragraphs ...Span) int {
 	return y
 }
 
-// ProseHeight is the rows that paragraphs take at a width.
-func (f *Frame) ProseHeight(width int, paragraphs ...Span) (rows int) {
+// CentredTextHeight is the rows that paragraphs take at a width.
+func (f *Frame) CentredTextHeight(width int, paragraphs ...Span) (rows int) {
 	for _, paragraph := range paragraphs {
 		for range strings.Lines(f.wrap(paragraph.Text, width)) {
 			rows++
@@ -116,7 +116,7 @@ func (f *Frame) ProseHeight(width int, paragraphs ...Span) (rows int) {
 }
 
 func (f *Frame) wrap(text string, width int) string {
-	return f.Cache.get(with(cacheKey("prose", width), text), func() string { return lipgloss.Wrap(text, max(width, 1), "") })
+	return f.Cache.get(addToKey(cacheKey("wrap", width), text), func() string { return lipgloss.Wrap(text, max(width, 1), "") })
 }
 
 // NoticeStyle is that of a notice from the program or the lobby, and never from a player.
@@ -125,9 +125,9 @@ var NoticeStyle = canvas.Style{FG: theme.Gold, Attr: canvas.Reverse | canvas.Bol
 // Buttons draws a row of tabs or buttons, scrolled as far as it takes to show the
 // chosen one, which is negative for none. It returns where the row ends.
 func (f *Frame) Buttons(line Rect, labels []string, chosen int, style canvas.Style) int {
-	id, end, scroll := with(cacheKey("buttons", chosen), style), line.Min.X, 0
+	id, end, scroll := addToKey(cacheKey("buttons", chosen), style), line.Min.X, 0
 	for at, label := range labels {
-		id = with(id, label)
+		id = addToKey(id, label)
 		end += Width(label) + 3
 		if at == chosen {
 			scroll = max(end-1-line.Max.X, 0)
@@ -136,11 +136,11 @@ func (f *Frame) Buttons(line Rect, labels []string, chosen int, style canvas.Sty
 	f.Styled(line.Min.X-scroll, line.Min.Y, f.Cache.get(id, func() string {
 		buttons := make([]string, len(labels))
 		for at, label := range labels {
-			look := Gloss(style)
+			button := glossStyle(style)
 			if at == chosen {
-				look = Gloss(theme.Chosen)
+				button = glossStyle(theme.Chosen)
 			}
-			buttons[at] = look.Padding(0, 1).MarginRight(1).Render(label)
+			buttons[at] = button.Padding(0, 1).MarginRight(1).Render(label)
 		}
 		return lipgloss.JoinHorizontal(lipgloss.Top, buttons...)
 	}))

@@ -19,7 +19,7 @@ type Standing struct {
 	Place        int // 0 if it is not known
 	Team         int
 	Own          bool
-	Chosen       bool // the table shows this row, in place of the own
+	Chosen       bool // the cursor is on this row, and not on the player's own
 	KOs          int
 	Sent, APM    int // negative if they are not known
 	Rating       int // 0 for none
@@ -32,7 +32,7 @@ const (
 	stepWidth  = 18
 	stepsRows  = 7 // the highest step, the name above it and a gap below
 	tableWidth = 54
-	fewestRows = 5 // of the table, that the steps must leave
+	fewestRows = 5 // the steps are drawn only if the table keeps so many rows
 )
 
 // PodiumHeight is the rows that a podium of so many players can use.
@@ -60,7 +60,7 @@ func (f *Frame) Podium(area Rect, standings []Standing) {
 		cursor = slices.IndexFunc(standings, func(s Standing) bool { return s.Own })
 	}
 	area = Centred(area, width, area.Dy())
-	f.Clear(area) // of confetti
+	f.Clear(area) // removes any confetti
 	f.Table(area, Table{
 		Columns: columns, Rows: len(standings),
 		Cursor: cursor,
@@ -134,7 +134,7 @@ const (
 func (f *Frame) Celebrate(area Rect, since time.Time) {
 	const steps = int(confettiTime / confettiStep)
 	step := int(f.Now.Sub(since) / confettiStep)
-	if area.Empty() || step >= steps || !f.Before(since.Add(time.Duration(step+1)*confettiStep)) {
+	if area.Empty() || step >= steps || !f.ShowUntil(since.Add(time.Duration(step+1)*confettiStep)) {
 		return
 	}
 	random := rand.New(rand.NewPCG(1, 1)) // the same pieces in every frame

@@ -33,11 +33,11 @@ func (r *Rival) stack() tiles {
 	return tiles(r.Board)
 }
 
-func (r *Rival) live() bool { return r.Game != nil && r.Game.State() == engine.Playing && !r.Out }
+func (r *Rival) playing() bool { return r.Game != nil && r.Game.State() == engine.Playing && !r.Out }
 
-// room is the rows left once the waiting lines have landed.
-func (r *Rival) room(stack *tiles) int {
-	if r.live() {
+// rowsLeft is the empty rows once the waiting lines have landed.
+func (r *Rival) rowsLeft(stack *tiles) int {
+	if r.playing() {
 		return stack.headroom() - r.Game.Incoming()
 	}
 	return stack.headroom()
@@ -73,11 +73,11 @@ func (r *Rival) border(inDanger bool) canvas.Style {
 func (f *Frame) Rival(x, y int, scale Scale, r *Rival) {
 	width, height := scale.Well()
 	area, picture := At(x, y, width, height), r.stack()
-	inDanger := !r.Out && r.room(&picture) <= dangerRows
+	inDanger := !r.Out && r.rowsLeft(&picture) <= dangerRows
 	if r.Out {
 		picture.grey(theme.Faded)
 	}
-	if r.live() {
+	if r.playing() {
 		picture.put(r.Game.Piece().Cells(), r.Game.Piece().Kind)
 	}
 	inside := f.Box(area, r.border(inDanger), "", theme.Plain)
@@ -92,23 +92,23 @@ func (f *Frame) Rival(x, y int, scale Scale, r *Rival) {
 	if inDanger {
 		f.set(inside.Max.X, y, '!', reversed(theme.Alarm))
 	}
-	if r.live() {
+	if r.playing() {
 		f.meter(inside, scale, r.Game)
 	}
 	switch {
 	case r.Note.Text != "":
 		f.edgeLabel(area, inside.Max.Y, r.Note)
-	case r.role.Text != "" && (scale == Half || !r.live()):
+	case r.role.Text != "" && (scale == Half || !r.playing()):
 		f.edgeLabel(area, inside.Max.Y, r.role)
 	case r.role.Text != "":
 		f.Text(x+2, inside.Max.Y, r.role.Text, r.role.Style)
 		f.queue(area.Max.X-queueWidth-2, inside.Max.Y, r.Game)
-	case r.live():
+	case r.playing():
 		f.queue(x+(width-queueWidth)/2, inside.Max.Y, r.Game)
 	}
 }
 
-// edgeLabel is a Label that gives up its spaces before it cuts its text.
+// edgeLabel is a Label that drops the spaces around its text if that does not fit.
 func (f *Frame) edgeLabel(area Rect, y int, label Span) {
 	if Width(label.Text) > area.Dx()-4 {
 		f.Centre(area.Inset(1), y, label.Text, label.Style)

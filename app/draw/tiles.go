@@ -33,8 +33,8 @@ func (s Scale) Well() (width, height int) {
 // tiles is a picture of a board, or of anything smaller.
 type tiles [engine.Height][engine.Width]theme.Tile
 
-// dot marks the empty squares.
-func (t *tiles) dot() {
+// markEmpty puts a dot in each empty square.
+func (t *tiles) markEmpty() {
 	for y := range t {
 		for x, tile := range &t[y] {
 			if tile == engine.Empty {
@@ -45,10 +45,10 @@ func (t *tiles) dot() {
 	}
 }
 
-func (t *tiles) put(cells [4]engine.Point, look theme.Tile) {
+func (t *tiles) put(cells [4]engine.Point, fill theme.Tile) {
 	for _, cell := range cells {
 		if cell.Y >= 0 {
-			t[cell.Y][cell.X] = look
+			t[cell.Y][cell.X] = fill
 		}
 	}
 }
@@ -64,11 +64,11 @@ func (t *tiles) headroom() int {
 }
 
 // grey takes the colour from a board that is out of the game.
-func (t *tiles) grey(look theme.Tile) {
+func (t *tiles) grey(fill theme.Tile) {
 	for y := range t {
 		for x, tile := range &t[y] {
 			if theme.Solid(tile) {
-				t[y][x] = look
+				t[y][x] = fill
 			}
 		}
 	}
@@ -111,7 +111,7 @@ func (f *Frame) overlay(x, y int, t *tiles, scale Scale) {
 }
 
 // piece draws a piece in the middle of an area.
-func (f *Frame) piece(area Rect, kind engine.Cell, look theme.Tile, scale Scale) {
+func (f *Frame) piece(area Rect, kind engine.Cell, fill theme.Tile, scale Scale) {
 	var picture tiles
 	cells := engine.Shape(kind)
 	left, top, across := cells[0].X, cells[0].Y, 0
@@ -119,7 +119,7 @@ func (f *Frame) piece(area Rect, kind engine.Cell, look theme.Tile, scale Scale)
 		left, top = min(left, cell.X), min(top, cell.Y)
 	}
 	for _, cell := range cells {
-		picture[cell.Y-top][cell.X-left] = look
+		picture[cell.Y-top][cell.X-left] = fill
 		across = max(across, cell.X-left+1)
 	}
 	width, _ := scale.Size(across, 2)

@@ -44,7 +44,7 @@ type renderer struct {
 	redraw     bool   // the next frame sets the modes again and repaints everything
 	kittyFlags int    // pushed on the terminal's stack, unless 0
 	title      string // empty until one is set
-	bells      int    // of the model's, that have been rung
+	bells      int    // the model's count when the bell last rang
 }
 
 // needsFrame reports whether the terminal differs from what the model wants.

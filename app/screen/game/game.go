@@ -122,7 +122,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	showsFeed := f.Arena(&a)
 
 	line := s.play.Header(env, f, s.title())
-	if f.Before(s.giveUpBy) {
+	if f.ShowUntil(s.giveUpBy) {
 		f.Centre(f.Window(), 0, " Press Esc again to give up this game. ", draw.NoticeStyle)
 	} else if news, ok := s.view.News(f); ok && !showsFeed {
 		if news.Style != theme.Plain { // it is about the player

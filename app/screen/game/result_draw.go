@@ -23,7 +23,7 @@ const (
 func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 	game := s.game
 	line := game.play.Header(env, f, game.title())
-	f.Before(s.leaveAt())
+	f.ShowUntil(s.leaveAt())
 	if !s.wonAt.IsZero() {
 		f.Celebrate(f.Body(), s.wonAt)
 	}
@@ -41,7 +41,7 @@ func (s *Result) drawLive(env *ui.Env, f *draw.Frame) {
 	field, area := s.game.field, f.Body()
 	title, text := s.game.verdict()
 	words := []draw.Span{title, {Text: text, Style: theme.Strong}, {Text: s.figures(env), Style: theme.Quiet}}
-	above := f.ProseHeight(area.Dx(), words...) + 1
+	above := f.CentredTextHeight(area.Dx(), words...) + 1
 	boards := draw.At(area.Min.X, area.Min.Y+above, area.Dx(), area.Dy()-above)
 
 	var seats []int
@@ -54,7 +54,7 @@ func (s *Result) drawLive(env *ui.Env, f *draw.Frame) {
 	height := draw.NewGallery(boards, len(seats)).Bottom(0) - boards.Min.Y
 	area = draw.Centred(area, area.Dx(), above+height+feedRows)
 
-	boards = draw.At(area.Min.X, f.Prose(area, words...)+1, area.Dx(), height)
+	boards = draw.At(area.Min.X, f.CentredText(area, words...)+1, area.Dx(), height)
 	f.Gallery(draw.NewGallery(boards, len(seats)), 0, func(at int) draw.Rival { return s.game.view.Rival(f, seats[at]) })
 	area.Min.Y = boards.Max.Y
 	f.Feed(area, s.game.view.Feed())
@@ -78,7 +78,7 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 	}
 
 	area := draw.Centred(body, textWidth, body.Dy())
-	words := f.ProseHeight(area.Dx(), above...) + f.ProseHeight(area.Dx(), below...) + 2
+	words := f.CentredTextHeight(area.Dx(), above...) + f.CentredTextHeight(area.Dx(), below...) + 2
 	letters := 0
 	if !s.wonAt.IsZero() {
 		letters = min(max(body.Dy()-words-min(middle, minPodiumRows), 0), max(body.Dy()/8, letterRows)+1)
@@ -88,7 +88,7 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 
 	f.Winner(draw.At(body.Min.X, area.Min.Y, body.Dx(), max(letters-1, min(letters, letterRows)))) // the gap goes first
 	area.Min.Y += letters
-	area.Min.Y = f.Prose(area, above...) + 1
+	area.Min.Y = f.CentredText(area, above...) + 1
 	switch between := draw.At(area.Min.X, area.Min.Y, area.Dx(), middle); {
 	case placed:
 		f.Podium(between, standings)
@@ -96,7 +96,7 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 		f.Gallery(draw.NewGallery(between, 1), 0, func(int) draw.Rival { return s.game.view.Rival(f, field.Own) })
 	}
 	area.Min.Y += middle + 1
-	f.Prose(area, below...)
+	f.CentredText(area, below...)
 }
 
 // figures has the player's totals and rates.

@@ -39,11 +39,11 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	}
 	f.Arena(&a)
 	if game.Mode().Rules().Goal > 0 {
-		board := f.Surround(&a)
+		board := f.RivalsOf(&a)
 		s.drawSplits(f, draw.At(board.Max.X+1, board.Min.Y+1, f.Window().Dx()-board.Max.X-1, board.Dy()-2))
 	}
 	status := s.status(env)
-	if f.Before(s.confirmBy) {
+	if f.ShowUntil(s.confirmBy) {
 		status = draw.Span{Text: " Press " + s.play.Controls.Retry.Help().Key + " again for a new game. ", Style: draw.NoticeStyle}
 	}
 	f.Centre(s.play.Header(env, f, s.title()), 0, status.Text, status.Style)

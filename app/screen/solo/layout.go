@@ -54,7 +54,7 @@ func drawHeadline(f *draw.Frame, area draw.Rect, text string, style canvas.Style
 	}
 	width := draw.Width(rows[0]) + len(unit)
 	if f.Look.ASCII || width > area.Dx() || area.Dy() < 16 {
-		return f.Prose(area, draw.Span{Text: text, Style: style})
+		return f.CentredText(area, draw.Span{Text: text, Style: style})
 	}
 	x, y := area.Min.X+(area.Dx()-width+1)/2, area.Min.Y+1
 	for row, line := range rows {

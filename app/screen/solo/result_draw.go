@@ -41,7 +41,7 @@ func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 	}
 
 	area.Min.Y = drawHeadline(f, area, ui.Headline(result), headline)
-	area.Min.Y = f.Prose(area, s.comparison(), s.standing(env))
+	area.Min.Y = f.CentredText(area, s.comparison(), s.standing(env))
 	area.Min.Y = s.drawFigures(env, f, below(area))
 	area.Min.Y = s.drawSplits(f, below(area))
 	s.drawCharts(f, below(area))

@@ -35,7 +35,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 		if field.at < droppedAt+flashTime {
 			a.Callouts = arena.Callouts(drop, ring)
 		}
-		f.Before(f.Now.Add(max(time.Duration(float64(field.nextChange()-field.at)/s.speed), shortest, env.MaxFrameDelay)))
+		f.ShowUntil(f.Now.Add(max(time.Duration(float64(field.nextChange()-field.at)/s.speed), shortest, env.MaxFrameDelay)))
 	}
 	if note := field.note(s.seat); ring && note.Text != "" {
 		a.Callouts = append(a.Callouts, note)
