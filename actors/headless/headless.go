@@ -42,7 +42,7 @@ type Result struct {
 	Outcome ring.Outcome `json:"-"`
 }
 
-// inboxSize is more messages than come at once at the start of a game.
+// inboxSize has room for all the messages that start a game.
 const inboxSize = 32
 
 // Run plays until it has played its games, ctx ends, or the lobby turns it away.

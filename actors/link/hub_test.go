@@ -60,8 +60,9 @@ func (r *rig) dial(then ...proto.Effect) net.Conn {
 	return must(listener.Accept())
 }
 
-func (r *rig) call(port uint16) net.Conn {
-	return must(r.Dial(r.Context(), netip.AddrPortFrom(r.Addr(), port).String()))
+// call dials the port on which the tests listen.
+func (r *rig) call() net.Conn {
+	return must(r.Dial(r.Context(), netip.AddrPortFrom(r.Addr(), 9).String()))
 }
 
 func (r *rig) want(event proto.Event) {
@@ -147,7 +148,7 @@ func TestALobbyClientIsToldWhyItIsDisconnected(t *testing.T) {
 	} {
 		withRig(t, func(r *rig) {
 			r.hub.Serve(1, must(r.Listen(r.Context(), 9)), proto.FromClient)
-			client := r.call(9)
+			client := r.call()
 			must(io.WriteString(client, input))
 			if got := string(must(io.ReadAll(client))); !strings.HasPrefix(got, "WUT PPL SAYZ lolgrid\tDisconnected: "+reason) {
 				r.Errorf("the client read %q", got)
@@ -178,13 +179,13 @@ func TestAListenerBoundsItsLinks(t *testing.T) {
 		r.want(proto.Listening{Listener: 1, Port: 9})
 		var last net.Conn
 		enter := func(link proto.LinkID) {
-			last = r.call(9)
+			last = r.call()
 			r.want(proto.Accepted{Listener: 1, Link: link, Remote: network.AddrPort(last.LocalAddr()), Local: network.AddrPort(last.RemoteAddr())})
 		}
 		for link := range proto.LinkID(proto.MaxCallers) {
 			enter(-1 - link)
 		}
-		must(io.ReadAll(r.call(9))) // turned away
+		must(io.ReadAll(r.call())) // turned away
 		_ = last.Close()
 		r.want(proto.Closed{Link: -proto.MaxCallers, Err: io.EOF})
 		synctest.Wait()
@@ -222,7 +223,7 @@ func (l exhausted) Accept() (net.Conn, error) {
 func TestAListenerOutlivesAcceptErrors(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.hub.Serve(1, exhausted{must(r.Listen(r.Context(), 9)), time.Now().Add(time.Minute)}, proto.FromClient)
-		must(io.WriteString(r.call(9), "I SAYZ hai\n"))
+		must(io.WriteString(r.call(), "I SAYZ hai\n"))
 		<-r.events
 		r.want(proto.Heard{Link: -1, Message: proto.Say{Text: "hai"}})
 	})

@@ -8,7 +8,7 @@ import (
 	"github.com/lolgrid/lolgrid/engine/bot/search"
 )
 
-// idleLimit is how long an engine thinks on after its last move, as when a game ends.
+// idleLimit is how long after its last move an engine is told to stop thinking.
 const idleLimit = 3 * time.Second
 
 // Chooser lets an engine decide a bot's moves. The engine's own goroutine
@@ -35,7 +35,8 @@ func (c *Chooser) Run(ctx context.Context) error {
 			err = c.client.Stop(ctx)
 		case position := <-c.questions:
 			var move search.Move
-			if move, err = c.client.Suggest(ctx, position); err == nil {
+			move, err = c.client.Suggest(ctx, position)
+			if err == nil {
 				c.answers <- move
 			}
 		}

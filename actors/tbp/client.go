@@ -157,7 +157,7 @@ func (c *Client) ask() ([]move, error) {
 	return nil, nil
 }
 
-// play makes the first of the moves that keys can.
+// play makes the first of the moves that keys can reach.
 func (c *Client) play(p *search.Position, moves []move) (search.Move, error) {
 	for _, suggested := range moves {
 		if m, ok := reachable(p, suggested); ok {
@@ -176,7 +176,7 @@ func (c *Client) play(p *search.Position, moves []move) (search.Move, error) {
 	return search.Move{Piece: p.Stack.Landing(p.Piece)}, c.stop()
 }
 
-// reachable finds keys for a move. Games differ in what they count as a spin, so any spin will do if that one cannot.
+// reachable finds keys for a move. Games differ in what they count as a spin, so if the suggested spin is out of reach, any other will do.
 func reachable(p *search.Position, suggested move) (search.Move, bool) {
 	m, ok := suggested.decode()
 	if !ok || !p.Stack.Fits(m.Piece) {

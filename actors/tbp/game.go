@@ -64,7 +64,7 @@ func (g *game) play(rules *engine.Rules, m search.Move) bool {
 	return true
 }
 
-// start describes the game. Its cells have no colours: above the penalty lines they all pass for an O's.
+// start describes the game. Its cells have no colours: above the penalty lines they are all sent as an O's.
 func (g *game) start() startMessage {
 	s := startMessage{header: header{typeStart}, Combo: g.chain.Combo, BackToBack: g.chain.BackToBack}
 	if g.held != engine.Empty {

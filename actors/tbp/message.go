@@ -1,5 +1,6 @@
 // Package tbp speaks the Tetris Bot Protocol (github.com/tetris-bot-protocol/tbp-spec) both
 // ways: as the frontend for another program's bot, and as a bot for another program.
+// As in the --engine flag, "an engine" here is another program's bot.
 package tbp
 
 import (
@@ -95,7 +96,7 @@ type location struct {
 	Y           int8        `json:"y"`
 }
 
-// These are the engine's numbers, and words on the wire.
+// These hold the numbers of package engine, and are words on the wire.
 type (
 	kind        engine.Cell
 	orientation uint8
@@ -131,7 +132,7 @@ func (l location) String() string {
 	return fmt.Sprintf("%s facing %s at x=%d, y=%d", kindWords[l.Kind], orientationWords[l.Orientation], l.X, l.Y)
 }
 
-// centre returns where the protocol's centre of a piece lies in the engine's box.
+// centre returns where the protocol's centre of a piece lies in the box of an [engine.Piece].
 func centre(k engine.Cell, facing int) engine.Point {
 	switch k {
 	case engine.I:

@@ -10,7 +10,7 @@ import (
 )
 
 // burst is the most thinking that can be saved up. It bounds how long bots that all
-// wake at one moment can keep a core from somebody's key.
+// wake at one moment can delay the answer to somebody's key.
 const burst = 40 * time.Millisecond
 
 // Budget is a token bucket of CPU time. It is safe for concurrent use, and nil has no limit.
@@ -38,9 +38,9 @@ func NewBudget(cores float64) *Budget {
 	}
 }
 
-// Through returns the same budget for a group whose reviews first wait for each other.
-// Those outside the group then wait for only one of them.
-func (b *Budget) Through(group Queue) *Budget {
+// WithQueue returns the same budget for a group whose reviews first wait in a queue of their
+// own. So at most one review of the group is ahead of anybody outside it.
+func (b *Budget) WithQueue(group Queue) *Budget {
 	return &Budget{b.cores, b.micros, append([]Queue{group}, b.queues...)}
 }
 
@@ -57,7 +57,7 @@ func (b *Budget) Think(think func(effort float64)) {
 }
 
 // Review waits for the reviews that came earlier, and then calls step until it returns false.
-// It rests between steps to stay within the budget, and within half of it while bots are short.
+// It rests between steps to stay within the budget, and within half of it while the bots are below full effort.
 func (b *Budget) Review(ctx context.Context, step func() (more bool)) error {
 	if b != nil {
 		for _, queue := range b.queues {
@@ -67,7 +67,7 @@ func (b *Budget) Review(ctx context.Context, step func() (more bool)) error {
 			defer queue.turn.Release(1)
 		}
 	}
-	var rest time.Duration // owed; below zero after a timer that came late
+	var rest time.Duration // still to sleep; below zero after a timer that came late
 	for ctx.Err() == nil {
 		start := time.Now()
 		more := step()
@@ -89,7 +89,7 @@ func (b *Budget) effort(now time.Time) float64 {
 	return min(max(2*b.micros.TokensAt(now)/float64(b.micros.Burst()), 0), 1)
 }
 
-// charge never runs into debt, so bots are back at full strength as soon as a rush is over.
+// charge never takes the bucket below empty, so bots are back at full strength soon after the load falls.
 func (b *Budget) charge(spent time.Duration) {
 	now := time.Now()
 	b.micros.AllowN(now, min(int(spent.Microseconds()), max(int(b.micros.TokensAt(now)), 0)))

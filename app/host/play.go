@@ -106,7 +106,7 @@ func (s *session) appConfig(visit context.Context, cpu cpuMeter, by transport) a
 		solo.Profile, solo.DealDaily = account, account.DealDaily
 	}
 	services.Store, services.Solo = limitedLeaderboards{boards, cpu, replays}, solo
-	budget := h.thinking.Through(c.allowance.reviews)
+	budget := h.thinking.WithQueue(c.allowance.reviews)
 	return app.Config{Profile: solo.Profile, Name: proto.SuggestName(c.ctx.User()), MaxFrameDelay: maxFrameDelay, Thinking: budget, Host: services}
 }
 

@@ -100,10 +100,10 @@ func runEngine(ctx context.Context, config headless.Config, command string, stde
 	}
 	client, err := tbp.Connect(ctx, process)
 	failed := func(err error) error {
-		if err == nil || ctx.Err() != nil {
-			return nil
+		if err != nil && ctx.Err() == nil { // an interrupt is no failure of the engine
+			return fmt.Errorf("the engine %q failed: %w", command, err)
 		}
-		return fmt.Errorf("the engine %q failed: %w", command, err)
+		return nil
 	}
 	if err != nil {
 		return failed(err)

@@ -31,7 +31,7 @@ type searcher struct{ *search.Planner }
 func (s searcher) Choose(p *search.Position) (search.Move, bool) { return s.Planner.Choose(p), true }
 
 // Bot plays one game. It steers each piece as it spawns, and drops it when its pace says.
-// So a slow bot is not caught out by gravity, which at worst makes the drop for it.
+// So gravity cannot spoil a slow bot's move: at worst it locks the piece early.
 type Bot struct {
 	chooser  Chooser
 	period   time.Duration // from one drop to the next
@@ -86,7 +86,7 @@ func (b *Bot) steer(g *engine.Game) {
 		b.deadline = (now + pollInterval).Truncate(time.Millisecond)
 		return
 	}
-	// If gravity took the piece past its way while the chooser thought, it drops where it is.
+	// If the piece has fallen too far for the move while the chooser thought, it drops where it is.
 	b.keys, _ = position.AppendKeys(b.keys, move)
 	b.steered = g.Stats().Pieces + 1
 	for _, key := range b.keys[pressed:] {

@@ -27,7 +27,7 @@ var levels = [...]levelInfo{
 	8: {4.5, search.Expert(400)},
 }
 
-// leastWidth is what is left of a search with no effort. It is all that the levels up to 5 have.
+// leastWidth is the width of a search at effort 0. Levels up to 5 are no wider, so they never weaken.
 const leastWidth = 4
 
 func (l Level) info() levelInfo { return levels[max(MinLevel, min(l, MaxLevel))] }

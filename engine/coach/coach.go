@@ -17,13 +17,13 @@ const (
 	// MaxMistakes is how many drops a review marks at most.
 	MaxMistakes = 5
 
-	minLoss     = 1.0 // in lines; any less is a matter of style
-	maxSuspects = 16
+	minLoss       = 1.0 // in lines; any less is a matter of style
+	maxCandidates = 16
 
 	// Every drop gets a quick search, and those that seem to cost most a thorough one.
 	quickWidth, thoroughWidth = 48, 900
-	// It also gets searches of one to so many moves.
-	nearDepths = 3
+	// A drop that is not the best also gets shallow searches, of each depth up to this one.
+	shallowDepths = 3
 )
 
 // Point is one drop on a review's chart.
@@ -53,17 +53,17 @@ type Review struct {
 // Reviewer works on a review in steps of a few milliseconds, so that
 // its caller can show progress, share the CPU, or give up between them.
 type Reviewer struct {
-	turns    turns
-	drops    int // to chart; -1 until they are counted
-	review   Review
-	suspects []Mistake // the costliest by the quick search, first
-	checked  int       // of the suspects
-	planner  *search.Planner
+	track      replay.Stepper
+	drops      int // to chart; -1 until they are counted
+	review     Review
+	candidates []Mistake // the costliest by the quick search, first
+	checked    int       // of the candidates
+	planner    *search.Planner
 }
 
 // NewReviewer does no work yet.
 func NewReviewer(track replay.Track) *Reviewer {
-	return &Reviewer{turns: turnsOf(track), drops: -1, planner: search.NewPlanner(search.Skill{}, 0)}
+	return &Reviewer{track: replay.NewStepper(track), drops: -1, planner: search.NewPlanner(search.Skill{}, 0)}
 }
 
 // Step does a little of the work, and reports whether there is more.
@@ -73,10 +73,10 @@ func (r *Reviewer) Step() (more bool) {
 		r.count()
 	case len(r.review.Chart) < r.drops:
 		r.chartNext()
-	case r.checked < len(r.suspects):
+	case r.checked < len(r.candidates):
 		r.checkNext()
 	}
-	return len(r.review.Chart) < r.drops || r.checked < len(r.suspects)
+	return len(r.review.Chart) < r.drops || r.checked < len(r.candidates)
 }
 
 // Progress returns the share of the work that is done, from 0 to 1. It never falls.
@@ -85,37 +85,39 @@ func (r *Reviewer) Progress() float64 {
 	if r.drops < 0 {
 		return 0
 	}
-	left := r.drops - len(r.review.Chart) + checkCost*maxSuspects
+	left := r.drops - len(r.review.Chart) + checkCost*maxCandidates
 	if len(r.review.Chart) == r.drops {
-		left = checkCost * (len(r.suspects) - r.checked)
+		left = checkCost * (len(r.candidates) - r.checked)
 	}
-	return 1 - float64(left)/float64(r.drops+checkCost*maxSuspects)
+	return 1 - float64(left)/float64(r.drops+checkCost*maxCandidates)
 }
 
 // Review returns the result, once Step has returned false.
 func (r *Reviewer) Review() Review { return r.review }
 
 func (r *Reviewer) count() {
-	all, drops := r.turns, 0
-	for _, ok := all.next(); ok; _, ok = all.next() {
-		drops++
+	whole, drops := r.track, 0
+	for step := range whole.Steps {
+		if step.Locked && !step.Drop.Returned {
+			drops++
+		}
 	}
 	r.drops = min(drops, MaxDrops)
 	for ; r.review.Skipped < drops-r.drops; r.review.Skipped++ {
-		r.turns.next()
+		nextPiece(&r.track)
 	}
 }
 
 func (r *Reviewer) chartNext() {
-	turn, _ := r.turns.next()
-	suspect := Mistake{Point: len(r.review.Chart), Before: turn.before, Played: search.MoveOf(turn.drop)}
-	played, _ := r.judge(&suspect, quickWidth)
-	r.review.Chart = append(r.review.Chart, Point{turn.at, inLines(played.Score)})
-	r.suspects = keepCostliest(r.suspects, &suspect, maxSuspects)
+	piece, _ := nextPiece(&r.track)
+	candidate := Mistake{Point: len(r.review.Chart), Before: piece.before, Played: search.MoveOf(piece.drop)}
+	played, _ := r.judge(&candidate, quickWidth)
+	r.review.Chart = append(r.review.Chart, Point{piece.at, inLines(played.Score)})
+	r.candidates = keepCostliest(r.candidates, &candidate, maxCandidates)
 }
 
 func (r *Reviewer) checkNext() {
-	mistake := r.suspects[r.checked]
+	mistake := r.candidates[r.checked]
 	r.checked++
 	played, better := r.judge(&mistake, thoroughWidth)
 	if mistake.Loss >= minLoss && better.Score > played.Score {
@@ -127,8 +129,8 @@ func (r *Reviewer) checkNext() {
 
 // judge sets a drop's better move and its loss, and returns the best plans with the drop and without it.
 //
-// The loss is a mean over searches that look near and far. The far one alone would forgive
-// a blunder that only a bot can repair, and blame a drop for what only a bot can foresee.
+// The loss is a mean over the deep search and the shallow ones. The deep one alone would excuse
+// a mistake that only a bot can repair, and blame a drop for what only a bot can foresee.
 func (r *Reviewer) judge(m *Mistake, width int) (played, better search.Plan) {
 	position := search.PositionOf(&m.Before)
 	played, better = r.compare(&position, m.Played, search.Expert(width))
@@ -137,15 +139,16 @@ func (r *Reviewer) judge(m *Mistake, width int) (played, better search.Plan) {
 		return played, better
 	}
 	loss := better.Score - played.Score
-	for depth := 1; depth <= nearDepths; depth++ {
-		nearPlayed, nearBetter := r.compare(&position, m.Played, search.Skill{Width: 8 * depth, Depth: depth, Expert: true})
-		loss += nearBetter.Score - nearPlayed.Score
+	for depth := 1; depth <= shallowDepths; depth++ {
+		shallowPlayed, shallowBetter := r.compare(&position, m.Played, search.Skill{Width: 8 * depth, Depth: depth, Expert: true})
+		loss += shallowBetter.Score - shallowPlayed.Score
 	}
-	m.Better, m.Loss = better.Moves[0], inLines(loss)/(1+nearDepths)
+	m.Better, m.Loss = better.Moves[0], inLines(loss)/(1+shallowDepths)
 	return played, better
 }
 
-// compare credits a perfect clear that a move leads to, but never asks for one.
+// compare returns the best plan after a move, and the best of all. The second gets
+// nothing for a perfect clear, so that missing one is no mistake.
 func (r *Reviewer) compare(position *search.Position, move search.Move, skill search.Skill) (played, best search.Plan) {
 	plain := *position
 	plain.Rules.Perfect = 0

@@ -106,9 +106,9 @@ func TestTracksWithFewKeys(t *testing.T) {
 func TestADropAfterAnUndoIsJudgedFromTheRestoredPosition(t *testing.T) {
 	r := newRecorder(engine.Zen, 1)
 	r.press(engine.HardDrop, engine.Undo, engine.HardDrop)
-	turns := turnsOf(r.track)
-	turns.next()
-	if second, ok := turns.next(); !ok || second.before.Stack() != (engine.Stack{}) {
+	track := replay.NewStepper(r.track)
+	nextPiece(&track)
+	if second, ok := nextPiece(&track); !ok || second.before.Stack() != (engine.Stack{}) {
 		t.Errorf("the second drop starts from %v", second.before.Stack())
 	}
 }

@@ -7,48 +7,24 @@ import (
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
-// turn is one piece of a track, from its spawn to its drop.
-type turn struct {
+// playedPiece is one piece of a track, from its spawn to its drop.
+type playedPiece struct {
 	before engine.Game
 	drop   engine.Drop
 	at     time.Duration // of the drop
 }
 
-// turns plays a track one piece at a time.
-type turns struct {
-	game   engine.Game
-	inputs []replay.Input // those still to play
-	length time.Duration
-}
-
-func turnsOf(track replay.Track) turns {
-	return turns{engine.New(track.Setup), track.Inputs, track.Length}
-}
-
-// next returns false at the end of the track.
-func (t *turns) next() (turn, bool) {
-	before := t.game
-	for t.game.State() == engine.Playing {
-		until := t.length
-		due := len(t.inputs) > 0 && t.inputs[0].At <= until
-		if due {
-			until = t.inputs[0].At
-		}
-		drop, locked := t.game.Advance(until)
-		if !locked && !due {
-			break
-		}
-		if !locked {
-			input := t.inputs[0]
-			t.inputs = t.inputs[1:]
-			drop, locked = input.Apply(&t.game)
-			if input.Penalty == 0 && input.Action == engine.Undo && t.game.Mode().Rules().Zen {
-				before = t.game
-			}
-		}
-		if locked && !drop.Returned {
-			return turn{before, drop, t.game.Now()}, true
+// nextPiece plays a track up to its next drop. It returns false at the end of the track.
+func nextPiece(track *replay.Stepper) (playedPiece, bool) {
+	game := track.Game()
+	before := *game
+	for step := range track.Steps {
+		switch {
+		case step.Pressed && step.Action == engine.Undo && game.Mode().Rules().Zen:
+			before = *game
+		case step.Locked && !step.Drop.Returned:
+			return playedPiece{before, step.Drop, game.Now()}, true
 		}
 	}
-	return turn{}, false
+	return playedPiece{}, false
 }

@@ -16,10 +16,10 @@ type plan struct {
 
 // beam keeps the best plans that it is offered.
 type beam struct {
-	width int
-	plans []plan
-	heap  []rank          // the worst plan first
-	twins [1 << 12]uint16 // by the hash of a state, where a plan that has it may be
+	width  int
+	plans  []plan
+	heap   []rank          // the worst plan first
+	byHash [1 << 12]uint16 // the index of a plan that may have a state with this hash
 }
 
 // rank is a plan's score in the high half and its index in the low half, so that ranks sort by score.
@@ -33,7 +33,7 @@ var beams = sync.Pool{New: func() any { return new(beam) }}
 
 func (b *beam) reset(width int) {
 	b.width, b.plans, b.heap = width, b.plans[:0], b.heap[:0]
-	clear(b.twins[:])
+	clear(b.byHash[:])
 }
 
 // threshold returns the score that a plan must beat.
@@ -44,21 +44,21 @@ func (b *beam) threshold() int {
 	return int(b.heap[0] >> 32)
 }
 
-// add takes a plan that beats the threshold, unless another order of moves got as much from the same state.
+// add takes a plan that beats the threshold, unless the beam has one with the same state and as good a score.
 func (b *beam) add(p *plan) {
-	twin := &b.twins[p.hash()%uint64(len(b.twins))]
-	if i := int(*twin); i < len(b.plans) && b.plans[i].score >= p.score && b.plans[i].state == p.state {
+	slot := &b.byHash[p.hash()%uint64(len(b.byHash))]
+	if i := int(*slot); i < len(b.plans) && b.plans[i].score >= p.score && b.plans[i].state == p.state {
 		return
 	}
 	if index := len(b.plans); index < b.width {
-		*twin, b.plans, b.heap = uint16(index), append(b.plans, *p), append(b.heap, rankOf(p.score, index))
+		*slot, b.plans, b.heap = uint16(index), append(b.plans, *p), append(b.heap, rankOf(p.score, index))
 		if len(b.heap) == b.width {
 			slices.Sort(b.heap) // a sorted slice is a heap
 		}
 		return
 	}
 	index := b.heap[0].index()
-	*twin, b.plans[index] = uint16(index), *p
+	*slot, b.plans[index] = uint16(index), *p
 	b.replaceWorst(rankOf(p.score, index))
 }
 

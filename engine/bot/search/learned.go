@@ -52,9 +52,9 @@ type learned struct {
 
 func (l *learned) reward(o *outcome) int {
 	if l.digs {
-		return o.dug*Line + count(o.dugOut)*dugOutReward
+		return o.dug*Line + oneIf(o.dugOut)*dugOutReward
 	}
-	return o.attack*Line + count(o.backToBack)*backToBackReward
+	return o.attack*Line + oneIf(o.backToBack)*backToBackReward
 }
 
 func (*learned) upperBound(gaps int) int { return -gaps * 2 * Line }
@@ -94,8 +94,8 @@ func (e *evaluation) run(s *state, findsSlots bool) {
 	e.addHoles(int(s.penaltyRows))
 
 	e.add(&e.PenaltyLines[min(s.penaltyRows+s.landed, 20)])
-	e.add(&e.Reserve[s.reserve][count(s.backToBack)][slot])
-	e.add(&e.Incoming[min(s.incoming, 12)][count(ready >= 4)][slot])
+	e.add(&e.Reserve[s.reserve][oneIf(s.backToBack)][slot])
+	e.add(&e.Incoming[min(s.incoming, 12)][oneIf(ready >= 4)][slot])
 	e.add(&e.Combo[min(s.combo, 7)][min(ready, 2)])
 }
 
@@ -104,7 +104,7 @@ func (e *evaluation) measure() {
 	for x := range e.stack {
 		column := e.stack[x]
 		e.heights[x] = bits.Len32(column)
-		holed |= uint(count(column&(column+1) != 0)) << x
+		holed |= uint(oneIf(column&(column+1) != 0)) << x
 	}
 	e.holed = holed
 }
@@ -135,8 +135,8 @@ func (e *evaluation) addSlots() slotState {
 			lower, upper = lower-int(column>>y&1), upper-int(column>>(y+1)&1)
 		}
 		complete := lower+upper == 0
-		e.sum += (1 + count(complete)) * roughSlotReward
-		e.add(&e.Slot[x][count(complete)])
+		e.sum += (1 + oneIf(complete)) * roughSlotReward
+		e.add(&e.Slot[x][oneIf(complete)])
 		e.add(&e.SlotRows[min(lower, 4)][min(upper, 5)])
 		if complete {
 			below := uint32(1)<<y - 1
@@ -251,7 +251,7 @@ func (e *evaluation) addPenaltyHoles(rows int) {
 		}
 		if depth < len(e.PenaltyWalls) {
 			level := max(e.heights[x], rows)
-			e.add(&e.PenaltyWalls[depth][count(covering != 0)][e.stepUp(x-1, level)][e.stepUp(x+1, level)])
+			e.add(&e.PenaltyWalls[depth][oneIf(covering != 0)][e.stepUp(x-1, level)][e.stepUp(x+1, level)])
 		}
 	}
 }
@@ -269,7 +269,7 @@ func (e *evaluation) stepUp(x, level int) int {
 
 // openBeside counts the columns next to x, up to two on one side, that end below row y.
 func (e *evaluation) openBeside(x, y int) int {
-	open := func(x int) int { return count(x >= 0 && x < engine.Width && e.heights[x] <= y) }
+	open := func(x int) int { return oneIf(x >= 0 && x < engine.Width && e.heights[x] <= y) }
 	return max(open(x-1)*(1+open(x-2)), open(x+1)*(1+open(x+2)))
 }
 
@@ -284,8 +284,8 @@ func (e *evaluation) emptyIn(rows uint32) (empty int) {
 	return empty
 }
 
-// count is 1 for true and 0 for false.
-func count(b bool) int {
+// oneIf is 1 for true and 0 for false.
+func oneIf(b bool) int {
 	if b {
 		return 1
 	}

@@ -27,7 +27,7 @@ type Skill struct {
 // Expert returns the skill that plans with all the pieces in view.
 func Expert(width int) Skill { return Skill{Width: width, Depth: maxDepth, Expert: true} }
 
-// minLayerWidth is the least that is left of a width when it is split among the moves of a plan.
+// minLayerWidth is the narrowest that a layer gets when the width is split among the layers.
 const minLayerWidth = 4
 
 // evaluator judges moves and states. Higher is better.
@@ -76,10 +76,10 @@ func (p *Planner) Choose(position *Position) Move {
 // Plan is the best run of moves that a search found.
 type Plan struct {
 	Moves []Move
-	Score int // in units of which [Line] make a line
+	Score int // a line is worth [Line]
 }
 
-// Lost is added to the score of a plan that tops out, for each move that it falls short by.
+// Lost is added to the score of a plan that tops out, once for each move that it is short of a full plan.
 const Lost = -10 * Line
 
 // Best searches afresh for the best plan.
@@ -112,12 +112,12 @@ func (p *Planner) finish() Plan {
 // start sets up a search. With resume, it keeps the plans that lead on from the position.
 func (p *Planner) start(position *Position, resume bool) {
 	root, queue := position.split()
-	foreseen := root == p.root && slices.Equal(queue.pieces[:p.depth], p.queue.pieces[:p.depth]) &&
+	asPlanned := root == p.root && slices.Equal(queue.pieces[:p.depth], p.queue.pieces[:p.depth]) &&
 		position.CanHold && position.Piece == engine.Spawn(position.Piece.Kind) && position.Rules == p.position.Rules
 	p.position, p.root, p.queue = *position, root, queue
 	p.position.Next = nil
 	p.evaluator = p.evaluatorFor(position)
-	if !resume || !foreseen || len(p.plans) == 0 {
+	if !resume || !asPlanned || len(p.plans) == 0 {
 		p.plans, p.depth = append(p.plans[:0], plan{state: root}), 0
 		p.plans[0].score = int32(p.evaluator.score(&p.root))
 	}
@@ -225,7 +225,7 @@ func (p *Planner) startOf(kind engine.Cell, stack *engine.Stack) (engine.Piece, 
 	}
 }
 
-// judge scores the child.
+// judge scores p.child, which is parent with one more move.
 func (p *Planner) judge(parent *plan) int {
 	earned := int(parent.earned) + p.evaluator.reward(&p.outcome)
 	if p.Skill.Noise > 0 {
@@ -236,7 +236,7 @@ func (p *Planner) judge(parent *plan) int {
 	return score
 }
 
-// follow keeps the rest of the plans that begin with a move.
+// follow plays a move. It keeps only the plans that begin with it, less that first move.
 func (p *Planner) follow(move Move) {
 	p.root.apply(&p.position.Rules, move, p.queue.pieces[0], &p.outcome)
 	copy(p.queue.pieces[:], p.queue.pieces[1:])

@@ -31,7 +31,7 @@ func PositionOf(g *engine.Game) Position {
 	return Position{
 		Rules: g.Mode().Rules(), Stack: g.Stack(), Piece: g.Piece(), Held: g.Held(), CanHold: g.CanHold(),
 		Next: next[:], Chain: g.Chain(), PenaltyRows: penaltyRows(&board), Incoming: g.Incoming(),
-		Dealt: g.Stats().Pieces + count(g.Held() != engine.Empty) + 1 + len(next),
+		Dealt: g.Stats().Pieces + oneIf(g.Held() != engine.Empty) + 1 + len(next),
 	}
 }
 
@@ -58,8 +58,8 @@ type queue struct {
 
 // state is a position without what all plans of one search share.
 //
-// Each move plays either the next piece of the queue, or the reserve and keeps that piece. The
-// reserve is the held piece or, while nothing is held, the falling one: the choices are the same.
+// A move plays either the next piece of the queue or the reserve, and the other becomes the reserve.
+// The reserve is the held piece. While nothing is held it is the falling piece, which gives the same choices.
 type state struct {
 	stack      engine.Stack
 	reserve    engine.Cell
@@ -124,7 +124,7 @@ func (s *state) play(rules *engine.Rules, p place, last engine.LastMove, o *outc
 	return p.y+int(s.landed) < engine.Height && s.survives(rules)
 }
 
-// clear has the engine lock and price a piece that completes some rows.
+// clear has the engine lock and score a piece that completes some rows.
 func (s *state) clear(rules *engine.Rules, piece engine.Piece, last engine.LastMove, full uint32, o *outcome) {
 	chain := engine.Chain{Combo: int(s.combo), BackToBack: s.backToBack}
 	drop := rules.Place(&s.stack, piece, last, &chain)

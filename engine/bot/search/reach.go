@@ -114,7 +114,7 @@ func (r *reach) flood() {
 			r.add(facing, x+1, from)
 		}
 		if r.usedFacings() > 1 {
-			for i := range turns[:len(turns)-count(r.noHalfTurns)] {
+			for i := range turns[:len(turns)-oneIf(r.noHalfTurns)] {
 				r.turn(&r.shapes[facing].turns[i], turns[i] != engine.TurnHalf, x, from)
 			}
 		}
@@ -163,7 +163,7 @@ func (r *reach) resting(yield func(place) bool) {
 	}
 }
 
-// lastMove returns the best way for a spin to arrive at a place.
+// lastMove returns the way to arrive at a place that makes the best spin.
 func (r *reach) lastMove(p place) engine.LastMove {
 	switch {
 	case r.kicked[p.facing][p.x]>>p.y&1 != 0:

@@ -40,7 +40,7 @@ type weights struct {
 	Slot     [engine.Width][2]int16 // by column, and whether its rows are complete
 	SlotRows [5][6]int16            // by the cells that its two rows still lack
 
-	// What is in hand for the next attack.
+	// What is ready for the next attack.
 	Reserve  [engine.Penalty][2][slotStates]int16 // by the held piece and back-to-back
 	Incoming [13][2][slotStates]int16             // by the lines queued, and whether a quad is ready
 	Combo    [8][3]int16                          // by the rows that lack only the lowest column
