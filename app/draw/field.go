@@ -20,10 +20,10 @@ func (f *Frame) rivals(l layout, a *Arena) {
 	}
 	g, half := l.grid, (len(a.Rivals)+1)/2
 	if g.across == 0 {
-		others := make([]Rival, 0, len(a.Rivals))
+		others := make([]*Rival, 0, proto.MaxSeats)
 		for at := range a.Rivals {
 			if at != a.Starboard && at != a.Larboard {
-				others = append(others, a.Rivals[at])
+				others = append(others, &a.Rivals[at])
 			}
 		}
 		right, left := others[:(len(others)+1)/2], others[(len(others)+1)/2:]
@@ -84,7 +84,7 @@ func (f *Frame) opponent(s playfield, a *Arena) {
 // neighbour draws one side of a field that is too large for its boards: the
 // neighbour on that side, and a line for each other player. Both sides
 // leave room for as many lines, so that they are level.
-func (f *Frame) neighbour(area Rect, a *Arena, at int, role Span, side []Rival, lines int) {
+func (f *Frame) neighbour(area Rect, a *Arena, at int, role Span, side []*Rival, lines int) {
 	width, height := Half.Well()
 	scale := Half
 	if w, h := Full.Well(); w <= area.Dx() && h+2+(lines+1)/2 <= area.Dy() {
@@ -107,14 +107,13 @@ var gauge = []rune("▁▂▃▄▅▆▇█")
 
 // rivalList gives each player a short line: the height of their stack, and their name.
 // It takes as many columns as it needs.
-func (f *Frame) rivalList(area Rect, rivals []Rival) {
+func (f *Frame) rivalList(area Rect, rivals []*Rival) {
 	if area.Empty() || len(rivals) == 0 {
 		return
 	}
 	columns := (len(rivals) + area.Dy() - 1) / area.Dy()
 	width, rows := area.Dx()/columns, (len(rivals)+columns-1)/columns
-	for at := range rivals {
-		r := &rivals[at]
+	for at, r := range rivals {
 		x, y := area.Min.X+at/rows*width, area.Min.Y+at%rows
 		stack, name, style := r.stack(), r.Name, r.nameStyle()
 		room := max(r.rowsLeft(&stack), 0)
