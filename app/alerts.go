@@ -19,17 +19,17 @@ const (
 
 // alerts rings the bell and changes the window's title, for a player who waits in another window.
 type alerts struct {
-	news   string // for the title, until the player is back
+	event  string // shown in the title until the player is back
 	bells  int
 	rangAt time.Time
 
 	// The lobby as it was last seen.
-	lobby           *client.View
-	revision, heard int
-	room            string
-	people          []proto.Name
-	starting        bool
-	invitation      string
+	lobby               *client.View
+	revision, chatCount int
+	room                string
+	people              []proto.Name
+	starting            bool
+	invitation          string
 }
 
 // update reports whether the bell rings now.
@@ -37,11 +37,11 @@ func (a *alerts) update(now time.Time, l *lobbySession, enabled bool) bool {
 	if l == nil || l.Lobby == a.lobby && l.Lobby.Revision == a.revision {
 		return false
 	}
-	news := a.observe(l.Lobby)
-	if news == "" || !enabled {
+	event := a.observe(l.Lobby)
+	if event == "" || !enabled {
 		return false
 	}
-	a.news = news
+	a.event = event
 	if now.Sub(a.rangAt) < bellGap {
 		return false
 	}
@@ -51,7 +51,7 @@ func (a *alerts) update(now time.Time, l *lobbySession, enabled bool) bool {
 }
 
 // observe returns what has happened that is worth an alert, if anything.
-func (a *alerts) observe(lobby *client.View) (news string) {
+func (a *alerts) observe(lobby *client.View) (event string) {
 	sameRoom := lobby == a.lobby && lobby.Room.Name == a.room
 	var people []proto.Name
 	for _, seat := range lobby.Room.Seats {
@@ -60,28 +60,28 @@ func (a *alerts) observe(lobby *client.View) (news string) {
 		}
 	}
 	if at := slices.IndexFunc(people, func(name proto.Name) bool { return !slices.Contains(a.people, name) }); sameRoom && at >= 0 {
-		news = draw.Name(people[at]) + " is here"
+		event = draw.Name(people[at]) + " is here"
 	}
-	if sameRoom && lobby.ChatCount != a.heard && len(lobby.Chat) > 0 {
+	if sameRoom && lobby.ChatCount != a.chatCount && len(lobby.Chat) > 0 {
 		if chat := lobby.Chat[len(lobby.Chat)-1]; chat.From != lobby.Name && chat.From != proto.HostName && mentions(chat.Text, lobby.Name) {
-			news = draw.Name(chat.From) + " mentioned you"
+			event = draw.Name(chat.From) + " mentioned you"
 		}
 	}
 	seat, _ := lobby.Seat(lobby.Name)
 	starting := len(people) > 0 && (seat.Status == proto.Playing || lobby.Room.Countdown > 0 && seat.Status == proto.Waiting)
 	if starting && !a.starting {
-		news = "a game is starting"
+		event = "a game is starting"
 	}
 	invitation := ""
 	if lobby.Invitation.Seconds > 0 {
 		invitation = lobby.Invitation.Room
 	}
 	if invitation != "" && invitation != a.invitation {
-		news = invitationText(lobby.Invitation)
+		event = invitationText(lobby.Invitation)
 	}
-	a.lobby, a.revision, a.heard, a.room = lobby, lobby.Revision, lobby.ChatCount, lobby.Room.Name
+	a.lobby, a.revision, a.chatCount, a.room = lobby, lobby.Revision, lobby.ChatCount, lobby.Room.Name
 	a.people, a.starting, a.invitation = people, starting, invitation
-	return news
+	return event
 }
 
 // mentions reports whether a text holds a name as a word of its own, in any letter case.
@@ -95,8 +95,8 @@ func mentions(text string, name proto.Name) bool {
 }
 
 func (a *alerts) title() string {
-	if a.news == "" {
+	if a.event == "" {
 		return plainTitle
 	}
-	return "* " + a.news + " - " + plainTitle
+	return "* " + a.event + " - " + plainTitle
 }

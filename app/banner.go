@@ -15,8 +15,8 @@ import (
 
 const (
 	tipTime = 15 * time.Second
-	// tipGuard keeps a key that was already on its way from removing a tip.
-	tipGuard = time.Second
+	// minTipTime is how long no key removes a tip, because that key was pressed before the tip was seen.
+	minTipTime = time.Second
 )
 
 // banner is a notice or a line of chat, shown for as long as it takes to read.
@@ -72,12 +72,12 @@ func (b *banner) showTip(now time.Time, playing bool) bool {
 }
 
 func (b *banner) dropTip(now time.Time) {
-	if b.kind == tipLine && b.until.Sub(now) < tipTime-tipGuard {
+	if b.kind == tipLine && b.until.Sub(now) < tipTime-minTipTime {
 		b.line = line{}
 	}
 }
 
-// draw starts at the row top, but keeps to the bottom in a game, clear of the board.
+// draw starts at the given row. In a game it uses the bottom rows, clear of the board.
 // A player's line is one plain row that starts with their name, so that it cannot
 // pass for a notice or for somebody else's.
 func (b *banner) draw(f *draw.Frame, top int, playing bool) {

@@ -22,7 +22,7 @@ type Config struct {
 	CanSuspend bool
 
 	// MaxFrameDelay is how long a game's clock, the neighbours' boards and others' lines in a
-	// room's chat may wait for a frame. Each costs a host a write, and the next key brings one.
+	// room's chat may wait for a frame. A frame costs a host a write, and the next key draws one anyway.
 	MaxFrameDelay time.Duration
 
 	// Thinking is the CPU time that hints and reviews share; nil has no limit.
@@ -35,25 +35,28 @@ type Config struct {
 // HostServices is what a host offers to its visitors.
 type HostServices = ui.HostServices
 
-// Machine is the ways from a player's own computer to a lobby.
+// Machine has the routes from a player's own computer to a lobby.
 type Machine struct {
-	Join     func(ctx context.Context, address string) (Lobby, error)
-	Host     func() (Lobby, error)
-	Embedded func() Lobby // in memory, for games against bots; it must not block
+	Join     func(ctx context.Context, address string) (LobbyRoute, error)
+	Host     func() (LobbyRoute, error)
+	Embedded func() LobbyRoute // in memory, for games against bots; it must not block
 }
 
-// Lobby is the way to a lobby.
-type Lobby struct {
+// Lobby is the old name of LobbyRoute.
+type Lobby = LobbyRoute
+
+// LobbyRoute says how to reach a lobby.
+type LobbyRoute struct {
 	Network network.Network
 	Address string
 	Direct  bool                       // neighbours call this machine, and not through the lobby's host
-	Port    uint16                     // pins the player's own port
+	Port    uint16                     // on which the player listens; 0 for any
 	Invite  func(room string) []string // commands that bring a friend; may be nil
 	Close   func()                     // may be nil
 }
 
-// hostLobby is the way to the lobby of the host that the player is on.
-func hostLobby(host *HostServices) Lobby {
+// routeToHost leads to the lobby of the host that the player is on.
+func routeToHost(host *HostServices) LobbyRoute {
 	invite := func(room string) []string { return []string{host.SSH + " join " + room} }
-	return Lobby{Network: host.Network, Address: network.Lobby, Invite: invite}
+	return LobbyRoute{Network: host.Network, Address: network.Lobby, Invite: invite}
 }

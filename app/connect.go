@@ -7,26 +7,26 @@ import (
 	"github.com/lolgrid/lolgrid/app/ui"
 )
 
-// connection is one attempt to reach a lobby, in the background.
-type connection struct {
+// connectAttempt is one attempt to reach a lobby, in the background.
+type connectAttempt struct {
 	request  ui.Request // a ui.Connect or a ui.StartHost
 	cancel   context.CancelFunc
 	accepted bool // a session owns the lobby; read only after cancel
 }
 
-// connectedMsg is the outcome of a connection.
+// connectedMsg is the outcome of an attempt.
 type connectedMsg struct {
-	connection *connection
-	lobby      Lobby
-	err        error
+	attempt *connectAttempt
+	lobby   LobbyRoute
+	err     error
 }
 
 // connect starts the attempt. A lobby that it reaches is closed on cancel, unless it was accepted.
-func connect(jobs *jobs, machine *Machine, request ui.Request) *connection {
+func connect(jobs *jobs, machine *Machine, request ui.Request) *connectAttempt {
 	ctx, cancel := context.WithCancel(context.Background())
-	c := &connection{request: request, cancel: cancel}
+	c := &connectAttempt{request: request, cancel: cancel}
 	jobs.spawn(func() {
-		result := connectedMsg{connection: c}
+		result := connectedMsg{attempt: c}
 		if to, ok := request.(ui.Connect); ok {
 			result.lobby, result.err = machine.Join(ctx, to.Address)
 		} else {
@@ -41,7 +41,7 @@ func connect(jobs *jobs, machine *Machine, request ui.Request) *connection {
 	return c
 }
 
-func (c *connection) waitScreen() ui.Screen {
+func (c *connectAttempt) waitScreen() ui.Screen {
 	if to, ok := c.request.(ui.Connect); ok {
 		return &dialog.Wait{Text: "Calling " + to.Address + "…"}
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
 )
@@ -33,8 +32,8 @@ func (d *driver) step(now time.Time, msg player.Msg) (effects []proto.Effect) {
 
 func (d *driver) playing() bool { return d.match != nil && !d.match.Over() }
 
-// begun reports a match that has started since the last call.
-func (d *driver) begun() bool {
+// justStarted reports a match that has started since the last call.
+func (d *driver) justStarted() bool {
 	match := d.player.Match()
 	if match == d.match {
 		return false
@@ -50,13 +49,6 @@ func (d *driver) justEnded() bool {
 	}
 	d.ended = true
 	return true
-}
-
-// matchScreens are the screens of one match.
-type matchScreens struct {
-	play ui.Screen
-	// result is given the record that a ui.SavedMsg will be about, or nil.
-	result func(saving *replay.Replay) ui.Screen
 }
 
 func worthSaving(match *player.Match) bool { return match.Game().Stats().Pieces > 0 }

@@ -17,13 +17,13 @@ type frameClock struct {
 	drawnAt  time.Time
 	stale    bool
 
-	fieldRevision int // when a frame was last asked for it
+	fieldRevision int // the field's, when it last caused a frame
 }
 
 // The shortest times between frames that show nothing new but others' play.
 const (
-	closeFrameGap = 50 * time.Millisecond // in a duel, and for whoever only watches
-	crowdFrameGap = 250 * time.Millisecond
+	duelFrameGap = 50 * time.Millisecond // in a duel, and for whoever only watches
+	ringFrameGap = 250 * time.Millisecond
 )
 
 // followField asks for a frame when others' boards have changed. field may be nil.
@@ -32,14 +32,14 @@ func (c *frameClock) followField(now time.Time, field *player.Field, playing boo
 		return
 	}
 	c.fieldRevision = field.Revision
-	gap := closeFrameGap
+	gap := duelFrameGap
 	if playing && len(field.Players)-len(field.KnockOuts) > 2 {
-		gap = crowdFrameGap
+		gap = ringFrameGap
 	}
 	c.redrawWithin(now, max(c.drawnAt.Add(gap).Sub(now), 0))
 }
 
-// tick marks a due frame here and not in Draw, which a slow terminal may put off for long.
+// tick marks the picture stale if a frame is due. Draw cannot do that, as a slow terminal may delay it.
 func (c *frameClock) tick(now time.Time) {
 	c.wakeAt = time.Time{}
 	if !c.redrawAt.IsZero() && !now.Before(c.redrawAt) {

@@ -25,10 +25,10 @@ func TestOthersPlayGetsAFrameOnceTheGapHasPassed(t *testing.T) {
 		playing      bool
 		gap          time.Duration
 	}{
-		"a duel":         {2, 0, true, closeFrameGap},
-		"a ring":         {4, 1, true, crowdFrameGap},
-		"its last two":   {4, 2, true, closeFrameGap},
-		"a watched ring": {4, 0, false, closeFrameGap},
+		"a duel":         {2, 0, true, duelFrameGap},
+		"a ring":         {4, 1, true, ringFrameGap},
+		"its last two":   {4, 2, true, duelFrameGap},
+		"a watched ring": {4, 0, false, duelFrameGap},
 	} {
 		field := &player.Field{Players: make([]*player.Competitor, c.players), KnockOuts: make([]int, c.out), Revision: 1}
 		var frames frameClock

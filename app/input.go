@@ -53,9 +53,9 @@ func (m *Model) press(press tea.KeyPressMsg) tea.Cmd {
 	return nil
 }
 
-// noteKey takes a key as a sign that the player is looking.
+// noteKey records that the player is at the terminal.
 func (m *Model) noteKey() {
-	m.alerts.news = ""
+	m.alerts.event = ""
 	m.banner.dropTip(m.env.Now)
 	m.presence.noteKey(m.env.Now)
 	m.do(nil, m.presence.update(m.env.Now, m.sessions.lobby, m.sessions.solo != nil))

@@ -13,7 +13,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/ui"
 )
 
-// maxPending is more jobs than a person's keys start while the disk keeps up.
+// maxPending bounds the queue. A person reaches it only if the disk or the host stalls.
 const maxPending = 16
 
 var errBusy = errors.New("too much is still being saved or loaded; try again in a moment")
@@ -25,7 +25,7 @@ type jobs struct {
 	running sync.WaitGroup
 	last    chan struct{} // closed when the latest queued command is done
 	pending int
-	closing bool // the last saves are never too many
+	closing bool // lifts maxPending, so that the last saves are not refused
 }
 
 // jobDoneMsg is the outcome of a command.
@@ -47,7 +47,7 @@ func (j *jobs) command(owner ui.Screen, command ui.Command) ui.Request {
 	return nil
 }
 
-// queue never refuses, so it is only for work that keys cannot multiply.
+// queue ignores maxPending, so it is only for work that is bounded in another way.
 func (j *jobs) queue(owner ui.Screen, command ui.Command) {
 	previous, finished := j.last, make(chan struct{})
 	j.last = finished

@@ -30,14 +30,14 @@ type keyboard struct {
 	enterAt   time.Time
 }
 
-// heldKey goes by code, because Shift may change a key's name before its release.
+// heldKey is found by its code, because Shift may change a key's name before its release.
 type heldKey struct {
 	code   rune
 	action engine.Action
 }
 
-// resolve gives a key the first of its names that the screen or the root model has
-// a use for. bound is whether the screen has.
+// resolve returns the first of a key's possible names that the screen or the root model
+// has a binding for. bound is true for a binding of the screen's.
 func (k *keyboard) resolve(pressed tea.Key, mode ui.InputMode, bindings []key.Binding) (name string, binding key.Binding, bound bool) {
 	names := k.names(pressed, mode)
 	for _, name := range names {
@@ -77,7 +77,7 @@ func (k *keyboard) names(pressed tea.Key, mode ui.InputMode) []string {
 		names = append(names, "enter")
 	}
 	if loose := tea.ModShift | tea.ModAlt; mode == ui.Controls && pressed.Mod&loose != 0 {
-		add(without(pressed, loose|controls)) // they may merely be still down
+		add(without(pressed, loose|controls)) // Shift or Alt may still be down from an earlier key
 	}
 	return names
 }

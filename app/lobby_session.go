@@ -19,14 +19,14 @@ import (
 type lobbySession struct {
 	driver
 	ui.Session
-	route       Lobby
+	route       LobbyRoute
 	connections *player.Connections
 
-	phase    phase
-	room     *room.Screen // nil until this room is first shown
-	leaving  string       // the room that the player has asked to move out of
-	revision int          // of the lobby's view, when it was last followed
-	heard    int          // lines of chat by then
+	phase     phase
+	room      *room.Screen // nil until this room is first shown
+	leaving   string       // the room that the player has asked to move out of
+	revision  int          // of the lobby's view, when it was last followed
+	chatCount int          // lines of chat by then
 
 	refusal   string    // the lobby's last line while the player was arriving
 	refusedAt time.Time // when that counts as a refusal; zero for never
@@ -41,19 +41,23 @@ type lobbySession struct {
 type phase uint8
 
 const (
-	idle     phase = iota // none: the player is in no room, and has asked for none
-	starting              // has asked for a room, and shows nothing yet
-	arriving
-	failed
-	browsing
-	inRoom
-	inGame // or its result
+	idle      phase = iota // none: the player is in no room, and has asked for none
+	requested              // none yet: they have just asked for a room
+	arriving               // "Joining…"
+	failed                 // the card that says why they are out of the lobby
+	browsing               // the list of rooms
+	inRoom                 // the room
+	inGame                 // a game or its result
 )
 
-// refusalWait tells a refusal from a line of the room being left, which an arrival follows at once.
+// settled reports whether the player is past waiting for a room, and still in the lobby.
+func (p phase) settled() bool { return p == browsing || p == inRoom || p == inGame }
+
+// refusalWait is how long after a line from the lobby the player may still arrive in a room.
+// If they do, the line came from the room that they left, and was no refusal.
 const refusalWait = 500 * time.Millisecond
 
-// maxPendingRequests is more than a person's keys ask of a lobby while it is being dialled.
+// maxPendingRequests bounds the requests that wait while a lobby is being dialled.
 const maxPendingRequests = 16
 
 // connectionMsg comes from one of a session's connection actors.
@@ -62,8 +66,8 @@ type connectionMsg struct {
 	msg     player.Msg
 }
 
-// newLobbySession joins a lobby, and closes the way to it when it ends.
-func newLobbySession(env *ui.Env, route Lobby, config client.Config, send func(tea.Msg)) *lobbySession {
+// newLobbySession joins a lobby, and closes the route to it when it ends.
+func newLobbySession(env *ui.Env, route LobbyRoute, config client.Config, send func(tea.Msg)) *lobbySession {
 	config.Lobby, config.Port, config.Relayed = route.Address, route.Port, !route.Direct
 	p := player.Join(env.Now, playerConfig(env, config))
 	s := &lobbySession{
@@ -75,13 +79,13 @@ func newLobbySession(env *ui.Env, route Lobby, config client.Config, send func(t
 	return s
 }
 
-// expect prepares for the room that the player is about to ask for. bots may be nil.
-func (s *lobbySession) expect(kind ui.SessionKind, bots *ui.PlayBots) {
+// awaitRoom prepares for the room that the player is about to ask for. bots may be nil.
+func (s *lobbySession) awaitRoom(kind ui.SessionKind, bots *ui.PlayBots) {
 	s.Kind, s.bots, s.Invite = kind, bots, s.route.Invite
 	if bots != nil {
 		s.Invite = nil
 	}
-	s.phase, s.room, s.leaving, s.revision = starting, nil, s.Lobby.Room.Name, -1
+	s.phase, s.room, s.leaving, s.revision = requested, nil, s.Lobby.Room.Name, -1
 	s.refusedAt = time.Time{}
 }
 
@@ -91,7 +95,7 @@ func (s *lobbySession) online() bool {
 
 func (s *lobbySession) send(now time.Time, msg player.Msg) { s.connections.Do(s.step(now, msg)) }
 
-// ask sends a request to the lobby, as soon as that listens.
+// ask sends a request to the lobby, or holds it until the lobby has welcomed the player.
 func (s *lobbySession) ask(now time.Time, msg player.Msg) {
 	if s.online() {
 		s.send(now, msg)
@@ -122,7 +126,7 @@ func (s *lobbySession) quitGame(now time.Time, storage *storage) {
 func (s *lobbySession) leaveRoom(now time.Time, storage *storage) {
 	s.quitGame(now, storage)
 	s.ask(now, player.JoinRoom{Intent: proto.Idle})
-	s.expect(ui.Joined, nil)
+	s.awaitRoom(ui.Joined, nil)
 	s.phase = idle
 }
 
@@ -139,7 +143,7 @@ func (s *lobbySession) close(now time.Time, storage *storage, jobs *jobs) {
 }
 
 func (s *lobbySession) saveGame(storage *storage) {
-	// A host stores a game with its result, which one that was stopped under the player lacks.
+	// A host stores the game itself along with the result, but a stopped game has no result.
 	if s.unsaved != nil && worthSaving(s.match) && (!s.unsaved.Stored || s.match.Outcome() == ring.Stopped) {
 		storage.record(s.unsaved.Replay(), storage.profile.Record)
 	}
@@ -153,7 +157,7 @@ func (s *lobbySession) followMatch(env *ui.Env, storage *storage) ui.Request {
 		s.saveGame(storage)
 	}
 	var screen ui.Screen
-	if s.begun() {
+	if s.justStarted() {
 		if s.phase == idle || s.leaving != "" { // it was dealt just as the player left
 			s.quitGame(env.Now, storage)
 			return nil
@@ -173,17 +177,17 @@ func (s *lobbySession) followMatch(env *ui.Env, storage *storage) ui.Request {
 	return ui.Show{Screen: screen}
 }
 
-// news returns what has changed in the lobby since the last call.
-func (s *lobbySession) news() (chat proto.Chat, onlyChat, changed bool) {
+// takeChanges returns what has changed in the lobby since the last call, with the newest line of chat.
+func (s *lobbySession) takeChanges() (chat proto.Chat, onlyChat, changed bool) {
 	lobby := s.Lobby
 	if lobby.Revision == s.revision {
 		return proto.Chat{}, false, false
 	}
-	if lobby.ChatCount != s.heard && len(lobby.Chat) > 0 {
+	if lobby.ChatCount != s.chatCount && len(lobby.Chat) > 0 {
 		chat = lobby.Chat[len(lobby.Chat)-1]
 	}
 	onlyChat = lobby.Revision == s.revision+1 && chat.From != ""
-	s.revision, s.heard = lobby.Revision, lobby.ChatCount
+	s.revision, s.chatCount = lobby.Revision, lobby.ChatCount
 	if lobby.Room.Name != s.leaving {
 		s.leaving = ""
 	}
@@ -193,7 +197,8 @@ func (s *lobbySession) news() (chat proto.Chat, onlyChat, changed bool) {
 // arrived reports whether the player is in the room that they asked for.
 func (s *lobbySession) arrived() bool { return s.Lobby.Room.Name != "" && s.leaving == "" }
 
-// followArrival asks for the bots once the player is in their room, and notes what may be a refusal.
+// followArrival notes what may be a refusal. Once the player is in a room for bots, it sets
+// the rules, adds the bots, and asks for a start when they are seated.
 func (s *lobbySession) followArrival(env *ui.Env, chat proto.Chat) ui.Request {
 	if chat.From == proto.HostName {
 		s.refusal, s.refusedAt = chat.Text, env.Now.Add(refusalWait)
@@ -203,10 +208,15 @@ func (s *lobbySession) followArrival(env *ui.Env, chat proto.Chat) ui.Request {
 	}
 	bots := *s.bots
 	s.bots = nil
-	return ui.StartWithBots(env, bots.Count, bots.Level)
+	count := min(bots.Count, env.MaxBots())
+	return ui.Batch{
+		ui.Ask(proto.SetRules{Rules: proto.Rules(env.Settings.BotRules.Info().Wire)}),
+		ui.Ask(proto.AddBots{Level: int(bots.Level), Count: count}),
+		ui.Play{Msg: player.StartAt(1 + count)},
+	}
 }
 
-// showRefusal gives up on a room if the lobby has spoken, and has not seated the player or their bots.
+// showRefusal gives up on a room if the lobby has sent a line of chat, and has not seated the player or their bots.
 func (s *lobbySession) showRefusal(now time.Time) ui.Request {
 	if s.refusedAt.IsZero() || now.Before(s.refusedAt) {
 		return nil
@@ -218,15 +228,15 @@ func (s *lobbySession) showRefusal(now time.Time) ui.Request {
 	return ui.Batch{ui.Home{}, ui.Push{Screen: dialog.Error(proto.Clean(s.refusal))}}
 }
 
-// showLobby puts up the screen that fits the player's place in the lobby.
-func (s *lobbySession) showLobby(banner *banner) ui.Request {
+// chooseScreen shows the screen that fits the player's place in the lobby.
+func (s *lobbySession) chooseScreen(banner *banner) ui.Request {
 	next := inRoom
 	switch {
 	case s.Lobby.Err != nil:
 		next = failed
 	case s.Lobby.Browsing:
 		next = browsing
-	case s.phase <= failed && (s.Kind == ui.AgainstBots || !s.arrived()):
+	case !s.phase.settled() && (s.Kind == ui.AgainstBots || !s.arrived()):
 		next = arriving
 	case s.Lobby.Room.Name == "":
 		return ui.Home{}

@@ -131,7 +131,7 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return m, cmd
 }
 
-// followLobby keeps up what shows on every screen, and reports whether the bell rings.
+// followLobby updates the status row, the presence and the alerts, and reports whether the bell rings.
 func (m *Model) followLobby() (bell bool) {
 	now, l := m.env.Now, m.sessions.lobby
 	var lobby *client.View
@@ -164,9 +164,9 @@ func (m *Model) route(msg tea.Msg) tea.Cmd {
 	case connectedMsg:
 		m.do(nil, m.sessions.finishConnecting(msg))
 	case taskMsg:
-		m.hearTask(msg)
+		m.routeTaskMsg(msg)
 	case tea.FocusMsg:
-		m.alerts.news = ""
+		m.alerts.event = ""
 	case Tip:
 		m.banner.tip = string(msg)
 	case RoundTrip:
@@ -215,14 +215,15 @@ func (m *Model) Draw(c *canvas.Canvas) *canvas.Palette {
 
 // View hands the screen to Bubble Tea's own renderer.
 func (m *Model) View() tea.View {
-	if t := &m.terminal; m.Stale() {
+	t := &m.terminal
+	if m.Stale() {
 		t.view = t.canvas.String(m.Draw(&t.canvas))
 	}
 	if m.quitting { // GNU screen has no alternate screen by default, and would keep the picture
-		m.terminal.view = ""
+		t.view = ""
 	}
 	return tea.View{
-		Content:              m.terminal.view,
+		Content:              t.view,
 		AltScreen:            true,
 		ReportFocus:          true,
 		WindowTitle:          m.WindowTitle(),

@@ -9,37 +9,41 @@ import (
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-// AwayAfter is how long a player may keep others company without a key before they are away.
+// AwayAfter is how long a player in a room with other people may press no key before they are marked away.
 const AwayAfter = 90 * time.Second
 
 // presence tells a room when its player is not there, so that they are not dealt in.
 type presence struct {
 	detached bool // the terminal is gone
 
-	since   time.Time // the last sign of the player
-	sawGame bool      // they have pressed a key since their last game began
-	playing bool
-	awayIn  string // the room that was told that they are away
+	since      time.Time // the last key, or the last moment at which none was needed
+	pressedKey bool      // since their last game began
+	playing    bool
+	awayIn     string // the room that was told that they are away
 }
 
-func (p *presence) noteKey(now time.Time) { p.since, p.sawGame = now, true }
+func (p *presence) noteKey(now time.Time) { p.since, p.pressedKey = now, true }
 
-// update returns what the room must be told. elsewhere is whether the player is in a game alone.
-func (p *presence) update(now time.Time, l *lobbySession, elsewhere bool) ui.Request {
-	if l == nil || !l.WithPeople() || !isSeated(l.Lobby) {
+// update returns what the room must be told. inSolo is whether the player is in a solo game.
+func (p *presence) update(now time.Time, l *lobbySession, inSolo bool) ui.Request {
+	seated := false
+	if l != nil && l.WithPeople() {
+		_, seated = ui.OwnSeat(l.Lobby)
+	}
+	if !seated {
 		p.since, p.awayIn = now, ""
 		return nil
 	}
 	room := &l.Lobby.Room
 	if l.playing() && !p.playing {
-		p.sawGame = false
+		p.pressedKey = false
 	}
 	p.playing = l.playing()
-	// Waiting for company, or for others to finish a game, needs no keys.
-	if p.awayIn == "" && (room.Playing && p.sawGame || !slices.ContainsFunc(room.Seats, isOtherPerson(l.Lobby))) {
+	// Waiting for another person, or for others to finish a game, needs no keys.
+	if p.awayIn == "" && (room.Playing && p.pressedKey || !slices.ContainsFunc(room.Seats, isOtherPerson(l.Lobby))) {
 		p.since = now
 	}
-	away := p.detached || elsewhere || now.Sub(p.since) >= AwayAfter
+	away := p.detached || inSolo || now.Sub(p.since) >= AwayAfter
 	switch {
 	case away && p.awayIn != room.Name:
 		p.awayIn = room.Name
@@ -49,11 +53,6 @@ func (p *presence) update(now time.Time, l *lobbySession, elsewhere bool) ui.Req
 		return ui.Ask(proto.SetPresence{Presence: proto.Here})
 	}
 	return nil
-}
-
-func isSeated(lobby *client.View) bool {
-	seat, listed := lobby.Seat(lobby.Name)
-	return listed && seat.Status != proto.Gone
 }
 
 func isOtherPerson(lobby *client.View) func(proto.Seat) bool {

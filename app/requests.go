@@ -12,17 +12,6 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// Requests that only the root model makes.
-type (
-	// showAbove is a Show that keeps so many screens below.
-	showAbove struct {
-		ui.Show
-		depth int
-	}
-	// holdKeys tells a new player which keys are down.
-	holdKeys struct{ ui.HoldKey }
-)
-
 func (m *Model) top() ui.Screen { return m.screens[len(m.screens)-1] }
 
 // tell passes a message to a screen, and does what it asks for.
@@ -40,16 +29,14 @@ func (m *Model) do(from ui.Screen, request ui.Request) {
 	switch r := request.(type) {
 	case ui.Batch:
 		for _, each := range r {
-			m.do(m.stillOpen(from), each)
+			m.do(m.openOrTop(from), each)
 		}
 	case ui.Push:
 		if from == nil || from == m.top() { // otherwise the player has moved on
 			m.open(r.Screen)
 		}
 	case ui.Show:
-		m.do(nil, showAbove{r, 1})
-	case showAbove:
-		m.closeAbove(min(r.depth, len(m.screens)))
+		m.closeAbove(min(1+r.Keep, len(m.screens)))
 		m.open(r.Screen)
 	case ui.Pop:
 		m.closeAbove(max(len(m.screens)-1, 1))
@@ -83,9 +70,9 @@ func (m *Model) do(from ui.Screen, request ui.Request) {
 	}
 }
 
-// stillOpen lets the screen in view inherit the requests of one that has closed,
-// so that a dialog's command answers to the screen that opened it.
-func (m *Model) stillOpen(screen ui.Screen) ui.Screen {
+// openOrTop replaces a screen that has closed with the one in view, so that the result
+// of a dialog's command goes to the screen that opened the dialog.
+func (m *Model) openOrTop(screen ui.Screen) ui.Screen {
 	if screen == nil || slices.Contains(m.screens, screen) {
 		return screen
 	}
@@ -98,7 +85,7 @@ func (m *Model) open(screen ui.Screen) {
 	m.tell(screen, ui.RefreshMsg{})
 }
 
-// closeAbove keeps so many screens.
+// closeAbove closes all screens but the lowest depth, and saves any change of settings.
 func (m *Model) closeAbove(depth int) {
 	m.tasks.cancel(m.screens[depth:]...)
 	m.screens, m.frames.stale = slices.Delete(m.screens, depth, len(m.screens)), true
@@ -114,11 +101,11 @@ func (m *Model) finishJob(done jobDoneMsg) {
 	m.do(nil, m.storage.update(done.result))
 	switch result := done.result.(type) {
 	case ui.Request:
-		m.do(nil, result)
+		m.do(done.owner, result)
 	case dealtMsg:
 		m.do(nil, m.sessions.beginSolo(result))
 	case nameClaimedMsg:
-		m.sessions.rename()
+		m.sessions.rejoinWithNewName()
 	case ui.SavedMsg:
 		m.broadcast(result)
 	default:
@@ -128,7 +115,7 @@ func (m *Model) finishJob(done jobDoneMsg) {
 	}
 }
 
-func (m *Model) hearTask(msg taskMsg) {
+func (m *Model) routeTaskMsg(msg taskMsg) {
 	if !m.tasks.wanted(msg) {
 		return
 	}
@@ -146,10 +133,10 @@ func (m *Model) doInSession(request ui.Request) ui.Request {
 	s := &m.sessions
 	switch r := request.(type) {
 	case ui.PlaySolo, ui.PlayFrom:
-		return s.startSolo(r, m.soloDepth())
+		return s.startSolo(r, m.screensBelowSolo())
 	case ui.EndSolo:
 		s.endSolo()
-		return ui.Batch{ui.Pop{}, s.showLobby(false)}
+		return ui.Batch{ui.Pop{}, s.showLobby()}
 	case ui.PlayBots:
 		intent := proto.CreatePrivate
 		if r.Waiting {
@@ -169,28 +156,27 @@ func (m *Model) doInSession(request ui.Request) ui.Request {
 		if m.keyboard.hold(r.Key.Press, r.Action) {
 			return s.step(player.Hold(r.Action))
 		}
-	case holdKeys:
+	case ui.RestoreHeldKeys:
 		for _, key := range m.keyboard.held {
 			m.step(player.Hold(key.action))
 		}
 	case ui.ShowRoom:
-		return s.showLobby(true)
+		return s.showRoom()
 	}
 	return nil
 }
 
-// soloDepth is how many screens stay below a new game alone. It replaces the game
-// or result in view, and a long trail of games and replays altogether.
-func (m *Model) soloDepth() int {
-	const maxDepth = 12
-	switch depth := len(m.screens); {
-	case depth > maxDepth:
+// screensBelowSolo is how many screens stay open between the menu and a new solo game.
+func (m *Model) screensBelowSolo() int {
+	const maxScreens = 12
+	switch {
+	case len(m.screens) > maxScreens: // games and replays can open each other without end
 		m.do(nil, ui.Home{})
-		return 1
-	case ui.ModeOf(m.top()) == ui.Controls:
-		return depth - 1
+		return 0
+	case ui.ModeOf(m.top()) == ui.Controls: // the game or result in view is replaced
+		return len(m.screens) - 2
 	default:
-		return depth
+		return len(m.screens) - 1
 	}
 }
 

@@ -40,8 +40,8 @@ func TestALobbyThatIsNotThereCanBeTriedAgain(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		memory := network.NewMemory()
 		me, far := memory.Join(), memory.Join()
-		x := apptest.Start(t, app.Config{Open: apptest.InMain, Machine: &app.Machine{Join: func(context.Context, string) (app.Lobby, error) {
-			return app.Lobby{Network: me, Address: far.Addr().String() + ":4241"}, nil
+		x := apptest.Start(t, app.Config{Open: apptest.InMain, Machine: &app.Machine{Join: func(context.Context, string) (app.LobbyRoute, error) {
+			return app.LobbyRoute{Network: me, Address: far.Addr().String() + ":4241"}, nil
 		}}})
 		x.See("Cannot reach the lobby", "refused")
 

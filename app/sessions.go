@@ -12,8 +12,8 @@ import (
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-// sessions starts and ends the player's stay in a lobby and their games alone. There
-// may be one of each. A game alone then has the screen and the keys.
+// sessions starts and ends the player's lobby session and their solo session. If there
+// is one of each, the solo session has the screen and the keys.
 type sessions struct {
 	env     *ui.Env
 	machine *Machine
@@ -21,9 +21,9 @@ type sessions struct {
 	jobs    *jobs
 	banner  *banner
 
-	lobby      *lobbySession // nil outside lobbies
-	solo       *soloSession  // nil outside games alone and their results
-	connecting *connection   // nil unless a lobby is being reached
+	lobby      *lobbySession   // nil outside lobbies
+	solo       *soloSession    // nil outside games alone and their results
+	connecting *connectAttempt // nil unless a lobby is being reached
 
 	name      proto.Name // to join a host's lobby under, instead of the usual one
 	roundTrip time.Duration
@@ -34,7 +34,7 @@ func (s *sessions) match() *player.Match {
 	switch {
 	case s.solo != nil:
 		return s.solo.match
-	case s.lobby != nil && s.lobby.phase > arriving:
+	case s.lobby != nil && (s.lobby.phase.settled() || s.lobby.phase == failed):
 		return s.lobby.match
 	}
 	return nil
@@ -59,7 +59,7 @@ func (s *sessions) wakeAt() (at time.Time) {
 	return at
 }
 
-// step passes a message to the players that it is for, and follows where it leads.
+// step passes a message to the players that it is for, and returns what must be shown next.
 func (s *sessions) step(msg player.Msg) ui.Request {
 	switch msg := msg.(type) {
 	case player.Request:
@@ -75,7 +75,7 @@ func (s *sessions) step(msg player.Msg) ui.Request {
 	return s.stepLobby(msg)
 }
 
-// batch allocates nothing for a step that leads nowhere, as most do.
+// batch joins two requests. It allocates nothing if one is nil, as after most steps.
 func batch(first, second ui.Request) ui.Request {
 	if first == nil {
 		return second
@@ -110,22 +110,22 @@ func (s *sessions) stepLobby(msg player.Msg) ui.Request {
 // followLobby reacts to whatever has changed in the lobby.
 func (s *sessions) followLobby() ui.Request {
 	l := s.lobby
-	chat, onlyChat, changed := l.news()
+	chat, onlyChat, changed := l.takeChanges()
 	switch {
 	case !changed:
 		return nil
 	case l.phase == idle && l.Lobby.Err != nil:
 		return ui.Notify(l.Lobby.Err.Reason)
 	case l.phase == idle && l.Lobby.Room.Name != "" && len(l.pending) == 0:
-		return s.comeBack()
+		return s.returnToRoom()
 	case chat.From == proto.HostName && l.phase == idle, chat.From != "" && (l.phase == browsing || l.phase == inGame && l.WithPeople()):
-		// These have no chat panel.
+		// These screens have no chat panel.
 		s.banner.showChat(s.env.Now, l.Lobby, chat)
 		return ui.Redraw{}
 	case l.phase == idle, onlyChat && chat.From != l.Lobby.Name && chat.From != proto.HostName:
 		return ui.RedrawSoon{}
 	}
-	requests := ui.Batch{ui.Redraw{}, s.showLobby(false)}
+	requests := ui.Batch{ui.Redraw{}, s.showLobby()}
 	if l.address != "" && l.Lobby.Joined {
 		requests = append(requests, rememberHost(s.env.Settings, l.address))
 		l.address = ""
@@ -136,24 +136,31 @@ func (s *sessions) followLobby() ui.Request {
 	return requests
 }
 
-// showLobby puts up the lobby's screen, unless a game alone is in view. Only
-// fromGame takes the place of a game or its result.
-func (s *sessions) showLobby(fromGame bool) ui.Request {
-	if l := s.lobby; l == nil || s.solo != nil || l.phase == idle || l.phase == inGame && !fromGame {
+// showLobby shows the lobby's screen, unless a game or its result is in view.
+func (s *sessions) showLobby() ui.Request {
+	if s.lobby != nil && s.lobby.phase == inGame {
 		return nil
 	}
-	return s.lobby.showLobby(s.banner)
+	return s.showRoom()
 }
 
-// comeBack follows a lobby that has put a returning player in their old room,
+// showRoom is a showLobby that also replaces the room's own game or result.
+func (s *sessions) showRoom() ui.Request {
+	if s.lobby == nil || s.solo != nil || s.lobby.phase == idle {
+		return nil
+	}
+	return s.lobby.chooseScreen(s.banner)
+}
+
+// returnToRoom follows a lobby that has put a returning player in their old room,
 // unless they came back to play alone.
-func (s *sessions) comeBack() ui.Request {
+func (s *sessions) returnToRoom() ui.Request {
 	if s.solo != nil {
 		s.lobby.leaveRoom(s.env.Now, s.storage)
 		return nil
 	}
-	s.lobby.phase = starting
-	return s.lobby.showLobby(s.banner)
+	s.lobby.phase = requested
+	return s.lobby.chooseScreen(s.banner)
 }
 
 // rememberHost puts an address first among the recent hosts.
@@ -164,8 +171,8 @@ func rememberHost(settings profile.Settings, address string) ui.Request {
 	return ui.ChangeSettings(settings.WithRecent(address))
 }
 
-// startSolo ends any game alone, and starts another above so many screens.
-func (s *sessions) startSolo(request ui.Request, depth int) ui.Request {
+// startSolo ends any game alone, and starts another with so many screens between it and the menu.
+func (s *sessions) startSolo(request ui.Request, below int) ui.Request {
 	if s.solo != nil && s.solo.player == nil { // a second Enter must not waste the day's first daily
 		return nil
 	}
@@ -173,7 +180,7 @@ func (s *sessions) startSolo(request ui.Request, depth int) ui.Request {
 		return failure("Cannot start the game", errBusy)
 	}
 	s.endSolo()
-	s.solo = &soloSession{depth: depth}
+	s.solo = &soloSession{below: below}
 	dealt := dealtMsg{session: s.solo}
 	switch r := request.(type) {
 	case ui.PlayFrom:
@@ -198,9 +205,9 @@ func (s *sessions) beginSolo(dealt dealtMsg) ui.Request {
 		return nil
 	case dealt.err != nil:
 		s.solo = nil
-		return showAbove{ui.Show{Screen: dialog.Error(ui.Sentence("cannot start the game: " + dealt.err.Error()))}, dealt.session.depth}
+		return ui.Show{Screen: dialog.Error(ui.Sentence("cannot start the game: " + dealt.err.Error())), Keep: dealt.session.below}
 	}
-	return ui.Batch{s.solo.begin(s.env, dealt), ui.Play{Msg: player.Tick{}}, holdKeys{}}
+	return ui.Batch{s.solo.begin(s.env, dealt), ui.Play{Msg: player.Tick{}}, ui.RestoreHeldKeys{}}
 }
 
 func (s *sessions) endSolo() {
@@ -209,7 +216,7 @@ func (s *sessions) endSolo() {
 }
 
 // openLobby replaces the lobby session.
-func (s *sessions) openLobby(route Lobby, config client.Config) {
+func (s *sessions) openLobby(route LobbyRoute, config client.Config) {
 	s.closeLobby()
 	s.lobby = newLobbySession(s.env, route, config, s.jobs.send)
 	s.lobby.send(s.env.Now, player.TerminalRoundTrip(s.roundTrip))
@@ -218,7 +225,7 @@ func (s *sessions) openLobby(route Lobby, config client.Config) {
 // openHostLobby connects to the lobby of the host that the player is on.
 func (s *sessions) openHostLobby(where proto.Join) {
 	host := s.env.Host
-	s.openLobby(hostLobby(host), client.Config{Name: s.name, Join: where, AutoRename: s.name == "", Reconnect: host.Reconnect})
+	s.openLobby(routeToHost(host), client.Config{Name: s.name, Join: where, AutoRename: s.name == "", Reconnect: host.Reconnect})
 	s.env.Lobby = s.lobby.Lobby
 }
 
@@ -248,8 +255,8 @@ func (s *sessions) goHome() {
 	}
 }
 
-// enter leaves any game for a room. Against bots that is a room of a host's own
-// lobby where there is one, so that its limits apply.
+// enter leaves any game for a room. On a host, a game against bots also gets a room
+// of the host's lobby, so that the host's limits apply.
 func (s *sessions) enter(kind ui.SessionKind, where proto.Join, bots *ui.PlayBots) ui.Request {
 	s.endSolo()
 	switch {
@@ -261,11 +268,11 @@ func (s *sessions) enter(kind ui.SessionKind, where proto.Join, bots *ui.PlayBot
 		s.lobby.quitGame(s.env.Now, s.storage)
 		s.lobby.ask(s.env.Now, player.JoinRoom(where))
 	}
-	s.lobby.expect(kind, bots)
-	return ui.Batch{ui.Play{Msg: player.Tick{}}, holdKeys{}}
+	s.lobby.awaitRoom(kind, bots)
+	return ui.Batch{ui.Play{Msg: player.Tick{}}, ui.RestoreHeldKeys{}}
 }
 
-// ask sends a request to the lobby. On a host it first mends a connection that has failed.
+// ask sends a request to the lobby. On a host it first replaces a connection that has failed.
 func (s *sessions) ask(request player.Request) {
 	if s.lobby != nil && s.lobby.phase == idle && s.lobby.Lobby.Err != nil {
 		s.openHostLobby(proto.Join{Intent: proto.Idle})
@@ -275,8 +282,8 @@ func (s *sessions) ask(request player.Request) {
 	}
 }
 
-// rename joins a host's lobby afresh, because a connection keeps its name.
-func (s *sessions) rename() {
+// rejoinWithNewName joins a host's lobby afresh, because a connection keeps its name.
+func (s *sessions) rejoinWithNewName() {
 	if s.lobby == nil || s.lobby.phase != idle {
 		return
 	}
@@ -305,7 +312,7 @@ func (s *sessions) connect(request ui.Request) ui.Request {
 func (s *sessions) finishConnecting(msg connectedMsg) ui.Request {
 	c := s.connecting
 	switch {
-	case msg.connection != c: // it was cancelled
+	case msg.attempt != c: // it was cancelled
 		return nil
 	case msg.err != nil:
 		return ui.Show{Screen: dialog.Error(ui.Sentence(msg.err.Error()), dialog.Retry(c.request))}
@@ -313,11 +320,11 @@ func (s *sessions) finishConnecting(msg connectedMsg) ui.Request {
 	c.accepted = true
 	if to, ok := c.request.(ui.Connect); ok {
 		s.openLobby(msg.lobby, client.Config{Name: to.Name, AutoRename: to.Name == "" && !msg.lobby.Direct, Join: proto.Join{Room: to.Room}})
-		s.lobby.expect(ui.Joined, nil)
+		s.lobby.awaitRoom(ui.Joined, nil)
 		s.lobby.address = to.Address
 	} else {
 		s.openLobby(msg.lobby, client.Config{AutoRename: true})
-		s.lobby.expect(ui.Hosting, nil)
+		s.lobby.awaitRoom(ui.Hosting, nil)
 	}
 	return ui.Play{Msg: player.Tick{}}
 }

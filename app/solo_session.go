@@ -21,7 +21,7 @@ import (
 type soloSession struct {
 	driver
 	from     *engine.Setup // set if a screen gave the setup
-	depth    int           // how many screens lie below its own
+	below    int           // how many screens lie between the menu and its own
 	refereed referee.Game  // nil unless a host follows the game
 }
 
@@ -29,27 +29,26 @@ type soloSession struct {
 type dealtMsg struct {
 	session  *soloSession
 	setup    engine.Setup
-	refereed referee.Game // in place of the setup
+	refereed referee.Game // if set, it has the setup
 	err      error
 }
 
-// deal finds a setup for a mode. It returns a command in its place if that takes
-// a disk or a host.
+// deal returns the setup for a mode, or a command that gets it from a disk or a host.
 func (s *soloSession) deal(env *ui.Env, saved profile.Profile, play ui.PlaySolo) (engine.Setup, *ui.Command) {
 	mode := play.Mode
 	setup := match.Deal(mode, 1, rand.New(rand.NewPCG(player.NewSeed(), 0)))[0]
 	host, name := env.Host, env.Name()
 	switch {
 	case mode == engine.Zen && !play.Fresh:
-		return setup, &ui.Command{Run: func(ctx context.Context) (tea.Msg, error) {
+		return engine.Setup{}, &ui.Command{Run: func(ctx context.Context) (tea.Msg, error) {
 			zen, err := saved.Zen(ctx)
-			if putAway, ok := zen.Setup(); ok {
-				return dealtMsg{session: s, setup: putAway}, nil
+			if resumed, ok := zen.Setup(); ok {
+				return dealtMsg{session: s, setup: resumed}, nil
 			}
 			return dealtMsg{session: s, setup: setup, err: err}, nil
 		}}
 	case host != nil && mode.Info().Leaderboard:
-		return setup, &ui.Command{Run: func(ctx context.Context) (tea.Msg, error) {
+		return engine.Setup{}, &ui.Command{Run: func(ctx context.Context) (tea.Msg, error) {
 			game, err := host.Solo.Deal(ctx, mode, name)
 			return dealtMsg{session: s, refereed: game, err: err}, nil
 		}}
@@ -66,13 +65,13 @@ func (s *soloSession) begin(env *ui.Env, dealt dealtMsg) ui.Request {
 		config.SendTrack, dealt.setup = true, dealt.refereed.Setup()
 	}
 	s.player, s.refereed = player.SoloFrom(env.Now, config, dealt.setup), dealt.refereed
-	s.begun()
+	s.justStarted()
 	session := ui.Session{Kind: ui.Solo, From: s.from}
 	if s.refereed != nil {
 		session.Unranked = s.refereed.Unranked()
 	}
 	s.screens = soloScreens(env, session, s.match)
-	return showAbove{ui.Show{Screen: s.screens.play}, s.depth}
+	return ui.Show{Screen: s.screens.play, Keep: s.below}
 }
 
 // update passes a message to the player, and shows the result when the game ends.
@@ -87,7 +86,7 @@ func (s *soloSession) update(now time.Time, storage *storage, msg player.Msg) ui
 	if !s.justEnded() {
 		return nil
 	}
-	return showAbove{ui.Show{Screen: s.screens.result(s.save(storage))}, s.depth}
+	return ui.Show{Screen: s.screens.result(s.save(storage)), Keep: s.below}
 }
 
 // save returns the record that is being saved, if one is.
@@ -96,7 +95,7 @@ func (s *soloSession) save(storage *storage) *replay.Replay {
 		return nil
 	}
 	if game := s.match.Game(); game.Mode() == engine.Zen {
-		storage.putZenAway(game)
+		storage.saveZen(game)
 	}
 	if !worthSaving(s.match) {
 		if s.refereed != nil {

@@ -26,7 +26,7 @@ type status struct {
 	invitation   proto.Invitation
 	answerBy     time.Time // zero once it is answered or withdrawn
 	queuedAt     time.Time // zero unless the player is in the queue
-	paired       bool      // they wait in the room of a duel, still in the queue
+	inDuelRoom   bool      // they wait in the room of a duel, still in the queue
 	reconnecting bool
 }
 
@@ -45,7 +45,7 @@ func (s *status) update(now time.Time, lobby *client.View) bool {
 	} else if s.queuedAt.IsZero() {
 		s.queuedAt = now
 	}
-	s.paired, s.reconnecting = lobby.Room.Kind == proto.RankedRoom, lobby.Reconnecting
+	s.inDuelRoom, s.reconnecting = lobby.Room.Kind == proto.RankedRoom, lobby.Reconnecting
 	return *s != before
 }
 
@@ -88,7 +88,7 @@ func (s *status) draw(f *draw.Frame, playing bool) bool {
 		f.Clear(draw.At(0, 0, width, 1))
 	case s.reconnecting:
 		label = draw.Span{Text: "Reconnecting…", Style: canvas.Style{FG: theme.Danger, Attr: canvas.Reverse}}
-	case !s.queuedAt.IsZero() && !s.paired:
+	case !s.queuedAt.IsZero() && !s.inDuelRoom:
 		waited := f.Now.Sub(s.queuedAt)
 		f.ShowUntil(s.queuedAt.Add(waited.Truncate(time.Second) + time.Second))
 		label = draw.Span{Text: "queued for a duel " + ui.Clock(waited), Style: theme.Title}

@@ -26,7 +26,7 @@ type nameClaimedMsg proto.Name
 
 func (s *storage) change(settings profile.Settings) { s.env.Settings, s.unsaved = settings, true }
 
-// saveSettings leaves them for a later call if the jobs are behind.
+// saveSettings saves changed settings. If the queue is full, the next call does.
 func (s *storage) saveSettings() {
 	if !s.unsaved || s.jobs.busy() {
 		return
@@ -55,8 +55,8 @@ func (s *storage) record(game *replay.Replay, save func(context.Context, *replay
 	}})
 }
 
-// putZenAway keeps a zen game for the next time, unless it has topped out.
-func (s *storage) putZenAway(game *engine.Game) {
+// saveZen keeps a zen game for the next time, unless it has topped out.
+func (s *storage) saveZen(game *engine.Game) {
 	position, toppedOut := game.Position(), game.State() == engine.ToppedOut
 	s.jobs.queue(nil, ui.Command{Failure: "Zen game not saved", Run: func(ctx context.Context) (tea.Msg, error) {
 		if toppedOut {

@@ -16,12 +16,12 @@ import (
 // listener keeps the texts that it is sent.
 type listener struct {
 	dialog.Wait
-	heard []string
+	chatCount []string
 }
 
 func (l *listener) Update(_ *ui.Env, msg tea.Msg) ui.Request {
 	if text, ok := msg.(string); ok {
-		l.heard = append(l.heard, text)
+		l.chatCount = append(l.chatCount, text)
 	}
 	return nil
 }
@@ -39,7 +39,7 @@ func TestATaskHoldsUpNoCommandAndEndsWithItsScreen(t *testing.T) {
 		}
 		cancelled := 0
 		endless := ui.Task{Run: func(ctx context.Context, report func(tea.Msg)) (tea.Msg, error) {
-			report("begun")
+			report("justStarted")
 			<-ctx.Done()
 			cancelled++
 			return "too late", nil
@@ -49,8 +49,8 @@ func TestATaskHoldsUpNoCommandAndEndsWithItsScreen(t *testing.T) {
 		do(ui.Command{Run: func(context.Context) (tea.Msg, error) { return "command", nil }})
 		do(endless)
 		do(ui.Pop{})
-		if want := []string{"begun", "command", "begun"}; !slices.Equal(screen.heard, want) || cancelled != 2 {
-			t.Errorf("heard %q, and %d tasks were cancelled", screen.heard, cancelled)
+		if want := []string{"justStarted", "command", "justStarted"}; !slices.Equal(screen.chatCount, want) || cancelled != 2 {
+			t.Errorf("chatCount %q, and %d tasks were cancelled", screen.chatCount, cancelled)
 		}
 	})
 }

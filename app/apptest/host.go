@@ -35,10 +35,12 @@ func Guest(s *server.Server, open app.Opening) app.Config {
 
 // MachineTo is a computer that reaches the lobby whatever address is typed.
 func MachineTo(s *server.Server) *app.Machine {
-	reach := func() app.Lobby { return app.Lobby{Network: s.Admit(lobby.Visitor{}), Address: network.Lobby} }
+	reach := func() app.LobbyRoute {
+		return app.LobbyRoute{Network: s.Admit(lobby.Visitor{}), Address: network.Lobby}
+	}
 	return &app.Machine{
-		Join:     func(ctx context.Context, _ string) (app.Lobby, error) { return reach(), ctx.Err() },
-		Host:     func() (app.Lobby, error) { return reach(), nil },
+		Join:     func(ctx context.Context, _ string) (app.LobbyRoute, error) { return reach(), ctx.Err() },
+		Host:     func() (app.LobbyRoute, error) { return reach(), nil },
 		Embedded: reach,
 	}
 }

@@ -92,7 +92,7 @@ func (x *Client) picture() string {
 	return picture.String()
 }
 
-// checkSize checks that a window shows a way out, and only signs that the ascii theme can replace.
+// checkSize checks that a window shows a key to leave, and only symbols that the ascii theme can replace.
 func (x *Client) checkSize(width, height int) {
 	x.t.Helper()
 	x.Resize(width, height)
@@ -103,7 +103,7 @@ func (x *Client) checkSize(width, height int) {
 	}
 	ascii := theme.For(profile.ASCII, colorprofile.ASCII, theme.Dark)
 	for _, r := range screen {
-		if isTile := r == '░' || r == '▒'; !isTile && ascii.Sign(r) > unicode.MaxASCII {
+		if isTile := r == '░' || r == '▒'; !isTile && ascii.Symbol(r) > unicode.MaxASCII {
 			x.t.Fatalf("the ascii theme has no stand-in for %q", r)
 		}
 	}

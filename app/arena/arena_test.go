@@ -54,10 +54,10 @@ func TestTheFeedSaysWhoKnockedOutWhom(t *testing.T) {
 	}
 	wantTexts(t, view.Feed(), "★ You knocked out bot:ann", draw.Name("cy\x1b[2J")+" is out", "dee knocked out bob", "dee knocked you out")
 
-	if _, isNew := view.News(&draw.Frame{Now: now}); !isNew {
+	if _, isNew := view.RecentKnockOut(&draw.Frame{Now: now}); !isNew {
 		t.Error("a knock-out is not news when it happens")
 	}
-	if _, isNew := view.News(&draw.Frame{Now: now.Add(time.Minute)}); isNew {
+	if _, isNew := view.RecentKnockOut(&draw.Frame{Now: now.Add(time.Minute)}); isNew {
 		t.Error("a knock-out is still news a minute later")
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 const calloutTime = 1500 * time.Millisecond
 
-// callouts remembers the last drop that cleared lines or spun. The game never waits for it.
+// callouts remembers the last drop that cleared lines or spun.
 type callouts struct {
 	drop engine.Drop
 	at   time.Time

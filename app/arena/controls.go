@@ -47,7 +47,7 @@ func newControls(keys profile.Keys) Controls {
 	}
 	for control, names := range keys {
 		for _, name := range names {
-			if info := ui.ControlInfo[control]; info.Moves {
+			if info := ui.ControlInfo[control]; info.HasAction {
 				c.actions[name] = info.Action
 			}
 		}

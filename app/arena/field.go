@@ -2,7 +2,6 @@ package arena
 
 import (
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/player"
@@ -55,7 +54,7 @@ func (v *FieldView) Observe(now time.Time, field *player.Field) (changed bool) {
 		return false
 	}
 	if field.Own != proto.Nobody {
-		v.observeSeat(now, field.Own) // which the revision does not count
+		v.observeSeat(now, field.Own) // the revision does not change with the player's own board
 	}
 	if field.Revision == v.revision {
 		return false
@@ -71,7 +70,7 @@ func (v *FieldView) Observe(now time.Time, field *player.Field) (changed bool) {
 	return true
 }
 
-// start takes what has already happened as seen.
+// start follows another field, with no flashes for what has already happened.
 func (v *FieldView) start(field *player.Field) {
 	*v = FieldView{field: field}
 	if field == nil {
@@ -95,32 +94,26 @@ func (v *FieldView) observeSeat(now time.Time, seat int) {
 	}
 	stats := c.Game().Stats()
 	if stats.Pieces != s.figures.Pieces {
-		s.figures = gameFigures(c.Game())
+		s.figures = FiguresOf(c.Game())
 		s.callouts.note(now, c.LastDrop())
 	}
 	if target := v.field.Starboard(seat); stats.Sent > s.sent && target != proto.Nobody {
-		s.attack(now, stats.Sent-s.sent, v.shortName(target))
-		if v.field.Players[target].Game() == nil { // no track will tell of it
-			v.seats[target].hit(now, stats.Sent-s.sent)
+		s.showFlash(now, SentNote(stats.Sent-s.sent, v.targetName(target)))
+		if v.field.Players[target].Game() == nil { // the target sends no track that would show it
+			v.seats[target].showFlash(now, ReceivedNote(stats.Sent-s.sent))
 		}
 	}
 	s.sent = stats.Sent
 	if c.LastPenalty != s.penalty {
 		s.penalty = c.LastPenalty
-		s.hit(now, s.penalty.Penalty)
+		s.showFlash(now, ReceivedNote(s.penalty.Penalty))
 		if from := s.penalty.From; from >= 0 && from < len(v.seats) && v.field.Players[from].Game() == nil {
-			v.seats[from].attack(now, s.penalty.Penalty, v.shortName(seat))
+			v.seats[from].showFlash(now, SentNote(s.penalty.Penalty, v.targetName(seat)))
 		}
 	}
 }
 
-func (s *seatView) attack(now time.Time, lines int, target string) {
-	s.flash, s.flashAt = draw.Span{Text: strconv.Itoa(lines) + " ▸ " + target, Style: theme.Bright}, now
-}
-
-func (s *seatView) hit(now time.Time, lines int) {
-	s.flash, s.flashAt = draw.Span{Text: "+" + strconv.Itoa(lines), Style: theme.Alarm}, now
-}
+func (s *seatView) showFlash(now time.Time, note draw.Span) { s.flash, s.flashAt = note, now }
 
 // writeFeed starts afresh, because the lobby may name the attacker after the ring has told of the loss.
 func (v *FieldView) writeFeed() {
@@ -148,8 +141,8 @@ func (v *FieldView) writeFeed() {
 // Feed says who knocked out whom, oldest first.
 func (v *FieldView) Feed() []draw.Span { return v.feed }
 
-// News is the last line of the feed, while that is new.
-func (v *FieldView) News(f *draw.Frame) (draw.Span, bool) {
+// RecentKnockOut is the last line of the feed, for a few seconds after it was added.
+func (v *FieldView) RecentKnockOut(f *draw.Frame) (draw.Span, bool) {
 	if !f.ShowUntil(v.knockedOutAt.Add(knockOutTime)) {
 		return draw.Span{}, false
 	}
@@ -165,11 +158,9 @@ func (v *FieldView) Rival(f *draw.Frame, seat int) draw.Rival {
 	}
 	switch {
 	case c.Won:
-		r.Note = draw.Span{Text: "★ won", Style: theme.Success}
-	case c.Out && c.Place > 0:
-		r.Note = draw.Span{Text: "✗ " + ui.Ordinal(c.Place), Style: theme.Quiet}
+		r.Note = WonNote()
 	case c.Out:
-		r.Note = draw.Span{Text: "✗ out", Style: theme.Quiet}
+		r.Note = OutNote(c.Place)
 	case f.ShowUntil(s.flashAt.Add(flashTime)):
 		r.Note, r.Flash = s.flash, s.flash.Style.FG
 	}
@@ -218,16 +209,15 @@ func (v *FieldView) figures(seat int) []draw.Figure {
 	}
 }
 
-// shortName fits the edge of a small board.
-func (v *FieldView) shortName(seat int) string {
+func (v *FieldView) targetName(seat int) string {
 	if seat == v.field.Own {
 		return "you"
 	}
-	return strings.TrimPrefix(v.seats[seat].name, proto.BotMark)
+	return v.seats[seat].name
 }
 
 // Name is how a competitor is shown.
 func Name(c *player.Competitor) string { return ui.ShownName(c.Name, c.Kind == proto.Bot) }
 
-// gameFigures are those that a game tells by itself.
-func gameFigures(game *engine.Game) figures.Figures { return new(figures.Recorder).Figures(game) }
+// FiguresOf returns the figures that need no record of the keys.
+func FiguresOf(game *engine.Game) figures.Figures { return new(figures.Recorder).Figures(game) }

@@ -29,7 +29,7 @@ type Play struct {
 	figures  figures.Figures
 }
 
-// appearance is enough of a match to tell whether its board looks any different.
+// appearance is the part of a match that shows on its board.
 // Most events, such as a pong, change none of it.
 type appearance struct {
 	piece             engine.Piece

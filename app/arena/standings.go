@@ -49,7 +49,7 @@ func seatStanding(lobby *client.View, seat proto.Seat) draw.Standing {
 	return s
 }
 
-// fieldStanding falls back on the room for what an older lobby does not tell a field.
+// fieldStanding starts from the seat, because an older lobby reports places and knock-outs only there.
 func fieldStanding(lobby *client.View, field *player.Field, at int) draw.Standing {
 	c := field.Players[at]
 	seat, _ := lobby.Seat(c.Name)
@@ -57,7 +57,7 @@ func fieldStanding(lobby *client.View, field *player.Field, at int) draw.Standin
 	s.Name, s.Team, s.Own, s.KOs = Name(c), c.Team, at == field.Own, max(s.KOs, field.KOs(at))
 	s.Place = cmp.Or(c.Place, s.Place)
 	if game := c.Game(); game != nil {
-		figures := gameFigures(game)
+		figures := FiguresOf(game)
 		s.Sent, s.APM = figures.Sent, int(math.Round(figures.APM))
 	}
 	return s

@@ -19,14 +19,21 @@ func Totals(figures []draw.Figure, game *engine.Game) []draw.Figure {
 		add("dug", strconv.Itoa(rules.Progress(stats))+"/"+strconv.Itoa(rules.Goal))
 	case rules.Goal > 0:
 		add("lines", strconv.Itoa(rules.Progress(stats))+"/"+strconv.Itoa(rules.Goal))
-	case rules.Zen: // over all sittings
+	case rules.Zen: // includes those from before it was resumed
 		add("lines", strconv.Itoa(game.Position().Lines()))
 	default:
 		add("lines", strconv.Itoa(stats.Lines))
 	}
 	add("pieces", strconv.Itoa(stats.Pieces))
 	if game.Mode() == engine.Marathon {
-		add("speed", strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64)+"×")
+		figures = append(figures, Speed(game))
 	}
 	return figures
+}
+
+// Speed writes how fast pieces fall.
+func Speed(game *engine.Game) draw.Figure {
+	speed := rate("speed", game.Speed(), 1)
+	speed.Value += "×"
+	return speed
 }

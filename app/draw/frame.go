@@ -57,12 +57,12 @@ func (f *Frame) ShowUntil(moment time.Time) bool {
 	return true
 }
 
-func (f *Frame) set(x, y int, r rune, style canvas.Style) { f.Canvas.Set(x, y, f.Look.Sign(r), style) }
+func (f *Frame) set(x, y int, r rune, style canvas.Style) { f.Canvas.Set(x, y, f.Look.Symbol(r), style) }
 
 // inCharset replaces the symbols that the theme does not use.
 func (f *Frame) inCharset(text string) string {
 	if f.Look.ASCII {
-		return strings.Map(f.Look.Sign, text)
+		return strings.Map(f.Look.Symbol, text)
 	}
 	return text
 }
@@ -103,7 +103,7 @@ func (f *Frame) Box(area Rect, border canvas.Style, title string, titleStyle can
 	if left >= right || top >= bottom {
 		return Rect{}
 	}
-	across, down := f.Look.Sign('─'), f.Look.Sign('│')
+	across, down := f.Look.Symbol('─'), f.Look.Symbol('│')
 	for x := left + 1; x < right; x++ {
 		f.Canvas.Set(x, top, across, border)
 		f.Canvas.Set(x, bottom, across, border)

@@ -9,8 +9,8 @@ var asciiFallbacks = map[rune]rune{
 	'▁': '_', '▂': '_', '▃': '-', '▅': '=', '▆': '=', '▇': '#', '◂': '<', '●': 'o', '○': '.', '■': '#', '┤': '|',
 }
 
-// Sign is r, or its fallback if the look is plain ASCII.
-func (g *Glyphs) Sign(r rune) rune {
+// Symbol is r, or its fallback if the look is plain ASCII.
+func (g *Glyphs) Symbol(r rune) rune {
 	if g.ASCII {
 		if fallback, ok := asciiFallbacks[r]; ok {
 			return fallback

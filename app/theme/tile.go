@@ -46,7 +46,7 @@ func (g *Glyphs) sprites() (s Sprites) {
 		s.Double[1][t] = s.Double[0][t]
 	}
 	// A large tile has its dot lower, in its corner.
-	s.Full[Dotted][1] = canvas.Narrow(g.Sign('·'), canvas.Style{FG: Grid})
+	s.Full[Dotted][1] = canvas.Narrow(g.Symbol('·'), canvas.Style{FG: Grid})
 	s.Double[1][Dotted][3] = canvas.Narrow('.', canvas.Style{FG: Grid})
 	return s
 }
@@ -59,7 +59,7 @@ func (g *Glyphs) columns(t Tile) [2]canvas.Cell {
 	case t == engine.Penalty, t == Faded:
 		glyphs = g.Penalty
 	case t == Glowing:
-		glyphs, style = [2]rune{g.Sign('▓'), g.Sign('▓')}, Plain
+		glyphs, style = [2]rune{g.Symbol('▓'), g.Symbol('▓')}, Plain
 	case t == Suggested:
 		glyphs, style = pair("<>"), canvas.Style{FG: Good, Attr: canvas.Bold}
 	case t >= ghosts && g.plainGlyphs:
@@ -78,7 +78,7 @@ func (g *Glyphs) halves(top, bottom Tile) canvas.Cell {
 		if g.ASCII && g.plainGlyphs {
 			style = Plain
 		}
-		return canvas.Narrow(g.Sign(r), style)
+		return canvas.Narrow(g.Symbol(r), style)
 	}
 	if top <= lastCell { // too small for shades
 		top = top.Unshaded()

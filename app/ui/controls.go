@@ -9,9 +9,9 @@ import (
 
 // Control describes one of the game's controls.
 type Control struct {
-	Name   string
-	Action engine.Action
-	Moves  bool // it has an Action
+	Name      string
+	Action    engine.Action
+	HasAction bool
 }
 
 // ControlInfo describes every control.

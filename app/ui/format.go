@@ -58,12 +58,18 @@ func Ordinal(n int) string {
 	return strconv.Itoa(n) + suffix
 }
 
+// PlaceOf writes a place among so many players, such as "2nd of 4".
+func PlaceOf(place, players int) string { return Ordinal(place) + " of " + strconv.Itoa(players) }
+
 // Date writes when a game was played.
 func Date(t time.Time) string { return t.Local().Format("2 Jan 15:04") }
 
 // Sentence cleans a text, and gives it a capital and a full stop.
 func Sentence(text string) string {
 	text = proto.Clean(strings.ReplaceAll(text, "\n", " "))
+	if text == "" {
+		return ""
+	}
 	first, size := utf8.DecodeRuneInString(text)
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(text[size:], ".") + "."
 }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"slices"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -45,6 +46,11 @@ func (c *Cursor) Update(msg tea.Msg, rows int) {
 // Cycle steps through count things, and wraps around.
 func Cycle(at, by, count int) int { return ((at+by)%count + count) % count }
 
+// Step returns the choice so many places after the current one, and wraps around.
+func Step[T comparable](choices []T, current T, by int) T {
+	return choices[Cycle(slices.Index(choices, current), by, len(choices))]
+}
+
 // Item is a row of a menu or a form. Any of its requests may be nil.
 type Item struct {
 	Label, Value string
@@ -52,6 +58,12 @@ type Item struct {
 	Verb         string  // the footer's word for Choose
 	Choose       Request // on Enter
 	Less, More   Request // on Left and Right
+}
+
+// Adjustable gives an item the requests for a step down and a step up.
+func Adjustable(item Item, step func(by int) Request) Item {
+	item.Less, item.More = step(-1), step(1)
+	return item
 }
 
 // List is a column of items with a cursor.

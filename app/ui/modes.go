@@ -15,6 +15,11 @@ func OfferedModes(wanted func(engine.Mode) bool) []engine.Mode {
 // SoloModes returns the modes that the menu and the command line offer.
 func SoloModes() []engine.Mode { return OfferedModes(engine.Mode.Solo) }
 
+// RingModes returns the modes that a room can be set to.
+func RingModes() []engine.Mode {
+	return OfferedModes(func(mode engine.Mode) bool { return !mode.Solo() })
+}
+
 // GroupModes puts together the modes that differ only in their goal, the shortest first.
 func GroupModes(modes []engine.Mode) (groups [][]engine.Mode) {
 	for _, mode := range modes {

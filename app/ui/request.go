@@ -23,8 +23,11 @@ type Batch []Request
 type (
 	// Push covers the screen in view with another.
 	Push struct{ Screen Screen }
-	// Show makes a screen the only one above the menu.
-	Show struct{ Screen Screen }
+	// Show replaces the open screens, except for the menu and the first Keep screens above it.
+	Show struct {
+		Screen Screen
+		Keep   int
+	}
 	// Pop goes back one screen.
 	Pop struct{}
 	// Home leaves any game or lobby for the menu.
@@ -80,6 +83,8 @@ type (
 		Key    KeyMsg
 		Action engine.Action
 	}
+	// RestoreHeldKeys presses, in a new game, the actions whose keys are still down.
+	RestoreHeldKeys struct{}
 	// ShowRoom goes from a game to its room.
 	ShowRoom struct{}
 	// EndSolo leaves a game alone, or its result, for the screen that started it.
@@ -98,13 +103,13 @@ type (
 
 // Command is slow work, like a tea.Cmd, except that commands run in order and
 // quitting waits for them. The result goes to the screen that asked, if that is
-// still open. A result that is a Request is handled in any case.
+// still open. A result that is a Request counts as that screen's, open or not.
 type Command struct {
 	Failure string // shown in the banner, before the error
 	Run     func(context.Context) (tea.Msg, error)
 }
 
-// Task is long work beside the commands. A screen has one at a time: another
+// Task is long work that does not hold up the commands. A screen has one at a time: another
 // cancels it, and so does closing the screen. The screen gets each message that
 // the task reports, and then its result.
 type Task struct {
@@ -112,30 +117,37 @@ type Task struct {
 	Run     func(ctx context.Context, report func(tea.Msg)) (tea.Msg, error)
 }
 
+// StepBotLevel changes the level of new bots by so much, within its limits.
+func StepBotLevel(settings profile.Settings, by int) Request {
+	settings.BotLevel = max(min(settings.BotLevel+bot.Level(by), bot.MaxLevel), bot.MinLevel)
+	return ChangeSettings(settings)
+}
+
 // Ask sends a request, such as proto.Kick, to the lobby.
 func Ask(request proto.Message) Request { return Play{player.Request{Message: request}} }
 
-func (Task) isRequest()           {}
-func (PlayFrom) isRequest()       {}
-func (EndSolo) isRequest()        {}
-func (Batch) isRequest()          {}
-func (Push) isRequest()           {}
-func (Show) isRequest()           {}
-func (Pop) isRequest()            {}
-func (Home) isRequest()           {}
-func (Quit) isRequest()           {}
-func (Notify) isRequest()         {}
-func (Redraw) isRequest()         {}
-func (RedrawSoon) isRequest()     {}
-func (PlaySolo) isRequest()       {}
-func (PlayBots) isRequest()       {}
-func (EnterLobby) isRequest()     {}
-func (Connect) isRequest()        {}
-func (StartHost) isRequest()      {}
-func (Play) isRequest()           {}
-func (HoldKey) isRequest()        {}
-func (ShowRoom) isRequest()       {}
-func (ChangeSettings) isRequest() {}
-func (ClaimName) isRequest()      {}
-func (SignOut) isRequest()        {}
-func (Command) isRequest()        {}
+func (Batch) isRequest()           {}
+func (Push) isRequest()            {}
+func (Show) isRequest()            {}
+func (Pop) isRequest()             {}
+func (Home) isRequest()            {}
+func (Quit) isRequest()            {}
+func (Notify) isRequest()          {}
+func (Redraw) isRequest()          {}
+func (RedrawSoon) isRequest()      {}
+func (PlaySolo) isRequest()        {}
+func (PlayFrom) isRequest()        {}
+func (PlayBots) isRequest()        {}
+func (EnterLobby) isRequest()      {}
+func (Connect) isRequest()         {}
+func (StartHost) isRequest()       {}
+func (Play) isRequest()            {}
+func (HoldKey) isRequest()         {}
+func (RestoreHeldKeys) isRequest() {}
+func (ShowRoom) isRequest()        {}
+func (EndSolo) isRequest()         {}
+func (ChangeSettings) isRequest()  {}
+func (ClaimName) isRequest()       {}
+func (SignOut) isRequest()         {}
+func (Command) isRequest()         {}
+func (Task) isRequest()            {}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/app/profile"
@@ -30,6 +32,17 @@ type HostServices struct {
 // Replays finds a replay by its id.
 type Replays interface {
 	Replay(ctx context.Context, id string) (*replay.Replay, error)
+}
+
+// OpenReplay is the command that loads a replay, and opens a screen on it.
+func OpenReplay[S Screen](from Replays, id string, newScreen func(*replay.Replay) S) Request {
+	return Command{Failure: "Cannot open the replay", Run: func(ctx context.Context) (tea.Msg, error) {
+		game, err := from.Replay(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		return Push{newScreen(game)}, nil
+	}}
 }
 
 // SavedGames is the part of a profile that screens may read.

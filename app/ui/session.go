@@ -8,7 +8,6 @@ import (
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
 )
@@ -55,14 +54,10 @@ func (s Session) Field() *player.Field {
 // WithPeople reports whether other people can be in the room.
 func (s Session) WithPeople() bool { return s.Kind != Solo && s.Kind != AgainstBots }
 
-// StartWithBots asks the lobby for bots and the rules last chosen against them, and to start once they are seated.
-func StartWithBots(env *Env, count int, level bot.Level) Request {
-	count = min(count, env.MaxBots())
-	return Batch{
-		Ask(proto.SetRules{Rules: proto.Rules(env.Settings.BotRules.Info().Wire)}),
-		Ask(proto.AddBots{Level: int(level), Count: count}),
-		Play{player.StartAt(1 + count)},
-	}
+// OwnSeat finds none for a watcher, even one whose place in the last game is still listed.
+func OwnSeat(lobby *client.View) (proto.Seat, bool) {
+	seat, listed := lobby.Seat(lobby.Name)
+	return seat, listed && seat.Status != proto.Gone
 }
 
 // PlayerName is how a player in a room is shown.

@@ -43,8 +43,7 @@ type screen struct {
 // New makes the account screen, or for a guest a card on how to get an account.
 func New(env *ui.Env) ui.Screen {
 	if env.IsGuest() {
-		return &dialog.Card{Title: "Guest", Text: "You came without an ssh key, so your settings and games last until you leave.\n\n" +
-			"Make a key with ssh-keygen and connect again: the key is your account."}
+		return dialog.NeedsAccount("Guest", "You came without an ssh key, so your settings and games last until you leave.")
 	}
 	return &screen{account: env.Host.Account}
 }
@@ -160,7 +159,7 @@ func (s *screen) Draw(env *ui.Env, f *draw.Frame) {
 		Cursor:  -1,
 		Row: func(at int) draw.Row {
 			game := recent[at]
-			return draw.Row{{Text: ui.Date(game.Played)}, {Text: fmt.Sprintf("%s of %d", ui.Ordinal(game.Place), game.Players)}, ui.RatingChange(game)}
+			return draw.Row{{Text: ui.Date(game.Played)}, {Text: ui.PlaceOf(game.Place, game.Players)}, ui.RatingChange(game)}
 		},
 	})
 }

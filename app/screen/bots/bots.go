@@ -3,12 +3,10 @@ package bots
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/bot"
 )
 
@@ -17,7 +15,7 @@ var levelNames = map[bot.Level]string{
 	6: "long cat", 7: "nyan cat", 8: "monorail cat",
 }
 
-var ringModes = ui.OfferedModes(func(mode engine.Mode) bool { return !mode.Solo() })
+var ringModes = ui.RingModes()
 
 // New makes the form.
 func New() ui.Screen { return &dialog.Form{Title: "Against bots", Items: items} }
@@ -30,15 +28,10 @@ func items(env *ui.Env) []ui.Item {
 		settings.Bots = max(min(count, env.MaxBots()), 1)
 		return ui.ChangeSettings(settings)
 	}
-	withLevel := func(level bot.Level) ui.Request {
-		settings := env.Settings
-		settings.BotLevel = max(min(level, bot.MaxLevel), bot.MinLevel)
-		return ui.ChangeSettings(settings)
-	}
 	rules := env.Settings.BotRules
 	withRules := func(by int) ui.Request {
 		settings := env.Settings
-		settings.BotRules = ringModes[ui.Cycle(slices.Index(ringModes, rules), by, len(ringModes))]
+		settings.BotRules = ui.Step(ringModes, rules, by)
 		return ui.ChangeSettings(settings)
 	}
 	return []ui.Item{{
@@ -48,7 +41,7 @@ func items(env *ui.Env) []ui.Item {
 	}, {
 		Label: "Level", Value: fmt.Sprintf("%d %s", level, levelNames[level]), Choose: play, Verb: "play",
 		About: "Level 1 is slow and makes mistakes. Level 5 drops three pieces a second. From level 6 they tuck, spin and dig.",
-		Less:  withLevel(level - 1), More: withLevel(level + 1),
+		Less:  ui.StepBotLevel(env.Settings, -1), More: ui.StepBotLevel(env.Settings, 1),
 	}, {
 		Label: "Rules", Value: rules.Info().Title, Choose: play, Verb: "play",
 		About: ui.Sentence(rules.Info().Description) + " Quick play uses these rules too.",

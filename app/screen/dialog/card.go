@@ -35,6 +35,11 @@ func Error(text string, choices ...Choice) *Card {
 	return &Card{Title: "Oh noes", Alarm: true, Text: text, Choices: choices}
 }
 
+// NeedsAccount makes a card that tells a guest why they need an account, and how to get one.
+func NeedsAccount(title, why string) *Card {
+	return &Card{Title: title, Text: why + "\n\nMake a key with ssh-keygen and connect again: the key is your account."}
+}
+
 // Retry is the choice to try again.
 func Retry(request ui.Request) Choice {
 	return Choice{ui.Bind("enter", "retry", "enter", "r"), request}

@@ -89,7 +89,7 @@ func (s *Screen) refresh(env *ui.Env) ui.Request {
 	return request
 }
 
-// linked reports whether the links to larboard and starboard stand. A referee's always do.
+// linked reports whether the links to larboard and starboard are up. A refereed game has none to lose.
 func (s *Screen) linked() [2]bool {
 	if ring := s.match.Ring(); ring != nil && !s.match.Over() {
 		return [2]bool{ring.Larboard().Linked, ring.Starboard().Linked}
@@ -124,11 +124,11 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	line := s.play.Header(env, f, s.title())
 	if f.ShowUntil(s.giveUpBy) {
 		f.Centre(f.Window(), 0, " Press Esc again to give up this game. ", draw.NoticeStyle)
-	} else if news, ok := s.view.News(f); ok && !showsFeed {
-		if news.Style != theme.Plain { // it is about the player
-			news.Style.Attr |= canvas.Reverse
+	} else if knockOut, ok := s.view.RecentKnockOut(f); ok && !showsFeed {
+		if knockOut.Style != theme.Plain { // it is about the player
+			knockOut.Style.Attr |= canvas.Reverse
 		}
-		f.Centre(line, 0, " "+news.Text+" ", news.Style)
+		f.Centre(line, 0, " "+knockOut.Text+" ", knockOut.Style)
 	} else {
 		s.drawStatus(f, line)
 	}
@@ -161,7 +161,7 @@ func (s *Screen) arena(f *draw.Frame) draw.Arena {
 	return a
 }
 
-// figures are in the order of their worth, because a small window cuts the list short.
+// figures has the most important first, because a small window cuts the list short.
 func (s *Screen) figures(env *ui.Env) []draw.Figure {
 	game := s.match.Game()
 	stats := game.Stats()
@@ -169,11 +169,11 @@ func (s *Screen) figures(env *ui.Env) []draw.Figure {
 		draw.Figure{Label: "sent", Value: strconv.Itoa(stats.Sent)},
 		draw.Figure{Label: "KOs", Value: strconv.Itoa(s.knockOuts())},
 		draw.Figure{Label: "lines", Value: strconv.Itoa(stats.Lines)},
-		draw.Figure{Label: "speed", Value: strconv.FormatFloat(min(game.Speed(), 999), 'f', 1, 64) + "×"})
+		arena.Speed(game))
 	return append(figures, arena.OwnRates(env, s.play.Figures())...)
 }
 
-// knockOuts asks the room too, because an older lobby tells a field of none.
+// knockOuts also reads the seat, because an older lobby reports knock-outs only there.
 func (s *Screen) knockOuts() int {
 	seat, _ := s.session.Lobby.Seat(s.session.Lobby.Name)
 	if s.field == nil {

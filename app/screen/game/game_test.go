@@ -1,8 +1,6 @@
 package game_test
 
 import (
-	"context"
-	"net"
 	"net/netip"
 	"slices"
 	"strings"
@@ -250,37 +248,11 @@ func TestATeamsWinIsCelebratedInASmallWindow(t *testing.T) {
 	})
 }
 
-// fragileNetwork can cut the connections that were dialled through it.
-type fragileNetwork struct {
-	network.Network
-	dialled chan net.Conn
-}
-
-func (n fragileNetwork) Dial(ctx context.Context, address string) (net.Conn, error) {
-	conn, err := n.Network.Dial(ctx, address)
-	if err == nil {
-		n.dialled <- conn
-	}
-	return conn, err
-}
-
-// remoteVisit is a visit that reconnects after its link is cut, as by lolgrid ssh.
-func remoteVisit(t *testing.T, config app.Config) (x *apptest.Client, cut func()) {
-	t.Helper()
-	fragile := fragileNetwork{config.Host.Network, make(chan net.Conn, 16)}
-	config.Host.Network, config.Host.Reconnect = fragile, time.Minute
-	return apptest.Start(t, config), func() {
-		for range len(fragile.dialled) {
-			_ = (<-fragile.dialled).Close()
-		}
-	}
-}
-
 func TestAfterALostLinkTheResultFollowsTheRestOfTheGame(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		host := apptest.NewHost(t)
 		ann, bob := host.Visit("ann", apptest.InMain), host.Visit("bob", apptest.InMain)
-		x, cut := remoteVisit(t, host.Member("mia", apptest.InMain))
+		x, cut := apptest.StartRemote(t, host.Member("mia", apptest.InMain))
 		ann.Act("start")
 		x.Pass(player.Countdown + time.Second)
 		cut()
@@ -297,7 +269,7 @@ func TestAfterALostLinkTheResultFollowsTheRestOfTheGame(t *testing.T) {
 func TestALostLinkDoesNotLeaveTheQueue(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		host := apptest.NewHost(t)
-		x, cut := remoteVisit(t, host.Member("mia", app.Opening{}))
+		x, cut := apptest.StartRemote(t, host.Member("mia", app.Opening{}))
 		x.Choose("Ranked duel")
 		x.Choose("Find a rival")
 		cut()

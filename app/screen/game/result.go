@@ -143,6 +143,3 @@ func (s *Result) Keys(*ui.Env) []key.Binding {
 	}
 	return []key.Binding{actions, keyUp, keyDown, keyRematch, keyReplay, review.Key, keyRoom, keyMenu, ui.KeyHelp}
 }
-
-// KeyGuard is [arena.KeyGuard].
-const KeyGuard = arena.KeyGuard

@@ -36,7 +36,7 @@ func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 }
 
 // drawLive shows the verdict above the boards and the feed. If not every board fits,
-// those who are out give way.
+// it leaves out those of the players who are out.
 func (s *Result) drawLive(env *ui.Env, f *draw.Frame) {
 	field, area := s.game.field, f.Body()
 	title, text := s.game.verdict()
@@ -60,8 +60,9 @@ func (s *Result) drawLive(env *ui.Env, f *draw.Frame) {
 	f.Feed(area, s.game.view.Feed())
 }
 
-// drawEnd gives the podium the rows that the words leave, and a winner's letters what is
-// left then. A game without places, as on a 2011 lobby, shows the player's board instead.
+// drawEnd shows the verdict and the podium. The text gets its rows first, then the podium,
+// and then a large WINNER. A game without places, as on a 2011 lobby, shows the player's
+// board in place of the podium.
 func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 	lobby, field, body := s.game.session.Lobby, s.game.field, f.Body()
 	title, text := s.game.verdict()
@@ -86,10 +87,11 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 	middle = min(middle, max(body.Dy()-words-letters, 0))
 	area = draw.Centred(area, area.Dx(), letters+words+middle)
 
-	f.Winner(draw.At(body.Min.X, area.Min.Y, body.Dx(), max(letters-1, min(letters, letterRows)))) // the gap goes first
+	f.Winner(draw.At(body.Min.X, area.Min.Y, body.Dx(), max(letters-1, min(letters, letterRows)))) // with few rows, the gap below is dropped
 	area.Min.Y += letters
 	area.Min.Y = f.CentredText(area, above...) + 1
-	switch between := draw.At(area.Min.X, area.Min.Y, area.Dx(), middle); {
+	between := draw.At(area.Min.X, area.Min.Y, area.Dx(), middle)
+	switch {
 	case placed:
 		f.Podium(between, standings)
 	case field != nil:

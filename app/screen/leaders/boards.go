@@ -22,7 +22,10 @@ type board struct {
 }
 
 // row is a line of any leaderboard, as it is shown.
-type row struct{ name, figure, played, replayID, page string }
+type row struct {
+	name, figure, played, replayID string
+	page                           proto.Name
+}
 
 var boards = listBoards()
 
@@ -49,7 +52,7 @@ func listBoards() (all []board) {
 
 func rowsOf(leaders []record.Leader, err error) (rows []row, _ error) {
 	for _, l := range leaders {
-		rows = append(rows, row{proto.Clean(string(l.Name)), ui.Headline(l.Summary.Result()), ui.Date(l.Summary.Played), l.ReplayID, string(l.Page)})
+		rows = append(rows, row{proto.Clean(string(l.Name)), ui.Headline(l.Summary.Result()), ui.Date(l.Summary.Played), l.ReplayID, l.Page})
 	}
 	return rows, err
 }
@@ -57,7 +60,7 @@ func rowsOf(leaders []record.Leader, err error) (rows []row, _ error) {
 func loadRatings(ctx context.Context, store ui.Leaders) (rows []row, err error) {
 	players, err := store.Ratings(ctx, rowsShown)
 	for _, p := range players {
-		rows = append(rows, row{name: proto.Clean(string(p.Name)), figure: strconv.Itoa(p.Points), played: ui.Count(p.Games, "game"), page: string(p.Page)})
+		rows = append(rows, row{name: proto.Clean(string(p.Name)), figure: strconv.Itoa(p.Points), played: ui.Count(p.Games, "game"), page: p.Page})
 	}
 	return rows, err
 }

@@ -13,8 +13,6 @@ import (
 	"github.com/lolgrid/lolgrid/app/screen/viewer"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/engine/replay"
-	"github.com/lolgrid/lolgrid/proto"
 )
 
 var (
@@ -42,23 +40,21 @@ type Screen struct {
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	switch msg := msg.(type) {
 	case ui.OpenedMsg:
-		return s.turn(env, 0)
+		return s.switchTab(env, 0)
 	case loadedMsg:
 		if msg.tab == s.tab {
 			s.rows, s.loaded = msg.rows, true
 		}
-	case *replay.Replay:
-		return ui.Push{Screen: viewer.New(msg)}
 	case ui.KeyMsg:
 		switch {
 		case key.Matches(msg, keyPrevious):
-			return s.turn(env, -1)
+			return s.switchTab(env, -1)
 		case key.Matches(msg, keyNext):
-			return s.turn(env, 1)
+			return s.switchTab(env, 1)
 		case key.Matches(msg, keyWatch) && s.chosen().replayID != "":
-			return viewer.Load(env.Host.Store, s.chosen().replayID)
+			return ui.OpenReplay(env.Host.Store, s.chosen().replayID, viewer.New)
 		case key.Matches(msg, keyPlayer, keyWatch) && s.chosen().page != "":
-			page := proto.Name(s.chosen().page)
+			page := s.chosen().page
 			return ui.Push{Screen: playerpage.New(page, page)}
 		case key.Matches(msg, ui.KeyBack):
 			return ui.Pop{}
@@ -68,7 +64,7 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	return nil
 }
 
-func (s *Screen) turn(env *ui.Env, by int) ui.Request {
+func (s *Screen) switchTab(env *ui.Env, by int) ui.Request {
 	store, tab := env.Host.Store, ui.Cycle(s.tab, by, len(boards))
 	*s = Screen{tab: tab}
 	return ui.Command{Failure: "Cannot read the leaderboard", Run: func(ctx context.Context) (tea.Msg, error) {
@@ -100,7 +96,11 @@ func (s *Screen) Keys(*ui.Env) []key.Binding {
 // Draw implements ui.Screen.
 func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 	area := f.Page("Leaderboards", 70, 23)
-	s.drawTabs(f, draw.At(area.Min.X, area.Min.Y, area.Dx(), 1))
+	titles := make([]string, len(boards))
+	for at, board := range boards {
+		titles[at] = board.title
+	}
+	ui.DrawTabs(f, area, titles, s.tab)
 	area.Min.Y += 2
 	board := boards[s.tab]
 	if len(s.rows) == 0 {
@@ -124,27 +124,4 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 			}
 		},
 	})
-}
-
-// drawTabs shows the tabs a line at a time, with arrows for those on other lines.
-func (s *Screen) drawTabs(f *draw.Frame, line draw.Rect) {
-	const margin, padding = 3, 3
-	var titles []string
-	first, used := 0, 0
-	for at, board := range boards {
-		width := draw.Width(board.title) + padding
-		if used+width > line.Dx()-margin && len(titles) > 0 {
-			if at > s.tab {
-				f.Right(line.Max.X, line.Min.Y, "›", theme.Quiet)
-				break
-			}
-			titles, first, used = nil, at, 0
-		}
-		titles, used = append(titles, board.title), used+width
-	}
-	if first > 0 {
-		f.Text(line.Min.X, line.Min.Y, "‹", theme.Quiet)
-	}
-	line.Min.X += 2
-	f.Buttons(line, titles, s.tab-first, theme.Quiet)
 }

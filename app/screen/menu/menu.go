@@ -78,8 +78,8 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	const width, tagline = 52, "I CAN HAZ FALLING BLOCKS?"
 	area, items := f.Window(), items(env)
 	area.Max.Y--
-	if online := env.Online(); area.Dy() > len(items)+1 {
-		f.Right(area.Max.X-1, 0, online, theme.Success)
+	if area.Dy() > len(items)+1 {
+		f.Right(area.Max.X-1, 0, env.Online(), theme.Success)
 	}
 	for scale := draw.Double; scale >= draw.Half; scale-- {
 		logoWidth, logoHeight := draw.LogoSize(scale)

@@ -34,8 +34,8 @@ type Screen struct {
 	bests  map[engine.Mode]replay.Summary
 }
 
-// usual is the mode of a group that goes by the group's own name.
-func usual(group []engine.Mode) engine.Mode {
+// defaultMode is the mode that has the name of its group, or else the first.
+func defaultMode(group []engine.Mode) engine.Mode {
 	at := slices.IndexFunc(group, func(mode engine.Mode) bool { return mode.Info().Name == mode.Info().Group })
 	return group[max(at, 0)]
 }
@@ -46,7 +46,7 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	case ui.OpenedMsg:
 		s.shown, s.bests = nil, map[engine.Mode]replay.Summary{}
 		for _, group := range groups {
-			s.shown = append(s.shown, usual(group))
+			s.shown = append(s.shown, defaultMode(group))
 		}
 		games := env.Games
 		return ui.Command{Failure: "Cannot read your bests", Run: func(ctx context.Context) (tea.Msg, error) { return games.History(ctx) }}
@@ -77,9 +77,9 @@ func (s *Screen) press(msg ui.KeyMsg) ui.Request {
 	case key.Matches(msg, progress.Key):
 		return ui.Push{Screen: progress.New(mode)}
 	case key.Matches(msg, keyShorter):
-		s.shown[row] = group[ui.Cycle(slices.Index(group, mode), -1, len(group))]
+		s.shown[row] = ui.Step(group, mode, -1)
 	case key.Matches(msg, keyLonger):
-		s.shown[row] = group[ui.Cycle(slices.Index(group, mode), 1, len(group))]
+		s.shown[row] = ui.Step(group, mode, 1)
 	case key.Matches(msg, ui.KeyBack):
 		return ui.Pop{}
 	}

@@ -16,7 +16,6 @@ import (
 	"github.com/lolgrid/lolgrid/app/screen/viewer"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -59,12 +58,10 @@ func (s *screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	case loadedMsg:
 		s.loaded, s.games = &msg, gamesOf(msg.page)
 		s.name = cmp.Or(msg.page.Name, s.name)
-	case *replay.Replay:
-		return ui.Push{Screen: viewer.New(msg)}
 	case ui.KeyMsg:
 		switch {
 		case key.Matches(msg, keyWatch) && s.replayID() != "":
-			return viewer.Load(env.Host.Store, s.replayID())
+			return ui.OpenReplay(env.Host.Store, s.replayID(), viewer.New)
 		case key.Matches(msg, keyChallenge) && s.canChallenge(env):
 			return ui.Ask(proto.Challenge{Name: s.nameInLobby()})
 		case key.Matches(msg, ui.KeyBack):
@@ -87,7 +84,7 @@ func gamesOf(page record.PlayerPage) (games []game) {
 	}
 	for _, past := range page.Career.Recent {
 		games = append(games, game{replayID: past.ReplayID, row: draw.Row{
-			{Text: fmt.Sprintf("%s of %d", ui.Ordinal(past.Place), past.Players)}, {Text: proto.Clean(past.Opponents)},
+			{Text: ui.PlaceOf(past.Place, past.Players)}, {Text: proto.Clean(past.Opponents)},
 			ui.RatingChange(past), {Text: ui.Date(past.Played), Style: theme.Quiet},
 		}})
 	}

@@ -43,7 +43,7 @@ type Screen struct {
 
 // New opens on the tab of a mode.
 func New(mode engine.Mode) *Screen {
-	modes := append(slices.Concat(ui.GroupModes(ui.SoloModes())...), ui.OfferedModes(func(m engine.Mode) bool { return !m.Solo() })...)
+	modes := append(slices.Concat(ui.GroupModes(ui.SoloModes())...), ui.RingModes()...)
 	return &Screen{modes: modes, tab: max(slices.Index(modes, mode), 0), games: map[engine.Mode][]profile.ProgressPoint{}}
 }
 
@@ -51,15 +51,15 @@ func New(mode engine.Mode) *Screen {
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	switch msg := msg.(type) {
 	case ui.OpenedMsg:
-		return s.turn(env.Games, 0)
+		return s.switchTab(env.Games, 0)
 	case loadedMsg:
 		s.games[msg.mode] = msg.games
 	case ui.KeyMsg:
 		switch {
 		case key.Matches(msg, keyPrevious):
-			return s.turn(env.Games, -1)
+			return s.switchTab(env.Games, -1)
 		case key.Matches(msg, keyNext):
-			return s.turn(env.Games, 1)
+			return s.switchTab(env.Games, 1)
 		case key.Matches(msg, ui.KeyBack):
 			return ui.Pop{}
 		}
@@ -68,8 +68,8 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	return nil
 }
 
-// turn goes so many tabs on, and loads that mode's games.
-func (s *Screen) turn(saved ui.SavedGames, by int) ui.Request {
+// switchTab moves by so many tabs, and loads that mode's games.
+func (s *Screen) switchTab(saved ui.SavedGames, by int) ui.Request {
 	s.tab = ui.Cycle(s.tab, by, len(s.modes))
 	mode := s.modes[s.tab]
 	if _, loaded := s.games[mode]; loaded {
@@ -89,7 +89,11 @@ func (*Screen) Keys(*ui.Env) []key.Binding {
 // Draw implements ui.Screen.
 func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 	area := f.Page("Progress", min(f.Window().Dx()-8, 120), min(f.Window().Dy()-6, 34))
-	s.drawTabs(f, area)
+	titles := make([]string, len(s.modes))
+	for at, mode := range s.modes {
+		titles[at] = mode.Info().Title
+	}
+	ui.DrawTabs(f, area, titles, s.tab)
 	mode := s.modes[s.tab]
 	games, loaded := s.games[mode]
 	if len(games) == 0 {
@@ -111,23 +115,4 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 	})
 	area.Min.Y = table.Max.Y + 1
 	f.Chart(area, figures[chosen].chart(games))
-}
-
-// drawTabs shows the run of tabs that has the chosen one and fits.
-func (s *Screen) drawTabs(f *draw.Frame, area draw.Rect) {
-	var labels []string
-	chosen, width := s.tab, 0
-	for _, mode := range s.modes {
-		title := mode.Info().Title
-		if width += draw.Width(title) + 3; width > area.Dx()-2 && len(labels) > 0 {
-			if chosen < len(labels) {
-				f.Right(area.Max.X, area.Min.Y, "›", theme.Quiet)
-				break
-			}
-			f.Text(area.Min.X, area.Min.Y, "‹", theme.Quiet)
-			chosen, labels, width = chosen-len(labels), nil, draw.Width(title)+3
-		}
-		labels = append(labels, title)
-	}
-	f.Buttons(draw.At(area.Min.X+1, area.Min.Y, area.Dx()-1, 1), labels, chosen, theme.Quiet)
 }

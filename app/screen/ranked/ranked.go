@@ -15,8 +15,7 @@ const whilePractising = "You keep your place in the queue. When a rival is found
 // New makes the screen, or for a guest a card on how to get an account.
 func New(env *ui.Env) ui.Screen {
 	if env.IsGuest() {
-		return &dialog.Card{Title: "Ranked duel", Text: "A ranked duel needs an account, and you came without an ssh key.\n\n" +
-			"Make a key with ssh-keygen and connect again: the key is your account."}
+		return dialog.NeedsAccount("Ranked duel", "A ranked duel needs an account, and you came without an ssh key.")
 	}
 	return &dialog.Form{Title: "Ranked duel", Items: items}
 }

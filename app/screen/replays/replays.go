@@ -3,7 +3,6 @@ package replays
 
 import (
 	"context"
-	"fmt"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -15,7 +14,6 @@ import (
 	"github.com/lolgrid/lolgrid/app/screen/viewer"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -28,9 +26,6 @@ type Screen struct {
 	cursor  ui.Cursor
 }
 
-// reviewMsg is a replay that was loaded to be reviewed.
-type reviewMsg struct{ game *replay.Replay }
-
 // Update implements ui.Screen.
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	games := env.Games
@@ -39,18 +34,14 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 		return ui.Command{Failure: "Cannot read your replays", Run: func(ctx context.Context) (tea.Msg, error) { return games.History(ctx) }}
 	case []profile.Entry:
 		s.entries, s.loaded = msg, true
-	case *replay.Replay:
-		return ui.Push{Screen: viewer.New(msg)}
-	case reviewMsg:
-		return ui.Push{Screen: review.New(msg.game)}
 	case ui.KeyMsg:
 		switch {
 		case key.Matches(msg, review.Key) && len(s.entries) > 0:
-			return loadForReview(games, s.chosen().ID)
+			return ui.OpenReplay(games, s.chosen().ID, review.New)
 		case key.Matches(msg, progress.Key) && len(s.entries) > 0:
 			return ui.Push{Screen: progress.New(s.chosen().Mode)}
 		case key.Matches(msg, keyWatch) && len(s.entries) > 0:
-			return viewer.Load(games, s.chosen().ID)
+			return ui.OpenReplay(games, s.chosen().ID, viewer.New)
 		case key.Matches(msg, ui.KeyBack):
 			return ui.Pop{}
 		}
@@ -60,13 +51,6 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 }
 
 func (s *Screen) chosen() *profile.Entry { return &s.entries[s.cursor.In(len(s.entries))] }
-
-func loadForReview(from ui.Replays, id string) ui.Request {
-	return ui.Command{Failure: "Cannot open the replay", Run: func(ctx context.Context) (tea.Msg, error) {
-		game, err := from.Replay(ctx, id)
-		return reviewMsg{game}, err
-	}}
-}
 
 // Keys implements ui.Screen.
 func (s *Screen) Keys(*ui.Env) []key.Binding {
@@ -100,7 +84,7 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 func row(e *profile.Entry) draw.Row {
 	result := ui.Headline(e.Result())
 	if e.Place > 0 {
-		result = fmt.Sprintf("%s of %d", ui.Ordinal(e.Place), e.Players)
+		result = ui.PlaceOf(e.Place, e.Players)
 	}
 	var mark draw.Span
 	if e.Best {

@@ -11,7 +11,7 @@ import (
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-// actionID tells a button from the others, whatever its label says just now.
+// actionID identifies a button, whose label may change.
 type actionID uint8
 
 const (
@@ -37,7 +37,7 @@ type action struct {
 	request ui.Request // nil for followAction, which the screen carries out itself
 }
 
-// actionBar is the chosen button. It goes by id, so that a change in the room never
+// actionBar is the chosen button. It keeps an id and not an index, so that a change in the room never
 // moves Enter from a chosen button to another.
 type actionBar struct{ chosen actionID }
 
@@ -61,7 +61,7 @@ func (s *Screen) actions(env *ui.Env) []action {
 	if s.watching() {
 		actions = append(actions, s.followAction())
 	}
-	if own, seated := ownSeat(lobby); seated {
+	if own, seated := ui.OwnSeat(lobby); seated {
 		actions = append(actions, s.playerActions(env, own)...)
 	} else if lobby.HasExtensions() && lobby.Room.Kind != proto.RankedRoom {
 		actions = append(actions, action{seatAction, "take a seat", joinRoom(proto.Play, lobby.Room.Name)})
@@ -145,12 +145,6 @@ func actionsOn(env *ui.Env, lobby *client.View, seat proto.Seat) (actions []acti
 		actions = append(actions, action{kickAction, "kick " + name, ui.Ask(proto.Kick{Name: seat.Name})})
 	}
 	return actions
-}
-
-// ownSeat finds none for a watcher, even one whose place in the last game is still listed.
-func ownSeat(lobby *client.View) (proto.Seat, bool) {
-	seat, listed := lobby.Seat(lobby.Name)
-	return seat, listed && seat.Status != proto.Gone
 }
 
 // people counts the seated players who are not bots.

@@ -32,7 +32,7 @@ var (
 type chatLog struct {
 	room        string
 	width, rows int
-	heard       int // messages taken in so far
+	count       int // messages taken in so far
 	lines       []chatLine
 	below       int // lines scrolled out at the bottom
 }
@@ -49,10 +49,10 @@ func (c *chatLog) refresh(lobby *client.View, panel draw.Rect) {
 	if width < len(wrapMark)+2 {
 		return
 	}
-	for _, chat := range last(lobby.Chat, lobby.ChatCount-c.heard) {
+	for _, chat := range last(lobby.Chat, lobby.ChatCount-c.count) {
 		c.lines = last(append(c.lines, wrapChat(lobby, chat, width)...), maxChatLines)
 	}
-	c.heard, c.rows = lobby.ChatCount, panel.Dy()
+	c.count, c.rows = lobby.ChatCount, panel.Dy()
 	c.below = max(min(c.below, len(c.lines)-c.rows), 0)
 }
 

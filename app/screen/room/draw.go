@@ -52,8 +52,8 @@ func (s *Screen) drawHeader(f *draw.Frame, pages int) {
 	if pages > 1 {
 		note.Text = fmt.Sprintf("%d boards, ↑↓ for more · %s", len(s.session.Field().Players), note.Text)
 	}
-	if news, ok := s.boards.News(f); ok && s.watching() {
-		note = news
+	if knockOut, ok := s.boards.RecentKnockOut(f); ok && s.watching() {
+		note = knockOut
 	}
 	end := f.Header(ui.RoomTitle(s.lobby.Room))
 	f.Right(f.Window().Dx()-1, 0, draw.Fit(note.Text, f.Window().Dx()-end-3), note.Style)

@@ -34,7 +34,7 @@ var (
 type Screen struct {
 	session ui.Session
 	lobby   *client.View
-	input   *ui.Field
+	input   *ui.TextInput
 	chat    chatLog
 	roster  roster
 	bar     actionBar
@@ -45,7 +45,7 @@ type Screen struct {
 
 // New makes the room screen of a session. It follows the player from room to room.
 func New(session ui.Session) *Screen {
-	return &Screen{session: session, lobby: session.Lobby, input: ui.NewField("", "type to chat", maxChatRunes)}
+	return &Screen{session: session, lobby: session.Lobby, input: ui.NewTextInput("", "type to chat", maxChatRunes)}
 }
 
 // InputMode implements ui.InputModer.

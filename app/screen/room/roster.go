@@ -16,7 +16,7 @@ import (
 // slowRoundTrip is the round trip, in milliseconds, from which plain ssh feels late.
 const slowRoundTrip = 80
 
-// roster is the table of a room's players. Its cursor goes by name, since seats move.
+// roster is the table of a room's players. Its cursor is a name, because seats move.
 type roster struct{ cursor proto.Name }
 
 // index starts on the player's own seat.

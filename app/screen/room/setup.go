@@ -8,7 +8,6 @@ import (
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/engine/bot"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
 )
@@ -16,7 +15,7 @@ import (
 const handicapStep = 10
 
 var (
-	ringModes     = ui.OfferedModes(func(mode engine.Mode) bool { return !mode.Solo() })
+	ringModes     = ui.RingModes()
 	firstToValues = []int{0, 2, 3, 5, 7, 10}
 	teamsValues   = []int{0, 2, 3, 4}
 )
@@ -47,13 +46,7 @@ func newSetupForm(lobby *client.View) ui.Screen {
 	}}
 }
 
-// adjustable gives an item the requests for a step down and a step up.
-func adjustable(item ui.Item, step func(by int) ui.Request) ui.Item {
-	item.Less, item.More = step(-1), step(1)
-	return item
-}
-
-// stepThrough returns the value before or after the current one, and wraps around.
+// stepThrough is ui.Step for sorted values, of which the current one need not be one.
 func stepThrough(values []int, current, by int) int {
 	at, found := slices.BinarySearch(values, current)
 	if !found && by > 0 {
@@ -66,7 +59,7 @@ func rulesItem(room *proto.Room) ui.Item {
 	name := rulesName(room.Rules)
 	at := max(slices.IndexFunc(ringModes, func(mode engine.Mode) bool { return mode.String() == name }), 0)
 	item := ui.Item{Label: "Rules", Value: name, About: ui.Sentence(ringModes[at].Info().Description) + " In chat: /rules NAME"}
-	return adjustable(item, func(by int) ui.Request {
+	return ui.Adjustable(item, func(by int) ui.Request {
 		return ui.Ask(proto.SetRules{Rules: proto.Rules(ringModes[ui.Cycle(at, by, len(ringModes))].Info().Wire)})
 	})
 }
@@ -76,7 +69,7 @@ func firstToItem(room *proto.Room) ui.Item {
 	if room.FirstTo > 0 {
 		item.Value = firstTo(room.FirstTo)
 	}
-	return adjustable(item, func(by int) ui.Request {
+	return ui.Adjustable(item, func(by int) ui.Request {
 		return ui.Ask(proto.SetMatch{FirstTo: stepThrough(firstToValues, room.FirstTo, by), Teams: room.Teams})
 	})
 }
@@ -89,7 +82,7 @@ func teamsItem(room *proto.Room) ui.Item {
 	if room.Teams > 0 {
 		item.Value = strconv.Itoa(room.Teams)
 	}
-	return adjustable(item, func(by int) ui.Request {
+	return ui.Adjustable(item, func(by int) ui.Request {
 		return ui.Ask(proto.SetMatch{FirstTo: room.FirstTo, Teams: stepThrough(teamsValues, room.Teams, by)})
 	})
 }
@@ -113,16 +106,12 @@ func botsItem(env *ui.Env, room *proto.Room) ui.Item {
 
 func botLevelItem(env *ui.Env) ui.Item {
 	item := ui.Item{Label: "Level of new bots", Value: strconv.Itoa(int(env.Settings.BotLevel)), About: "Bots that are already seated keep their level."}
-	return adjustable(item, func(by int) ui.Request {
-		settings := env.Settings
-		settings.BotLevel = max(min(settings.BotLevel+bot.Level(by), bot.MaxLevel), bot.MinLevel)
-		return ui.ChangeSettings(settings)
-	})
+	return ui.Adjustable(item, func(by int) ui.Request { return ui.StepBotLevel(env.Settings, by) })
 }
 
 func teamItem(name string, seat proto.Seat, teams int) ui.Item {
 	item := ui.Item{Label: name + ": team", Value: strconv.Itoa(seat.Team), About: "In chat: /team NAME N"}
-	return adjustable(item, func(by int) ui.Request {
+	return ui.Adjustable(item, func(by int) ui.Request {
 		return ui.Ask(proto.SetTeam{Name: seat.Name, Team: 1 + ui.Cycle(seat.Team-1, by, teams)})
 	})
 }
@@ -135,7 +124,7 @@ func handicapItem(name string, seat proto.Seat) ui.Item {
 	if seat.Handicap > 0 {
 		item.Value = fmt.Sprintf("%d%% fewer penalty lines", seat.Handicap)
 	}
-	return adjustable(item, func(by int) ui.Request {
+	return ui.Adjustable(item, func(by int) ui.Request {
 		return ui.Ask(proto.SetHandicap{Name: seat.Name, Percent: max(min(seat.Handicap+by*handicapStep, engine.MaxHandicap), 0)})
 	})
 }

@@ -3,7 +3,6 @@ package settings
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/lolgrid/lolgrid/app/draw"
@@ -64,7 +63,7 @@ func nameItem(env *ui.Env) ui.Item {
 func themeItem(env *ui.Env) ui.Item {
 	step := func(by int) ui.Request {
 		settings := env.Settings
-		settings.Theme = next(profile.Themes, settings.Theme, by)
+		settings.Theme = ui.Step(profile.Themes, settings.Theme, by)
 		return ui.ChangeSettings(settings)
 	}
 	return ui.Item{
@@ -93,8 +92,8 @@ func keysItem(env *ui.Env) ui.Item {
 	}
 	if preset, ok := env.Settings.Keys.Preset(); ok {
 		item.Value = string(preset)
-		item.Less = useKeys(env, next(profile.Presets, preset, -1).Keys())
-		item.More = useKeys(env, next(profile.Presets, preset, 1).Keys())
+		item.Less = useKeys(env, ui.Step(profile.Presets, preset, -1).Keys())
+		item.More = useKeys(env, ui.Step(profile.Presets, preset, 1).Keys())
 	}
 	return item
 }
@@ -116,9 +115,4 @@ func (t timing) item(env *ui.Env) ui.Item {
 		item.Value = fmt.Sprintf("%d ms", value.Milliseconds())
 	}
 	return item
-}
-
-// next steps through a list of choices, and wraps around.
-func next[T comparable](choices []T, current T, by int) T {
-	return choices[ui.Cycle(slices.Index(choices, current), by, len(choices))]
 }

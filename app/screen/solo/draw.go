@@ -26,7 +26,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	a.Figures = s.figures(env)
 	switch drop := s.match.LastDrop(); {
 	case a.Count > 0:
-		a.Message = append(a.Message, s.briefing(env)...)
+		a.Message = append(a.Message, s.countdownNote(env)...)
 	case a.Covered:
 	case drop.Returned:
 		a.Suggestion = drop.Piece
@@ -56,19 +56,19 @@ func (s *Screen) title() string {
 	return ui.ModeTitle(s.mode())
 }
 
-// briefing says during the countdown what the player could not guess.
-func (s *Screen) briefing(env *ui.Env) []draw.Span {
+// countdownNote says during the countdown what the player could not guess.
+func (s *Screen) countdownNote(env *ui.Env) []draw.Span {
 	if s.mode().Rules().Finesse && !env.KeyReleases {
 		return []draw.Span{{Text: "tap, never hold", Style: theme.Bright}}
 	}
 	if s.mode() == engine.Daily && env.Host != nil {
-		return []draw.Span{s.attempt(env)}
+		return []draw.Span{s.dailyNote(env)}
 	}
 	return nil
 }
 
-// attempt says whether a daily game on a host ranks.
-func (s *Screen) attempt(env *ui.Env) draw.Span {
+// dailyNote says whether a daily game on a host ranks.
+func (s *Screen) dailyNote(env *ui.Env) draw.Span {
 	switch {
 	case env.IsGuest():
 		return draw.Span{Text: "guests do not rank", Style: theme.Plain}
@@ -102,7 +102,7 @@ func (s *Screen) status(env *ui.Env) draw.Span {
 		walls := ui.FirstKeys(env.Settings.Keys, " and ", profile.WallLeft, profile.WallRight)
 		return draw.Span{Text: "use " + walls + " to reach the walls", Style: theme.Quiet}
 	case game.Mode() == engine.Daily && env.Host != nil:
-		return s.attempt(env)
+		return s.dailyNote(env)
 	case game.Mode() == engine.Daily:
 		return draw.Span{Text: "today's pieces; only a host ranks them", Style: theme.Quiet}
 	case s.session.From != nil:
@@ -127,7 +127,7 @@ func (s *Screen) figures(env *ui.Env) []draw.Figure {
 }
 
 // rates leaves out the counts of keys where the terminal's repeats look like presses.
-// The finesse mode still has its faults, which are the pieces' reasons to come back.
+// The finesse mode shows its faults anyway, because a fault makes the piece come back.
 func rates(env *ui.Env, mode engine.Mode, of figures.Figures) []draw.Figure {
 	list := arena.OwnRates(env, of)
 	if env.KeyReleases || mode.Rules().Finesse {

@@ -36,8 +36,8 @@ func drawColumns(f *draw.Frame, area draw.Rect, columns [][]draw.Span) int {
 	return area.Min.Y + len(columns[0])
 }
 
-// largeSigns are three rows high.
-var largeSigns = map[rune][3]string{
+// largeDigits are three rows high.
+var largeDigits = map[rune][3]string{
 	'0': {"█▀█", "█ █", "▀▀▀"}, '1': {"▀█ ", " █ ", "▀▀▀"}, '2': {"▀▀█", "█▀▀", "▀▀▀"}, '3': {"▀▀█", " ▀█", "▀▀▀"},
 	'4': {"█ █", "▀▀█", "  ▀"}, '5': {"█▀▀", "▀▀█", "▀▀▀"}, '6': {"█▀▀", "█▀█", "▀▀▀"}, '7': {"▀▀█", "  █", "  ▀"},
 	'8': {"█▀█", "█▀█", "▀▀▀"}, '9': {"█▀█", "▀▀█", "▀▀▀"}, ':': {"▄", "▄", " "}, '.': {" ", " ", "▀"},
@@ -48,7 +48,7 @@ func drawHeadline(f *draw.Frame, area draw.Rect, text string, style canvas.Style
 	number, unit, _ := strings.Cut(text, " ")
 	var rows [3]string
 	for _, sign := range number {
-		for row, part := range largeSigns[sign] {
+		for row, part := range largeDigits[sign] {
 			rows[row] += part + " "
 		}
 	}

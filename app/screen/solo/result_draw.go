@@ -41,7 +41,7 @@ func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 	}
 
 	area.Min.Y = drawHeadline(f, area, ui.Headline(result), headline)
-	area.Min.Y = f.CentredText(area, s.comparison(), s.standing(env))
+	area.Min.Y = f.CentredText(area, s.comparison(), s.rankNote(env))
 	area.Min.Y = s.drawFigures(env, f, below(area))
 	area.Min.Y = s.drawSplits(f, below(area))
 	s.drawCharts(f, below(area))
@@ -81,8 +81,8 @@ func margin(better, worse engine.Result) string {
 	return fmt.Sprintf("%.3f s", (worse.Length - better.Length).Seconds())
 }
 
-// standing says where the game ranks on the host, or why it does not, or else how its saving went.
-func (s *Result) standing(env *ui.Env) draw.Span {
+// rankNote says where the game ranks on the host, or why it does not, or else how its saving went.
+func (s *Result) rankNote(env *ui.Env) draw.Span {
 	quiet := func(text string) draw.Span { return draw.Span{Text: text, Style: theme.Quiet} }
 	switch {
 	case s.saving == nil:

@@ -43,7 +43,7 @@ func New(env *ui.Env, session ui.Session, match *player.Match) *Screen {
 		}
 		s.keyHint = bind(profile.Hint, "bot's move")
 		s.bindings = []key.Binding{bind(profile.Undo, "undo"), s.keyHint}
-		if s.isKept() {
+		if s.isSavedZen() {
 			*retry = ui.Described(*retry, "new")
 		}
 		s.bindings = append(append(s.bindings, *retry, bind(profile.Gravity, "gravity")), s.play.Keys()...)
@@ -56,8 +56,8 @@ func New(env *ui.Env, session ui.Session, match *player.Match) *Screen {
 
 func (s *Screen) mode() engine.Mode { return s.match.Game().Mode() }
 
-// isKept reports whether this is the zen game that is put away between visits.
-func (s *Screen) isKept() bool { return s.mode().Rules().Zen && s.session.From == nil }
+// isSavedZen reports whether this is the zen game that is saved between visits.
+func (s *Screen) isSavedZen() bool { return s.mode().Rules().Zen && s.session.From == nil }
 
 // InputMode implements ui.InputModer.
 func (*Screen) InputMode() ui.InputMode { return ui.Controls }
@@ -82,7 +82,7 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 		case msg.Press.IsRepeat:
 		case key.Matches(msg, s.keyHint) && s.match.Running():
 			return s.hint.ask(env.Thinking, *s.match.Game())
-		case key.Matches(msg, s.play.Controls.Retry) && s.isKept() && !env.Now.Before(s.confirmBy):
+		case key.Matches(msg, s.play.Controls.Retry) && s.isSavedZen() && !env.Now.Before(s.confirmBy):
 			s.confirmBy = env.Now.Add(confirmTime)
 		case key.Matches(msg, s.play.Controls.Retry):
 			return s.retry()
@@ -94,7 +94,7 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 }
 
 func loadBest(games ui.SavedGames, mode engine.Mode) ui.Request {
-	if mode.Rules().Zen { // which shows none
+	if mode.Rules().Zen { // zen shows no best
 		return nil
 	}
 	return ui.Command{Failure: "Cannot read your best", Run: func(ctx context.Context) (tea.Msg, error) { return games.Best(ctx, mode) }}

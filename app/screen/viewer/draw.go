@@ -10,10 +10,9 @@ import (
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/engine/figures"
 )
 
-// shortestFrame is for one board. A ring's many boards change so often that it has fewer frames.
+// The shortest times between frames. A ring's is longer, because one of its boards is always changing.
 const shortestFrame, shortestRingFrame = time.Second / 60, time.Second / 20
 
 // Draw implements ui.Screen.
@@ -26,13 +25,13 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 		field.surround(&a, s.seat)
 		a.Name, shortest = draw.Span{Text: followed.name, Style: theme.Team(followed.Team)}, shortestRingFrame
 	}
-	switch drop, droppedAt := followed.playback.LastDrop(); {
+	switch {
 	case field.ended():
 		a.Callouts = []draw.Span{{Text: "TEH END", Style: theme.Title}, {Text: ui.Stopwatch(followed.Length + followed.Added), Style: theme.Strong}}
 	case s.paused:
 		a.Callouts = []draw.Span{{Text: "PAUSED", Style: theme.Title}}
 	default:
-		if field.at < droppedAt+flashTime {
+		if drop, droppedAt := followed.playback.LastDrop(); field.at < droppedAt+flashTime {
 			a.Callouts = arena.Callouts(drop, ring)
 		}
 		f.ShowUntil(f.Now.Add(max(time.Duration(float64(field.nextChange()-field.at)/s.speed), shortest, env.MaxFrameDelay)))
@@ -44,7 +43,8 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 
 	left := f.Header(ui.ModeTitle(game.Mode())+" · "+followed.name) + 2
 	right := f.Right(f.Window().Dx()-1, 0, fmt.Sprintf("%g× %s / %s", s.speed, ui.Clock(field.at), ui.Clock(field.length)), theme.Strong) - 2
-	switch line := draw.At(left, 0, right-left, 1); {
+	line := draw.At(left, 0, right-left, 1)
+	switch {
 	case s.showKeys:
 		s.drawKeys(f, line)
 	case !showsFeed && len(field.flashing()) > 0:
@@ -56,7 +56,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 
 // figuresOf has no count of keys, because a track does not say whether its terminal told repeats from presses.
 func figuresOf(game *engine.Game) []draw.Figure {
-	rates := arena.Rates(new(figures.Recorder).Figures(game))
+	rates := arena.Rates(arena.FiguresOf(game))
 	return append(arena.Totals(nil, game), rates...)
 }
 

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"sort"
 	"strconv"
-	"strings"
 	"time"
 
+	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
@@ -101,18 +101,16 @@ func (f *field) rival(seat int) draw.Rival {
 func (f *field) note(seat int) draw.Span {
 	switch b := &f.boards[seat]; {
 	case b.Won && f.ended():
-		return draw.Span{Text: "★ won", Style: theme.Success}
-	case f.isOut(seat) && b.Place > 0:
-		return draw.Span{Text: "✗ " + ui.Ordinal(b.Place), Style: theme.Quiet}
+		return arena.WonNote()
 	case f.isOut(seat):
-		return draw.Span{Text: "✗ out", Style: theme.Quiet}
+		return arena.OutNote(b.Place)
 	}
 	for _, attack := range slices.Backward(f.flashing()) {
-		switch lines := strconv.Itoa(attack.Lines); seat {
+		switch seat {
 		case attack.From:
-			return draw.Span{Text: lines + " ▸ " + strings.TrimPrefix(f.boards[attack.To].name, proto.BotMark), Style: theme.Bright}
+			return arena.SentNote(attack.Lines, f.boards[attack.To].name)
 		case attack.To:
-			return draw.Span{Text: "+" + lines, Style: theme.Alarm}
+			return arena.ReceivedNote(attack.Lines)
 		}
 	}
 	if f.boards[seat].Untracked {
@@ -121,14 +119,14 @@ func (f *field) note(seat int) draw.Span {
 	return draw.Span{}
 }
 
-// attacksBy returns the attacks up to a moment.
-func (f *field) attacksBy(at time.Duration) []replay.Attack {
+// attacksUntil returns the attacks up to a moment.
+func (f *field) attacksUntil(at time.Duration) []replay.Attack {
 	return f.attacks[:sort.Search(len(f.attacks), func(i int) bool { return f.attacks[i].At > at })]
 }
 
 // flashing returns the attacks that have only just happened.
 func (f *field) flashing() []replay.Attack {
-	return f.attacksBy(f.at)[len(f.attacksBy(f.at-flashTime)):]
+	return f.attacksUntil(f.at)[len(f.attacksUntil(f.at-flashTime)):]
 }
 
 // feed tells of the latest attacks and knock-outs, oldest first.
@@ -139,7 +137,7 @@ func (f *field) feed() []draw.Span {
 		line draw.Span
 	}
 	var events []event
-	attacks := f.attacksBy(f.at)
+	attacks := f.attacksUntil(f.at)
 	for _, attack := range attacks[max(len(attacks)-latestAttacks, 0):] {
 		text := f.boards[attack.From].name + " sent " + strconv.Itoa(attack.Lines) + " to " + f.boards[attack.To].name
 		events = append(events, event{attack.At, draw.Span{Text: text}})

@@ -2,13 +2,12 @@
 package viewer
 
 import (
-	"context"
-	"fmt"
+	"slices"
 	"time"
 
+	"charm.land/bubbles/v2/help"
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
-	"charm.land/lipgloss/v2"
 
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/screen/review"
@@ -56,11 +55,6 @@ func New(r *replay.Replay) *Screen {
 	return &Screen{replay: r, field: newField(r), seat: r.Seat, speed: 1}
 }
 
-// Load is the command that finds a replay. Its result is a *replay.Replay.
-func Load(from ui.Replays, id string) ui.Request {
-	return ui.Command{Failure: "Cannot open the replay", Run: func(ctx context.Context) (tea.Msg, error) { return from.Replay(ctx, id) }}
-}
-
 // Update implements ui.Screen.
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	if !s.paused && !s.asOf.IsZero() {
@@ -86,13 +80,13 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	case ui.Pressed(msg, ui.KeyBack):
 		return ui.Pop{}
 	default:
-		s.transport(msg)
+		s.controlPlayback(msg)
 	}
 	return nil
 }
 
-// transport takes the keys that move through time.
-func (s *Screen) transport(msg tea.Msg) {
+// controlPlayback handles the keys that pause, seek and change the speed.
+func (s *Screen) controlPlayback(msg tea.Msg) {
 	field, playback := &s.field, s.field.boards[s.seat].playback
 	switch {
 	case ui.Pressed(msg, keyPause) && field.ended():
@@ -142,11 +136,6 @@ func (s *Screen) Keys(*ui.Env) []key.Binding {
 
 // allKeys is a card for the keys that the footer has no room for.
 func (s *Screen) allKeys(env *ui.Env) ui.Screen {
-	var rows []string
-	for _, binding := range s.Keys(env) {
-		if help := binding.Help(); help.Key != "" && help != keyAllKeys.Help() {
-			rows = append(rows, fmt.Sprintf("%5s  %s", help.Key, help.Desc))
-		}
-	}
-	return &dialog.Card{Title: "Watching a replay", Text: lipgloss.JoinVertical(lipgloss.Left, rows...)}
+	keys := slices.DeleteFunc(s.Keys(env), func(k key.Binding) bool { return k.Help().Key == "" || k.Help() == keyAllKeys.Help() })
+	return &dialog.Card{Title: "Watching a replay", Text: help.Model{}.FullHelpView([][]key.Binding{keys})}
 }

@@ -127,6 +127,6 @@ func TestEveryKeyIsInTheFooterOrOnItsCard(t *testing.T) {
 		x := apptest.Start(t, app.Config{Open: app.Opening{Screen: app.Replay, Replay: apptest.RingReplay()}})
 		x.See("space pause", "↑↓ speed", "tab next", "v review")
 		x.Press("?")
-		x.See("   ,.  step", "    s  show keys", " home  start")
+		x.See(",.    step", "s     show keys", "home  start")
 	})
 }

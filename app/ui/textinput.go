@@ -18,11 +18,11 @@ import (
 
 var cursorStyle = canvas.Style{FG: theme.Accent, Attr: canvas.Reverse}
 
-// Field is a line of text being typed.
-type Field struct{ input textinput.Model }
+// TextInput is a line of text being typed.
+type TextInput struct{ input textinput.Model }
 
-// NewField makes a field of at most limit runes.
-func NewField(value, placeholder string, limit int) *Field {
+// NewTextInput makes an input of at most limit runes.
+func NewTextInput(value, placeholder string, limit int) *TextInput {
 	input := textinput.New()
 	input.Placeholder, input.CharLimit = placeholder, limit
 	// Ctrl+V would read the clipboard of the machine that hosts the game.
@@ -30,39 +30,39 @@ func NewField(value, placeholder string, limit int) *Field {
 	input.SetVirtualCursor(false) // it would start a timer to blink on every key
 	input.SetValue(value)
 	input.Focus()
-	return &Field{input}
+	return &TextInput{input}
 }
 
 // Text is what was typed, cleaned and trimmed.
-func (f *Field) Text() string { return strings.TrimSpace(proto.Clean(f.input.Value())) }
+func (t *TextInput) Text() string { return strings.TrimSpace(proto.Clean(t.input.Value())) }
 
 // Empty reports whether nothing was typed.
-func (f *Field) Empty() bool { return f.input.Value() == "" }
+func (t *TextInput) Empty() bool { return t.input.Value() == "" }
 
-// Reset empties the field.
-func (f *Field) Reset() { f.input.Reset() }
+// Reset removes the text.
+func (t *TextInput) Reset() { t.input.Reset() }
 
 // Update edits the text on a key or a paste.
-func (f *Field) Update(msg tea.Msg) {
+func (t *TextInput) Update(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case tea.PasteMsg:
-		f.input, _ = f.input.Update(msg)
+		t.input, _ = t.input.Update(msg)
 	case KeyMsg:
 		press := msg.Press
 		if press.Code <= unicode.MaxASCII { // otherwise Ctrl+Z on AZERTY would be Ctrl+W
 			press.BaseCode = 0
 		}
-		for range f.runesFor(press) {
-			f.input, _ = f.input.Update(press)
+		for range t.runesFor(press) {
+			t.input, _ = t.input.Update(press)
 		}
 	}
 }
 
 // runesFor is how many times a key must act to pass one whole character. The
 // input works in runes, and a joined emoji has several.
-func (f *Field) runesFor(press tea.KeyPressMsg) int {
-	keys := &f.input.KeyMap
-	before, after := f.split()
+func (t *TextInput) runesFor(press tea.KeyPressMsg) int {
+	keys := &t.input.KeyMap
+	before, after := t.split()
 	var character string
 	switch {
 	case key.Matches(press, keys.DeleteCharacterBackward, keys.CharacterBackward):
@@ -75,23 +75,23 @@ func (f *Field) runesFor(press tea.KeyPressMsg) int {
 	return max(utf8.RuneCountInString(character), 1)
 }
 
-func (f *Field) split() (beforeCursor, fromCursor string) {
-	typed, at := []rune(f.input.Value()), f.input.Position()
+func (t *TextInput) split() (beforeCursor, fromCursor string) {
+	typed, at := []rune(t.input.Value()), t.input.Position()
 	return string(typed[:at]), string(typed[at:])
 }
 
 // Draw scrolls the text as far as it takes to show the cursor. The input's own
 // View would put the cursor inside a joined emoji.
-func (f *Field) Draw(frame *draw.Frame, area draw.Rect) {
+func (t *TextInput) Draw(f *draw.Frame, area draw.Rect) {
 	y, style := area.Min.Y, theme.Plain
-	before, after := f.split()
-	if f.Empty() {
-		after, style = f.input.Placeholder, theme.Quiet
+	before, after := t.split()
+	if t.Empty() {
+		after, style = t.input.Placeholder, theme.Quiet
 	}
 	after += " "
 	under, width := ansi.FirstGraphemeCluster(after, ansi.WcWidth)
-	x := frame.Text(area.Min.X, y, "› ", theme.Title)
-	x = frame.Text(x, y, ansi.TruncateLeftWc(before, x+draw.Width(before)+width+1-area.Max.X, ""), style)
-	x = frame.Text(x, y, under, cursorStyle)
-	frame.Text(x, y, ansi.TruncateWc(after[len(under):], area.Max.X-x, ""), style)
+	x := f.Text(area.Min.X, y, "› ", theme.Title)
+	x = f.Text(x, y, ansi.TruncateLeftWc(before, x+draw.Width(before)+width+1-area.Max.X, ""), style)
+	x = f.Text(x, y, under, cursorStyle)
+	f.Text(x, y, ansi.TruncateWc(after[len(under):], area.Max.X-x, ""), style)
 }
