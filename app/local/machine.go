@@ -34,24 +34,24 @@ type sshAddress string
 
 func (a sshAddress) Error() string { return "joining " + string(a) }
 
-func (m machine) join(ctx context.Context, address string) (app.Lobby, error) {
+func (m machine) join(ctx context.Context, address string) (app.LobbyRoute, error) {
 	if err := CheckAddress(address); err != nil {
-		return app.Lobby{}, err
+		return app.LobbyRoute{}, err
 	}
 	if remote.IsURL(address) {
 		m.end(sshAddress(address)) // ssh needs the terminal for its prompts
 		<-ctx.Done()
-		return app.Lobby{}, ctx.Err()
+		return app.LobbyRoute{}, ctx.Err()
 	}
 	hostPort, err := network.WithPort(strings.ToLower(address), proto.DefaultPort)
 	invite := func(room string) []string { return []string{joinLine("lolgrid join "+hostPort, room)} }
-	return app.Lobby{Network: network.TCP{}, Address: hostPort, Direct: true, Port: m.config.Port, Invite: invite}, err
+	return app.LobbyRoute{Network: network.TCP{}, Address: hostPort, Direct: true, Port: m.config.Port, Invite: invite}, err
 }
 
-func (m machine) host() (app.Lobby, error) {
+func (m machine) host() (app.LobbyRoute, error) {
 	h, err := host.Start(m.config.Host)
 	if err != nil {
-		return app.Lobby{}, err
+		return app.LobbyRoute{}, err
 	}
 	invite := func(room string) (lines []string) {
 		if ssh := h.Invite().SSH; ssh != "" {
@@ -63,13 +63,13 @@ func (m machine) host() (app.Lobby, error) {
 		return lines
 	}
 	stop := func() { _ = h.Shutdown(context.Background()) } // the screen that could show an error has closed
-	return app.Lobby{Network: h.Admit(), Address: network.Lobby, Invite: invite, Close: stop}, nil
+	return app.LobbyRoute{Network: h.Admit(), Address: network.Lobby, Invite: invite, Close: stop}, nil
 }
 
 // EmbeddedLobby starts a lobby in memory, for one player and bots. It opens no port.
-func EmbeddedLobby() app.Lobby {
+func EmbeddedLobby() app.LobbyRoute {
 	embedded := server.Start(server.Config{})
-	return app.Lobby{Network: embedded.Admit(lobby.Visitor{}), Address: network.Lobby, Close: embedded.Close}
+	return app.LobbyRoute{Network: embedded.Admit(lobby.Visitor{}), Address: network.Lobby, Close: embedded.Close}
 }
 
 func joinLine(command, room string) string {
