@@ -102,6 +102,7 @@ func TestOurBotPlaysThroughTheProtocol(t *testing.T) {
 			if err := <-failure; err != nil || game.Stats().Sent < 60 || game.Now() != 40*time.Second {
 				t.Errorf("%v: %+v after %v, with error %v", mode, game.Stats(), game.Now(), err)
 			}
+			synctest.Wait() // for the engine to finish writing to heard
 			// It starts again only when the penalty lands, and stops when the game is idle.
 			if starts, stops := strings.Count(heard.String(), `"start"`), strings.Count(heard.String(), `"stop"`); starts != 2 || stops != 2 {
 				t.Errorf("%v: %d starts and %d stops", mode, starts, stops)
