@@ -14,29 +14,27 @@ type frameClock struct {
 	timer    *time.Timer
 	wakeAt   time.Time // when the timer goes off; zero for never
 	redrawAt time.Time // when the picture changes by itself; zero for never
-	drawnAt  time.Time
 	stale    bool
 
-	fieldRevision int // the field's, when it last caused a frame
+	fieldRevision int       // the field's, when it last caused a frame
+	fieldFrameAt  time.Time // when that frame was or is due
 }
 
-// The shortest times between frames that show nothing new but others' play.
-const (
-	duelFrameGap = 50 * time.Millisecond // in a duel, and for whoever only watches
-	ringFrameGap = 250 * time.Millisecond
-)
+// fieldFrameGap is the shortest time between two frames for others' play. A lobby sends
+// that play in batches, so such a frame seldom has to wait.
+const fieldFrameGap = 40 * time.Millisecond
 
 // followField asks for a frame when others' boards have changed. field may be nil.
-func (c *frameClock) followField(now time.Time, field *player.Field, playing bool) {
+func (c *frameClock) followField(now time.Time, field *player.Field) {
 	if field == nil || field.Revision == c.fieldRevision {
 		return
 	}
 	c.fieldRevision = field.Revision
-	gap := duelFrameGap
-	if playing && len(field.Players)-len(field.KnockOuts) > 2 {
-		gap = ringFrameGap
+	if !now.Before(c.fieldFrameAt) {
+		wait := max(c.fieldFrameAt.Add(fieldFrameGap).Sub(now), 0)
+		c.fieldFrameAt = now.Add(wait)
 	}
-	c.redrawWithin(now, max(c.drawnAt.Add(gap).Sub(now), 0))
+	c.redrawWithin(now, c.fieldFrameAt.Sub(now))
 }
 
 // tick marks the picture stale if a frame is due. Draw cannot do that, as a slow terminal may delay it.
@@ -47,7 +45,7 @@ func (c *frameClock) tick(now time.Time) {
 	}
 }
 
-func (c *frameClock) drawn(now, next time.Time) { c.stale, c.drawnAt, c.redrawAt = false, now, next }
+func (c *frameClock) drawn(next time.Time) { c.stale, c.redrawAt = false, next }
 
 // redrawWithin asks for a frame that is not urgent.
 func (c *frameClock) redrawWithin(now time.Time, delay time.Duration) {

@@ -11,7 +11,7 @@ func TestTheTimerRestsWhenNothingIsDue(t *testing.T) {
 	c := frameClock{timer: time.NewTimer(time.Hour)}
 	c.timer.Stop()
 	now := time.Now()
-	c.drawn(now, now)
+	c.drawn(now)
 	c.tick(now) // a terminal that is behind does not Draw after this
 	c.arm(time.Time{})
 	if armed := c.timer.Stop(); armed || !c.stale {
@@ -19,29 +19,24 @@ func TestTheTimerRestsWhenNothingIsDue(t *testing.T) {
 	}
 }
 
-func TestOthersPlayGetsAFrameOnceTheGapHasPassed(t *testing.T) {
-	for name, c := range map[string]struct {
-		players, out int
-		playing      bool
-		gap          time.Duration
-	}{
-		"a duel":         {2, 0, true, duelFrameGap},
-		"a ring":         {4, 1, true, ringFrameGap},
-		"its last two":   {4, 2, true, duelFrameGap},
-		"a watched ring": {4, 0, false, duelFrameGap},
-	} {
-		field := &player.Field{Players: make([]*player.Competitor, c.players), KnockOuts: make([]int, c.out), Revision: 1}
-		var frames frameClock
-		start := time.Now()
-		frames.drawn(start, time.Time{})
-		frames.followField(start.Add(time.Millisecond), field, c.playing)
-		if frames.stale || !frames.redrawAt.Equal(start.Add(c.gap)) {
-			t.Errorf("%s: a frame at once: %v, or after %v", name, frames.stale, frames.redrawAt.Sub(start))
-		}
+func TestOthersPlayWaitsOnlyForItsOwnLastFrame(t *testing.T) {
+	var frames frameClock
+	field, start := &player.Field{}, time.Now()
+	change := func(after time.Duration) {
+		frames.drawn(time.Time{}) // as for one of the player's keys
 		field.Revision++
-		frames.followField(start.Add(c.gap), field, c.playing)
+		frames.followField(start.Add(after), field)
+	}
+	for _, after := range []time.Duration{0, fieldFrameGap} {
+		change(after)
 		if !frames.stale {
-			t.Errorf("%s: a change after the gap waits", name)
+			t.Errorf("a change after %v waits", after)
+		}
+	}
+	for _, after := range []time.Duration{fieldFrameGap + 1, fieldFrameGap + 2} {
+		change(after)
+		if due := frames.redrawAt.Sub(start); frames.stale || due != 2*fieldFrameGap {
+			t.Errorf("a change after %v gets a frame at once: %v, or after %v", after, frames.stale, due)
 		}
 	}
 }

@@ -137,7 +137,7 @@ func (m *Model) followLobby() (bell bool) {
 	var lobby *client.View
 	if l != nil {
 		lobby = l.Lobby
-		m.frames.followField(now, l.Field(), l.playing())
+		m.frames.followField(now, l.Field())
 	}
 	if m.status.update(now, lobby) {
 		m.frames.stale = true
@@ -208,7 +208,7 @@ func (m *Model) Draw(c *canvas.Canvas) *canvas.Palette {
 		freeRow = 1
 	}
 	m.banner.draw(f, freeRow, playing)
-	m.frames.drawn(f.Now, f.Next)
+	m.frames.drawn(f.Next)
 	m.frames.arm(m.sessions.wakeAt())
 	return f.Look.Palette
 }

@@ -24,6 +24,7 @@ const maxWaitingChunks = proto.MaxRows / 2
 type feed struct {
 	chunks         proto.Tracks // since the last flush; each member has been sent a first part
 	fastAt, slowAt time.Duration
+	nextFast       time.Duration   // the earliest fast batch; a chunk that comes later goes at once
 	verdicts       []proto.Message // every Out and Placed so far
 }
 
@@ -86,7 +87,7 @@ func (b broadcaster) addChunk(e *entry, chunk []byte) {
 		f.slowAt = b.after(slowInterval)
 	}
 	if f.fastAt == proto.Never && (b.duel() || b.members.anyConnected((*member).onlooker)) {
-		f.fastAt = b.after(fastInterval)
+		f.fastAt = max(f.nextFast, b.now)
 	}
 	if len(f.chunks) >= maxWaitingChunks {
 		b.flush()
@@ -121,7 +122,7 @@ func (b broadcaster) step() {
 	case b.now >= f.slowAt:
 		b.flush()
 	case b.now >= f.fastAt:
-		f.fastAt = proto.Never
+		f.fastAt, f.nextFast = proto.Never, b.after(fastInterval)
 		duel := b.duel()
 		for m := range b.members.connected() {
 			if duel || m.onlooker() {
