@@ -37,8 +37,10 @@ func (m *Model) press(press tea.KeyPressMsg) tea.Cmd {
 		m.open(&help.Screen{OverGame: mode == ui.Controls, GameGoesOn: m.sessions.running()})
 	case bound || mode == ui.AnyKey:
 		m.tell(screen, msg)
-	case key.Matches(msg, keyAccept, keyDecline) && m.status.invited(m.env.Now):
-		m.do(nil, m.status.answer(msg))
+	case key.Matches(msg, keyAccept) && m.status.invited(m.env.Now):
+		m.do(nil, m.status.accept())
+	case key.Matches(msg, keyDecline) && m.status.invited(m.env.Now):
+		m.do(nil, m.status.decline())
 	case key.Matches(msg, keySuspend) && m.config.CanSuspend:
 		return m.route(Suspend{})
 	case key.Matches(msg, keyRedraw):

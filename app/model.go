@@ -139,8 +139,12 @@ func (m *Model) followLobby() (bell bool) {
 		lobby = l.Lobby
 		m.frames.followField(now, l.Field())
 	}
+	accepted := m.status.challengeAccepted(lobby)
 	if m.status.update(now, lobby) {
 		m.frames.stale = true
+	}
+	if accepted && !m.sessions.playing() && !m.presence.detached {
+		m.do(nil, m.status.accept())
 	}
 	m.do(nil, m.presence.update(now, l, m.sessions.solo != nil))
 	return m.alerts.update(now, l, m.env.Settings.Alerts)

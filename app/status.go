@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"time"
 
-	"charm.land/bubbles/v2/key"
-
 	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
@@ -49,14 +47,25 @@ func (s *status) update(now time.Time, lobby *client.View) bool {
 	return *s != before
 }
 
+// challengeAccepted reports whether the lobby has a new invitation, to a duel that the
+// player asked for. Call it before update. lobby may be nil.
+func (s *status) challengeAccepted(lobby *client.View) bool {
+	if lobby == nil || lobby.Err != nil || lobby.Invitation == s.invitation {
+		return false
+	}
+	// Only a challenge pairs a player who is not in the queue.
+	return lobby.Invitation.Reason == proto.Paired && lobby.Invitation.Seconds > 0 && !lobby.Queued
+}
+
 func (s *status) invited(now time.Time) bool { return now.Before(s.answerBy) }
 
-// answer takes keyAccept or keyDecline.
-func (s *status) answer(msg ui.KeyMsg) ui.Request {
+func (s *status) accept() ui.Request {
 	s.answerBy = time.Time{}
-	if key.Matches(msg, keyAccept) {
-		return ui.EnterLobby{Intent: proto.Play, Room: s.invitation.Room}
-	}
+	return ui.EnterLobby{Intent: proto.Play, Room: s.invitation.Room}
+}
+
+func (s *status) decline() ui.Request {
+	s.answerBy = time.Time{}
 	return ui.Ask(proto.Decline{Room: s.invitation.Room})
 }
 

@@ -88,6 +88,103 @@ func TestAChallengeCanBeDeclinedOrAcceptedInAGameAgainstBots(t *testing.T) {
 	})
 }
 
+func TestAnAcceptedChallengeTakesTheChallengerToTheDuel(t *testing.T) {
+	for _, queued := range []bool{false, true} {
+		apptest.Run(t, func(t *testing.T) {
+			host := apptest.NewHost(t)
+			ann, bob := host.Visit("ann", app.Opening{}), host.Visit("bob", app.Opening{})
+			if queued {
+				bob.Choose("Ranked duel")
+				bob.Choose("Find a rival")
+				bob.Press(apptest.Escape)
+			}
+			challenge(bob, "ann")
+			ann.Press(ctrlY)
+			bob.SeeNo("ctrl+y")
+			bob.Pass(7 * time.Second)
+			if ann.Over() || bob.Over() {
+				t.Errorf("no duel is running:\n%s", bob.Screen())
+			}
+		})
+	}
+}
+
+func TestAChallengerWhoIsPlayingIsAskedFirst(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		ann, bob := host.Visit("ann", app.Opening{}), host.Visit("bob", app.Opening{})
+		challenge(bob, "ann")
+		bob.Choose("Practise alone")
+		bob.Choose("Sprint")
+		ann.Press(ctrlY)
+		bob.Pass(player.Countdown)
+		bob.TopOut()
+		bob.See("watch the replay", "Ranked duel with ann", "ctrl+y play")
+		bob.Press(ctrlY)
+		bob.Pass(7 * time.Second)
+		if ann.Over() {
+			t.Errorf("no duel is running:\n%s", ann.Screen())
+		}
+	})
+}
+
+func TestADuelThatWaitsForTheRivalIsNotCalledUnrated(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		ann, bob := host.Visit("ann", app.Opening{}), host.Visit("bob", app.Opening{})
+		for _, x := range []*apptest.Client{ann, bob} {
+			x.Choose("Ranked duel")
+			x.Choose("Find a rival")
+		}
+		ann.Pass(2 * time.Second)
+		ann.Press(ctrlY)
+		ann.See("waiting for the rival")
+		ann.SeeNo("unrated")
+		bob.Press(ctrlY)
+		bob.Do(app.Detached{})
+		ann.Pass(2 * time.Second)
+		ann.See("away")
+		ann.SeeNo("unrated")
+	})
+}
+
+func TestOnlyTheOthersAreToldOfAnArrival(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewLobby(t)
+		ann, bob := visit(t, host, "ann", apptest.InMain), visit(t, host, "bob", apptest.InMain)
+		ann.See("bob is here.")
+		bob.SeeNo("is here")
+		ann.Act("start")
+		ann.Pass(player.Countdown)
+		cat := visit(t, host, "cat", apptest.InMain)
+		ann.See("cat is here")
+		cat.SeeNo("is here")
+		cat.See("You will play in the next")
+	})
+}
+
+func TestReconnectingShowsUntilTheLobbyIsBackOrGivenUp(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewLobby(t)
+		x, cut := apptest.StartRemote(t, apptest.Guest(host, apptest.InMain))
+		x.SeeNo("Reconnecting…")
+		cut()
+		x.Pass(0)
+		x.See("Reconnecting…", "type to chat")
+		x.Pass(6 * time.Second)
+		x.SeeNo("Reconnecting…")
+		x.See("1 player")
+
+		cut()
+		host.Close()
+		x.Pass(30 * time.Second)
+		x.See("Reconnecting…")
+		x.Pass(time.Minute)
+		x.SeeNo("Reconnecting…")
+		x.See("Oh noes")
+	})
+}
+
 func TestANewNameReachesTheLobby(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		host := apptest.NewHost(t)

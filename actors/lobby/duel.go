@@ -89,6 +89,7 @@ func (ds *duels) moved(m *member) {
 		d.accepted[at] = true
 		ds.withdraw(m, d.room)
 		if d.challenge && at == 1 {
+			ds.queue.leave(other) // so that their client can tell this from a pairing by the queue
 			ds.invite(other, proto.Paired, m.Name, d.room)
 		}
 	}

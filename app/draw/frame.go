@@ -57,7 +57,9 @@ func (f *Frame) ShowUntil(moment time.Time) bool {
 	return true
 }
 
-func (f *Frame) set(x, y int, r rune, style canvas.Style) { f.Canvas.Set(x, y, f.Look.Symbol(r), style) }
+func (f *Frame) set(x, y int, r rune, style canvas.Style) {
+	f.Canvas.Set(x, y, f.Look.Symbol(r), style)
+}
 
 // inCharset replaces the symbols that the theme does not use.
 func (f *Frame) inCharset(text string) string {

@@ -60,8 +60,10 @@ func (a *Account) record(ctx context.Context, game *replay.Replay, more func(*tr
 		if err := rankGame(ctx, tx, id, &entry); err != nil {
 			return err
 		}
-		if err := saveProgress(ctx, tx, id, entry.Summary); err != nil {
-			return err
+		if entry.Unranked == "" { // otherwise it could show as the best in the progress
+			if err := saveProgress(ctx, tx, id, entry.Summary); err != nil {
+				return err
+			}
 		}
 		return more(tx, id, &entry)
 	})

@@ -98,6 +98,7 @@ func TestPausedAndImpossibleGamesDoNotRank(t *testing.T) {
 	}
 	profiletest.Record(t, a, profiletest.Sprint(2, 900))
 	wantLeaders(t, s, engine.Sprint, "~tabby")
+	wantProgress(t, a, engine.Sprint)
 }
 
 func TestABanTakesRowsOffTheBoardsUntilItIsLifted(t *testing.T) {

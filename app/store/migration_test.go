@@ -30,8 +30,6 @@ func TestVersion1DatabaseOpensWhole(t *testing.T) {
 	}
 	must(t, s.Unban(t.Context(), "Troll"))
 
-	wantProgress(t, a, engine.Sprint)
-	wantProgress(t, a, engine.Marathon)
 	// A script played these games, in under a second each.
 	wantLeaders(t, s, engine.Sprint)
 	wantLeaders(t, s, engine.Marathon)
@@ -59,6 +57,9 @@ func TestVersion1RowsThatAPersonCouldPlayKeepTheirRank(t *testing.T) {
 	name := profiletest.Custom().Name
 	wantRatings(t, s, name, "~racer")
 	for _, mode := range []engine.Mode{engine.Sprint, engine.Marathon} {
+		if points, err := login(t, s, "laptop").Progress(t.Context(), mode); err != nil || len(points) != 1 || points[0].Length < 40*time.Second {
+			t.Errorf("Progress(%v) = %+v, %v", mode, points, err)
+		}
 		best := wantLeaders(t, s, mode, name)[0].Summary
 		var stored engine.SortKey
 		must(t, s.db.readers.GetContext(t.Context(), &stored,

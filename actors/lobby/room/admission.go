@@ -96,9 +96,9 @@ func (a *admission) sit(p Player) *member {
 	switch {
 	case !p.IsPerson():
 	case g.running() && g.people() > 1:
-		a.announce("%s is here, and will play in the next game.", p.Name)
+		a.announceAbout(m, "%s is here, and will play in the next game.", "You will play in the next game.")
 	case p.Level > 0 && !g.running(): // A 2011 client arrives again after every game.
-		a.announceToCompany("%s is here.", p.Name)
+		a.announceAbout(m, "%s is here.", "")
 	}
 	return m
 }

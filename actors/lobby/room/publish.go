@@ -23,7 +23,11 @@ func (p publisher) publish() {
 	}
 	for _, notice := range u.notices {
 		for m := range p.members.connected() {
-			p.tell(m, notice)
+			if m != notice.about {
+				p.tell(m, notice.text)
+			} else if notice.ownText != "" {
+				p.tell(m, notice.ownText)
+			}
 		}
 	}
 	u.view, u.roster, u.arrivals, u.notices = false, false, ordered.Set[*member]{}, nil
@@ -119,6 +123,8 @@ func (p publisher) whyUnrated() string {
 		return "This lobby keeps no ratings."
 	case g != nil && !g.past:
 		return g.unrated
+	case p.config.Kind != proto.CustomRoom && len(p.members.available()) < 2:
+		return "" // such a room waits for a second player
 	}
 	return newGame(p.members.available()).unrated
 }

@@ -32,9 +32,16 @@ type state struct {
 type untold struct {
 	view, roster bool
 	arrivals     ordered.Set[*member] // need the whole picture
-	notices      []string
+	notices      []notice
 
 	viewAt, boardsAt time.Duration // when those that are batched are due
+}
+
+// notice is a line of chat for every member.
+type notice struct {
+	text    string
+	about   *member // may be nil
+	ownText string  // what that member is told instead, if anything
 }
 
 // How long a change that is not urgent may go untold.
@@ -55,7 +62,13 @@ func (s *state) tell(m *member, text string) { s.send(m, proto.Chat{From: proto.
 
 // announce tells every member, after they have heard of this step's changes.
 func (s *state) announce(format string, args ...any) {
-	s.untold.notices = append(s.untold.notices, fmt.Sprintf(format, args...))
+	s.untold.notices = append(s.untold.notices, notice{text: fmt.Sprintf(format, args...)})
+}
+
+// announceAbout tells the others about a member, with a format for the member's name.
+// The member is told ownText, unless it is empty.
+func (s *state) announceAbout(m *member, format, ownText string) {
+	s.untold.notices = append(s.untold.notices, notice{fmt.Sprintf(format, m.Name), m, ownText})
 }
 
 func (s *state) seatsChanged() { s.untold.view, s.untold.roster = true, true }

@@ -183,7 +183,7 @@ func (s supervisor) makeWay() {
 		g.yieldAt = 0
 	case g.yieldAt == 0:
 		g.yieldAt = s.now + YieldTimeout
-		s.announce("%s is here, so this game ends within a minute.", s.members.seats[waiter].Name)
+		s.announceAbout(s.members.seats[waiter], "%s is here, so this game ends within a minute.", "This game ends within a minute, so that you can play.")
 	case s.now >= g.yieldAt:
 		s.stop(string(s.members.seats[waiter].Name) + " is waiting to play.")
 	}

@@ -190,7 +190,8 @@ INSERT INTO progress
 SELECT account, mode, played, (summary ->> 'Length') / 1000000, summary ->> '$.Stats.Pieces', summary ->> '$.Stats.Lines',
     (summary ->> '$.Stats.Sent') + coalesce(summary ->> '$.Stats.Cancelled', 0), 0
 FROM history
-WHERE CASE mode WHEN 2 THEN summary ->> 'Finished' WHEN 3 THEN summary ->> '$.Stats.Lines' ELSE summary ->> '$.Stats.Pieces' END
+WHERE unranked = ''
+AND CASE mode WHEN 2 THEN summary ->> 'Finished' WHEN 3 THEN summary ->> '$.Stats.Lines' ELSE summary ->> '$.Stats.Pieces' END
 ON CONFLICT DO NOTHING;
 
 DROP TABLE old_settings;
