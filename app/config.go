@@ -42,9 +42,6 @@ type Machine struct {
 	Embedded func() LobbyRoute // in memory, for games against bots; it must not block
 }
 
-// Lobby is the old name of LobbyRoute.
-type Lobby = LobbyRoute
-
 // LobbyRoute says how to reach a lobby.
 type LobbyRoute struct {
 	Network network.Network

@@ -72,7 +72,7 @@ func newLobbySession(env *ui.Env, route LobbyRoute, config client.Config, send f
 	p := player.Join(env.Now, playerConfig(env, config))
 	s := &lobbySession{
 		driver:  driver{player: p},
-		Session: ui.Session{Kind: ui.Joined, Lobby: p.Lobby(), Direct: route.Direct, Invite: route.Invite, Players: p},
+		Session: ui.Session{Kind: ui.Joined, Lobby: p.Lobby(), Direct: route.Direct, Invite: route.Invite, Player: p},
 		route:   route, revision: -1,
 	}
 	s.connections = player.Connect(route.Network, func(msg player.Msg) { send(connectionMsg{s, msg}) })

@@ -71,7 +71,10 @@ func New(config Config) *Model {
 		terminal: newTerminal(config.ASCII),
 	}
 	m.storage = storage{profile: config.Profile, env: &m.env, jobs: &m.jobs}
-	m.sessions = sessions{env: &m.env, machine: config.Machine, storage: &m.storage, jobs: &m.jobs, banner: &m.banner, name: config.Open.Name}
+	m.sessions = sessions{
+		lobbyConnector: lobbyConnector{env: &m.env, machine: config.Machine, storage: &m.storage, jobs: &m.jobs, name: config.Open.Name},
+		banner:         &m.banner,
+	}
 	var err error
 	m.env.Settings, err = config.Profile.Settings(context.Background())
 	if err != nil {

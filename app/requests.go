@@ -149,6 +149,7 @@ func (m *Model) doInSession(request ui.Request) ui.Request {
 		}
 		return s.enter(ui.Joined, proto.Join(r), nil)
 	case ui.Connect, ui.StartHost:
+		s.goHome()
 		return s.connect(r)
 	case ui.Play:
 		return s.step(r.Msg)

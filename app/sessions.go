@@ -9,24 +9,14 @@ import (
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
-	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-// sessions starts and ends the player's lobby session and their solo session. If there
-// is one of each, the solo session has the screen and the keys.
+// sessions passes messages to the player's lobby session and their solo session, and
+// decides between them. If there is one of each, the solo session has the screen and the keys.
 type sessions struct {
-	env     *ui.Env
-	machine *Machine
-	storage *storage
-	jobs    *jobs
-	banner  *banner
-
-	lobby      *lobbySession   // nil outside lobbies
-	solo       *soloSession    // nil outside games alone and their results
-	connecting *connectAttempt // nil unless a lobby is being reached
-
-	name      proto.Name // to join a host's lobby under, instead of the usual one
-	roundTrip time.Duration
+	lobbyConnector
+	solo   *soloSession // nil outside solo games and their results
+	banner *banner
 }
 
 // match is the running or last match of the session in view; nil if there is none.
@@ -215,116 +205,17 @@ func (s *sessions) endSolo() {
 	s.solo = nil
 }
 
-// openLobby replaces the lobby session.
-func (s *sessions) openLobby(route LobbyRoute, config client.Config) {
-	s.closeLobby()
-	s.lobby = newLobbySession(s.env, route, config, s.jobs.send)
-	s.lobby.send(s.env.Now, player.TerminalRoundTrip(s.roundTrip))
-}
-
-// openHostLobby connects to the lobby of the host that the player is on.
-func (s *sessions) openHostLobby(where proto.Join) {
-	host := s.env.Host
-	s.openLobby(routeToHost(host), client.Config{Name: s.name, Join: where, AutoRename: s.name == "", Reconnect: host.Reconnect})
-	s.env.Lobby = s.lobby.Lobby
-}
-
-// closeLobby stops any connecting, and leaves the game and the lobby properly.
-func (s *sessions) closeLobby() {
-	if s.connecting != nil {
-		s.connecting.cancel()
-		s.connecting = nil
-	}
-	if s.lobby != nil {
-		s.lobby.close(s.env.Now, s.storage, s.jobs)
-		s.lobby, s.env.Lobby = nil, nil
-	}
-}
-
-// goHome leaves any game and room. The connection to a host's lobby stays.
+// goHome leaves any game and room.
 func (s *sessions) goHome() {
 	s.endSolo()
 	s.banner.dropChat()
-	switch {
-	case s.env.Host == nil:
-		s.closeLobby()
-	case s.lobby == nil || s.lobby.Lobby.Err != nil:
-		s.openHostLobby(proto.Join{Intent: proto.Idle})
-	case s.lobby.phase != idle:
-		s.lobby.leaveRoom(s.env.Now, s.storage)
-	}
+	s.leaveRoom()
 }
 
-// enter leaves any game for a room. On a host, a game against bots also gets a room
-// of the host's lobby, so that the host's limits apply.
+// enter leaves any game for a room. bots may be nil.
 func (s *sessions) enter(kind ui.SessionKind, where proto.Join, bots *ui.PlayBots) ui.Request {
 	s.endSolo()
-	switch {
-	case s.env.Host == nil && bots != nil:
-		s.openLobby(s.machine.Embedded(), client.Config{Join: where, AutoRename: true})
-	case s.env.Host != nil && (s.lobby == nil || s.lobby.Lobby.Err != nil):
-		s.openHostLobby(where)
-	default:
-		s.lobby.quitGame(s.env.Now, s.storage)
-		s.lobby.ask(s.env.Now, player.JoinRoom(where))
-	}
+	s.joinRoom(where, bots != nil)
 	s.lobby.awaitRoom(kind, bots)
 	return ui.Batch{ui.Play{Msg: player.Tick{}}, ui.RestoreHeldKeys{}}
-}
-
-// ask sends a request to the lobby. On a host it first replaces a connection that has failed.
-func (s *sessions) ask(request player.Request) {
-	if s.lobby != nil && s.lobby.phase == idle && s.lobby.Lobby.Err != nil {
-		s.openHostLobby(proto.Join{Intent: proto.Idle})
-	}
-	if s.lobby != nil {
-		s.lobby.ask(s.env.Now, request)
-	}
-}
-
-// rejoinWithNewName joins a host's lobby afresh, because a connection keeps its name.
-func (s *sessions) rejoinWithNewName() {
-	if s.lobby == nil || s.lobby.phase != idle {
-		return
-	}
-	queued := s.lobby.Lobby.Queued
-	s.name = ""
-	s.openHostLobby(proto.Join{Intent: proto.Idle})
-	if queued {
-		s.ask(player.Request{Message: proto.Queue{Queued: true}})
-	}
-}
-
-func (s *sessions) setRoundTrip(d time.Duration) {
-	s.roundTrip = d
-	if s.lobby != nil {
-		s.lobby.send(s.env.Now, player.TerminalRoundTrip(d))
-	}
-}
-
-// connect starts to reach a lobby for a ui.Connect or a ui.StartHost.
-func (s *sessions) connect(request ui.Request) ui.Request {
-	s.goHome()
-	s.connecting = connect(s.jobs, s.machine, request)
-	return ui.Show{Screen: s.connecting.waitScreen()}
-}
-
-func (s *sessions) finishConnecting(msg connectedMsg) ui.Request {
-	c := s.connecting
-	switch {
-	case msg.attempt != c: // it was cancelled
-		return nil
-	case msg.err != nil:
-		return ui.Show{Screen: dialog.Error(ui.Sentence(msg.err.Error()), dialog.Retry(c.request))}
-	}
-	c.accepted = true
-	if to, ok := c.request.(ui.Connect); ok {
-		s.openLobby(msg.lobby, client.Config{Name: to.Name, AutoRename: to.Name == "" && !msg.lobby.Direct, Join: proto.Join{Room: to.Room}})
-		s.lobby.awaitRoom(ui.Joined, nil)
-		s.lobby.address = to.Address
-	} else {
-		s.openLobby(msg.lobby, client.Config{AutoRename: true})
-		s.lobby.awaitRoom(ui.Hosting, nil)
-	}
-	return ui.Play{Msg: player.Tick{}}
 }

@@ -35,7 +35,7 @@ type Session struct {
 	Direct bool                       // neighbours call this computer, and not through the lobby's host
 	Invite func(room string) []string // commands that bring a friend; may be nil
 
-	Players  FieldSource   // nil in a solo game
+	Player   FieldSource   // nil in a solo game
 	From     *engine.Setup // set in a game that PlayFrom started
 	Unranked string        // why a host will not rank this solo game, if that is known at its start
 }
@@ -45,10 +45,10 @@ type FieldSource interface{ Field() *player.Field }
 
 // Field is every board of the room's running or last game; nil if there is none.
 func (s Session) Field() *player.Field {
-	if s.Players == nil {
+	if s.Player == nil {
 		return nil
 	}
-	return s.Players.Field()
+	return s.Player.Field()
 }
 
 // WithPeople reports whether other people can be in the room.

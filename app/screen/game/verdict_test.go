@@ -34,7 +34,7 @@ func TestTheResultSaysWhatBecameOfThePlayer(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			p, now := playerAmongBots(t, 3)
 			env := &ui.Env{Now: now, Settings: profile.Defaults()}
-			screen := game.New(env, ui.Session{Kind: ui.Joined, Lobby: p.Lobby(), Players: p}, p.Match())
+			screen := game.New(env, ui.Session{Kind: ui.Joined, Lobby: p.Lobby(), Player: p}, p.Match())
 			p.Step(now, player.Resign{})
 			result := game.NewResult(env, screen)
 			change(p.Field().Players[p.Field().Own])
