@@ -2,14 +2,9 @@ package main
 
 import (
 	"context"
-	"net"
-	"slices"
-	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/lolgrid/lolgrid/actors/network"
 )
 
 // roundTrip is how far a distant player is from the host.
@@ -25,11 +20,11 @@ func measureDistance(ctx context.Context, c config) (result, error) {
 		return nil, err
 	}
 	defer host.close()
-	relay, err := startRelay(ctx, host.ssh)
+	relay, err := startRelay(ctx, host.ssh, roundTrip/2)
 	if err != nil {
 		return nil, err
 	}
-	p, err := newSSHProcess(ctx, c.binary, []string{"ssh"}, relay, sprinter.command)
+	p, err := newSSHProcess(ctx, c.binary, []string{"ssh"}, relay.address, sprinter.command)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +33,7 @@ func measureDistance(ctx context.Context, c config) (result, error) {
 		return nil, err
 	}
 	defer tunnelled.close()
-	plain, err := connect(ctx, relay, sprinter.command, usualWindow)
+	plain, err := connect(ctx, relay.address, sprinter.command, usualWindow)
 	if err != nil {
 		return nil, err
 	}
@@ -69,61 +64,4 @@ func measureDistance(ctx context.Context, c config) (result, error) {
 		figure{keys[0].percentile(50) / keys[1].percentile(50), "p50/local"},
 		figure{keys[1].percentile(50), "local-p50-ms"}, figure{keys[2].percentile(50), "plain-p50-ms"},
 	), nil
-}
-
-// startRelay returns an address that leads to target with a delay each way, until ctx ends.
-func startRelay(ctx context.Context, target string) (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	context.AfterFunc(ctx, func() { _ = listener.Close() })
-	go func() {
-		for {
-			near, err := listener.Accept()
-			if err != nil {
-				return
-			}
-			go relay(ctx, near, target)
-		}
-	}()
-	return listener.Addr().String(), nil
-}
-
-func relay(ctx context.Context, near net.Conn, target string) {
-	defer near.Close()
-	far, err := dial(ctx, target)
-	if err != nil {
-		return
-	}
-	defer context.AfterFunc(ctx, func() { _ = near.Close() })()
-	var copying sync.WaitGroup
-	copying.Go(func() { copyLate(far, near) })
-	copying.Go(func() { copyLate(near, far) })
-	copying.Wait()
-}
-
-// copyLate holds each packet for half a round trip, and reads on meanwhile.
-func copyLate(to, from net.Conn) {
-	type packet struct {
-		data []byte
-		due  time.Time
-	}
-	packets := make(chan packet, 1024)
-	go func() {
-		defer close(packets)
-		buffer := make([]byte, 32<<10)
-		for {
-			n, err := from.Read(buffer)
-			if err != nil {
-				return
-			}
-			packets <- packet{slices.Clone(buffer[:n]), time.Now().Add(roundTrip / 2)}
-		}
-	}()
-	for p := range packets {
-		time.Sleep(time.Until(p.due))
-		_, _ = to.Write(p.data) // the other direction notices a failure
-	}
-	network.CloseWrite(to)
 }

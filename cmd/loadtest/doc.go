@@ -13,5 +13,5 @@
 //
 // The tests that play over ssh are in mix.go, and all that loadtest knows of the
 // screens is in terminal.go and mix.go. The tests in tunnel.go run the client's own
-// code without a screen.
+// code without a screen. The cluster tests need PostgreSQL and HAProxy: see docs/cluster.md.
 package main

@@ -23,7 +23,9 @@ type config struct {
 	binary   string
 	players  int
 	duration time.Duration
-	data     string // a data folder for the host to start with a copy of
+	data     string   // a data folder for the host to start with a copy of
+	faults   []string // of the cluster test; none for all
+	upgrade  string   // the binary that the cluster test upgrades to
 }
 
 type test struct {
@@ -49,6 +51,11 @@ var tests = []test{
 	{"dial", "from dialling to the menu, 50 players at a time", measureDial},
 	{"lobby", "2011 clients who ping once a second", measureLobby},
 	{"local", "one player in a local terminal: start, keys and idling", measureLocal},
+	{"cluster", "rings on three hosts behind HAProxy go through -faults; fails if a result is lost", testFaults},
+	{"cluster-1", "what rings of short games cost one host and PostgreSQL", clusterCost{1, shortGame}.measure},
+	{"cluster-2", "the same, with each ring spread over two hosts", clusterCost{2, shortGame}.measure},
+	{"cluster-4", "the same, over four hosts", clusterCost{4, shortGame}.measure},
+	{"cluster-long", "the same, with as many keys but games that are played out", clusterCost{4, 0}.measure},
 	{"soak", "players come and go for -duration; fails if the host leaks", soak},
 }
 
@@ -60,6 +67,14 @@ func main() {
 	flag.IntVar(&c.players, "players", 100, "number of players, rounded up to whole rooms")
 	flag.DurationVar(&c.duration, "duration", 10*time.Second, "how long each test measures")
 	flag.StringVar(&c.data, "data", "", "start each host with a copy of this data `folder`")
+	flag.Func("faults", "only these `faults` in the cluster test", func(names string) error {
+		c.faults = strings.Split(names, ",")
+		return nil
+	})
+	flag.Func("upgrade", "the `binary` that the cluster test upgrades to (default: the same one)", func(path string) (err error) {
+		c.upgrade, err = filepath.Abs(path)
+		return err
+	})
 	names := flag.String("run", defaultTests, "the `tests` to run")
 	count := flag.Int("count", 1, "run each test this many times")
 	echo := flag.String("serve-echo", "", "only run the echo server, on this `address`")
@@ -87,6 +102,10 @@ func usage() {
 	fmt.Fprint(os.Stderr, "\nTests:\n")
 	for _, t := range tests {
 		fmt.Fprintf(os.Stderr, "  %-14s%s\n", t.name, t.about)
+	}
+	fmt.Fprint(os.Stderr, "\nFaults:\n")
+	for _, f := range faults {
+		fmt.Fprintf(os.Stderr, "  %s\n", f.name)
 	}
 }
 

@@ -24,6 +24,8 @@ var raisedLimits = []string{
 	"LOLGRID_MAX_TOTAL_INPUT_RATE=1000000000", "LOLGRID_MAX_TOTAL_CPU=1000h", "LOLGRID_MAX_ADDRESS_CPU=1h",
 }
 
+const logName = "log"
+
 // server is a process that listens on loopback. The echo server has only ssh.
 type server struct {
 	process
@@ -51,14 +53,14 @@ func startHost(ctx context.Context, c config) (*server, error) {
 	return s, s.start(ctx)
 }
 
-// start returns once the ssh port answers. If it never does, the server is closed.
+// start returns once the server answers. If it never does, the server is closed.
 func (s *server) start(ctx context.Context) (err error) {
 	defer func() {
 		if err != nil {
 			s.close()
 		}
 	}()
-	logFile, err := os.Create(filepath.Join(s.Dir, "log"))
+	logFile, err := os.Create(filepath.Join(s.Dir, logName))
 	if err != nil {
 		return err
 	}
@@ -69,7 +71,7 @@ func (s *server) start(ctx context.Context) (err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	for !answers(s.ssh) {
+	for !s.answers() {
 		if s.exited() || !sleep(ctx, 20*time.Millisecond) {
 			logged, _ := os.ReadFile(logFile.Name())
 			return fmt.Errorf("the server did not start; it logged %q", logged)
@@ -78,9 +80,13 @@ func (s *server) start(ctx context.Context) (err error) {
 	return nil
 }
 
-// answers waits for the ssh greeting, because a host opens its port before its database.
-func answers(address string) bool {
-	conn, err := net.Dial("tcp", address)
+// answers waits for the metrics or the ssh greeting, because an open port may not be served yet.
+func (s *server) answers() bool {
+	if s.metrics != "" {
+		_, err := s.scrape()
+		return err == nil
+	}
+	conn, err := net.Dial("tcp", s.ssh)
 	if err != nil {
 		return false
 	}

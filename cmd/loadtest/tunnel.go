@@ -16,6 +16,8 @@ import (
 // tunnelRoom is a room of players by lolgrid ssh, whose games the host referees.
 type tunnelRoom struct{ seats, watchers int }
 
+const namePrefix = "cat-"
+
 // warmUp covers the countdowns, and the first pieces, which clear no lines.
 const warmUp = 10 * time.Second
 
@@ -29,7 +31,7 @@ func (r tunnelRoom) measure(ctx context.Context, c config) (result, error) {
 	if err != nil {
 		return nil, err
 	}
-	load := r.start(ctx, c.players, func(int) string { return host.ssh })
+	load := r.start(ctx, c.players, func(int, *tunnelPlayer) string { return host.ssh })
 	defer load.stop()
 	if err := load.warmUp(); err != nil {
 		return nil, err
@@ -52,8 +54,8 @@ type tunnelLoad struct {
 	running     *errgroup.Group
 }
 
-// start returns when everybody has connected, player i to address(i).
-func (r tunnelRoom) start(ctx context.Context, players int, address func(i int) string) *tunnelLoad {
+// start returns when everybody has connected. prepare may adjust each player, and gives the address to dial.
+func (r tunnelRoom) start(ctx context.Context, players int, prepare func(i int, p *tunnelPlayer) string) *tunnelLoad {
 	size := r.seats + r.watchers
 	l := &tunnelLoad{stopwatches: make([]stopwatch, (players+size-1)/size)}
 	l.players = len(l.stopwatches) * size
@@ -67,7 +69,7 @@ func (r tunnelRoom) start(ctx context.Context, players int, address func(i int) 
 		for room := range l.stopwatches {
 			i := room*size + place
 			p := &tunnelPlayer{
-				name: proto.Name(fmt.Sprint("cat", i)), key: newKey(), seats: r.seats,
+				name: proto.Name(fmt.Sprintf("%s%05d", namePrefix, i)), key: newKey(), seats: r.seats,
 				visit:   proto.Join{Intent: proto.Play, Room: roomName(room)},
 				observe: (&roomObserver{stopwatch: &l.stopwatches[room]}).observe,
 			}
@@ -75,7 +77,7 @@ func (r tunnelRoom) start(ctx context.Context, players int, address func(i int) 
 				p.visit.Intent = proto.Watch
 			}
 			connecting.Go(func() error {
-				err := p.connect(l.ctx, address(i))
+				err := p.connect(l.ctx, prepare(i, p))
 				l.running.Go(func() error {
 					if err != nil {
 						return err

@@ -25,12 +25,13 @@ const skill bot.Level = 3
 // tunnelPlayer is lolgrid ssh without its screen. It plays one game after another in a
 // room, at a person's pace, or watches them.
 type tunnelPlayer struct {
-	name    proto.Name
-	key     ssh.Signer
-	visit   proto.Join
-	seats   int           // it says ready once so many are seated
-	resigns time.Duration // after about so long in a game; 0 for never
-	observe func(time.Time, *player.Player)
+	name       proto.Name
+	key        ssh.Signer
+	visit      proto.Join
+	seats      int           // it says ready once so many are seated
+	gameLength time.Duration // it resigns after about so long; 0 for never
+	retries    bool          // it joins again when the lobby turns it away
+	observe    func(time.Time, *player.Player)
 
 	host        *remote.Client
 	player      *player.Player
@@ -73,6 +74,8 @@ func (p *tunnelPlayer) run(ctx context.Context) error {
 		select {
 		case msg = <-inbox:
 		case <-timer.C:
+		case <-p.host.Done():
+			return p.host.Close()
 		case <-ctx.Done():
 			return nil
 		}
@@ -81,7 +84,7 @@ func (p *tunnelPlayer) run(ctx context.Context) error {
 		if !now.Before(p.nextAct) {
 			p.nextAct = now.Add(p.act(now))
 		}
-		if trouble := p.player.Lobby().Err; trouble != nil {
+		if trouble := p.player.Lobby().Err; trouble != nil && !p.retries {
 			return trouble
 		}
 		if p.deadline.IsZero() || p.nextAct.Before(p.deadline) {
@@ -103,9 +106,12 @@ func (p *tunnelPlayer) act(now time.Time) time.Duration {
 	match, lobby := p.player.Match(), p.player.Lobby()
 	if match != p.match {
 		p.match, p.keys, p.bot = match, nil, bot.New(skill, 0, player.NewSeed())
-		p.resignAt = p.resigns/2 + rand.N(p.resigns+1)
+		p.resignAt = p.gameLength/2 + rand.N(p.gameLength+1)
 	}
 	switch {
+	case lobby.Err != nil && (match == nil || match.Over()):
+		p.step(now, player.Retry(p.name))
+		return 2 * time.Second
 	case match == nil || match.Over():
 		seat, seated := lobby.Seat(lobby.Name)
 		if seated && seat.Presence != proto.Ready && !lobby.Room.Playing && lobby.Present() >= p.seats {
@@ -113,7 +119,7 @@ func (p *tunnelPlayer) act(now time.Time) time.Duration {
 		}
 		return time.Second/2 + rand.N(time.Second)
 	case !match.Running():
-	case p.resigns > 0 && match.Game().Now() > p.resignAt:
+	case p.gameLength > 0 && match.Game().Now() > p.resignAt:
 		p.step(now, player.Resign{})
 	default:
 		p.pressKey(now, match.Game())
