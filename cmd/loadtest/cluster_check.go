@@ -26,7 +26,8 @@ type stored struct {
 
 func readStored(ctx context.Context, database *postgres) (stored, error) {
 	games, gamesErr := query[struct{ ID string }](ctx, database, `SELECT id FROM games`)
-	results, resultsErr := query[savedResult](ctx, database, `SELECT fingerprint, game, change FROM results JOIN ssh_keys USING (account)`)
+	results, resultsErr := query[savedResult](ctx, database, `
+		SELECT substring(played_as FROM '[a-z]+-[0-9]{5}'), game, change FROM results JOIN ratings USING (account)`)
 	miscounted, totalsErr := query[struct{ ID int64 }](ctx, database, `
 		SELECT id FROM accounts LEFT JOIN ratings ON ratings.account = id,
 			LATERAL (SELECT count(*), coalesce(sum(change), 0) AS change FROM results WHERE results.account = id) AS sums
@@ -70,7 +71,7 @@ func (j *journal) missingResults(s stored) (missing int) {
 	unshown := map[savedResult]int{}
 	for _, r := range s.results {
 		unshown[r]++
-		unshown[savedResult{r.Key, "", r.Change}]++
+		unshown[savedResult{r.Player, "", r.Change}]++
 	}
 	for _, r := range j.saved {
 		unshown[r]--

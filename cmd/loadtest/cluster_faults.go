@@ -133,7 +133,9 @@ func chooseFaults(names []string) ([]fault, error) {
 		if at < 0 {
 			return nil, fmt.Errorf("there is no fault called %q; see loadtest -help", name)
 		}
-		chosen = append(chosen, faults[at])
+		if at > 0 {
+			chosen = append(chosen, faults[at])
+		}
 	}
 	return chosen, nil
 }

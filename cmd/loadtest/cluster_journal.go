@@ -10,8 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/crypto/ssh"
-
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
@@ -45,7 +43,7 @@ type seenGame struct {
 
 // savedResult is one player's result of one game.
 type savedResult struct {
-	Key    string // the fingerprint of the player's ssh key
+	Player string // the name that they asked for
 	Game   string // empty if the player was not told which
 	Change int    // of their rating
 }
@@ -89,7 +87,7 @@ func (j *journal) fullRoomsSince(since time.Time, players int) map[string]bool {
 // witness writes what one player sees into a journal.
 type witness struct {
 	*journal
-	key, room string
+	name, room string
 
 	heard, wins   int
 	awaySince     time.Time
@@ -102,7 +100,7 @@ type witness struct {
 }
 
 func (j *journal) observer(p *tunnelPlayer) func(time.Time, *player.Player) {
-	w := &witness{journal: j, key: ssh.FingerprintSHA256(p.key.PublicKey()), room: p.visit.Room}
+	w := &witness{journal: j, name: string(p.name), room: p.visit.Room}
 	return func(now time.Time, p *player.Player) {
 		j.mu.Lock()
 		defer j.mu.Unlock()
@@ -115,10 +113,10 @@ func (j *journal) observer(p *tunnelPlayer) func(time.Time, *player.Player) {
 }
 
 func (w *witness) observeChat(lobby *client.View) {
-	for _, line := range lobby.Chat[max(len(lobby.Chat)-(lobby.Heard-w.heard), 0):] {
+	for _, line := range lobby.Chat[max(len(lobby.Chat)-(lobby.ChatCount-w.heard), 0):] {
 		if saved := savedMessage.FindStringSubmatch(line.Text); saved != nil {
 			change, _ := strconv.Atoi(saved[1])
-			w.saved = append(w.saved, savedResult{w.key, "", change})
+			w.saved = append(w.saved, savedResult{w.name, "", change})
 		} else if line.From == proto.HostName && !strings.Contains(line.Text, namePrefix) { // not news of a player
 			w.current().told[line.Text]++
 		}
@@ -126,7 +124,7 @@ func (w *witness) observeChat(lobby *client.View) {
 	if lobby.Err != nil && !w.trouble {
 		w.current().told["turned away: "+lobby.Err.Error()]++
 	}
-	w.heard, w.trouble = lobby.Heard, lobby.Err != nil
+	w.heard, w.trouble = lobby.ChatCount, lobby.Err != nil
 }
 
 func (w *witness) observeSeat(now time.Time, lobby *client.View) {
@@ -143,7 +141,7 @@ func (w *witness) observeSeat(now time.Time, lobby *client.View) {
 	}
 	w.wins, w.awaySince = seat.Wins, time.Time{}
 	if seat.RatingChange != 0 && !w.rated && w.placed() && !lobby.Room.Playing {
-		w.saved, w.rated = append(w.saved, savedResult{w.key, w.id, seat.RatingChange}), true
+		w.saved, w.rated = append(w.saved, savedResult{w.name, w.id, seat.RatingChange}), true
 	}
 }
 
