@@ -80,6 +80,9 @@ func (l *Lobby) loseHost(h *peerHost) {
 }
 
 func (l *Lobby) roomFound(result RoomFound) {
+	if result.Owner.Host == l.env.config.Host && !result.Request.Claim.Create && result.Owner.Saved == nil {
+		result.Owner.Host = 0 // Nothing was claimed. The row is that of a closed room, whose release may be on its way.
+	}
 	reliable := l.lease.found(result)
 	if reliable {
 		l.handover.found(result)
@@ -110,7 +113,7 @@ func (l *Lobby) hearHost(h *peerHost, message peer.Message) {
 		l.matchmaker.quick.invitePractising(said)
 	case peer.Adopt:
 		if l.env.isOpen() && l.rooms.byName[said.Room] == nil {
-			l.lease.find(said.Room, false)
+			l.lease.claimSaved(said.Room)
 		}
 	case peer.CheckAccount:
 		l.env.emit(DropDetached{h.id, said.Account})

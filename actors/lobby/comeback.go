@@ -159,7 +159,7 @@ func (c *comebacks) resume(old, m *member) {
 	c.members.players.add(old.owner, -1)
 	c.members.players.add(m.owner, 1)
 	old.link, old.owner, old.heardAt, old.asked = link, m.owner, c.now, false
-	old.Level = m.Level
+	old.Level, old.chatRate = m.Level, m.chatRate // The seat may have been a proxy's, which has no limit.
 	old.Endpoint, old.RealAddress, old.Admin, old.Connected = m.Endpoint, m.RealAddress, m.Admin, true
 	c.members.byLink[link] = old
 	c.rooms.update(old)

@@ -35,6 +35,7 @@ type openRoom struct {
 	kind      proto.RoomKind
 	summary   room.Summary        // as of its last step
 	opener    *member             // who may have left; nil for a common room
+	openedBy  netip.Prefix        // is charged for it, even if the opener comes back from another address
 	duelists  [2]record.AccountID // who may sit in a RankedRoom
 	startedBy netip.Prefix        // the running or last game
 
@@ -90,11 +91,13 @@ func (d *directory) open(config room.Config, opener *member) *openRoom {
 	r := &openRoom{Room: room.New(config), name: name, kind: config.Kind, opener: opener}
 	if opener != nil {
 		opener.roomsOpened++
-		d.opened.add(opener.owner, 1)
+		r.openedBy = opener.owner
+		d.opened.add(r.openedBy, 1)
 	}
 	if d.draining {
 		r.Drain()
 	}
+	d.suspendIfUnowned(r)
 	d.byName[name] = r
 	d.all.Add(r)
 	d.public.Include(r, !config.Private)
@@ -112,7 +115,7 @@ func (d *directory) close(r *openRoom) {
 	d.releaseClaim(r.name)
 	if r.opener != nil {
 		r.opener.roomsOpened--
-		d.opened.add(r.opener.owner, -1)
+		d.opened.add(r.openedBy, -1)
 	}
 	if number := overflowNumber(r.name); number != 0 {
 		d.nextOverflow = min(d.nextOverflow, number)

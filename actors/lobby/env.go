@@ -31,6 +31,7 @@ type env struct {
 
 	peers       *peers
 	lapsed      bool                 // the host's lease has run out
+	linkBytes   *throttle            // that proxies send home
 	unpublished ordered.Set[*member] // whom the other hosts may need news of
 
 	addressLogs *throttle
@@ -41,7 +42,7 @@ type env struct {
 
 func newEnv(config Config) *env {
 	return &env{
-		config: config, peers: newPeers(), random: rand.New(config.Random),
+		config: config, peers: newPeers(), random: rand.New(config.Random), linkBytes: newLinkThrottle(config.Limits),
 		addressLogs: newThrottle(addressLogRate, addressLogBurst), totalLogs: rate.NewLimiter(totalLogRate, totalLogBurst),
 	}
 }
@@ -55,8 +56,7 @@ func (e *env) send(m *member, message proto.Message) {
 	case m.link != 0:
 		e.emit(Send{m.link, message})
 	case m.isProxy():
-		_, starts := message.(proto.Neighbours)
-		e.toHost(m.original.Home, peer.Deliver{ID: m.original.ID, Lines: message.Append(nil), Pong: message == proto.Pong, Starts: starts})
+		e.sendHome(m, message)
 	}
 }
 

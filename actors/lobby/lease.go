@@ -49,7 +49,7 @@ func (lh *leaseholder) check(now time.Duration) {
 		news = string(errLapsed)
 	}
 	for r := range lh.rooms.all.All() {
-		lh.setLost(r, r.lost)
+		lh.rooms.suspendIfUnowned(r)
 		for p := range r.Audience() {
 			lh.tell(lh.members.byID[p.ID], "%s", news)
 		}
@@ -58,22 +58,34 @@ func (lh *leaseholder) check(now time.Duration) {
 
 func (lh *leaseholder) setLost(r *openRoom, lost bool) {
 	r.lost = lost
+	lh.rooms.suspendIfUnowned(r)
+}
+
+// suspendIfUnowned lets a room start games only while no other host can have it.
+func (d *directory) suspendIfUnowned(r *openRoom) {
 	var reason room.Denial
-	if lh.lapsed {
+	if d.lapsed {
 		reason = errLapsed
-	} else if lost {
+	} else if r.lost {
 		reason = errLost
 	}
-	lh.rooms.edit(r).Suspend(reason)
+	d.edit(r).Suspend(reason)
 }
 
 // find asks which host has a room, and claims it if none has and create is set.
 func (lh *leaseholder) find(name string, create bool) {
+	lh.ask(name, create, isCode(name) || isNumbered(name))
+}
+
+// claimSaved takes a room that a draining host has saved. The database has it, so no host is asked.
+func (lh *leaseholder) claimSaved(name string) { lh.ask(name, false, false) }
+
+func (lh *leaseholder) ask(name string, create, askHosts bool) {
 	if !lh.asked[name] {
 		lh.asked[name] = true
 		lh.lastClaim++
 		claim := record.RoomClaim{Lease: lh.lease, Room: name, Number: lh.lastClaim, Create: create}
-		lh.emit(FindRoom{Claim: claim, AskHosts: isCode(name) || isNumbered(name)})
+		lh.emit(FindRoom{Claim: claim, AskHosts: askHosts})
 	}
 }
 

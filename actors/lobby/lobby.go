@@ -236,6 +236,7 @@ func (l *Lobby) sweep() {
 	if l.env.clustered() {
 		l.searcher.sweep()
 		l.handover.sweep()
+		l.env.linkBytes.prune(l.env.now)
 	}
 	l.online.sweep()
 	l.runner.saves.prune(l.env.now)

@@ -196,7 +196,7 @@ func (mm *matchmaker) open(m *member, name string) (*openRoom, error) {
 
 // closesBehind reports whether a member is in a room of their own that closes when they leave.
 func closesBehind(m *member) bool {
-	if m.room == nil || m.room.opener != m {
+	if m.room == nil || m.room.opener != m || m.room.openedBy != m.owner {
 		return false
 	}
 	for other := range m.room.Audience() {

@@ -16,13 +16,33 @@ import (
 // proxyLinger keeps a proxy that has nothing here, so that a late answer still reaches its player.
 const proxyLinger = 30 * time.Second
 
+// Bytes that an address's proxies may send home, a second and at once, for each player
+// that an address may have. The links are shared, so one address must not fill them.
+const linkByteRate, linkByteBurst = 24 << 10, 96 << 10
+
+func newLinkThrottle(limits Limits) *throttle {
+	players := min(max(limits.AddressPlayers, DefaultLimits.AddressPlayers), DefaultLimits.Players)
+	return newThrottle(rate.Limit(players*linkByteRate), players*linkByteBurst)
+}
+
 // proxyState belongs to a member who stands in for a member of another host.
 type proxyState struct {
 	original peer.Person // zero for one of this lobby's own
 	hasSeat  bool        // their room is here, or is being looked for from here
+	overrun  bool        // a message for them was beyond their address's share of the link
 }
 
 func (m *member) isProxy() bool { return m.original.Home != 0 }
+
+// sendHome passes a message to a proxy's client. After one is left out, so are the rest.
+func (e *env) sendHome(m *member, message proto.Message) {
+	lines := message.Append(nil)
+	m.overrun = m.overrun || !e.linkBytes.allowN(e.now, m.owner, len(lines))
+	if !m.overrun {
+		_, starts := message.(proto.Neighbours)
+		e.toHost(m.original.Home, peer.Deliver{ID: m.original.ID, Lines: lines, Pong: message == proto.Pong, Starts: starts})
+	}
+}
 
 // proxies keeps this lobby's stand-ins for the members of other hosts.
 type proxies struct {
@@ -98,6 +118,9 @@ func (ps *proxies) homeLost(home *peerHost) {
 // expire sends a seat that has no room back home, and forgets a proxy that has nothing here.
 func (ps *proxies) expire(m *member) {
 	switch {
+	case m.overrun: // They are dropped like any client that reads too slowly.
+		ps.closeLink(m)
+		ps.comebacks.drop(m)
 	case !m.isProxy() || m.phase != present || m.room != nil || m.search != nil:
 	case m.hasSeat:
 		ps.searcher.take(m, peer.Search{Join: proto.Join{Intent: proto.Idle}})

@@ -67,14 +67,16 @@ func (t *throttle) exhausted(now time.Duration, owner netip.Prefix) bool {
 	return limiter != nil && limiter.TokensAt(asTime(now)) < 1
 }
 
-func (t *throttle) allow(now time.Duration, owner netip.Prefix) bool {
+func (t *throttle) allow(now time.Duration, owner netip.Prefix) bool { return t.allowN(now, owner, 1) }
+
+func (t *throttle) allowN(now time.Duration, owner netip.Prefix, n int) bool {
 	if !owner.IsValid() {
 		return true
 	}
 	if t.limiters[owner] == nil {
 		t.limiters[owner] = rate.NewLimiter(t.rate, t.burst)
 	}
-	return t.limiters[owner].AllowN(asTime(now), 1)
+	return t.limiters[owner].AllowN(asTime(now), n)
 }
 
 // prune forgets the addresses that have their whole allowance back.

@@ -97,3 +97,12 @@ func TestBotsComeAndGoUnlogged(t *testing.T) {
 	a.say("/unbot").say("/private")
 	equal(t, len(take[Log](w))+len(w.running), 0)
 }
+
+func TestARoomStaysChargedToTheAddressThatOpenedIt(t *testing.T) {
+	w := newWorld(t, func(c *Config) { c.Limits.AddressRooms = 1 })
+	w.hosted(Visitor{Account: 1, Address: ip(polite)}).join("a", play("attic")).hangUp()
+	w.hosted(Visitor{Account: 1, Address: ip(rude)}).join("a", play("attic")).send(proto.Leave)
+	w.from(polite, "b", private).hears("WELCUM")
+	w.from(rude, "c", private).hears("WELCUM")
+	w.from(rude, "d", private).refused("at most 1 open rooms")
+}

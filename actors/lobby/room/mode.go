@@ -5,6 +5,17 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
+// newestMode is played in the rooms that run themselves.
+const newestMode = engine.Modern2
+
+// knownMode replaces a mode that came from a host of a later release.
+func knownMode(mode engine.Mode) engine.Mode {
+	if !mode.Valid() {
+		return newestMode
+	}
+	return mode
+}
+
 // levelNeeded returns the level of the extensions at which a client knows a mode.
 func levelNeeded(mode engine.Mode) int {
 	switch proto.Rules(mode.Info().Wire) {

@@ -39,17 +39,17 @@ type Room struct {
 	state     state
 	admission admission
 	starter   starter
-	steppedAt time.Duration
+	steppedAt time.Duration // proto.Never before the first Step
 }
 
 // New returns an empty room.
 func New(config Config) *Room {
-	r := &Room{state: state{
+	r := &Room{steppedAt: proto.Never, state: state{
 		config: config, settings: config.Settings, members: members{byID: map[PlayerID]*member{}},
 		slowdown: 1, startAt: proto.Never, untold: untold{viewAt: proto.Never, boardsAt: proto.Never},
 	}}
 	s := &r.state
-	s.settings.Standings = slices.Clone(s.settings.Standings)
+	s.settings.Mode, s.settings.Standings = knownMode(s.settings.Mode), slices.Clone(s.settings.Standings)
 	if config.Kind == proto.RankedRoom {
 		s.settings.FirstTo = rankedFirstTo
 	}
@@ -66,7 +66,7 @@ func (r *Room) Step(now time.Duration, slowdown float64) []Effect {
 	s := r.at(now)
 	s.slowdown = slowdown
 	supervisor{s}.step()
-	scoreboard{s}.step(now - r.steppedAt)
+	scoreboard{s}.step(max(now-r.steppedAt, 0))
 	last := s.game
 	r.starter.step()
 	if s.game != last {
@@ -331,5 +331,5 @@ func (r *Room) Summary() Summary {
 
 // Listing is the room's row in a list, for a client of that level.
 func (s Summary) Listing(name string, level int) proto.Listing {
-	return proto.Listing{Name: name, Rules: rulesWord(s.Mode, level), Playing: s.Playing, Players: s.Players, Watchers: s.Watchers}
+	return proto.Listing{Name: name, Rules: rulesWord(knownMode(s.Mode), level), Playing: s.Playing, Players: s.Players, Watchers: s.Watchers}
 }

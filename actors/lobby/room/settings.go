@@ -108,7 +108,7 @@ func (o organizer) restoreMode() {
 	if o.config.Kind == proto.CustomRoom {
 		return
 	}
-	o.settings.Mode = engine.Modern2
+	o.settings.Mode = newestMode
 	for _, m := range o.members.seats {
 		o.settings.Mode = nearestMode(o.settings.Mode, m.Level)
 	}

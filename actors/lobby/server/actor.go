@@ -183,7 +183,9 @@ func (a *actor) carryOut(effect lobby.Effect) {
 			a.answers = append(a.answers, lobby.SaveDelayed{Request: save})
 		}
 	case lobby.ToHost:
-		a.links[e.Host].Send(e.Message)
+		if link := a.links[e.Host]; link != nil { // It may have ended in this very step.
+			link.Send(e.Message)
+		}
 	case lobby.FindRoom:
 		a.findRoom(e)
 	case lobby.ReleaseRoom:

@@ -64,8 +64,8 @@ func TestANewPrivateRoomCostsTheDatabaseNothing(t *testing.T) {
 		code := ann.room().Name
 		b.visit("bob", 0, play(code)).sitsWith("ann", "bob")
 		c.visit("cat", 0, proto.Join{Intent: proto.Watch, Room: code}).sitsWith("ann", "bob")
-		if s.claims != 0 {
-			s.t.Errorf("%d claims", s.claims)
+		if s.claimCount() != 0 {
+			s.t.Errorf("%d claims", s.claimCount())
 		}
 	})
 }
@@ -249,8 +249,8 @@ func TestOneAddressCannotFloodTheDatabaseWithRooms(t *testing.T) {
 				last.says(play("room" + strconv.Itoa(player*joins+join)))
 			}
 		}
-		if s.claims >= players*joins/2 {
-			s.t.Errorf("%d claims at once", s.claims)
+		if s.claimCount() >= players*joins/2 {
+			s.t.Errorf("%d claims at once", s.claimCount())
 		}
 		time.Sleep(6 * time.Second)
 		last.sitsWith(nameOf(players - 1))

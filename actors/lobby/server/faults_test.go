@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby"
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
@@ -230,4 +231,44 @@ func TestALeaseAlsoRunsOutByTheWallClock(t *testing.T) {
 		ann.says(proto.Start)
 		ann.wasTold("The game cannot start")
 	})
+}
+
+func TestARankedDuelKeepsItsScoreOnAHostThatHasRunForLong(t *testing.T) {
+	withHosts(t, func(s *service, a, b, _ *testHost) {
+		time.Sleep(room.HoldTime)
+		ann, bob := a.visit("ann", 1, atMenu), a.visit("bob", 2, atMenu)
+		ann.says(proto.Challenge{Name: "bob"})
+		bob.says(play(heard[proto.Invitation](bob, nil).Room))
+		ann.says(play(heard[proto.Invitation](ann, nil).Room))
+		time.Sleep(room.MatchCountdown)
+		ann.says(proto.Ack)
+		bob.says(proto.Ack)
+		finish(ann, bob)
+		<-a.drain(time.Minute)
+
+		b.visit("ann", 1, atMenu)
+		if view := b.visit("bob", 2, atMenu).sitsWith("bob", "ann"); view.Seats[1].Score != 1 || view.Champion != "" {
+			s.t.Errorf("the duel came back as %+v", view)
+		}
+	})
+}
+
+func TestAPrivateRoomMovesWhileAThirdHostIsSilent(t *testing.T) {
+	withHosts(t, func(s *service, a, b, c *testHost) {
+		code := a.visit("ann", 1, proto.Join{Intent: proto.CreatePrivate}).room().Name
+		c.noOthers.Store(true)
+		time.Sleep(5 * time.Second)
+		<-a.drain(time.Minute)
+		if view := b.visit("ann", 1, atMenu).room(); view.Name != code {
+			s.t.Errorf("ann came back to %q", view.Name)
+		}
+	})
+}
+
+// A host that wakes from a freeze tells its rooms of the lapsed lease in the step that ends a link.
+func TestAMessageForALinkThatHasJustEndedIsDropped(t *testing.T) {
+	a := &actor{log: newLogger(nil)}
+	if !a.log.guard("effect", func() { a.carryOut(lobby.ToHost{Host: 2, Message: peer.Status{}}) }) {
+		t.Error("it panicked")
+	}
 }

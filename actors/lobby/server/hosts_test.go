@@ -85,6 +85,12 @@ func (s *service) saved() []record.Game {
 	return slices.Clone(s.games)
 }
 
+func (s *service) claimCount() int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.claims
+}
+
 func (s *service) setDatabase(up bool) {
 	for _, h := range s.hosts {
 		h.noDatabase.Store(!up)

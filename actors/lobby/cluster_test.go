@@ -1,0 +1,142 @@
+package lobby
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
+)
+
+const thisHost, otherHost record.HostID = 1, 2
+
+// laterMode is one that only a later release knows.
+const laterMode engine.Mode = 200
+
+// newLinkedWorld is one of two hosts, with a lease for an hour. The test plays the other.
+func newLinkedWorld(t tester) *world {
+	w := newWorld(t, func(c *Config) { c.Host = thisHost })
+	w.unchecked = true // The checks know nothing of proxies.
+	w.leaseUntil(time.Hour)
+	w.HandleCluster(w.clock, HostLinked{otherHost})
+	w.otherHostSays(peer.Status{Open: true})
+	return w
+}
+
+func (w *world) leaseUntil(until time.Duration) {
+	w.HandleCluster(w.clock, LeaseRenewed{record.Lease{Host: thisHost, Epoch: 1}, until})
+	w.collect()
+}
+
+func (w *world) otherHostSays(messages ...peer.Message) {
+	for _, message := range messages {
+		w.HandleCluster(w.clock, HostHeard{otherHost, message})
+		w.collect()
+	}
+}
+
+// answerLookup says that this host has the one room that the lobby has asked about.
+func (w *world) answerLookup(saved []byte) {
+	w.Helper()
+	lookups := take[FindRoom](w)
+	equal(w, len(lookups), 1)
+	w.complete(RoomFound{Request: lookups[0], Owner: record.RoomOwner{Host: thisHost, Saved: saved}})
+}
+
+// proxy seats a member of the other host, whose account has the same number as their id.
+func (w *world) proxy(id room.PlayerID, address string, join proto.Join) {
+	name := proto.Name(fmt.Sprint("p", id))
+	player := room.Player{
+		ID: id, Name: name, Key: name.Key(), Kind: proto.Person, Level: 2, Account: record.AccountID(id),
+		RealAddress: ip(address), Endpoint: room.Endpoint{Hosted: true}, Connected: true,
+	}
+	w.otherHostSays(peer.Introduce{Player: player}, peer.Enter{ID: id, Search: peer.Search{Join: join, Hops: 1, Left: searchTime}})
+}
+
+func savedWithAnn(mode engine.Mode) []byte {
+	text, _ := json.Marshal(savedRoom{
+		Settings: room.Settings{Mode: mode},
+		Seats:    []savedSeat{{Name: "ann", Kind: proto.Person, Level: 2, Account: 1, Hosted: true}},
+	})
+	return text
+}
+
+// The database may still name this host for a room whose release is on its way.
+func TestARoomOpensOnlyAfterItWasClaimed(t *testing.T) {
+	w := newLinkedWorld(t)
+	watcher, player := w.person("watcher", watch("den")), w.person("player", play("den"))
+	w.answerLookup(nil)
+	watcher.refused("no such room")
+	equal(t, w.HasRoom("den"), false)
+	w.pass(time.Second)
+	w.answerLookup(nil)
+	equal(t, player.room().Name, "den")
+}
+
+func TestARoomThatIsAdoptedAfterTheLeaseRanOutStartsNoGame(t *testing.T) {
+	w := newLinkedWorld(t)
+	w.otherHostSays(peer.Adopt{Room: "den"})
+	w.leaseUntil(0)
+	w.answerLookup(savedWithAnn(engine.Classic))
+	w.account(1, "ann", play("den")).send(proto.Start).hears("The game cannot start")
+}
+
+func TestAModeOfALaterReleaseIsListedAndAdopted(t *testing.T) {
+	w := newLinkedWorld(t)
+	w.otherHostSays(peer.Room{Name: "hall", Summary: room.Summary{Mode: laterMode, Players: 1}}, peer.Adopt{Room: "den"})
+	w.answerLookup(savedWithAnn(laterMode))
+	w.account(1, "ann", play("den")).send(proto.Start).hears(string(proto.StartSoon)).say("/rooms").hears("hall: 1")
+}
+
+func TestAPlayerWhoComesBackToTheirProxysSeatHasAChatRate(t *testing.T) {
+	w := newLinkedWorld(t)
+	w.proxy(1, polite, play("den"))
+	w.answerLookup(nil)
+	w.otherHostSays(peer.Depart{ID: 1, Reason: peer.Dropped})
+	back := w.account(1, "p1", play("den"))
+	for range DefaultLimits.ChatBurst {
+		back.say("spam")
+	}
+	back.say("spam").hears("too fast")
+}
+
+// A link between hosts ends if 32 MiB wait on it, and takes every game that crosses it along.
+func TestOneAddressCannotFillTheLinkToAnotherHost(t *testing.T) {
+	w := newLinkedWorld(t)
+	players := room.PlayerID(DefaultLimits.AddressPlayers)
+	bystander := players + 1
+	w.proxy(bystander, polite, play("den"))
+	w.answerLookup(nil)
+	for id := range players {
+		w.proxy(id+1, rude, watch("den"))
+	}
+	line := proto.Say{Text: strings.Repeat("a", 200)}.Append(nil)
+	sent, dropped := 0, map[room.PlayerID]bool{}
+	count := func() {
+		for _, effect := range take[ToHost](w) {
+			switch said := effect.Message.(type) {
+			case peer.Deliver:
+				sent += len(said.Lines)
+			case peer.Disconnect:
+				dropped[said.ID] = true
+			}
+		}
+	}
+	for id := range players {
+		for range DefaultLimits.ChatBurst / 2 {
+			w.otherHostSays(peer.Forward{ID: id + 1, Line: line, ToSeat: true})
+		}
+		count()
+	}
+	w.pass(time.Second)
+	count()
+	if sent > 16<<20 || len(dropped) == 0 || dropped[bystander] {
+		t.Errorf("%d MiB were sent at once, and these were dropped: %v", sent>>20, dropped)
+	}
+}
