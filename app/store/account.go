@@ -16,15 +16,15 @@ import (
 	"github.com/lolgrid/lolgrid/app/profile"
 )
 
-// Account is one session's way to the account of an ssh key.
+// Account is the account that an ssh key opens, as one session uses it.
 type Account struct {
 	store       *Store
 	key         record.KeyID
 	fingerprint string
 	id          atomic.Int64
 
-	mu   sync.Mutex
-	seen profile.Settings // what the session was last given, or last saved
+	mu           sync.Mutex
+	baseSettings profile.Settings // as the session last read or saved them; a save stores only what differs
 }
 
 var _ profile.Profile = (*Account)(nil)
@@ -46,7 +46,7 @@ func (s *Store) Login(ctx context.Context, fingerprint string) (*Account, error)
 		if !key.usable() {
 			continue
 		}
-		a := &Account{store: s, key: key.ID, fingerprint: fingerprint, seen: profile.Defaults()}
+		a := &Account{store: s, key: key.ID, fingerprint: fingerprint, baseSettings: profile.Defaults()}
 		a.id.Store(int64(key.Account.V))
 		if key.Stored && key.Fingerprint == "" {
 			// Any write stores the fingerprint. A failure must not keep the player out.
@@ -71,21 +71,21 @@ type keyRow struct {
 	Fingerprint string
 	Added       sql.Null[int64]
 	Removed     bool
-	Stored      bool
+	Stored      bool // false for a key that has no row yet
 }
 
 func (k keyRow) usable() bool { return k.Account.Valid && !k.Removed }
 
-// readKey gives a key that has stored nothing an account with its own ID.
+// readKey returns a key's row. A key that has none opens a new account, which has the key's ID.
 func readKey(ctx context.Context, q queryer, id record.KeyID) (keyRow, error) {
 	key := keyRow{ID: id, Account: sql.Null[record.AccountID]{V: record.AccountID(id), Valid: true}}
 	err := q.GetContext(ctx, &key, `SELECT account, fingerprint, removed, TRUE AS stored FROM ssh_keys WHERE id = $1`, id)
-	return key, optional(err)
+	return key, ignoreNoRows(err)
 }
 
-// firstKey returns the key that an account began with, and so leads to the account
-// that it has been linked to since.
-func firstKey(ctx context.Context, q queryer, id record.AccountID) (keyRow, error) {
+// readFirstKey returns the key that an account was created with. If that account has
+// since been merged into another, the row's Account is the other one.
+func readFirstKey(ctx context.Context, q queryer, id record.AccountID) (keyRow, error) {
 	return readKey(ctx, q, record.KeyID(id))
 }
 
@@ -94,7 +94,7 @@ func lockAccount(ctx context.Context, tx *transaction, id record.AccountID) erro
 }
 
 // lockKey is readKey with the key's account locked. An account that has no row yet
-// needs no lock: of two writes that insert it, one conflicts and is made again.
+// needs no lock: if two writes insert it, one gets a conflict and is retried.
 func lockKey(ctx context.Context, tx *transaction, id record.KeyID) (keyRow, error) {
 	var locked record.AccountID
 	for {
@@ -114,7 +114,7 @@ func ensureAccount(ctx context.Context, tx *transaction, key keyRow) error {
 	if key.Stored {
 		return nil
 	}
-	if err := tx.checkRoom(ctx); err != nil {
+	if err := tx.checkSpace(ctx); err != nil {
 		return err
 	}
 	if err := tx.exec(ctx, `INSERT INTO accounts (id) VALUES ($1)`, key.ID); err != nil {
@@ -134,8 +134,8 @@ func (a *Account) SignedOut(ctx context.Context) bool {
 	return errors.Is(a.read(ctx, func(queryer, record.AccountID) error { return nil }), errDeleted)
 }
 
-// read and write act on the account that the key opens now, whatever another
-// session has done to either.
+// read and write look up the key's account each time, since another session may have
+// merged or deleted the account, or removed the key.
 func (a *Account) read(ctx context.Context, query func(queryer, record.AccountID) error) error {
 	return a.store.db.read(func(q queryer) error {
 		key, err := readKey(ctx, q, a.key)
@@ -184,7 +184,7 @@ func (a *Account) writeUnlessBanned(ctx context.Context, change func(*transactio
 func (a *Account) Delete(ctx context.Context) error {
 	err := a.write(ctx, func(tx *transaction, id record.AccountID) error {
 		tx.erases = true
-		return a.store.deleteAccount(ctx, tx, id)
+		return deleteAccount(ctx, tx, id)
 	})
 	// A full database refuses only an account that has stored nothing.
 	if errors.Is(err, errDeleted) || errors.Is(err, errDatabaseFull) {
@@ -194,7 +194,7 @@ func (a *Account) Delete(ctx context.Context) error {
 }
 
 // deleteAccount also deletes every row that still refers to the account.
-func (s *Store) deleteAccount(ctx context.Context, tx *transaction, id record.AccountID) error {
+func deleteAccount(ctx context.Context, tx *transaction, id record.AccountID) error {
 	if err := releaseNickname(ctx, tx, id); err != nil {
 		return err
 	}

@@ -45,14 +45,14 @@ func backup(ctx context.Context, dir, file string) error {
 		members = append(members, HostKeyPath(dir))
 	}
 	temporary := filepath.Join(scratch, "backup.zip")
-	if err := writePrivate(temporary, func(w io.Writer) error { return pack(w, members) }); err != nil {
+	if err := writePrivateFile(temporary, func(w io.Writer) error { return pack(w, members) }); err != nil {
 		return err
 	}
-	return moveToNew(temporary, file)
+	return renameNoReplace(temporary, file)
 }
 
 func snapshot(ctx context.Context, path, to string) error {
-	db, err := connect(path, readOnly, 1)
+	db, err := newSQLitePool(path, readOnly, 1)
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func restore(ctx context.Context, file, dir string) error {
 	}
 	defer os.RemoveAll(scratch)
 	for _, name := range names {
-		if err := writePrivate(filepath.Join(scratch, name), func(w io.Writer) error { return copyFrom(w, archive, name) }); err != nil {
+		if err := writePrivateFile(filepath.Join(scratch, name), func(w io.Writer) error { return copyFrom(w, archive, name) }); err != nil {
 			return err
 		}
 	}
@@ -130,7 +130,7 @@ func restore(ctx context.Context, file, dir string) error {
 		return err
 	}
 	for _, name := range names {
-		if err := moveToNew(filepath.Join(scratch, name), filepath.Join(dir, name)); err != nil {
+		if err := renameNoReplace(filepath.Join(scratch, name), filepath.Join(dir, name)); err != nil {
 			return err
 		}
 	}
@@ -154,7 +154,7 @@ func copyFrom(w io.Writer, files fs.FS, name string) error {
 	return err
 }
 
-func writePrivate(path string, fill func(io.Writer) error) error {
+func writePrivateFile(path string, fill func(io.Writer) error) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
@@ -162,10 +162,10 @@ func writePrivate(path string, fill func(io.Writer) error) error {
 	return errors.Join(fill(file), file.Sync(), file.Close())
 }
 
-// moveToNew renames a finished file. It reserves the name first, since a rename
+// renameNoReplace renames a finished file. It reserves the name first, since a rename
 // would replace a file that has appeared there meanwhile.
-func moveToNew(temporary, path string) error {
-	if err := createPrivate(path); err != nil {
+func renameNoReplace(temporary, path string) error {
+	if err := createPrivateFile(path); err != nil {
 		return err
 	}
 	return atomic.ReplaceFile(temporary, path)

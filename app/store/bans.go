@@ -18,7 +18,7 @@ import (
 type banList struct {
 	db *database
 
-	added chan struct{}
+	added chan struct{} // see BansAdded
 
 	changing sync.Mutex // held for a whole change, with its write
 
@@ -32,14 +32,17 @@ func (s *Store) Ban(ctx context.Context, ban record.Ban) error {
 	if ban.Account == 0 && !ban.Network.IsValid() {
 		return fmt.Errorf("%q has neither an account nor an address to ban", ban.Name)
 	}
-	if key, err := firstKey(ctx, timedQueryer{s.db.readers}, ban.Account); err == nil && key.Account.Valid {
+	// The account may have been merged into another. In an outage it is banned as it is.
+	key, err := readFirstKey(ctx, timedQueryer{s.db.readers}, ban.Account)
+	if err == nil && key.Account.Valid {
 		ban.Account = key.Account.V
 	}
 	s.bans.add(ban)
 	return s.bans.save(ctx)
 }
 
-// Unban lifts every ban that goes by the name, or else by one that looks like it.
+// Unban lifts every ban that was made under the name. If there is none, it lifts
+// those under a name that looks like it.
 func (s *Store) Unban(ctx context.Context, name proto.Name) error {
 	if err := s.mirror.refresh(ctx); err != nil { // another host may just have made it
 		return explain(err)
@@ -47,8 +50,8 @@ func (s *Store) Unban(ctx context.Context, name proto.Name) error {
 	return s.bans.lift(ctx, name)
 }
 
-// BansAdded has a value ready whenever a ban has begun, on any host, since it was last
-// read. Its one reader should then ask Banned about everybody who is connected.
+// BansAdded signals that one or more bans were added, on any host. It is for a single
+// receiver, which should then check everybody who is connected.
 func (s *Store) BansAdded() <-chan struct{} { return s.bans.added }
 
 // Banned reports whether the account or the address is banned. It never waits on the disk.
@@ -67,7 +70,7 @@ func (l *banList) hasAccount(id record.AccountID) bool {
 	return id != 0 && slices.ContainsFunc(l.all(), func(b record.Ban) bool { return b.Account == id })
 }
 
-// update lets change alter the stored and the unsaved bans.
+// update runs change, which edits stored or unsaved, under the lock. It signals any new ban.
 func (l *banList) update(change func()) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -77,7 +80,7 @@ func (l *banList) update(change func()) {
 	}
 	change()
 	l.bans = slices.Concat(l.stored, l.unsaved)
-	l.db.version.Add(1)
+	l.db.writes.Add(1)
 	if slices.ContainsFunc(l.bans, func(ban record.Ban) bool { return !before[ban] }) {
 		select {
 		case l.added <- struct{}{}:
@@ -88,7 +91,7 @@ func (l *banList) update(change func()) {
 
 func (l *banList) load(ctx context.Context, q queryer) error {
 	var rows []struct {
-		claim
+		namedAccount
 		Network string
 	}
 	if err := q.SelectContext(ctx, &rows, `SELECT name, account, network FROM bans`); err != nil {
@@ -132,7 +135,8 @@ func (l *banList) save(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("the ban holds only on this host, and only until it stops, unless it can be saved later: %w", err)
 	}
-	l.update(func() { // the mirror has them by now, unless reading failed
+	// The mirror's refresh after the write has put them in stored, unless it failed.
+	l.update(func() {
 		missing := slices.DeleteFunc(l.unsaved, func(b record.Ban) bool { return slices.Contains(l.stored, b) })
 		l.stored, l.unsaved = append(l.stored, missing...), nil
 	})

@@ -77,7 +77,7 @@ func benchmarkStore(b *testing.B, accounts int) {
 		run(when+"/sprint board", func() error { _, err := boards.Leaders(ctx, engine.Sprint, MaxLeaders); return err })
 		run(when+"/rating board", func() error { _, err := boards.Ratings(ctx, MaxLeaders); return err })
 		run(when+"/uncached board", func() error {
-			_, err := s.boards.read(ctx, s.db.readers, boardKey{Board: record.Board{Mode: engine.Sprint}})
+			_, err := s.leaderboards.read(ctx, s.db.readers, leaderboardKey{Board: record.Board{Mode: engine.Sprint}})
 			return err
 		})
 		run(when+"/rank", func() error { _, err := readRank(ctx, s.db.readers, sprint); return err })

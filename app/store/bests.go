@@ -14,7 +14,7 @@ import (
 // maxPiecesPerSecond is beyond what any person keeps up for a whole game.
 const maxPiecesPerSecond = 10
 
-// whyUnranked returns an Entry's Unranked.
+// whyUnranked says why a game of a kind that ranks does not, or returns "".
 func whyUnranked(ctx context.Context, q queryer, id record.AccountID, game replay.Summary) (string, error) {
 	switch {
 	case !game.Ranked():
@@ -34,8 +34,8 @@ func whyUnranked(ctx context.Context, q queryer, id record.AccountID, game repla
 
 func ranks(entry profile.Entry) bool { return entry.Ranked() && entry.Unranked == "" }
 
-// boardDay is the day of the board that a game of that time belongs on, or 0 for all time.
-func boardDay(mode engine.Mode, played time.Time) int64 {
+// leaderboardDay is the day of the leaderboard that a game of that time belongs on, or 0 for all time.
+func leaderboardDay(mode engine.Mode, played time.Time) int64 {
 	if mode != engine.Daily {
 		return 0
 	}
@@ -50,16 +50,16 @@ func saveBest(ctx context.Context, tx *transaction, id record.AccountID, day int
 		ON CONFLICT (account, mode, day) DO UPDATE SET sort_primary = $4, sort_secondary = $5, played = $6, summary = $7, entry = NULL
 		WHERE (excluded.sort_primary, excluded.sort_secondary) < (bests.sort_primary, bests.sort_secondary) RETURNING TRUE`,
 		id, game.Mode, day, key.Primary, key.Secondary, game.Played.UnixMilli(), summaryColumn{game})
-	return saved, optional(err)
+	return saved, ignoreNoRows(err)
 }
 
-// rankGame puts a game on its boards if it belongs there, and sets entry.Unranked and entry.Best.
+// rankGame puts a game on its leaderboards if it belongs there, and sets entry.Unranked and entry.Best.
 func rankGame(ctx context.Context, tx *transaction, id record.AccountID, entry *profile.Entry) (err error) {
 	entry.Unranked, err = whyUnranked(ctx, tx, id, entry.Summary)
 	if err != nil || !ranks(*entry) {
 		return err
 	}
-	if day := boardDay(entry.Mode, entry.Played); day != 0 {
+	if day := leaderboardDay(entry.Mode, entry.Played); day != 0 {
 		if _, err := saveBest(ctx, tx, id, day, entry.Summary); err != nil {
 			return err
 		}
@@ -68,7 +68,7 @@ func rankGame(ctx context.Context, tx *transaction, id record.AccountID, entry *
 	return err
 }
 
-// attachReplay lets the rows that a game has just made open its replay.
+// attachReplay points the bests that a game has just set at its entry in the history.
 func attachReplay(ctx context.Context, tx *transaction, id record.AccountID, entry profile.Entry) error {
 	if !ranks(entry) {
 		return nil
@@ -77,7 +77,7 @@ func attachReplay(ctx context.Context, tx *transaction, id record.AccountID, ent
 		entry.ID, id, entry.Mode, entry.Played.UnixMilli(), summaryColumn{entry.Summary})
 }
 
-// readRank returns an Entry's Rank: one more than the rows that beat the game.
+// readRank returns a game's place on its leaderboard, or 0 if it has none.
 func readRank(ctx context.Context, q queryer, entry profile.Entry) (rank int, err error) {
 	if !ranks(entry) || !hasLeaderboard(entry.Mode) {
 		return 0, nil
@@ -89,6 +89,6 @@ func readRank(ctx context.Context, q queryer, entry profile.Entry) (rank int, er
 	err = q.GetContext(ctx, &rank, `
 		SELECT 1 + (SELECT count(*) FROM bests WHERE `+better+`)
 			- (SELECT count(DISTINCT bans.account) FROM bans CROSS JOIN bests WHERE bests.account = bans.account AND `+better+`)`,
-		entry.Mode, boardDay(entry.Mode, entry.Played), key.Primary, key.Secondary, entry.Played.UnixMilli())
+		entry.Mode, leaderboardDay(entry.Mode, entry.Played), key.Primary, key.Secondary, entry.Played.UnixMilli())
 	return rank, err
 }

@@ -28,7 +28,7 @@ func (a *Account) Career(ctx context.Context) (career record.Career, err error) 
 // Player returns the page of the account that has claimed a name, or that a leaderboard shows under it.
 // A page that is asked for by [record.AccountID.Page] has no name.
 func (l *Leaderboards) Player(ctx context.Context, name proto.Name) (page record.PlayerPage, err error) {
-	player := claim{Account: record.ParsePage(name)}
+	player := namedAccount{Account: record.ParsePage(name)}
 	if player.Account == 0 {
 		if player, err = l.store.findPlayer(ctx, name); err != nil {
 			return page, err
@@ -44,7 +44,7 @@ func (l *Leaderboards) Player(ctx context.Context, name proto.Name) (page record
 	return page, err
 }
 
-func (l *Leaderboards) readPage(ctx context.Context, q queryer, player claim, viewer record.AccountID) (page record.PlayerPage, err error) {
+func (l *Leaderboards) readPage(ctx context.Context, q queryer, player namedAccount, viewer record.AccountID) (page record.PlayerPage, err error) {
 	page.Name = player.Name
 	if page.Career, err = readCareer(ctx, q, player.Account, viewer); err != nil {
 		return page, err
@@ -52,7 +52,7 @@ func (l *Leaderboards) readPage(ctx context.Context, q queryer, player claim, vi
 	if page.Ratings, err = readRatingPoints(ctx, q, player.Account); err != nil {
 		return page, err
 	}
-	var bests []boardRow
+	var bests []leaderboardRow
 	err = q.SelectContext(ctx, &bests, `
 		SELECT account, summary, coalesce(entry, '') AS entry FROM bests WHERE account = $1 AND day = 0 ORDER BY mode`, player.Account)
 	for _, row := range bests {
@@ -77,7 +77,7 @@ func readCareer(ctx context.Context, q queryer, id, viewer record.AccountID) (re
 		return record.Career{}, err
 	}
 	career := record.Career{Points: current.Points, Provisional: current.Provisional}
-	if err := optional(q.GetContext(ctx, &career, `SELECT games, wins FROM accounts WHERE id = $1`, id)); err != nil {
+	if err := ignoreNoRows(q.GetContext(ctx, &career, `SELECT games, wins FROM accounts WHERE id = $1`, id)); err != nil {
 		return record.Career{}, err
 	}
 	career.Recent, err = readRecent(ctx, q, id, viewer)

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -9,17 +10,17 @@ import (
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 )
 
-// reuseTime is how long after its lease has run out a host's number may go to another,
+// hostIDReuseDelay is how long after its lease has run out a host's number may go to another,
 // even if no host was there to end the lease.
-const reuseTime = time.Hour
+const hostIDReuseDelay = time.Hour
 
 var (
 	errNoHostID     = errors.New("the database has as many hosts as it takes (255)")
 	errHostIDReused = errors.New("this host was away for so long that another has its number; restart it")
 )
 
-// coordinator keeps the leases of hosts and rooms. Its single statements use the pool
-// of readers, so that a queue of games to save cannot make a lease run out.
+// coordinator keeps the leases of hosts and rooms. It runs its one-statement writes on the
+// pool of readers, so that they do not wait behind a queue of games while a lease runs out.
 type coordinator struct{ db *database }
 
 // Coordinator returns the leases of the hosts that share a PostgreSQL database.
@@ -32,7 +33,7 @@ func (c coordinator) Register(ctx context.Context, address string) (lease record
 			WHERE id = (
 				SELECT id FROM cluster_hosts WHERE NOT live OR renewed < now() - make_interval(secs => $2)
 				ORDER BY renewed, id LIMIT 1 FOR UPDATE SKIP LOCKED)
-			RETURNING id AS host, epoch`, address, reuseTime.Seconds())
+			RETURNING id AS host, epoch`, address, hostIDReuseDelay.Seconds())
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		err = errNoHostID
@@ -43,7 +44,7 @@ func (c coordinator) Register(ctx context.Context, address string) (lease record
 func (c coordinator) Renew(ctx context.Context, lease record.Lease) (record.Lease, error) {
 	var row struct {
 		Epoch  int64
-		Steady bool
+		Steady bool // this host has renewed for LeaseTime with no gap, so the database was up for the others too
 	}
 	err := c.db.read(func(q queryer) error {
 		return q.GetContext(ctx, &row, `
@@ -59,7 +60,8 @@ func (c coordinator) Renew(ctx context.Context, lease record.Lease) (record.Leas
 	case err != nil:
 		return lease, err
 	case row.Steady:
-		_ = c.endLeases(ctx, `live AND renewed < now() - make_interval(secs => $2)`, record.LeaseTime.Seconds()) // the next renewal tries again
+		// If this fails, the next renewal tries again.
+		_ = c.endLeases(ctx, `live AND renewed < now() - make_interval(secs => $2)`, record.LeaseTime.Seconds())
 	}
 	return record.Lease{Host: lease.Host, Epoch: row.Epoch}, nil
 }
@@ -71,12 +73,17 @@ func (c coordinator) Resign(ctx context.Context, lease record.Lease) error {
 // endLeases frees the rooms of the hosts that meet a condition, whose arguments begin
 // at $2. It also forgets the saved rooms that nobody came for.
 func (c coordinator) endLeases(ctx context.Context, condition string, args ...any) error {
-	return c.db.read(func(q queryer) error {
-		return q.SelectContext(ctx, new([]int64), `
-			WITH ended AS (UPDATE cluster_hosts SET live = FALSE, epoch = epoch + 1 WHERE `+condition+` RETURNING id)
-			DELETE FROM cluster_rooms WHERE host IN (SELECT id FROM ended) OR host = 0 AND changed < now() - make_interval(secs => $1)
-			RETURNING claim`, append([]any{record.SavedRoomTime.Seconds()}, args...)...)
-	})
+	return c.exec(ctx, `
+		WITH ended AS (UPDATE cluster_hosts SET live = FALSE, epoch = epoch + 1 WHERE `+condition+` RETURNING id)
+		DELETE FROM cluster_rooms WHERE host IN (SELECT id FROM ended) OR host = 0 AND changed < now() - make_interval(secs => $1)`,
+		append([]any{record.SavedRoomTime.Seconds()}, args...)...)
+}
+
+func (c coordinator) exec(ctx context.Context, statement string, args ...any) error {
+	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
+	defer cancel()
+	_, err := c.db.readers.ExecContext(ctx, statement, args...)
+	return explain(err)
 }
 
 func (c coordinator) Hosts(ctx context.Context) (hosts []record.Host, err error) {
@@ -88,45 +95,64 @@ func (c coordinator) Hosts(ctx context.Context) (hosts []record.Host, err error)
 
 func (c coordinator) ClaimRoom(ctx context.Context, claim record.RoomClaim) (owner record.RoomOwner, err error) {
 	err = c.db.write(ctx, func(tx *transaction) error {
-		owner = record.RoomOwner{}
-		var row struct {
-			Host  record.HostID
-			Epoch int64
-			Saved []byte
-		}
-		err := tx.GetContext(ctx, &row, `SELECT host, epoch, saved FROM cluster_rooms WHERE name = $1 FOR UPDATE`, claim.Room)
-		if optional(err) != nil {
+		room, err := lockRoom(ctx, tx, claim)
+		if err != nil {
 			return err
 		}
-		take := `INSERT INTO cluster_rooms (name, host, epoch, claim) VALUES ($1, $2, $3, $4)` // a rival's insert makes this write start again
-		if err == nil {
-			take = `UPDATE cluster_rooms SET host = $2, epoch = $3, saved = NULL, changed = now(),
-				claim = CASE WHEN host = $2 AND epoch = $3 THEN greatest(claim, $4) ELSE $4 END WHERE name = $1`
-			err = tx.GetContext(ctx, &owner.Host, `SELECT id FROM cluster_hosts WHERE id = $1 AND epoch = $2`, row.Host, row.Epoch)
+		ownedByOther := room.Owner != 0 && room.Owner != claim.Host
+		if ownedByOther || !claim.Create && room.Saved == nil {
+			owner = record.RoomOwner{Host: room.Owner}
+			return nil
 		}
-		if optional(err) != nil || owner.Host != 0 && owner.Host != claim.Host || !claim.Create && row.Saved == nil {
-			return optional(err)
-		}
-		if err := tx.GetContext(ctx, &owner.Host, `SELECT id FROM cluster_hosts WHERE id = $1 AND epoch = $2 FOR SHARE`, claim.Host, claim.Epoch); err != nil {
-			return err
-		}
-		owner.Saved = row.Saved
-		return tx.exec(ctx, take, claim.Room, claim.Host, claim.Epoch, claim.Number)
+		owner = record.RoomOwner{Host: claim.Host, Saved: room.Saved}
+		return takeRoom(ctx, tx, claim, room.Stored)
 	})
-	if errors.Is(err, sql.ErrNoRows) {
-		err = record.ErrLeaseEnded
+	if err != nil {
+		return record.RoomOwner{}, err
 	}
-	return owner, err
+	return owner, nil
+}
+
+// roomRow is a row of cluster_rooms.
+type roomRow struct {
+	Stored bool
+	Host   record.HostID
+	Epoch  int64
+	Saved  []byte
+	Owner  record.HostID // Host, or 0 if its lease of that epoch has ended
+}
+
+func lockRoom(ctx context.Context, tx *transaction, claim record.RoomClaim) (room roomRow, err error) {
+	err = tx.GetContext(ctx, &room, `SELECT TRUE AS stored, host, epoch, saved FROM cluster_rooms WHERE name = $1 FOR UPDATE`, claim.Room)
+	if err == nil {
+		err = tx.GetContext(ctx, &room.Owner, `SELECT id FROM cluster_hosts WHERE id = $1 AND epoch = $2`, room.Host, room.Epoch)
+	}
+	return room, ignoreNoRows(err)
+}
+
+func takeRoom(ctx context.Context, tx *transaction, claim record.RoomClaim, stored bool) error {
+	// The lock keeps other hosts from ending this lease before the commit.
+	err := tx.GetContext(ctx, new(int), `SELECT 1 FROM cluster_hosts WHERE id = $1 AND epoch = $2 FOR SHARE`, claim.Host, claim.Epoch)
+	if err != nil {
+		return cmp.Or(ignoreNoRows(err), record.ErrLeaseEnded)
+	}
+	// If another host inserts the room first, this write gets a conflict and is retried.
+	statement := `INSERT INTO cluster_rooms (name, host, epoch, claim) VALUES ($1, $2, $3, $4)`
+	if stored {
+		statement = `UPDATE cluster_rooms SET host = $2, epoch = $3, saved = NULL, changed = now(),
+			claim = CASE WHEN host = $2 AND epoch = $3 THEN greatest(claim, $4) ELSE $4 END WHERE name = $1`
+	}
+	return tx.exec(ctx, statement, claim.Room, claim.Host, claim.Epoch, claim.Number)
 }
 
 func (c coordinator) ReleaseRoom(ctx context.Context, claim record.RoomClaim, saved []byte) error {
-	query := `DELETE FROM cluster_rooms WHERE name = $1 AND host = $2 AND epoch = $3 AND claim = $4 RETURNING claim`
-	args := []any{claim.Room, claim.Host, claim.Epoch, claim.Number}
-	if saved != nil {
-		query, args = `
-			INSERT INTO cluster_rooms AS room (name, host, epoch, claim, saved) VALUES ($1, 0, 0, 0, $5)
-			ON CONFLICT (name) DO UPDATE SET host = 0, epoch = 0, claim = 0, saved = $5, changed = now()
-			WHERE room.host = $2 AND room.epoch = $3 AND room.claim = $4 RETURNING claim`, append(args, saved)
+	if saved == nil {
+		return c.exec(ctx, `DELETE FROM cluster_rooms WHERE name = $1 AND host = $2 AND epoch = $3 AND claim = $4`,
+			claim.Room, claim.Host, claim.Epoch, claim.Number)
 	}
-	return c.db.read(func(q queryer) error { return q.SelectContext(ctx, new([]int64), query, args...) })
+	return c.exec(ctx, `
+		INSERT INTO cluster_rooms AS room (name, host, epoch, claim, saved) VALUES ($1, 0, 0, 0, $5)
+		ON CONFLICT (name) DO UPDATE SET host = 0, epoch = 0, claim = 0, saved = $5, changed = now()
+		WHERE room.host = $2 AND room.epoch = $3 AND room.claim = $4`,
+		claim.Room, claim.Host, claim.Epoch, claim.Number, saved)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	queueTimeout     = 3 * time.Second // for a write's turn
+	queueTimeout     = 3 * time.Second // how long a write waits for earlier ones
 	statementTimeout = 10 * time.Second
 	writeTimeout     = 30 * time.Second // for a whole write, with its retries
 
@@ -27,10 +27,10 @@ type backend interface {
 	begin(ctx context.Context) (*sqlx.Tx, error)
 	// lock keeps other writes off the rows that a SELECT finds, until the transaction ends.
 	lock(ctx context.Context, tx *transaction, query string, args ...any) error
-	// committed follows each write. With erased, what it deleted should leave the disk.
+	// committed is called after each write. If erased is set, no copy of the rows that
+	// it deleted should stay on the disk.
 	committed(ctx context.Context, erased bool)
 	usedBytes(ctx context.Context, q queryer) (int64, error)
-	checkWritable(ctx context.Context) error
 	close() error
 }
 
@@ -41,9 +41,9 @@ type database struct {
 	writing  chan struct{} // holds a value for each write in progress
 	maxBytes int64
 	now      func() time.Time // decides which daily is today's
-	version  atomic.Uint64    // changes with each write of this host
+	writes   atomic.Uint64    // counts this host's changes, so that a cache can tell that it is stale
 
-	// afterMirrored follows each write that changed nicknames or bans.
+	// afterMirrored is called after each write that changed nicknames or bans.
 	afterMirrored func(ctx context.Context)
 }
 
@@ -79,7 +79,7 @@ type transaction struct {
 	mirrored bool // it changes nicknames or bans
 }
 
-// read runs queries outside any transaction.
+// read runs statements on the pool of readers, outside any transaction.
 func (db *database) read(query func(queryer) error) error {
 	return explain(query(timedQueryer{db.readers}))
 }
@@ -126,7 +126,7 @@ func (db *database) attempt(ctx context.Context, change func(*transaction) error
 	if tx.mirrored {
 		db.afterMirrored(ctx)
 	}
-	db.version.Add(1)
+	db.writes.Add(1)
 	db.backend.committed(ctx, tx.erases)
 	return nil
 }
@@ -162,13 +162,13 @@ func (tx *transaction) execAll(ctx context.Context, queries []string, args ...an
 	return nil
 }
 
-// checkRoom returns errDatabaseFull if the database has reached its cap.
-func (tx *transaction) checkRoom(ctx context.Context) error {
+// checkSpace returns errDatabaseFull if the database has reached its cap.
+func (tx *transaction) checkSpace(ctx context.Context) error {
 	return tx.checkSize(ctx, max(tx.db.maxBytes, minMaxBytes))
 }
 
-// checkRoomForReplay keeps the last tenth of the database for smaller things.
-func (tx *transaction) checkRoomForReplay(ctx context.Context, size int) error {
+// checkSpaceForReplay keeps the last tenth of the database for smaller things.
+func (tx *transaction) checkSpaceForReplay(ctx context.Context, size int) error {
 	return tx.checkSize(ctx, tx.db.maxBytes/10*9-int64(size))
 }
 
@@ -180,11 +180,10 @@ func (tx *transaction) checkSize(ctx context.Context, limit int64) error {
 	return err
 }
 
-// isStorable reports whether a column of text could hold s.
+// isStorable reports whether PostgreSQL would accept s as text.
 func isStorable(s string) bool { return utf8.ValidString(s) && !strings.ContainsRune(s, 0) }
 
-// optional takes a missing row as no error.
-func optional(err error) error {
+func ignoreNoRows(err error) error {
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil
 	}

@@ -38,7 +38,7 @@ func (e *eraser) afterWrite(ctx context.Context, db *sqlx.DB, deleted bool) {
 }
 
 func vacuumIfSmall(ctx context.Context, db *sqlx.DB) bool {
-	if size, err := usedPages(ctx, db); err != nil || size > maxVacuumBytes {
+	if size, err := bytesInUse(ctx, db); err != nil || size > maxVacuumBytes {
 		return false
 	}
 	_, err := db.ExecContext(ctx, `VACUUM`)

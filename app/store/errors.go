@@ -47,7 +47,7 @@ func isConflict(err error) bool {
 	return ok && (cause.Code == deadlockDetected || cause.Code == uniqueViolation)
 }
 
-// explain puts a database's errors in plain words, and marks those that may pass.
+// explain puts a database's errors in plain words, and wraps record.ErrUnavailable around temporary ones.
 func explain(err error) error {
 	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
 		return explainSQLite(cause)
@@ -87,8 +87,8 @@ func explainPostgres(err *pgconn.PgError) error {
 	if err.Code == diskFull {
 		return errDiskFull
 	}
-	passing := []string{connectionClass, resourcesClass, operatorClass, systemClass, readOnlyTransaction, idleInTransaction, deadlockDetected}
-	if slices.ContainsFunc(passing, func(code string) bool { return strings.HasPrefix(err.Code, code) }) {
+	temporary := []string{connectionClass, resourcesClass, operatorClass, systemClass, readOnlyTransaction, idleInTransaction, deadlockDetected}
+	if slices.ContainsFunc(temporary, func(code string) bool { return strings.HasPrefix(err.Code, code) }) {
 		return fmt.Errorf("%w: %w", record.ErrUnavailable, err)
 	}
 	return fmt.Errorf("the host's database failed: %w", err)

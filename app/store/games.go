@@ -22,12 +22,13 @@ const (
 // participant is a placing whose account exists.
 type participant struct {
 	record.Placing
-	id record.AccountID // differs from Account if that has been linked since
+	id record.AccountID // differs from Account if that has been merged into another since
 }
 
-// SaveGame adds a game to the career and history of each account in it. If it is Rated, has
-// two or more, and has no teams or handicaps, it rates them and returns the changes. Saving a game again changes
-// nothing, and returns the same. A game without an ID is given one.
+// SaveGame adds a game to the career and history of each account in it, and returns their
+// rating changes. It is rated if it is marked Rated, has two or more accounts, and has no
+// teams or handicaps. Saving a game again changes nothing, and returns the same changes.
+// A game without an ID is given one.
 func (s *Store) SaveGame(ctx context.Context, game record.Game) ([]record.RatingChange, error) {
 	game.ID = cmp.Or(game.ID, record.GameID(rand.Text()))
 	shared := newSharedReplay(game)
@@ -50,8 +51,9 @@ func (s *Store) SaveGame(ctx context.Context, game record.Game) ([]record.Rating
 	return changes, nil
 }
 
-// participants locks each account and takes it once, at its worst place, so that linking a
-// second seat gains nothing. It leaves out one that is deleted, or is new and finds the database full.
+// participants locks the accounts of a game, and returns them by place. An account with
+// several seats counts once, at its worst place, so that merging two gains nothing. Deleted
+// accounts are left out, and so are new ones if the database is full.
 func participants(ctx context.Context, tx *transaction, placings []record.Placing) ([]participant, error) {
 	var players []participant
 	// Writes that lock accounts in the same order do not deadlock.
@@ -93,17 +95,17 @@ func (s *Store) insertGame(ctx context.Context, tx *transaction, game record.Gam
 	err := tx.GetContext(ctx, new(bool), `INSERT INTO games VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING TRUE`,
 		game.ID, game.Played.UnixMilli(), game.Mode, game.Size(), ratedPlayers, !game.Private)
 	if err != nil {
-		return optional(err)
+		return ignoreNoRows(err)
 	}
 	changes := make([]record.RatingChange, len(players))
 	if ratedPlayers > 0 {
-		changes, err = rate(ctx, tx, game, players)
+		changes, err = updateRatings(ctx, tx, game, players)
 		if err != nil {
 			return err
 		}
 	}
 	kept := keptResults
-	switch err := tx.checkRoom(ctx); {
+	switch err := tx.checkSpace(ctx); {
 	case errors.Is(err, errDatabaseFull):
 		kept = keptResultsWhenFull
 	case err != nil:
@@ -117,7 +119,7 @@ func (s *Store) insertGame(ctx context.Context, tx *transaction, game record.Gam
 	return s.saveShared(ctx, tx, game, shared, players)
 }
 
-// insertResult drops the account's oldest result if it has its share. It drops no
+// insertResult drops the account's oldest result if it already has kept results. It drops no
 // more than one, so that a full database does not cost anybody a long record.
 func insertResult(ctx context.Context, tx *transaction, game record.Game, p participant, change record.RatingChange, kept int) error {
 	var stored int
@@ -142,7 +144,7 @@ func insertResult(ctx context.Context, tx *transaction, game record.Game, p part
 	return tx.exec(ctx, `UPDATE accounts SET games = games + 1, wins = wins + $1 WHERE id = $2`, wins, p.id)
 }
 
-// pruneResults keeps so many of an account's newest results, and deletes the games that are left with none.
+// pruneResults deletes all but an account's newest kept results, and any game that then has none.
 func pruneResults(ctx context.Context, tx *transaction, id record.AccountID, kept int) error {
 	var games []record.GameID
 	err := tx.SelectContext(ctx, &games, `
@@ -164,7 +166,8 @@ func pruneResults(ctx context.Context, tx *transaction, id record.AccountID, kep
 	return nil
 }
 
-// readChanges names each account as the caller did.
+// readChanges returns a game's stored rating changes. They have the account IDs of its
+// placings, even if an account has been merged since.
 func readChanges(ctx context.Context, q queryer, game record.GameID, players []participant) ([]record.RatingChange, error) {
 	var stored, changes []record.RatingChange
 	err := q.SelectContext(ctx, &stored, `

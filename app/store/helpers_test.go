@@ -166,7 +166,7 @@ func copyFixture(t *testing.T, name string, changes ...string) string {
 	dir := t.TempDir()
 	path := filepath.Join(dir, databaseFile)
 	must(t, os.WriteFile(path, contents(t, filepath.Join("testdata", name)), 0o600))
-	db, err := connect(path, readWrite, 1)
+	db, err := newSQLitePool(path, readWrite, 1)
 	must(t, err)
 	for _, change := range changes {
 		_, err := db.ExecContext(t.Context(), change)

@@ -80,7 +80,7 @@ func (a *Account) record(ctx context.Context, game *replay.Replay, more func(*tr
 
 // saveReplay stores a replay that only this account has, and sets entry.ID and entry.Size.
 func saveReplay(ctx context.Context, tx *transaction, id record.AccountID, entry *profile.Entry, data []byte) error {
-	if err := tx.checkRoomForReplay(ctx, len(data)); err != nil {
+	if err := tx.checkSpaceForReplay(ctx, len(data)); err != nil {
 		return err
 	}
 	entry.ID, entry.Size = rand.Text(), len(data)

@@ -44,7 +44,7 @@ func (a *Account) RemoveKey(ctx context.Context, key record.KeyID) error {
 		err := tx.GetContext(ctx, &found, `
 			UPDATE ssh_keys SET removed = TRUE, fingerprint = '', added = NULL
 			WHERE id = $1 AND account = $2 AND NOT removed RETURNING TRUE`, key, id)
-		if optional(err) != nil {
+		if ignoreNoRows(err) != nil {
 			return err
 		}
 		if !found {

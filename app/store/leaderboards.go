@@ -13,9 +13,9 @@ import (
 // MaxLeaders is the most rows that a leaderboard shows.
 const MaxLeaders = 100
 
-// Leaderboards is what one viewer may see of other players. It has a board for each mode
-// that asks for one, and one for ratings. A board has one row for each account that
-// is not banned, best first.
+// Leaderboards is what one viewer may see of other players. There is a leaderboard for
+// each mode that has one in the table of modes, and one for ratings. Each has a row for
+// every account that is not banned, best first.
 type Leaderboards struct {
 	store  *Store
 	viewer *Account // nil for a guest
@@ -37,22 +37,22 @@ func (l *Leaderboards) read(ctx context.Context, query func(queryer, record.Acco
 	return l.store.db.read(func(q queryer) error { return query(q, 0) })
 }
 
-// Leaders returns the top of a mode's board. That of the daily is today's.
+// Leaders returns the top of a mode's leaderboard. That of the daily is today's.
 func (l *Leaderboards) Leaders(ctx context.Context, mode engine.Mode, limit int) ([]record.Leader, error) {
-	return l.leaders(ctx, boardKey{Board: record.Board{Mode: mode}}, limit)
+	return l.leaders(ctx, leaderboardKey{Board: record.Board{Mode: mode}}, limit)
 }
 
-// YesterdaysDaily returns the top of the last daily that has ended, whose replays are open.
+// YesterdaysDaily returns the top of the last daily that has ended, whose replays are public.
 func (l *Leaderboards) YesterdaysDaily(ctx context.Context, limit int) ([]record.Leader, error) {
 	return l.leaders(ctx, yesterdaysDaily, limit)
 }
 
-func (l *Leaderboards) leaders(ctx context.Context, board boardKey, limit int) ([]record.Leader, error) {
+func (l *Leaderboards) leaders(ctx context.Context, board leaderboardKey, limit int) ([]record.Leader, error) {
 	var viewer record.AccountID
 	if l.viewer != nil {
 		viewer = l.viewer.ID()
 	}
-	rows, err := l.store.boards.top(ctx, board, limit)
+	rows, err := l.store.leaderboards.top(ctx, board, limit)
 	leaders := make([]record.Leader, len(rows))
 	for i, row := range rows {
 		leaders[i] = l.leader(row, viewer)
@@ -60,25 +60,25 @@ func (l *Leaderboards) leaders(ctx context.Context, board boardKey, limit int) (
 	return leaders, err
 }
 
-func (l *Leaderboards) leader(r boardRow, viewer record.AccountID) record.Leader {
+func (l *Leaderboards) leader(r leaderboardRow, viewer record.AccountID) record.Leader {
 	leader := record.Leader{Name: r.Name, Page: r.pageName(), Summary: r.Summary.value}
 	leader.Summary.Name = string(r.Name)
-	if r.Account == viewer || l.isOpenBest(leader.Summary) {
+	if r.Account == viewer || l.isPublicBest(leader.Summary) {
 		leader.ReplayID = r.Entry
 	}
 	return leader
 }
 
-// isOpenBest reports whether others may watch a best. A daily's would give away the day's pieces.
-func (l *Leaderboards) isOpenBest(game replay.Summary) bool {
-	return hasLeaderboard(game.Mode) && boardDay(game.Mode, game.Played) < dayOf(l.store.db.now())
+// isPublicBest reports whether others may watch a best. A daily's would give away the day's pieces.
+func (l *Leaderboards) isPublicBest(game replay.Summary) bool {
+	return hasLeaderboard(game.Mode) && leaderboardDay(game.Mode, game.Played) < dayOf(l.store.db.now())
 }
 
 func hasLeaderboard(mode engine.Mode) bool { return mode.Valid() && mode.Info().Leaderboard }
 
 // Ratings returns the top of the established ratings.
 func (l *Leaderboards) Ratings(ctx context.Context, limit int) ([]record.RatedPlayer, error) {
-	rows, err := l.store.boards.top(ctx, boardKey{Board: record.Board{Ratings: true}}, limit)
+	rows, err := l.store.leaderboards.top(ctx, leaderboardKey{Board: record.Board{Ratings: true}}, limit)
 	players := make([]record.RatedPlayer, len(rows))
 	for i, row := range rows {
 		players[i] = record.RatedPlayer{Name: row.Name, Page: row.pageName(), Points: row.Points, Games: row.Games}
@@ -94,8 +94,8 @@ func (l *Leaderboards) Replay(ctx context.Context, id string) (game *replay.Repl
 		if err != nil {
 			return err
 		}
-		open := entry.Public || entry.Best && l.isOpenBest(entry.Summary.value)
-		if entry.Account != viewer && !entry.Played && (!open || l.store.bans.hasAccount(entry.Account)) {
+		public := entry.Public || entry.Best && l.isPublicBest(entry.Summary.value)
+		if entry.Account != viewer && !entry.ViewerPlayed && (!public || l.store.bans.hasAccount(entry.Account)) {
 			return profile.ErrNoReplay
 		}
 		game, err = entry.open(ctx, q)

@@ -19,7 +19,7 @@ import (
 
 func used(t *testing.T, s *Store) int64 {
 	t.Helper()
-	size, err := usedPages(t.Context(), s.db.readers)
+	size, err := bytesInUse(t.Context(), s.db.readers)
 	must(t, err)
 	return size
 }

@@ -51,7 +51,7 @@ func (s *Store) linkTarget(ctx context.Context, q queryer, id record.AccountID, 
 	err := q.GetContext(ctx, &target, `SELECT account FROM link_codes WHERE digest = $1 AND expires > $2`, codeDigest(code), time.Now().UnixMilli())
 	switch {
 	case err != nil:
-		return 0, cmp.Or(optional(err), errBadCode)
+		return 0, cmp.Or(ignoreNoRows(err), errBadCode)
 	case target == id:
 		return 0, errOwnCode
 	case s.bans.hasAccount(target):
@@ -121,7 +121,7 @@ func (a *Account) Link(ctx context.Context, code string) error {
 		if err := transferNickname(ctx, tx, id, target); err != nil {
 			return err
 		}
-		return a.store.deleteAccount(ctx, tx, id)
+		return deleteAccount(ctx, tx, id)
 	})
 	if err == nil {
 		a.id.Store(int64(target))
@@ -137,7 +137,8 @@ var mergeAccounts = []string{
 	`UPDATE history SET account = $2 WHERE account = $1 AND replay NOT IN (SELECT replay FROM history WHERE account = $2)`,
 	`UPDATE seats SET account = $2 WHERE account = $1`,
 	`UPDATE progress SET account = $2 WHERE account = $1 AND (mode, played) NOT IN (SELECT mode, played FROM progress WHERE account = $2)`,
-	// Of two attempts at one daily, the earlier stands, even if it was given up.
+	// If both played the same daily, only the earlier attempt counts, even if it was given up.
+	// 86400000 is dayMillis.
 	`DELETE FROM bests WHERE account IN ($1, $2) AND day > 0
 		AND EXISTS (SELECT 1 FROM accounts WHERE id IN ($1, $2) AND daily_dealt / 86400000 = day AND daily_dealt < played)`,
 	`UPDATE accounts SET daily_dealt = (

@@ -29,7 +29,7 @@ func migrate(ctx context.Context, db *sqlx.DB, dialect goose.Dialect, folder str
 	return err
 }
 
-// readVersion refuses a database whose version is over newest.
+// readVersion returns the schema's version, or an error if that is over newest.
 func readVersion(ctx context.Context, q queryer, newest int) (version int, err error) {
 	err = q.GetContext(ctx, &version, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`)
 	if err == nil && version > newest {

@@ -15,7 +15,8 @@ const (
 )
 
 // mirror keeps the nicknames and bans in memory in step with the database. A write
-// that changes them raises host.revision, whose row orders such writes across hosts.
+// that changes them raises host.revision. The lock on that row puts such writes in one
+// order on all hosts.
 type mirror struct {
 	db    *database
 	names *nicknames
@@ -68,8 +69,8 @@ func (m *mirror) read(ctx context.Context, q queryer) error {
 	return err
 }
 
-// follow polls for other hosts' writes until ctx ends, and saves the bans that an outage held up.
-func (m *mirror) follow(ctx context.Context, log *slog.Logger) {
+// poll reads other hosts' writes until ctx ends, and saves the bans that an outage held up.
+func (m *mirror) poll(ctx context.Context, log *slog.Logger) {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for reachable := true; ; {

@@ -14,10 +14,10 @@ import (
 // maxChoices keeps a list of players short enough for a line of chat.
 const maxChoices = 5
 
-// Strike removes the row that has this name from a board. A struck rating starts
+// Strike removes the row that has this name from a leaderboard. A struck rating starts
 // again. A struck best is replaced by the account's next game that ranks.
 func (s *Store) Strike(ctx context.Context, board record.Board, name proto.Name) error {
-	player, err := s.boards.find(ctx, name, boardKey{Board: board})
+	player, err := s.leaderboards.find(ctx, name, leaderboardKey{Board: board})
 	if err != nil {
 		return err
 	}
@@ -46,57 +46,57 @@ func (s *Store) AccountOf(ctx context.Context, name proto.Name) (record.AccountI
 	return player.Account, err
 }
 
-func (s *Store) findPlayer(ctx context.Context, name proto.Name) (claim, error) {
+func (s *Store) findPlayer(ctx context.Context, name proto.Name) (namedAccount, error) {
 	if owner := s.names.owner(name); owner.Account != 0 {
 		return owner, nil
 	}
-	boards := []boardKey{{Board: record.Board{Ratings: true}}, yesterdaysDaily}
+	boards := []leaderboardKey{{Board: record.Board{Ratings: true}}, yesterdaysDaily}
 	for _, mode := range engine.Modes() {
 		if hasLeaderboard(mode) {
-			boards = append(boards, boardKey{Board: record.Board{Mode: mode}})
+			boards = append(boards, leaderboardKey{Board: record.Board{Mode: mode}})
 		}
 	}
-	player, err := s.boards.find(ctx, name, boards...)
+	player, err := s.leaderboards.find(ctx, name, boards...)
 	if err == nil && player.Account == 0 {
-		return claim{}, fmt.Errorf("nobody has claimed the name %q, and no leaderboard shows it", name)
+		return namedAccount{}, fmt.Errorf("nobody has claimed the name %q, and no leaderboard shows it", name)
 	}
 	return player, err
 }
 
-// match is a row that an admin may mean.
-type match struct {
-	boardRow
+// candidate is a leaderboard's row whose name matches one that was typed.
+type candidate struct {
+	leaderboardRow
 	board record.Board
 	rank  int
 }
 
 // taggedName tells apart the accounts that share an unclaimed name.
-func (r claim) taggedName() proto.Name {
+func (r namedAccount) taggedName() proto.Name {
 	return proto.Name(fmt.Sprintf("%s#%06x", r.Name, r.Account&0xffffff))
 }
 
 // pageName is the shortest name that finds this account and no other.
-func (r claim) pageName() proto.Name {
+func (r namedAccount) pageName() proto.Name {
 	if strings.HasPrefix(string(r.Name), proto.UnclaimedMark) {
 		return r.taggedName()
 	}
 	return r.Name
 }
 
-// find returns the one account that the boards show under a name, if there is one.
-func (c *boardCache) find(ctx context.Context, name proto.Name, boards ...boardKey) (claim, error) {
-	var exact, similar []match
+// find returns the one account that the leaderboards show under a name, if there is one.
+func (c *leaderboardCache) find(ctx context.Context, name proto.Name, boards ...leaderboardKey) (namedAccount, error) {
+	var exact, similar []candidate
 	for _, board := range boards {
 		rows, err := c.top(ctx, board, MaxLeaders)
 		if err != nil {
-			return claim{}, err
+			return namedAccount{}, err
 		}
 		for i, row := range rows {
 			switch {
 			case row.Name == name || row.taggedName() == name:
-				exact = append(exact, match{row, board.Board, i + 1})
+				exact = append(exact, candidate{row, board.Board, i + 1})
 			case row.Name.Is(name):
-				similar = append(similar, match{row, board.Board, i + 1})
+				similar = append(similar, candidate{row, board.Board, i + 1})
 			}
 		}
 	}
@@ -106,17 +106,17 @@ func (c *boardCache) find(ctx context.Context, name proto.Name, boards ...boardK
 	return onlyAccount(name, exact)
 }
 
-func onlyAccount(name proto.Name, matches []match) (claim, error) {
+func onlyAccount(name proto.Name, matches []candidate) (namedAccount, error) {
 	if len(matches) == 0 {
-		return claim{}, nil
+		return namedAccount{}, nil
 	}
-	if !slices.ContainsFunc(matches, func(m match) bool { return m.Account != matches[0].Account }) {
-		return matches[0].claim, nil
+	if !slices.ContainsFunc(matches, func(m candidate) bool { return m.Account != matches[0].Account }) {
+		return matches[0].namedAccount, nil
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return a.rank - b.rank })
+	slices.SortStableFunc(matches, func(a, b candidate) int { return a.rank - b.rank })
 	var choices []string
 	for _, m := range matches[:min(len(matches), maxChoices)] {
 		choices = append(choices, fmt.Sprintf("%s (%s, row %d)", m.taggedName(), m.board, m.rank))
 	}
-	return claim{}, fmt.Errorf("several players are shown as %q, so name one: %s", name, strings.Join(choices, ", "))
+	return namedAccount{}, fmt.Errorf("several players are shown as %q, so name one: %s", name, strings.Join(choices, ", "))
 }

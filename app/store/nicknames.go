@@ -11,17 +11,18 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// renewedAtOnce keeps a write short.
-const renewedAtOnce = 1000
+// nameKeyBatch is how many name keys one write updates, which keeps it short.
+const nameKeyBatch = 1000
 
 // nicknames is the claimed names, in memory.
 type nicknames struct {
-	mu        sync.RWMutex       // never held across I/O
-	byKey     map[string][]claim // several only where older names have come to share a key
+	mu        sync.RWMutex              // never held across I/O
+	byKey     map[string][]namedAccount // several only where older names have come to share a key
 	byAccount map[record.AccountID]proto.Name
 }
 
-type claim struct {
+// namedAccount is an account with its nickname, or with the name that it is shown under.
+type namedAccount struct {
 	Account record.AccountID
 	Name    proto.Name
 }
@@ -30,11 +31,11 @@ type claim struct {
 func (s *Store) Owner(name proto.Name) record.AccountID { return s.names.owner(name).Account }
 
 // owner prefers the exact spelling, and then one that differs only in letter case.
-func (n *nicknames) owner(name proto.Name) claim {
+func (n *nicknames) owner(name proto.Name) namedAccount {
 	key := name.Key()
 	n.mu.RLock()
 	defer n.mu.RUnlock()
-	var owner claim
+	var owner namedAccount
 	for _, c := range n.byKey[key] {
 		if c.Name == name {
 			return c
@@ -47,11 +48,11 @@ func (n *nicknames) owner(name proto.Name) claim {
 }
 
 func (n *nicknames) loadAll(ctx context.Context, q queryer) error {
-	var claims []claim
+	var claims []namedAccount
 	if err := q.SelectContext(ctx, &claims, `SELECT account, name FROM nicknames ORDER BY account`); err != nil {
 		return err
 	}
-	all := nicknames{byKey: make(map[string][]claim, len(claims)), byAccount: make(map[record.AccountID]proto.Name, len(claims))}
+	all := nicknames{byKey: make(map[string][]namedAccount, len(claims)), byAccount: make(map[record.AccountID]proto.Name, len(claims))}
 	for _, c := range claims {
 		all.set(c)
 	}
@@ -63,7 +64,7 @@ func (n *nicknames) loadAll(ctx context.Context, q queryer) error {
 
 // loadSince reads only the accounts whose nickname has changed after a revision.
 func (n *nicknames) loadSince(ctx context.Context, q queryer, revision int64) error {
-	var claims []claim
+	var claims []namedAccount
 	err := q.SelectContext(ctx, &claims, `
 		SELECT account, coalesce(name, '') AS name FROM nickname_changes LEFT JOIN nicknames USING (account) WHERE revision > $1`, revision)
 	if err != nil {
@@ -77,11 +78,11 @@ func (n *nicknames) loadSince(ctx context.Context, q queryer, revision int64) er
 	return nil
 }
 
-// set takes an empty name as none. The caller holds the lock.
-func (n *nicknames) set(c claim) {
+// set replaces an account's nickname, or removes it if the name is empty. The caller holds the lock.
+func (n *nicknames) set(c namedAccount) {
 	if old, named := n.byAccount[c.Account]; named {
 		key := old.Key()
-		n.byKey[key] = slices.DeleteFunc(n.byKey[key], func(other claim) bool { return other.Account == c.Account })
+		n.byKey[key] = slices.DeleteFunc(n.byKey[key], func(other namedAccount) bool { return other.Account == c.Account })
 		if len(n.byKey[key]) == 0 {
 			delete(n.byKey, key)
 		}
@@ -93,10 +94,10 @@ func (n *nicknames) set(c claim) {
 	}
 }
 
-// renewNameKeys updates the stored keys, which change with Unicode's tables.
-func renewNameKeys(ctx context.Context, db *database) error {
+// updateNameKeys updates the stored keys, which change with Unicode's tables.
+func updateNameKeys(ctx context.Context, db *database) error {
 	type storedName struct {
-		claim
+		namedAccount
 		Key string `db:"name_key"`
 	}
 	var rows []storedName
@@ -104,7 +105,7 @@ func renewNameKeys(ctx context.Context, db *database) error {
 		return err
 	}
 	rows = slices.DeleteFunc(rows, func(row storedName) bool { return row.Key == row.Name.Key() })
-	for batch := range slices.Chunk(rows, renewedAtOnce) {
+	for batch := range slices.Chunk(rows, nameKeyBatch) {
 		err := db.write(ctx, func(tx *transaction) error {
 			for _, row := range batch {
 				err := tx.exec(ctx, `UPDATE nicknames SET name_key = $1, tiebreak = account WHERE account = $2 AND name = $3`, row.Name.Key(), row.Account, row.Name)
@@ -141,7 +142,7 @@ func releaseNickname(ctx context.Context, tx *transaction, id record.AccountID) 
 }
 
 // transferNickname gives one account's nickname to another, unless that has its own.
-// The first must then release it.
+// The caller must then call releaseNickname for the first, so that the mirrors learn of it.
 func transferNickname(ctx context.Context, tx *transaction, from, to record.AccountID) error {
 	return changeNickname(ctx, tx, to, `
 		UPDATE nicknames SET account = $1 WHERE account = $2 AND NOT EXISTS (SELECT 1 FROM nicknames WHERE account = $1)`, from)
@@ -161,7 +162,7 @@ func changeNickname(ctx context.Context, tx *transaction, id record.AccountID, s
 
 func readNickname(ctx context.Context, q queryer, id record.AccountID) (name proto.Name, err error) {
 	err = q.GetContext(ctx, &name, `SELECT name FROM nicknames WHERE account = $1`, id)
-	return name, optional(err)
+	return name, ignoreNoRows(err)
 }
 
 // shownName is how others see an account: by its nickname, or else by the name

@@ -19,17 +19,15 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/pressly/goose/v3"
 	"golang.org/x/crypto/ssh"
-
-	"github.com/lolgrid/lolgrid/actors/lobby/record"
 )
 
 const (
 	maxWriters     = 6
 	connectTimeout = 5 * time.Second
-	// connectionLife lets connections follow a database that has moved to another server.
-	connectionLife = 5 * time.Minute
-	// sizeLife is how long the size of the tables, which is slow to measure, is taken as known.
-	sizeLife = 5 * time.Second
+	// maxConnectionAge lets connections follow a database that has moved to another server.
+	maxConnectionAge = 5 * time.Minute
+	// sizeTTL is how long the size of the tables is cached, since it is slow to measure.
+	sizeTTL = 5 * time.Second
 )
 
 // postgres is the backend that several hosts share. It keeps no state in a
@@ -42,8 +40,8 @@ type postgres struct {
 	measured time.Time
 }
 
-// databaseURL has at most one @, before any path. With an unescaped password, part of
-// it would be taken for the host or the database, and errors show those.
+// databaseURL allows at most one @, before any path. Otherwise part of an unescaped password
+// would be taken for the name of the server or the database, which errors show.
 var databaseURL = regexp.MustCompile(`^postgres(ql)?://([^@/?#]*@)?[^@]*$`)
 
 func parseURL(url string) (*pgx.ConnConfig, error) {
@@ -57,11 +55,11 @@ func parseURL(url string) (*pgx.ConnConfig, error) {
 	return config, nil
 }
 
-func newPool(config *pgx.ConnConfig, connections int) *sqlx.DB {
+func newPostgresPool(config *pgx.ConnConfig, connections int) *sqlx.DB {
 	db := sqlx.NewDb(stdlib.OpenDB(*config), "pgx")
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	db.SetConnMaxLifetime(connectionLife)
+	db.SetConnMaxLifetime(maxConnectionAge)
 	return db
 }
 
@@ -70,21 +68,21 @@ func openPostgres(ctx context.Context, url string) (*database, error) {
 	if err != nil {
 		return nil, err
 	}
-	writers := newPool(config, maxWriters)
+	writers := newPostgresPool(config, maxWriters)
 	if err := migratePostgres(ctx, writers); err != nil {
 		return nil, errors.Join(err, writers.Close())
 	}
-	return &database{backend: &postgres{writers: writers}, readers: newPool(config, maxReaders), writing: make(chan struct{}, maxWriters)}, nil
+	return &database{backend: &postgres{writers: writers}, readers: newPostgresPool(config, maxReaders), writing: make(chan struct{}, maxWriters)}, nil
 }
 
-// migratePostgres makes hosts that start together take turns.
+// migratePostgres creates or upgrades the tables. It holds a lock, since hosts may start together.
 func migratePostgres(ctx context.Context, db *sqlx.DB) error {
-	turn, err := db.BeginTxx(ctx, nil)
+	lock, err := db.BeginTxx(ctx, nil)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = turn.Rollback() }()
-	if _, err := turn.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtext('lolgrid ' || current_schema))`); err != nil {
+	defer func() { _ = lock.Rollback() }()
+	if _, err := lock.ExecContext(ctx, `SELECT pg_advisory_xact_lock(hashtext('lolgrid ' || current_schema))`); err != nil {
 		return err
 	}
 	var tables []string
@@ -128,7 +126,7 @@ func (p *postgres) begin(ctx context.Context) (*sqlx.Tx, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A host that freezes must let go of its rows.
+	// Otherwise a host that freezes would keep its rows locked.
 	if _, err := tx.ExecContext(ctx, `SET LOCAL idle_in_transaction_session_timeout = '3s'`); err != nil {
 		_ = tx.Rollback()
 		return nil, err
@@ -145,7 +143,7 @@ func (*postgres) committed(context.Context, bool) {}
 
 func (p *postgres) usedBytes(ctx context.Context, q queryer) (int64, error) {
 	p.mu.Lock()
-	size, known := p.size, time.Since(p.measured) < sizeLife
+	size, known := p.size, time.Since(p.measured) < sizeTTL
 	p.mu.Unlock()
 	if known {
 		return size, nil
@@ -160,17 +158,6 @@ func (p *postgres) usedBytes(ctx context.Context, q queryer) (int64, error) {
 	defer p.mu.Unlock()
 	p.size, p.measured = size, time.Now()
 	return size, nil
-}
-
-func (p *postgres) checkWritable(ctx context.Context) error {
-	var writable bool
-	if err := (timedQueryer{p.writers}).GetContext(ctx, &writable, `SELECT current_setting('transaction_read_only') = 'off'`); err != nil {
-		return err
-	}
-	if !writable {
-		return fmt.Errorf("%w: it is read-only", record.ErrUnavailable)
-	}
-	return nil
 }
 
 func (p *postgres) close() error { return p.writers.Close() }

@@ -44,7 +44,7 @@ func copyFolder(ctx context.Context, dir string, config *pgx.ConnConfig) error {
 		return explain(err)
 	}
 	defer from.Close()
-	pool := newPool(config, maxWriters)
+	pool := newPostgresPool(config, maxWriters)
 	if err := errors.Join(migratePostgres(ctx, pool), pool.Close()); err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 
 // Best returns the account's best that ranks.
 func (a *Account) Best(ctx context.Context, mode engine.Mode) (profile.Best, error) {
-	var rows []boardRow
+	var rows []leaderboardRow
 	err := a.read(ctx, func(q queryer, id record.AccountID) error {
 		return q.SelectContext(ctx, &rows, `
 			SELECT summary, coalesce(entry, '') AS entry FROM bests WHERE account = $1 AND mode = $2 AND day = 0`, id, mode)
@@ -50,7 +50,7 @@ func saveProgress(ctx context.Context, tx *transaction, id record.AccountID, gam
 	if !counts {
 		return nil
 	}
-	switch err := tx.checkRoom(ctx); {
+	switch err := tx.checkSpace(ctx); {
 	case errors.Is(err, errDatabaseFull):
 		return nil
 	case err != nil:
@@ -71,7 +71,7 @@ func saveProgress(ctx context.Context, tx *transaction, id record.AccountID, gam
 func (a *Account) Zen(ctx context.Context) (profile.ZenGame, error) {
 	var game []byte
 	err := a.read(ctx, func(q queryer, id record.AccountID) error {
-		return optional(q.GetContext(ctx, &game, `SELECT zen FROM accounts WHERE id = $1`, id))
+		return ignoreNoRows(q.GetContext(ctx, &game, `SELECT zen FROM accounts WHERE id = $1`, id))
 	})
 	return game, err
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/lolgrid/lolgrid/engine/rating"
 )
 
-// rate stores the players' new ratings, and returns the changes in their order.
-func rate(ctx context.Context, tx *transaction, game record.Game, players []participant) ([]record.RatingChange, error) {
+// updateRatings stores the players' new ratings, and returns the changes in their order.
+func updateRatings(ctx context.Context, tx *transaction, game record.Game, players []participant) ([]record.RatingChange, error) {
 	before := make([]rating.Player, len(players))
 	for i, p := range players {
 		player, err := readRating(ctx, tx, p.id)
@@ -44,10 +44,10 @@ func rate(ctx context.Context, tx *transaction, game record.Game, players []part
 func readRating(ctx context.Context, q queryer, id record.AccountID) (rating.Player, error) {
 	player := rating.Player{Rating: rating.New()}
 	err := q.GetContext(ctx, &player, `SELECT mu AS "rating.mu", sigma AS "rating.sigma", counted FROM ratings WHERE account = $1`, id)
-	return player, optional(err)
+	return player, ignoreNoRows(err)
 }
 
-// Rating returns an account's rating, at the cost of one read by key.
+// Rating returns an account's rating.
 func (s *Store) Rating(ctx context.Context, id record.AccountID) (shown record.Rating, err error) {
 	err = s.db.read(func(q queryer) error {
 		shown, err = readShownRating(ctx, q, id)
@@ -61,7 +61,7 @@ func readShownRating(ctx context.Context, q queryer, id record.AccountID) (recor
 	return record.Rating{Points: player.Rating.Points(), Provisional: rating.Provisional(player.Counted)}, err
 }
 
-// readMeetings returns an account's rating.Player.Met.
+// readMeetings returns how often an account has lately met each of the players, by their index.
 func readMeetings(ctx context.Context, q queryer, game record.Game, id record.AccountID, players []participant) (map[int]float64, error) {
 	var rows []struct {
 		Account  record.AccountID

@@ -30,7 +30,7 @@ type sharedReplay struct {
 	summaries map[int]replay.Summary // for each seat with an account, without Opponents
 }
 
-// newSharedReplay does the slow work of saving a game, which should hold up no other write.
+// newSharedReplay encodes a game. That is slow, so it is done before the transaction.
 func newSharedReplay(game record.Game) sharedReplay {
 	if game.Replay == nil {
 		return sharedReplay{}
@@ -61,13 +61,14 @@ func newSharedReplay(game record.Game) sharedReplay {
 
 func (r sharedReplay) size() int { return len(r.data) + seatCost*len(r.tracks) }
 
-// saveShared adds a game to each player's progress, and to the history of each for whom there is room.
+// saveShared adds a game to each player's progress, and to the history of each for whom there is space.
 func (s *Store) saveShared(ctx context.Context, tx *transaction, game record.Game, shared sharedReplay, players []participant) error {
-	err := tx.checkRoomForReplay(ctx, shared.size())
+	err := tx.checkSpaceForReplay(ctx, shared.size())
 	if err != nil && !errors.Is(err, errDatabaseFull) {
 		return err
 	}
-	fits, unpaid := err == nil && shared.data != nil, shared.size()
+	fits := err == nil && shared.data != nil
+	unstored := shared.size() // 0 once the replay is stored
 	for _, p := range players {
 		summary, tracked := shared.summaries[p.Seat]
 		if !tracked {
@@ -76,15 +77,15 @@ func (s *Store) saveShared(ctx context.Context, tx *transaction, game record.Gam
 		if err := saveProgress(ctx, tx, p.id, summary); err != nil {
 			return err
 		}
-		// The first player whose allowance has room pays for the replay itself.
-		if !fits || s.mayStore != nil && !s.mayStore(p.Address, profile.EntryOverhead+unpaid) {
+		// The replay itself counts against the first player whose storage limit allows it.
+		if !fits || s.mayStore != nil && !s.mayStore(p.Address, profile.EntryOverhead+unstored) {
 			continue
 		}
-		if unpaid > 0 {
+		if unstored > 0 {
 			if err := insertShared(ctx, tx, game, shared); err != nil {
 				return err
 			}
-			unpaid = 0
+			unstored = 0
 		}
 		entry := profile.Entry{ID: rand.Text(), Summary: summary, Size: shared.size()}
 		if err := insertEntry(ctx, tx, p.id, entry, string(game.ID), p.Seat); err != nil {
@@ -116,7 +117,7 @@ func seatOwner(ctx context.Context, q queryer, game record.Game, seat int, name 
 	if i < 0 {
 		return sql.Null[record.AccountID]{}, name, nil
 	}
-	key, err := firstKey(ctx, q, game.Placings[i].Account)
+	key, err := readFirstKey(ctx, q, game.Placings[i].Account)
 	if !key.Stored || !key.Account.Valid {
 		return sql.Null[record.AccountID]{}, deletedName, err
 	}
@@ -156,13 +157,13 @@ func readOpponents(ctx context.Context, q queryer, id record.AccountID) (map[str
 
 // storedEntry is an entry of some account's history, with what decides who may open it.
 type storedEntry struct {
-	claim
-	Replay  string
-	Seat    int
-	Summary summaryColumn
-	Public  bool // a game in a public room
-	Best    bool // a row of bests opens it
-	Played  bool // the viewer had a seat in it
+	namedAccount
+	Replay       string
+	Seat         int
+	Summary      summaryColumn
+	Public       bool // a game in a public room
+	Best         bool // one of its account's current bests
+	ViewerPlayed bool `db:"viewer_played"`
 }
 
 func readEntry(ctx context.Context, q queryer, id string, viewer record.AccountID) (storedEntry, error) {
@@ -173,10 +174,10 @@ func readEntry(ctx context.Context, q queryer, id string, viewer record.AccountI
 	err := q.GetContext(ctx, &entry, `
 		SELECT account, coalesce(name, '') AS name, replay, seat, summary, public,
 			EXISTS (SELECT 1 FROM bests WHERE entry = $1) AS best,
-			EXISTS (SELECT 1 FROM seats WHERE seats.replay = history.replay AND seats.account = $2) AS played
+			EXISTS (SELECT 1 FROM seats WHERE seats.replay = history.replay AND seats.account = $2) AS viewer_played
 		FROM history JOIN replays ON replays.id = replay LEFT JOIN nicknames USING (account) WHERE history.id = $1`, id, viewer)
 	if err != nil {
-		return entry, cmp.Or(optional(err), profile.ErrNoReplay)
+		return entry, cmp.Or(ignoreNoRows(err), profile.ErrNoReplay)
 	}
 	return entry, nil
 }
@@ -189,7 +190,7 @@ func (e storedEntry) open(ctx context.Context, q queryer) (*replay.Replay, error
 	}
 	var data []byte
 	if err := q.GetContext(ctx, &data, `SELECT data FROM replays WHERE id = $1`, e.Replay); err != nil {
-		return nil, cmp.Or(optional(err), profile.ErrNoReplay)
+		return nil, cmp.Or(ignoreNoRows(err), profile.ErrNoReplay)
 	}
 	game, err := replay.Read(bytes.NewReader(data))
 	if err != nil || len(names) == 0 {

@@ -19,7 +19,7 @@ func (a *Account) Settings(ctx context.Context) (profile.Settings, error) {
 		settings, _, err = readSettings(ctx, q, id)
 		return err
 	})
-	a.seen = settings.Clone()
+	a.baseSettings = settings.Clone()
 	return settings, err
 }
 
@@ -30,7 +30,7 @@ func readSettings(ctx context.Context, q queryer, id record.AccountID) (profile.
 		return profile.Defaults(), 0, err
 	}
 	var text []byte
-	if err := optional(q.GetContext(ctx, &text, `SELECT toml FROM settings WHERE account = $1`, id)); err != nil {
+	if err := ignoreNoRows(q.GetContext(ctx, &text, `SELECT toml FROM settings WHERE account = $1`, id)); err != nil {
 		return profile.Defaults(), 0, err
 	}
 	settings, err := profile.DecodeSettings(text)
@@ -48,7 +48,7 @@ func (a *Account) SaveSettings(ctx context.Context, settings profile.Settings) e
 		if err != nil {
 			return err
 		}
-		merged, err := stored.Merge(a.seen, settings)
+		merged, err := stored.Merge(a.baseSettings, settings)
 		if err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ func (a *Account) SaveSettings(ctx context.Context, settings profile.Settings) e
 		return writeSettings(ctx, tx, id, merged, storedSize)
 	})
 	if err == nil {
-		a.seen = settings.Clone()
+		a.baseSettings = settings.Clone()
 	}
 	return err
 }
@@ -72,7 +72,7 @@ func writeSettings(ctx context.Context, tx *transaction, id record.AccountID, se
 		return err
 	}
 	if len(text) > storedSize {
-		if err := tx.checkRoom(ctx); err != nil {
+		if err := tx.checkSpace(ctx); err != nil {
 			return err
 		}
 	}

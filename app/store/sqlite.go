@@ -36,11 +36,11 @@ func HostKeyPath(dir string) string { return filepath.Join(dir, hostKeyFile) }
 
 // sqliteFolder is the backend of one host, which has its data folder to itself.
 type sqliteFolder struct {
-	dir     string
-	inUse   *flock.Flock
-	writer  *sqlx.DB
-	eraser  eraser // only the one write in progress uses it
-	probing sync.Mutex
+	dir      string
+	fileLock *flock.Flock
+	writer   *sqlx.DB
+	eraser   eraser // only the one write in progress uses it
+	probing  sync.Mutex
 }
 
 func openSQLite(ctx context.Context, dir string) (*database, error) {
@@ -61,8 +61,8 @@ func openSQLite(ctx context.Context, dir string) (*database, error) {
 		return nil, errors.Join(err, lock.Unlock())
 	}
 	// An upgrade or a crash can leave erased data in the log.
-	folder := &sqliteFolder{dir: dir, inUse: lock, writer: writer, eraser: eraser{inLog: true}}
-	readers, err := connect(path, readOnly, maxReaders)
+	folder := &sqliteFolder{dir: dir, fileLock: lock, writer: writer, eraser: eraser{inLog: true}}
+	readers, err := newSQLitePool(path, readOnly, maxReaders)
 	if err != nil {
 		return nil, errors.Join(err, folder.close())
 	}
@@ -72,13 +72,13 @@ func openSQLite(ctx context.Context, dir string) (*database, error) {
 // openWriter creates or upgrades the database as needed.
 func openWriter(ctx context.Context, path string) (*sqlx.DB, error) {
 	// SQLite gives its other files the permissions of this one.
-	if err := createPrivate(path); err != nil && !errors.Is(err, os.ErrExist) {
+	if err := createPrivateFile(path); err != nil && !errors.Is(err, os.ErrExist) {
 		return nil, err
 	}
 	if err := checkVersion(ctx, path); err != nil {
 		return nil, err
 	}
-	writer, err := connect(path, readWrite, 1)
+	writer, err := newSQLitePool(path, readWrite, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func openWriter(ctx context.Context, path string) (*sqlx.DB, error) {
 	return writer, nil
 }
 
-func connect(path, options string, connections int) (*sqlx.DB, error) {
+func newSQLitePool(path, options string, connections int) (*sqlx.DB, error) {
 	db, err := sqlx.Open("sqlite", "file:"+url.PathEscape(path)+"?"+options)
 	if err != nil {
 		return nil, err
@@ -101,7 +101,7 @@ func connect(path, options string, connections int) (*sqlx.DB, error) {
 // checkVersion refuses a database from a newer release. It has a read-only
 // connection to itself, as even closing a writable one can change the file.
 func checkVersion(ctx context.Context, path string) error {
-	db, err := connect(path, readOnly, 1)
+	db, err := newSQLitePool(path, readOnly, 1)
 	if err != nil {
 		return err
 	}
@@ -127,18 +127,18 @@ func (f *sqliteFolder) committed(ctx context.Context, erased bool) {
 }
 
 func (*sqliteFolder) usedBytes(ctx context.Context, q queryer) (int64, error) {
-	return usedPages(ctx, q)
+	return bytesInUse(ctx, q)
 }
 
-// usedPages is the size in bytes of the pages that are not free to be used again.
-func usedPages(ctx context.Context, q queryer) (size int64, err error) {
+// bytesInUse is the size of the database without its free pages.
+func bytesInUse(ctx context.Context, q queryer) (size int64, err error) {
 	err = q.GetContext(ctx, &size, `
 		SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size`)
 	return size, err
 }
 
 // checkWritable writes a file. A write to the database would prove less, as it reuses space in the log.
-func (f *sqliteFolder) checkWritable(context.Context) error {
+func (f *sqliteFolder) checkWritable() error {
 	f.probing.Lock()
 	defer f.probing.Unlock()
 	probe := filepath.Join(f.dir, probeFile)
@@ -149,9 +149,9 @@ func (f *sqliteFolder) checkWritable(context.Context) error {
 	return nil
 }
 
-func (f *sqliteFolder) close() error { return errors.Join(f.writer.Close(), f.inUse.Unlock()) }
+func (f *sqliteFolder) close() error { return errors.Join(f.writer.Close(), f.fileLock.Unlock()) }
 
-// createPrivate makes an empty file, unless the name is taken.
-func createPrivate(path string) error {
-	return writePrivate(path, func(io.Writer) error { return nil })
+// createPrivateFile makes an empty file, unless the name is taken.
+func createPrivateFile(path string) error {
+	return writePrivateFile(path, func(io.Writer) error { return nil })
 }

@@ -25,7 +25,7 @@ const maxReaders = 4
 // DefaultMaxBytes is the cap of a database whose Options give none.
 const DefaultMaxBytes = 1 << 30
 
-// minMaxBytes leaves room for some accounts under any cap.
+// minMaxBytes leaves space for some accounts under any cap.
 const minMaxBytes = 1 << 20
 
 // Options say how to open a Store. The zero value has the defaults.
@@ -42,20 +42,20 @@ type Options struct {
 }
 
 // Store is an open database, safe for concurrent use. A write is durable when it returns.
-// During an outage its errors are a record.ErrUnavailable, and afterwards it carries on.
+// During an outage its errors wrap record.ErrUnavailable. It need not be reopened afterwards.
 type Store struct {
 	db       *database
 	secret   []byte
 	hostKey  []byte
 	mayStore func(netip.Addr, int) bool
 
-	names  *nicknames
-	bans   *banList
-	mirror *mirror
-	boards *boardCache
+	names        *nicknames
+	bans         *banList
+	mirror       *mirror
+	leaderboards *leaderboardCache
 
-	stopFollowing context.CancelFunc
-	following     sync.WaitGroup
+	stopPolling context.CancelFunc
+	polling     sync.WaitGroup
 }
 
 var _ record.Store = (*Store)(nil)
@@ -100,8 +100,8 @@ func (o Options) OpenPostgres(ctx context.Context, url string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the database: %w", errors.Join(err, s.Close()))
 	}
-	ctx, s.stopFollowing = context.WithCancel(context.WithoutCancel(ctx))
-	s.following.Go(func() { s.mirror.follow(ctx, cmp.Or(o.Log, slog.New(slog.DiscardHandler))) })
+	ctx, s.stopPolling = context.WithCancel(context.WithoutCancel(ctx))
+	s.polling.Go(func() { s.mirror.poll(ctx, cmp.Or(o.Log, slog.New(slog.DiscardHandler))) })
 	return s, nil
 }
 
@@ -109,9 +109,9 @@ func (o Options) newStore(db *database) *Store {
 	names, bans := new(nicknames), &banList{db: db, added: make(chan struct{}, 1)}
 	s := &Store{
 		db: db, mayStore: o.MayStore, names: names, bans: bans,
-		mirror:        &mirror{db: db, names: names, bans: bans},
-		boards:        &boardCache{db: db, bans: bans, boards: make(map[boardKey]cachedBoard)},
-		stopFollowing: func() {},
+		mirror:       &mirror{db: db, names: names, bans: bans},
+		leaderboards: &leaderboardCache{db: db, bans: bans, cached: make(map[leaderboardKey]cachedLeaderboard)},
+		stopPolling:  func() {},
 	}
 	db.maxBytes, db.now = cmp.Or(o.MaxBytes, DefaultMaxBytes), time.Now
 	db.afterMirrored = func(ctx context.Context) { _ = s.mirror.refresh(ctx) } // the next refresh makes up for a failure
@@ -122,7 +122,7 @@ func (s *Store) load(ctx context.Context) error {
 	if err := s.db.readers.GetContext(ctx, &s.secret, `SELECT secret FROM host`); err != nil {
 		return err
 	}
-	if err := renewNameKeys(ctx, s.db); err != nil {
+	if err := updateNameKeys(ctx, s.db); err != nil {
 		return err
 	}
 	return s.mirror.refresh(ctx)
@@ -130,18 +130,21 @@ func (s *Store) load(ctx context.Context) error {
 
 // Close waits for the writes in progress, and closes the database.
 func (s *Store) Close() error {
-	s.stopFollowing()
-	s.following.Wait()
+	s.stopPolling()
+	s.polling.Wait()
 	return errors.Join(s.bans.save(context.Background()), s.db.close())
 }
 
-// Ping reports whether the database can be read and written.
+// Ping reports whether the database can be read, and a data folder written.
 func (s *Store) Ping(ctx context.Context) error {
 	return s.db.read(func(q queryer) error {
 		if err := q.GetContext(ctx, new(int), `SELECT count(*) FROM host`); err != nil {
 			return err
 		}
-		return s.db.backend.checkWritable(ctx)
+		if folder, ok := s.db.backend.(*sqliteFolder); ok {
+			return folder.checkWritable()
+		}
+		return nil
 	})
 }
 

@@ -104,7 +104,7 @@ func TestFullDiskIsReportedAndPasses(t *testing.T) {
 func TestLockedDatabaseIsReportedAndPasses(t *testing.T) {
 	dir := t.TempDir()
 	s := openIn(t, dir)
-	other, err := connect(filepath.Join(dir, databaseFile), readWrite, 1)
+	other, err := newSQLitePool(filepath.Join(dir, databaseFile), readWrite, 1)
 	must(t, err)
 	defer other.Close()
 	a := login(t, s, "a")
