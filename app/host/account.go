@@ -13,7 +13,7 @@ import (
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
-var errStorage = errors.New("your address has saved too much on this host in the last hour")
+var errStorageLimit = errors.New("your address has saved too much on this host in the last hour")
 
 // limitedAccount counts what an account stores, and the time that its larger reads
 // take, against its visitor's address.
@@ -30,28 +30,28 @@ func (a limitedAccount) mayStore(bytes int) bool {
 
 func (a limitedAccount) SaveSettings(ctx context.Context, settings profile.Settings) error {
 	if !a.mayStore(store.SettingsCost) {
-		return errStorage
+		return errStorageLimit
 	}
 	return a.Account.SaveSettings(ctx, settings)
 }
 
 func (a limitedAccount) LinkCode(ctx context.Context) (string, error) {
 	if !a.mayStore(store.SettingsCost) {
-		return "", errStorage
+		return "", errStorageLimit
 	}
 	return a.Account.LinkCode(ctx)
 }
 
 func (a limitedAccount) SaveZen(ctx context.Context, game profile.ZenGame) error {
 	if !a.mayStore(store.ResultCost) {
-		return errStorage
+		return errStorageLimit
 	}
 	return a.Account.SaveZen(ctx, game)
 }
 
 func (a limitedAccount) DealDaily(ctx context.Context, now time.Time) (seed int, first bool, err error) {
 	if !a.mayStore(store.ResultCost) {
-		return 0, false, errStorage
+		return 0, false, errStorageLimit
 	}
 	return a.Account.DealDaily(ctx, now)
 }
@@ -71,13 +71,13 @@ func (a limitedAccount) recordWhatFits(ctx context.Context, game *replay.Replay)
 	case a.mayStore(store.ReplayCost(game)):
 		return a.Account.Record(ctx, game)
 	case !a.mayStore(store.ResultCost):
-		return profile.Entry{}, errStorage
+		return profile.Entry{}, errStorageLimit
 	}
 	entry, err := a.RecordResult(ctx, game)
 	if err != nil {
 		return entry, err
 	}
-	return entry, fmt.Errorf("%w: %w", profile.ErrReplayNotKept, errStorage)
+	return entry, fmt.Errorf("%w: %w", profile.ErrReplayNotKept, errStorageLimit)
 }
 
 func (a limitedAccount) History(ctx context.Context) ([]profile.Entry, error) {
@@ -85,7 +85,7 @@ func (a limitedAccount) History(ctx context.Context) ([]profile.Entry, error) {
 }
 
 func (a limitedAccount) Replay(ctx context.Context, id string) (*replay.Replay, error) {
-	return a.replays.admit(decode(a.replays, a.cpu, func() (*replay.Replay, error) { return a.Account.Replay(ctx, id) }))
+	return a.replays.countIfLong(decodeLimited(a.replays, a.cpu, func() (*replay.Replay, error) { return a.Account.Replay(ctx, id) }))
 }
 
 func (a limitedAccount) Career(ctx context.Context) (record.Career, error) {
@@ -93,7 +93,7 @@ func (a limitedAccount) Career(ctx context.Context) (record.Career, error) {
 }
 
 func (a limitedAccount) Best(ctx context.Context, mode engine.Mode) (profile.Best, error) {
-	return decode(a.replays, a.cpu, func() (profile.Best, error) { return a.Account.Best(ctx, mode) })
+	return decodeLimited(a.replays, a.cpu, func() (profile.Best, error) { return a.Account.Best(ctx, mode) })
 }
 
 func (a limitedAccount) Progress(ctx context.Context, mode engine.Mode) ([]profile.ProgressPoint, error) {

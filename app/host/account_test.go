@@ -40,15 +40,15 @@ func TestFreshKeysShareTheirAddressesStorage(t *testing.T) {
 	withConfigs(t, limit, func(h *testHost, newVisitor func() app.Config) {
 		ctx := h.Context()
 		must(newVisitor().Profile.Record(ctx, shortGame))
-		if _, err := newVisitor().Profile.Record(ctx, shortGame); !errors.Is(err, profile.ErrReplayNotKept) || !errors.Is(err, errStorage) {
+		if _, err := newVisitor().Profile.Record(ctx, shortGame); !errors.Is(err, profile.ErrReplayNotKept) || !errors.Is(err, errStorageLimit) {
 			h.Errorf("with room for the result alone: %v", err)
 		}
 		late := newVisitor()
 		_, err := late.Profile.Record(ctx, shortGame)
-		h.wantError(err, errStorage.Error())
-		h.wantError(late.Profile.SaveSettings(ctx, must(late.Profile.Settings(ctx))), errStorage.Error())
+		h.wantError(err, errStorageLimit.Error())
+		h.wantError(late.Profile.SaveSettings(ctx, must(late.Profile.Settings(ctx))), errStorageLimit.Error())
 		_, err = late.Host.Account.LinkCode(ctx)
-		h.wantError(err, errStorage.Error())
+		h.wantError(err, errStorageLimit.Error())
 		h.wantPage("/metrics", http.StatusOK, "lolgrid_failed_replays_total 2")
 
 		home := h.from

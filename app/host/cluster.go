@@ -16,7 +16,7 @@ import (
 
 func (c Config) checkCluster() error {
 	name, _, err := net.SplitHostPort(c.Cluster)
-	address, _ := netip.ParseAddr(name) // It may be a name.
+	address, _ := netip.ParseAddr(name) // invalid for a host name
 	switch {
 	case c.Cluster == "":
 	case c.Database == "":
@@ -27,8 +27,8 @@ func (c Config) checkCluster() error {
 	return nil
 }
 
-// register gives the host its place among the others, if it is one of several.
-func (h *Host) register() (server.Cluster, error) {
+// joinCluster registers the host with the others, if it is one of several.
+func (h *Host) joinCluster() (server.Cluster, error) {
 	if h.listeners.cluster == nil {
 		return server.Cluster{}, nil
 	}

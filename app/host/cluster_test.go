@@ -3,10 +3,12 @@ package host
 import (
 	"testing"
 	"testing/synctest"
+	"time"
 
 	gossh "golang.org/x/crypto/ssh"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/store/storetest"
 )
 
@@ -31,8 +33,32 @@ func TestABanEndsTheVisitsThatItNames(t *testing.T) {
 		<-remote.Done()
 		h.wantError(remote.Close(), errBanned.text)
 		synctest.Wait()
-		if left := h.visitors.taken(); left != 1 {
+		if left := h.visitorSlots.taken(); left != 1 {
 			h.Errorf("%d visitors are left, want 1", left)
+		}
+	})
+}
+
+func TestABanEndsAVisitThatHasMergedIntoTheAccount(t *testing.T) {
+	withConfigs(t, unchanged, func(h *testHost, newVisitor func() app.Config) {
+		ctx, troll := h.Context(), must(h.store.Login(h.Context(), "troll"))
+		must(0, newVisitor().Host.Account.Link(ctx, must(troll.LinkCode(ctx))))
+		must(0, h.store.Ban(ctx, record.Ban{Name: "troll", Account: troll.ID()}))
+		time.Sleep(time.Second)
+		if left := h.visitorSlots.taken(); left != 0 {
+			h.Errorf("%d visitors are left, want none", left)
+		}
+	})
+}
+
+func TestABanIsNotMissedWhileAVisitorIsAdmitted(t *testing.T) {
+	inMemory(t, unchanged, func(h *testHost) {
+		v := &visitor{account: must(h.store.Login(h.Context(), "troll"))}
+		must(0, h.store.Ban(h.Context(), record.Ban{Name: "troll", Account: v.accountID()}))
+		synctest.Wait()
+		defer h.bans.watch(v)()
+		if v.banned.Err() == nil {
+			h.Error("the visitor is not banned")
 		}
 	})
 }

@@ -84,8 +84,8 @@ var DefaultLimits = Limits{
 	Idle:                  30 * time.Minute,
 }
 
-// ringHost is the name at which this host's ring ports are reached; it may be empty. The
-// public one would lead to the proxy, or to any of the database's hosts.
+// ringHost is the name at which this host's ring ports are reached; it may be empty.
+// PublicHost will not do behind a proxy or with a shared database, where it may lead elsewhere.
 func (c Config) ringHost() string {
 	if c.RingHost != "" || len(c.TrustedProxies) > 0 || c.Database != "" {
 		return c.RingHost

@@ -28,7 +28,7 @@ func newInvite(publicHost string, at Addresses) Invite {
 		if publicHost != "" {
 			return strings.Trim(publicHost, "[]")
 		}
-		return reachable(listener.Addr()).String()
+		return likelyAddress(listener.Addr()).String()
 	}
 	if at.Lobby.IsValid() {
 		invite.Join = "lolgrid join " + hostPort(name(at.Lobby), at.Lobby.Port(), proto.DefaultPort)
@@ -44,12 +44,13 @@ func newInvite(publicHost string, at Addresses) Invite {
 	return invite
 }
 
-func hostPort(host string, port, usual uint16) string {
-	return strings.TrimSuffix(net.JoinHostPort(host, strconv.Itoa(int(port))), ":"+strconv.Itoa(int(usual)))
+// hostPort leaves out the default port.
+func hostPort(host string, port, defaultPort uint16) string {
+	return strings.TrimSuffix(net.JoinHostPort(host, strconv.Itoa(int(port))), ":"+strconv.Itoa(int(defaultPort)))
 }
 
-// reachable is the address at which others are most likely to find a listener.
-func reachable(bound netip.Addr) netip.Addr {
+// likelyAddress is the address at which others are most likely to find a listener.
+func likelyAddress(bound netip.Addr) netip.Addr {
 	if !bound.IsUnspecified() {
 		return bound
 	}
@@ -73,8 +74,8 @@ func preferIPv4(addresses []netip.Addr) netip.Addr {
 	}).Unmap()
 }
 
-// publicAddress finds the address to announce in rings, which take no names. It is not
-// valid if there is none: /etc/hosts often maps a machine's own name to loopback.
+// publicAddress finds the address to announce to TCP players: the protocol has no host names.
+// It is not valid if there is none: /etc/hosts often maps a machine's own name to loopback.
 func publicAddress(publicHost string) (netip.Addr, error) {
 	if publicHost == "" {
 		return netip.Addr{}, nil

@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// farAway is the round trip from which a player feels each key lag.
-	farAway = 50 * time.Millisecond
-	// maxTipped bounds the accounts that are remembered. Past it, all may be told again.
-	maxTipped = 100_000
+	// noticeableRoundTrip is the round trip from which a player feels each key lag.
+	noticeableRoundTrip = 50 * time.Millisecond
+	// maxTipRecipients bounds the accounts that are remembered. Past it, all may be told again.
+	maxTipRecipients = 100_000
 )
 
 var openSSHVersion = regexp.MustCompile(`^SSH-2\.0-OpenSSH_(?:for_Windows_)?(\d{1,3})\.(\d{1,3})`)
@@ -36,7 +36,7 @@ func delaysKeys(clientVersion string) bool {
 // speedTip returns the one command that would make a player's game faster, if there is one.
 func speedTip(sshCommand, clientVersion string, roundTrip time.Duration) app.Tip {
 	switch {
-	case roundTrip >= farAway:
+	case roundTrip >= noticeableRoundTrip:
 		return app.Tip(fmt.Sprintf("Your keys take %d ms to show. For no lag, install lolgrid and run: lolgrid %s", roundTrip.Milliseconds(), sshCommand))
 	case delaysKeys(clientVersion):
 		return app.Tip("Your ssh can hold each key for 20 ms. To stop that: " + strings.Replace(sshCommand, "ssh", "ssh -o ObscureKeystrokeTiming=no", 1))
@@ -44,18 +44,18 @@ func speedTip(sshCommand, clientVersion string, roundTrip time.Duration) app.Tip
 	return ""
 }
 
-// tipped remembers the accounts that have had a tip, because the host cannot see
+// tipRecipients remembers the accounts that have had a tip, because the host cannot see
 // whether they follow it.
-type tipped struct {
+type tipRecipients struct {
 	mu       sync.Mutex
 	accounts map[record.AccountID]bool
 }
 
-// first reports whether this is the account's first tip. A guest's always is.
-func (t *tipped) first(account record.AccountID) bool {
+// add reports whether this is the account's first tip. A guest's always is.
+func (t *tipRecipients) add(account record.AccountID) (first bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.accounts == nil || len(t.accounts) == maxTipped {
+	if t.accounts == nil || len(t.accounts) == maxTipRecipients {
 		t.accounts = map[record.AccountID]bool{}
 	}
 	told := t.accounts[account]
@@ -64,7 +64,7 @@ func (t *tipped) first(account record.AccountID) bool {
 }
 
 // reportRoundTrip tells the model how far its terminal is, and what would help, until
-// the session ends. It takes the better of two pings, because one slow ping is not distance.
+// the session ends. It takes the better of two pings, because a single ping can be slow by chance.
 func (s *session) reportRoundTrip(v *visit) {
 	c, h := s.connection, s.connection.host
 	c.ping(keepAliveInterval)
@@ -72,7 +72,8 @@ func (s *session) reportRoundTrip(v *visit) {
 	if !c.ping(keepAliveInterval) {
 		return
 	}
-	if tip := speedTip(h.invite.SSH, c.ctx.ClientVersion(), min(previous, c.roundTrip())); tip != "" && h.tipped.first(s.visitor.accountID()) {
+	tip := speedTip(h.invite.SSH, c.ctx.ClientVersion(), min(previous, c.roundTrip()))
+	if tip != "" && h.tipRecipients.add(s.visitor.accountID()) {
 		v.program.Send(tip)
 	}
 	for reported := time.Duration(0); s.open.Err() == nil; sleep(s.open, keepAliveInterval) {

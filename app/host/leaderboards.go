@@ -26,7 +26,7 @@ func (l limitedLeaderboards) Ratings(ctx context.Context, limit int) ([]record.R
 }
 
 func (l limitedLeaderboards) Replay(ctx context.Context, id string) (*replay.Replay, error) {
-	return l.replays.admit(decode(l.replays, l.cpu, func() (*replay.Replay, error) { return l.boards.Replay(ctx, id) }))
+	return l.replays.countIfLong(decodeLimited(l.replays, l.cpu, func() (*replay.Replay, error) { return l.boards.Replay(ctx, id) }))
 }
 
 func (l limitedLeaderboards) YesterdaysDaily(ctx context.Context, limit int) ([]record.Leader, error) {

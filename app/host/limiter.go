@@ -19,7 +19,7 @@ const (
 	// trafficFactor is how many bytes on the wire are allowed for each byte of terminal
 	// input. They carry ssh's own packets, OpenSSH's decoy keys, tunnels and the lobby.
 	trafficFactor = 8
-	// addressLogShare is the part of the log's limit, as a divisor, that one address gets.
+	// One address may use 1/addressLogShare of the limit on log lines.
 	addressLogShare = 5
 )
 
@@ -62,8 +62,9 @@ func newLimiter(limits Limits) *limiter {
 	}
 }
 
-// admit counts a connection until its allowance is given to release, or says why it cannot.
-func (l *limiter) admit(address netip.Addr) (*allowance, *closeReason) {
+// acquire counts a new connection and returns its address's allowance, or else the reason
+// to refuse it. The caller passes the allowance to release when the connection ends.
+func (l *limiter) acquire(address netip.Addr) (*allowance, *closeReason) {
 	if !l.connections.take() {
 		return nil, errFull
 	}
@@ -124,8 +125,9 @@ func (l *limiter) newAllowance() *allowance {
 	}
 }
 
-// unused reports whether the allowance is as good as a new one.
+// unused reports whether the allowance equals a new one, and so can be forgotten.
 func (a *allowance) unused() bool {
 	rates := []*rate.Limiter{a.connects, a.lobbyLinks, a.storage, a.logs, a.traffic.own, a.input.own, a.cpu.own}
-	return a.connections.taken()+a.detached.taken() == 0 && !slices.ContainsFunc(rates, func(r *rate.Limiter) bool { return r.Tokens() < float64(r.Burst()) })
+	refilling := slices.ContainsFunc(rates, func(r *rate.Limiter) bool { return r.Tokens() < float64(r.Burst()) })
+	return !refilling && a.connections.taken() == 0 && a.detached.taken() == 0
 }

@@ -96,7 +96,7 @@ func TestAddressesThatCountAsOne(t *testing.T) {
 			{"192.0.2.1", true}, {"192.0.2.1", false}, {"192.0.2.2", true},
 			{"127.0.0.1", true}, {"127.0.0.1", true}, {"::1", true}, {"::1", true},
 		} {
-			_, reason := limiter.admit(netip.MustParseAddr(test.address))
+			_, reason := limiter.acquire(netip.MustParseAddr(test.address))
 			if (reason == nil) != test.admitted {
 				t.Errorf("%s: admitted is not %v: %v", test.address, test.admitted, reason)
 			}
@@ -104,7 +104,7 @@ func TestAddressesThatCountAsOne(t *testing.T) {
 		known := len(limiter.addresses)
 		for _, address := range []string{"192.0.2.3", "192.0.2.4"} {
 			time.Sleep(2 * time.Minute)
-			allowance, _ := limiter.admit(netip.MustParseAddr(address))
+			allowance, _ := limiter.acquire(netip.MustParseAddr(address))
 			limiter.release(allowance)
 		}
 		if len(limiter.addresses) != known+1 {

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	maxRefusing   = 256 // beyond so many at once, a connection is closed with no reason given
-	refuseTimeout = time.Second
+	maxRefusalsAtOnce = 256 // beyond that, a connection is closed with no reason given
+	refuseTimeout     = time.Second
 
 	// sendBuffer keeps the kernel from queueing seconds of stale frames for a slow
 	// terminal, which should skip them.
@@ -34,7 +34,7 @@ type limitedListener struct {
 }
 
 func (h *Host) limitListener(l net.Listener, encode func(reason error) []byte) net.Listener {
-	return &limitedListener{Listener: l, host: h, encode: encode, refusing: quota{limit: maxRefusing}}
+	return &limitedListener{Listener: l, host: h, encode: encode, refusing: quota{limit: maxRefusalsAtOnce}}
 }
 
 func (l *limitedListener) Accept() (net.Conn, error) {
@@ -44,7 +44,7 @@ func (l *limitedListener) Accept() (net.Conn, error) {
 		if err != nil {
 			return nil, err
 		}
-		allowance, reason := limiter.admit(network.AddrPort(conn.RemoteAddr()).Addr())
+		allowance, reason := limiter.acquire(network.AddrPort(conn.RemoteAddr()).Addr())
 		if reason != nil {
 			l.refuse(conn, reason)
 			continue
@@ -61,7 +61,8 @@ func (l *limitedListener) Accept() (net.Conn, error) {
 	}
 }
 
-// refuse reads for a moment after it has given the reason, which a reset would discard.
+// refuse sends the reason, and reads for a moment before it closes. Closing with unread
+// data would reset the connection, and the client could lose the reason.
 func (l *limitedListener) refuse(conn net.Conn, reason *closeReason) {
 	l.host.metrics.refused(reason)
 	if !l.refusing.take() {
@@ -77,7 +78,7 @@ func (l *limitedListener) refuse(conn net.Conn, reason *closeReason) {
 	})
 }
 
-// limitedConn reads a flood slowly, whatever it is made of. The ssh library would
+// limitedConn limits the rate at which a connection is read. The ssh library would
 // otherwise answer requests, and buffer 2 MiB for each channel, as fast as they came.
 type limitedConn struct {
 	net.Conn
@@ -89,7 +90,7 @@ type limitedConn struct {
 
 func (c *limitedConn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
-	sleep(c.open, spend(c.traffic, time.Now(), n))
+	sleep(c.open, reserve(c.traffic, time.Now(), n))
 	c.allowance.traffic.charge(n)
 	c.allowance.traffic.wait(c.open)
 	return n, err

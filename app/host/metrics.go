@@ -34,7 +34,7 @@ func newMetrics(h *Host) *metrics {
 		add.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) })
 	}
 	gauge("connections", "Open connections to the lobby and to ssh.", h.limiter.connections.taken)
-	gauge("visitors", "Running ssh sessions and tunnels.", h.visitors.taken)
+	gauge("visitors", "Running ssh sessions and tunnels.", h.visitorSlots.taken)
 	registry.MustRegister(lobbyCollector(h.lobby))
 	return &metrics{
 		registry:      registry,

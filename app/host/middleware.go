@@ -42,14 +42,7 @@ func exitMiddleware(next ssh.Handler) ssh.Handler {
 		defer time.AfterFunc(exitTimeout, s.connection.close).Stop()
 		status := 0
 		if s.err != nil {
-			text := proto.Clean(s.err.Error())
-			if errors.Is(s.err, errClosing) && s.connection.host.config.Cluster != "" {
-				text = "this host is shutting down; connect again now, and another host gives you your seat back"
-			}
-			if term.NeedsASCII(client.Environ()) {
-				text = strings.Map(canvas.ToASCII, text)
-			}
-			_, _ = fmt.Fprintf(client.Stderr(), "%s: %s\n", proto.HostName, text)
+			_, _ = fmt.Fprintf(client.Stderr(), "%s: %s\n", proto.HostName, s.exitText(client.Environ()))
 			if !errors.Is(s.err, errClosing) && !errors.Is(s.err, errIdle) {
 				status = 1
 			}
@@ -57,6 +50,17 @@ func exitMiddleware(next ssh.Handler) ssh.Handler {
 		_ = client.Exit(status)
 		<-s.open.Done() // closing the connection sooner could lose the text
 	}
+}
+
+func (s *session) exitText(environ []string) string {
+	text := proto.Clean(s.err.Error())
+	if errors.Is(s.err, errClosing) && s.connection.host.config.Cluster != "" {
+		text = "this host is shutting down; connect again now, and another host gives you your seat back"
+	}
+	if term.NeedsASCII(environ) {
+		text = strings.Map(canvas.ToASCII, text)
+	}
+	return text
 }
 
 // recoverMiddleware makes a panic cost one session, whether it happened here or in the
@@ -90,7 +94,8 @@ func limitMiddleware(next ssh.Handler) ssh.Handler {
 	return func(client ssh.Session) {
 		s := sessionOf(client)
 		c, h := s.connection, s.connection.host
-		// A further session counts as a connection, or one address could fill the host.
+		// A further session counts as a connection, or one address could fill the host. One
+		// that follows another counts only against the rate of new connections.
 		running := c.sessions.Add(1)
 		defer c.sessions.Add(-1)
 		first := !c.hadSession.Swap(true)
@@ -99,7 +104,7 @@ func limitMiddleware(next ssh.Handler) ssh.Handler {
 			return
 		}
 		if running > 1 {
-			allowance, reason := h.limiter.admit(c.address)
+			allowance, reason := h.limiter.acquire(c.address)
 			if reason != nil {
 				s.err = c.refuse(reason)
 				return
@@ -134,10 +139,9 @@ func resumeMiddleware(next ssh.Handler) ssh.Handler {
 		if err == nil || transportOf(client) == byTunnel {
 			v = s.connection.host.visits.takeOver(s.visitor.accountID())
 		}
-		if v != nil && err == nil && v.visitor.account.Key() == s.visitor.account.Key() &&
-			v.ascii == term.NeedsASCII(environ) && (opening == v.opening || opening == app.Opening{}) {
+		if v != nil && err == nil && v.canResume(s.visitor.account.Key(), opening, environ) {
 			v.program.Send(app.Attached{})
-			s.err = s.show(v, client, environ)
+			s.err = s.serveTerminal(v, client, environ)
 			return
 		}
 		if v != nil {
@@ -152,11 +156,11 @@ func admitMiddleware(next ssh.Handler) ssh.Handler {
 	return func(client ssh.Session) {
 		s := sessionOf(client)
 		h := s.connection.host
-		if !h.visitors.take() {
+		if !h.visitorSlots.take() {
 			s.visitor, s.err = nil, s.connection.refuse(errFull)
 			return
 		}
-		defer h.visitors.release()
+		defer h.visitorSlots.release()
 		defer h.bans.watch(s.visitor)()
 		h.metrics.visits.Inc()
 		s.visitor.network = limitedNetwork{h.lobby.Admit(s.visitor.identity), s.connection}
@@ -174,7 +178,7 @@ func commandMiddleware(ssh.Handler) ssh.Handler {
 		case transportOf(client) == byTunnel:
 			s.err = s.serveTunnel(client)
 		case query != nil:
-			s.err = s.answer(client, query, words[1:])
+			s.err = s.serveQuery(client, query, words[1:])
 		default:
 			s.err = s.play(client)
 		}

@@ -51,7 +51,7 @@ func (m *hostedModel) Init() tea.Cmd {
 }
 
 func (m *hostedModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	own, expired := m.idle.Update(msg, m.Engaged())
+	isTimer, expired := m.idle.Update(msg, m.Engaged())
 	if expired {
 		m.end(errIdle)
 	}
@@ -59,7 +59,7 @@ func (m *hostedModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch {
 	case isPosition && term.DrawsWide(position):
 		msg = app.WideAmbiguous{}
-	case isPosition, own:
+	case isPosition, isTimer:
 		return m, nil
 	}
 	_, cmd := m.model.Update(msg)

@@ -55,24 +55,29 @@ func (s *session) play(client ssh.Session) error {
 	model := &hostedModel{model: h.newModel(config), host: h, loginFailed: s.visitor.loginFailed, end: end}
 	defer model.Close()
 
-	v := &visit{visitor: s.visitor, program: term.Start(ctx, model), end: end, opening: opening, ascii: config.ASCII, vacant: make(chan struct{})}
+	v := &visit{visitor: s.visitor, program: term.Start(ctx, model), end: end, opening: opening, ascii: config.ASCII, takeover: make(chan struct{})}
 	v.connection.Store(c)
 	defer h.visits.add(v)()
 	h.background.Go(func() { v.endIfSignedOut(ctx) })
-	err = s.show(v, client, environ)
-	if fault := v.program.Wait(); err == nil && errors.Is(fault, tea.ErrProgramPanic) {
-		return fault
+	err = s.serveTerminal(v, client, environ)
+	programErr := v.program.Wait()
+	if err == nil && errors.Is(programErr, tea.ErrProgramPanic) {
+		return programErr
 	}
 	return err
 }
 
-// show serves a visit on the session's terminal. If that hangs up, it waits for the next.
-func (s *session) show(v *visit, client ssh.Session, environ []string) error {
+// serveTerminal shows a visit on the session's terminal. If that hangs up, it keeps the
+// visit for a later session to take over.
+func (s *session) serveTerminal(v *visit, client ssh.Session, environ []string) error {
 	c, h := s.connection, s.connection.host
 	v.connection.Store(c)
 	h.background.Go(func() { s.reportRoundTrip(v) })
 	err := v.program.Serve(s.open, term.Config{
-		Conn:    &limitedTerminal{client, s.open, v.end, perMinute(h.config.Limits.InputPerMinute), c.allowance.input},
+		Conn: &limitedTerminal{
+			ReadWriter: client, ctx: s.open, end: v.end,
+			own: perMinute(h.config.Limits.InputPerMinute), address: c.allowance.input,
+		},
 		Environ: environ,
 		Size:    <-s.sizes, // the pty request left one
 		Resizes: s.sizes,

@@ -26,7 +26,7 @@ const (
 // query is a command that needs no terminal. It reads what its visitor may see.
 type query struct {
 	binary bool // a terminal would garble the output
-	run    func(ctx context.Context, store ui.Leaders, args []string) ([]byte, error)
+	run    func(ctx context.Context, leaderboards ui.Leaders, args []string) ([]byte, error)
 }
 
 var queries = map[string]*query{"leaders": {run: queryLeaders}, "replay": {run: queryReplay, binary: true}}
@@ -41,8 +41,8 @@ func queryNamed(words []string) *query {
 // IsQuery reports whether an ssh command prints an answer, and draws no screen.
 func IsQuery(words []string) bool { return queryNamed(words) != nil }
 
-// answer writes all of a query's output, or none.
-func (s *session) answer(client ssh.Session, q *query, args []string) error {
+// serveQuery writes all of a query's output, or none.
+func (s *session) serveQuery(client ssh.Session, q *query, args []string) error {
 	c := s.connection
 	if _, _, hasPty := client.Pty(); hasPty && q.binary {
 		return errors.New("a replay is a file; leave out -t, and type: ssh HOST replay ID > FILE")
@@ -59,14 +59,15 @@ func (s *session) answer(client ssh.Session, q *query, args []string) error {
 	return err
 }
 
-func queryReplay(ctx context.Context, store ui.Leaders, args []string) ([]byte, error) {
+func queryReplay(ctx context.Context, leaderboards ui.Leaders, args []string) ([]byte, error) {
 	if len(args) != 1 {
 		return nil, errors.New("type: ssh HOST replay ID > FILE")
 	}
-	game, err := store.Replay(ctx, args[0])
+	game, err := leaderboards.Replay(ctx, args[0])
 	if errors.Is(err, profile.ErrNoReplay) {
 		return nil, fmt.Errorf("there is no replay %.40q that you may see", args[0])
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	return game.MarshalBinary()
@@ -92,12 +93,12 @@ type (
 	}
 )
 
-func queryLeaders(ctx context.Context, store ui.Leaders, args []string) ([]byte, error) {
+func queryLeaders(ctx context.Context, leaderboards ui.Leaders, args []string) ([]byte, error) {
 	name := strings.Join(args, "")
 	var output bytes.Buffer
 	lines := json.NewEncoder(&output)
 	if strings.EqualFold(name, "rating") {
-		players, err := store.Ratings(ctx, queryRows)
+		players, err := leaderboards.Ratings(ctx, queryRows)
 		for i, p := range players {
 			err = errors.Join(err, lines.Encode(ratingRow{i + 1, p.Name, p.Points, p.Games}))
 		}
@@ -111,7 +112,7 @@ func queryLeaders(ctx context.Context, store ui.Leaders, args []string) ([]byte,
 		}
 		return nil, fmt.Errorf("there is no leaderboard %.40q; type leaders and one of: %s", name, strings.Join(names, ", "))
 	}
-	leaders, err := store.Leaders(ctx, mode, queryRows)
+	leaders, err := leaderboards.Leaders(ctx, mode, queryRows)
 	for i, l := range leaders {
 		game := l.Summary
 		err = errors.Join(err, lines.Encode(modeRow{

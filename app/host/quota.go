@@ -43,18 +43,18 @@ func newRate(n int, period time.Duration) *rate.Limiter {
 
 func perMinute(n int) *rate.Limiter { return newRate(n, time.Minute) }
 
-// guaranteedShare is the part of its limit, as a divisor, that an address gets even
-// when the host's total is used up. It covers ordinary play.
+// An address may use 1/guaranteedShare of its own limit even when the host's total is
+// used up. That covers ordinary play.
 const guaranteedShare = 20
 
 // throttle slows down one address's use of a resource. It is charged after the use,
-// and the next use waits until the debt is paid.
+// and the next use waits until the address is within its rate again.
 type throttle struct {
 	own, guaranteed *rate.Limiter
 	total           *rate.Limiter // shared by all addresses
 
-	mu     sync.Mutex
-	paidAt time.Time
+	mu       sync.Mutex
+	resumeAt time.Time
 }
 
 func newThrottle(limitPerMinute int, total *rate.Limiter) *throttle {
@@ -63,26 +63,26 @@ func newThrottle(limitPerMinute int, total *rate.Limiter) *throttle {
 
 func (t *throttle) charge(n int) {
 	now := time.Now()
-	delay := spend(t.own, now, n)
+	delay := reserve(t.own, now, n)
 	if !t.guaranteed.AllowN(now, n) {
-		delay = max(delay, spend(t.total, now, n))
+		delay = max(delay, reserve(t.total, now, n))
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if paidAt := now.Add(delay); paidAt.After(t.paidAt) {
-		t.paidAt = paidAt
+	if resumeAt := now.Add(delay); resumeAt.After(t.resumeAt) {
+		t.resumeAt = resumeAt
 	}
 }
 
 func (t *throttle) wait(ctx context.Context) {
 	t.mu.Lock()
-	delay := time.Until(t.paidAt)
+	delay := time.Until(t.resumeAt)
 	t.mu.Unlock()
 	sleep(ctx, delay)
 }
 
-// spend takes n tokens even if there are too few, and returns the time to repay them.
-func spend(limiter *rate.Limiter, now time.Time, n int) time.Duration {
+// reserve takes n tokens even if there are too few, and returns how long the missing ones take to come.
+func reserve(limiter *rate.Limiter, now time.Time, n int) time.Duration {
 	return limiter.ReserveN(now, min(n, limiter.Burst())).DelayFrom(now)
 }
 

@@ -26,18 +26,19 @@ type replayLimit struct {
 	counted   atomic.Bool
 }
 
-// decode runs a read that decodes a replay, when it is its turn.
-func decode[T any](l *replayLimit, cpu cpuMeter, read func() (T, error)) (result T, err error) {
-	cpu.Wait(l.visit) // so that an address which is slowed down holds no turn
+// decodeLimited runs a read that decodes a replay, once fewer than maxDecoding others run.
+func decodeLimited[T any](l *replayLimit, cpu cpuMeter, read func() (T, error)) (result T, err error) {
+	cpu.Wait(l.visit) // first, so that a throttled address does not hold up the others
 	if err := l.limiter.decoding.Acquire(l.visit, 1); err != nil {
 		return result, err
 	}
 	defer l.limiter.decoding.Release(1)
-	return charged(cpu, read)
+	return timeAndCharge(cpu, read)
 }
 
-// admit counts a visit that opens a long replay, from then until its end.
-func (l *replayLimit) admit(game *replay.Replay, err error) (*replay.Replay, error) {
+// countIfLong takes the result of a read. If it is a long replay, the visit counts against
+// the limits on those until it ends, or the replay is refused.
+func (l *replayLimit) countIfLong(game *replay.Replay, err error) (*replay.Replay, error) {
 	if err != nil || countInputs(game) < longReplayInputs || l.counted.Swap(true) {
 		return game, err
 	}

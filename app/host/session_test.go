@@ -213,7 +213,7 @@ func (h *testHost) wantVisitorsAfter(wait time.Duration, want int) {
 	h.Helper()
 	time.Sleep(wait)
 	synctest.Wait()
-	if got := h.visitors.taken(); got != want {
+	if got := h.visitorSlots.taken(); got != want {
 		h.Errorf("%d visitors, want %d", got, want)
 	}
 }

@@ -11,14 +11,16 @@ func (h *Host) Shutdown(ctx context.Context) (err error) {
 	h.shutdown.Do(func() {
 		ctx, cancel := context.WithTimeout(ctx, h.config.Grace)
 		defer cancel()
-		h.log.Info("shutting down", "visitors", h.visitors.taken(), "grace", h.config.Grace)
+		h.log.Info("shutting down", "visitors", h.visitorSlots.taken(), "grace", h.config.Grace)
 		h.closing.start()
 		context.AfterFunc(ctx, h.graceOver.start)
 		h.lobby.Drain(ctx)
 		h.lobbyDrained.start()
 		h.sessions.drain()
 
-		closeAll(h.listeners.ssh)
+		if h.listeners.ssh != nil {
+			_ = h.listeners.ssh.Close()
+		}
 		h.lobby.Close()
 		h.stopped.start()
 		h.connections.drain()

@@ -40,7 +40,10 @@ func (s *session) serveTunnel(client ssh.Session) error {
 	if err != nil {
 		return err
 	}
-	s.watchTunnel(server)
+	// A client reconnects unless it gets a final notice. After a shutdown it should, through any host.
+	if reason := s.watchTunnel(server); reason != nil {
+		server.Notify(tunnel.Notice{Text: c.refuse(reason).Error(), Final: true})
+	}
 	switch err := server.Close(); {
 	case errors.Is(err, tunnel.ErrPanic):
 		return fmt.Errorf("%w: %w", tea.ErrProgramPanic, err)
@@ -51,9 +54,9 @@ func (s *session) serveTunnel(client ssh.Session) error {
 	}
 }
 
-// watchTunnel returns when a tunnel has ended, or should. A client reconnects unless a
-// final notice tells it not to, so one that a shutdown ends comes back through any host.
-func (s *session) watchTunnel(server *tunnel.Server) {
+// watchTunnel returns when a tunnel has ended, or should. It returns a reason if the
+// client must not reconnect.
+func (s *session) watchTunnel(server *tunnel.Server) *closeReason {
 	h := s.connection.host
 	idleTimeout := h.config.Limits.Idle
 	ticker := time.NewTicker(min(keepAliveInterval, idleTimeout))
@@ -64,14 +67,12 @@ func (s *session) watchTunnel(server *tunnel.Server) {
 		select {
 		case <-ticker.C:
 			if s.visitor.signedOut(s.open) {
-				server.Notify(tunnel.Notice{Text: s.connection.refuse(errSignedOut).Error(), Final: true})
-				return
+				return errSignedOut
 			}
 			if server.WasActive() {
 				lastActive = time.Now()
 			} else if time.Since(lastActive) >= idleTimeout {
-				server.Notify(tunnel.Notice{Text: s.connection.refuse(errIdle).Error(), Final: true})
-				return
+				return errIdle
 			}
 		case <-closing:
 			closing = nil
@@ -80,14 +81,13 @@ func (s *session) watchTunnel(server *tunnel.Server) {
 		case <-lobbyDrained:
 			lobbyDrained, resultsSent = nil, time.After(resultsDelay)
 		case <-resultsSent:
-			s.visitor.network.Close() // which leaves only a solo game to wait for
+			s.visitor.network.Close() // from here on, only a solo game keeps the tunnel open
 		case <-s.visitor.banned.Done():
-			server.Notify(tunnel.Notice{Text: s.connection.refuse(errBanned).Error(), Final: true})
-			return
+			return errBanned
 		case <-h.graceOver.Done():
-			return
+			return nil
 		case <-server.Done():
-			return
+			return nil
 		}
 	}
 }

@@ -35,7 +35,7 @@ type visit struct {
 	ascii   bool
 
 	connection atomic.Pointer[connection] // of its terminal, or of its last one
-	vacant     chan struct{}              // can be received from, once, while the visit is detached
+	takeover   chan struct{}              // while the visit is detached, whoever receives from this gets it
 }
 
 // awaitTakeover keeps a visit whose terminal has gone, until another session takes it
@@ -48,7 +48,7 @@ func (v *visit) awaitTakeover(c *connection) {
 	defer c.allowance.detached.release()
 	v.program.Send(app.Detached{})
 	select {
-	case v.vacant <- struct{}{}:
+	case v.takeover <- struct{}{}:
 	case <-v.program.Done():
 	case <-time.After(detachedTime):
 		v.end(errAbandoned)
@@ -67,10 +67,16 @@ func (v *visit) endIfSignedOut(ctx context.Context) {
 	}
 }
 
+// canResume reports whether a session of the same account can carry on with the visit.
+func (v *visit) canResume(key record.KeyID, opening app.Opening, environ []string) bool {
+	sameOpening := opening == v.opening || opening == app.Opening{}
+	return sameOpening && key == v.visitor.account.Key() && v.ascii == term.NeedsASCII(environ)
+}
+
 // take reports whether the visit was detached, and so is now the caller's.
 func (v *visit) take() bool {
 	select {
-	case <-v.vacant:
+	case <-v.takeover:
 		return true
 	default:
 		return false
@@ -84,7 +90,7 @@ func (v *visit) takeIfDead() bool {
 		return v.take()
 	}
 	select {
-	case <-v.vacant:
+	case <-v.takeover:
 		return true
 	case <-v.program.Done():
 	case <-time.After(probeTimeout): // another session was quicker
@@ -92,7 +98,7 @@ func (v *visit) takeIfDead() bool {
 	return false
 }
 
-// drop ends a visit with no goodbye to the lobby, which then keeps the account's seat.
+// drop ends a visit as if its link had broken, so the lobby keeps the account's seat.
 func (v *visit) drop() {
 	v.visitor.network.Close()
 	v.end(errAbandoned)

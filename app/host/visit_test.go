@@ -161,7 +161,7 @@ func TestSpeedTip(t *testing.T) {
 			t.Errorf("%s is told %q", version, tip)
 		}
 	}
-	if tip := speedTip(command, "SSH-2.0-OpenSSH_9.9", farAway); !strings.HasSuffix(string(tip), "lolgrid "+command) {
+	if tip := speedTip(command, "SSH-2.0-OpenSSH_9.9", noticeableRoundTrip); !strings.HasSuffix(string(tip), "lolgrid "+command) {
 		t.Errorf("a player far away is told %q", tip)
 	}
 }

@@ -24,7 +24,7 @@ type visitor struct {
 	network     network.Closer  // reaches the lobby and this player's own ring
 	account     *store.Account  // nil for a guest
 	loginFailed bool            // a guest only because the store failed
-	banned      context.Context // done once a ban names them; nil until they are admitted
+	banned      context.Context // done once they are banned; nil until they are admitted
 }
 
 // transport says where a visitor's game runs.
@@ -49,7 +49,7 @@ func (c *connection) identify(by transport) (*visitor, error) {
 	if key := c.verifiedKey(); key != nil {
 		identity.Admin = slices.ContainsFunc(h.config.Admins, func(admin gossh.PublicKey) bool { return ssh.KeysEqual(admin, key) })
 		var err error
-		// It takes longer for each account that the key has had.
+		// A login is metered because it reads a row for each account that the key has had.
 		v.account, err = metered(cpuMeter{c.allowance.cpu, c.ctx}, func() (*store.Account, error) {
 			return h.store.Login(ctx, gossh.FingerprintSHA256(key))
 		})
@@ -59,10 +59,10 @@ func (c *connection) identify(by transport) (*visitor, error) {
 		}
 	}
 	identity.Account = v.accountID()
-	if !identity.Admin && h.store.Banned(identity.Account, c.address) {
+	v.identity = identity
+	if v.isBanned(h.store) {
 		return nil, c.refuse(errBanned)
 	}
-	v.identity = identity
 	return v, nil
 }
 
@@ -82,6 +82,11 @@ func (v *visitor) accountID() (id record.AccountID) {
 		id = v.account.ID()
 	}
 	return id
+}
+
+// isBanned asks about the account as it is now, which differs from the identity's after a merge.
+func (v *visitor) isBanned(bans *store.Store) bool {
+	return !v.identity.Admin && bans.Banned(v.accountID(), v.identity.Address)
 }
 
 func (v *visitor) signedOut(ctx context.Context) bool {

@@ -12,7 +12,7 @@ import (
 // meter counts nothing.
 type cpuMeter struct {
 	microseconds *throttle
-	session      context.Context // once it is done, nothing waits
+	ctx          context.Context // ends a wait in metered
 }
 
 func (m cpuMeter) Charge(took time.Duration) {
@@ -30,12 +30,13 @@ func (m cpuMeter) Wait(ctx context.Context) {
 // metered is for work outside Update. It waits until the address may use more time, and
 // then charges for the work.
 func metered[T any](m cpuMeter, work func() (T, error)) (T, error) {
-	m.Wait(m.session)
-	return charged(m, work)
+	m.Wait(m.ctx)
+	return timeAndCharge(m, work)
 }
 
-// charged takes nothing for a wait in a database's outage, which would slow the address's keys.
-func charged[T any](m cpuMeter, work func() (T, error)) (T, error) {
+// timeAndCharge charges nothing for work that fails because the database is unavailable.
+// Otherwise an outage would slow the address's keys.
+func timeAndCharge[T any](m cpuMeter, work func() (T, error)) (T, error) {
 	start := time.Now()
 	result, err := work()
 	if !errors.Is(err, record.ErrUnavailable) {
