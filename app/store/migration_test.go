@@ -2,19 +2,39 @@ package store
 
 import (
 	"net/netip"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/proto"
+	"golang.org/x/crypto/ssh"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile/profiletest"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
-func TestVersion1DatabaseOpensWhole(t *testing.T) {
-	s := openFixture(t, copyFixture(t, "v1.db"))
+// backupsHostKey is in the backups under testdata. It was made for them, and no host uses it.
+const backupsHostKey = "SHA256:36n34J28nGrLKtO3rSIhS4GU9yC2jJNy2HXHdYCV9qc"
+
+func TestEveryVersionOpensWhole(t *testing.T) {
+	for version, want := range map[string]func(*testing.T, *Store){"v1": wantVersion1, "v2": wantVersion2} {
+		t.Run(version+".db", func(t *testing.T) { want(t, openFixture(t, copyFixture(t, version+".db"))) })
+		t.Run(version+".backup", func(t *testing.T) {
+			dir := t.TempDir()
+			must(t, Restore(t.Context(), filepath.Join("testdata", version+".backup"), dir))
+			key, err := ssh.ParsePrivateKey(contents(t, HostKeyPath(dir)))
+			must(t, err)
+			if got := ssh.FingerprintSHA256(key.PublicKey()); got != backupsHostKey {
+				t.Errorf("the host key is %s", got)
+			}
+			want(t, openFixture(t, dir))
+		})
+	}
+}
+
+func wantVersion1(t *testing.T, s *Store) {
 	a := login(t, s, "laptop")
 	profiletest.WantSettings(t, a, profiletest.Custom())
 	history, err := a.History(t.Context())
@@ -86,8 +106,7 @@ func TestNicknamesThatNowCollideStayTheirOwners(t *testing.T) {
 	}
 }
 
-func TestVersion2DatabaseOpensWhole(t *testing.T) {
-	s := openFixture(t, copyFixture(t, "v2.db"))
+func wantVersion2(t *testing.T, s *Store) {
 	a, name := login(t, s, "laptop"), profiletest.Custom().Name
 	profiletest.WantSettings(t, a, profiletest.Custom())
 	history, err := a.History(t.Context())
