@@ -58,7 +58,7 @@ func (a limitedAccount) DealDaily(ctx context.Context, now time.Time) (seed int,
 
 // Record also tells the host's owner of a replay that was not saved.
 func (a limitedAccount) Record(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
-	entry, err := a.recordWhatFits(ctx, game)
+	entry, err := a.recordWithinLimit(ctx, game)
 	if err != nil {
 		a.connection.host.metrics.failedReplays.Inc()
 		a.connection.log.Error("replay not saved", "error", err)
@@ -66,7 +66,7 @@ func (a limitedAccount) Record(ctx context.Context, game *replay.Replay) (profil
 	return entry, err
 }
 
-func (a limitedAccount) recordWhatFits(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
+func (a limitedAccount) recordWithinLimit(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
 	switch {
 	case a.mayStore(store.ReplayCost(game)):
 		return a.Account.Record(ctx, game)

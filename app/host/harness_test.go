@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"net"
+	"os"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strings"
@@ -21,6 +23,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/app"
+	"github.com/lolgrid/lolgrid/app/store"
 )
 
 // testTimeout is only how long a failing test takes to say so.
@@ -49,8 +52,20 @@ type testHost struct {
 
 func testConfig(t testing.TB) Config {
 	const anyPort = "127.0.0.1:0"
-	return Config{Lobby: anyPort, SSH: anyPort, Metrics: anyPort, Data: t.TempDir(), Limits: DefaultLimits}
+	dir := t.TempDir()
+	must(0, os.WriteFile(filepath.Join(dir, databaseFile), emptyDatabase(), 0o600))
+	return Config{Lobby: anyPort, SSH: anyPort, Metrics: anyPort, Data: dir, Limits: DefaultLimits}
 }
+
+const databaseFile = "lolgrid.db"
+
+// emptyDatabase is made once, because migrating a new one would be most of each test's time.
+var emptyDatabase = sync.OnceValue(func() []byte {
+	dir := must(os.MkdirTemp("", "lolgrid-test-"))
+	defer os.RemoveAll(dir)
+	must(0, must(store.Options{}.Open(context.Background(), dir)).Close())
+	return must(os.ReadFile(filepath.Join(dir, databaseFile)))
+})
 
 // onLoopback runs the real client on real sockets.
 func onLoopback(t testing.TB, config Config) *testHost {
