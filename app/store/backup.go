@@ -17,6 +17,9 @@ import (
 // Backup writes the database and the host key of a data folder to a new zip
 // file that only its owner can read. The host may be running.
 func Backup(ctx context.Context, dir, file string) error {
+	if err := checkNotURL(dir); err != nil {
+		return err
+	}
 	if err := backup(ctx, dir, file); err != nil {
 		return fmt.Errorf("cannot back up %s: %w", dir, explain(err))
 	}
@@ -83,6 +86,9 @@ func pack(w io.Writer, paths []string) error {
 
 // Restore unpacks a backup into a data folder that has no database or host key.
 func Restore(ctx context.Context, file, dir string) error {
+	if err := checkNotURL(dir); err != nil {
+		return err
+	}
 	err := restore(ctx, file, dir)
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
 	if corrupt || errors.Is(err, zip.ErrFormat) || errors.Is(err, zip.ErrChecksum) || errors.Is(err, io.ErrUnexpectedEOF) {

@@ -32,18 +32,18 @@ func (a *Account) Record(ctx context.Context, game *replay.Replay) (profile.Entr
 	if err != nil {
 		return profile.Entry{}, err
 	}
-	refusal := accountBudget.Check(len(data))
+	notKept := accountBudget.Check(len(data))
 	entry, err := a.record(ctx, game, func(tx *transaction, id record.AccountID, entry *profile.Entry) error {
-		if refusal == nil {
+		if notKept == nil {
 			err := saveReplay(ctx, tx, id, entry, data)
 			if !errors.Is(err, errDatabaseFull) {
 				return err
 			}
-			refusal = fmt.Errorf("%w: %w", profile.ErrReplayNotKept, err)
+			notKept = fmt.Errorf("%w: %w", profile.ErrReplayNotKept, err)
 		}
 		return nil
 	})
-	return entry, cmp.Or(err, refusal)
+	return entry, cmp.Or(err, notKept)
 }
 
 // RecordResult is Record without the replay.
@@ -51,8 +51,8 @@ func (a *Account) RecordResult(ctx context.Context, game *replay.Replay) (profil
 	return a.record(ctx, game, func(*transaction, record.AccountID, *profile.Entry) error { return nil })
 }
 
-// record stores a game's result, and calls more in the same transaction.
-func (a *Account) record(ctx context.Context, game *replay.Replay, more func(*transaction, record.AccountID, *profile.Entry) error) (profile.Entry, error) {
+// record stores a game's result, and calls alsoSave in the same transaction.
+func (a *Account) record(ctx context.Context, game *replay.Replay, alsoSave func(*transaction, record.AccountID, *profile.Entry) error) (profile.Entry, error) {
 	var entry profile.Entry
 	summary := game.Summary()
 	err := a.writeUnlessBanned(ctx, func(tx *transaction, id record.AccountID) error {
@@ -65,7 +65,7 @@ func (a *Account) record(ctx context.Context, game *replay.Replay, more func(*tr
 				return err
 			}
 		}
-		return more(tx, id, &entry)
+		return alsoSave(tx, id, &entry)
 	})
 	if err != nil {
 		return profile.Entry{}, err

@@ -82,7 +82,7 @@ func (c *leaderboardCache) read(ctx context.Context, q queryer, board leaderboar
 		err = q.SelectContext(ctx, &rows, `
 			SELECT account, coalesce(name, '') AS name, played_as, points, games
 			FROM ratings LEFT JOIN nicknames USING (account)
-			WHERE counted >= $1 AND `+notBanned+` ORDER BY points DESC, games DESC LIMIT $2`, rating.EstablishedGames, MaxLeaders)
+			WHERE counted >= $1 AND `+notBanned+` ORDER BY points DESC, games DESC, account LIMIT $2`, rating.EstablishedGames, MaxLeaders)
 	} else {
 		err = q.SelectContext(ctx, &rows, `
 			SELECT account, coalesce(name, '') AS name, summary, coalesce(entry, '') AS entry

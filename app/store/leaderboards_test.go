@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"net/netip"
 	"regexp"
 	"strings"
@@ -138,4 +139,13 @@ func TestStrikeTellsNamesakesApart(t *testing.T) {
 	if !profiletest.Record(t, cheat, profiletest.Sprint(3, 800)).Best {
 		t.Error("a struck game still stands in the way")
 	}
+}
+
+func TestEqualRatingsHaveOneOrder(t *testing.T) {
+	s := openNew(t)
+	for _, id := range []int{2, 3, 1} {
+		execute(t, s, `INSERT INTO accounts (id) VALUES ($1)`, id)
+		execute(t, s, `INSERT INTO ratings VALUES ($1, $2, 25, 1, 1000, 20, 20)`, id, fmt.Sprint("p", id))
+	}
+	wantRatings(t, s, "~p1", "~p2", "~p3")
 }

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -33,6 +34,15 @@ const (
 
 // HostKeyPath is where a data folder keeps its ssh host key.
 func HostKeyPath(dir string) string { return filepath.Join(dir, hostKeyFile) }
+
+// checkNotURL keeps a URL that was typed in the wrong place, with its password, out of
+// errors, logs and the names of folders.
+func checkNotURL(dir string) error {
+	if strings.Contains(dir, "://") {
+		return errors.New("--data takes a folder; to use PostgreSQL type --database, and back it up with pg_dump")
+	}
+	return nil
+}
 
 // sqliteFolder is the backend of one host, which has its data folder to itself.
 type sqliteFolder struct {

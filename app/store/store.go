@@ -66,6 +66,9 @@ func Open(dir string) (*Store, error) { return Options{}.Open(context.Background
 // Open opens the SQLite database in dir, creating or upgrading it as needed.
 // Only one Store can have it open.
 func (o Options) Open(ctx context.Context, dir string) (*Store, error) {
+	if err := checkNotURL(dir); err != nil {
+		return nil, err
+	}
 	s, err := o.openFolder(ctx, dir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open %s: %w", filepath.Join(dir, databaseFile), explain(err))

@@ -23,8 +23,8 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// gcPercent is below Go's 100 because a host's heap is large and its garbage is
-// little. It keeps a visitor who plays three bots in a large window to half a MiB.
+// gcPercent is below Go's 100 because a host has a large heap and makes little
+// garbage. It keeps a visitor who plays three bots in a large window to half a MiB.
 const gcPercent = 60
 
 func defaultHost() host.Config {
@@ -42,7 +42,8 @@ func newServe() *cobra.Command {
 		Short: "Host a lobby, and the game over ssh",
 		Example: `  lolgrid serve
   lolgrid serve --ssh :22 --public-host example.org --admin ~/.ssh/id_ed25519.pub`,
-		Args: arguments,
+		Args:              arguments,
+		PersistentPreRunE: chooseStorage,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			config.Admins, err = readAdmins(admins)
 			if err != nil {
@@ -52,31 +53,18 @@ func newServe() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if cmd.Flags().Changed("database") {
-				if config.Database == "" { // an unset variable must not start a host with other data
-					return errors.New("--database needs a URL")
-				}
+			// An empty value is likely a shell variable that is not set. It must not start
+			// a host with other data, or one whose rooms the others cannot see.
+			switch {
+			case cmd.Flags().Changed("database") && config.Database == "":
+				return errors.New("--database needs a URL")
+			case cmd.Flags().Changed("cluster") && config.Cluster == "":
+				return errors.New("--cluster needs HOST:PORT")
+			case config.Database != "":
 				config.Data = ""
 			}
-			if cmd.Flags().Changed("cluster") && config.Cluster == "" { // nor one whose rooms the others cannot see
-				return errors.New("--cluster needs HOST:PORT")
-			}
 			config.Log = slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-			slog.SetDefault(config.Log)
-			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(gcPercent)
-			}
-			h, err := host.Start(config)
-			if err != nil {
-				return err
-			}
-			config.Log.Info("serving", "version", buildVersion(), "data", config.Data, "ssh", h.Invite().SSH, "lobby", h.Invite().Join)
-			<-cmd.Context().Done()
-			// A second signal ends the wait for running games.
-			grace, stop := signal.NotifyContext(context.Background(), stopSignals...)
-			defer stop()
-			config.Log.Info("asked to stop", "cause", context.Cause(cmd.Context()))
-			return h.Shutdown(grace)
+			return serve(cmd.Context(), config)
 		},
 	}
 	flags := cmd.Flags()
@@ -85,7 +73,6 @@ func newServe() *cobra.Command {
 	dataFlag(flags, &config.Data)
 	flags.StringVar(&config.Database, "database", "", "keep all data in the PostgreSQL database at this `URL`, which several hosts can share")
 	flags.StringVar(&config.Cluster, "cluster", "", "be one of several hosts of --database, which reach this one at `HOST:PORT`")
-	cmd.MarkFlagsMutuallyExclusive("data", "database")
 	flags.StringSliceVar(&proxies, "trusted-proxy", nil, "take players' addresses from the PROXY protocol, on connections from this address or `CIDR` range")
 	flags.StringVar(&config.RingHost, "ring-host", "", "this host's own `name` or address for ring ports, behind a proxy or among several hosts")
 	flags.StringVar(&config.Metrics, "metrics", "", "serve /metrics and /healthz on this address")
@@ -93,6 +80,39 @@ func newServe() *cobra.Command {
 	flags.DurationVar(&config.Grace, "grace", config.Grace, "how long running games may go on after SIGTERM")
 	limitFlags(flags, &config.Limits)
 	return cmd
+}
+
+// chooseStorage reads the environment, and decides between --data and --database. A typed
+// flag wins. Of two variables the database wins, since the systemd unit always sets a folder.
+func chooseStorage(cmd *cobra.Command, args []string) error {
+	typedData, database := cmd.Flags().Changed("data"), cmd.Flags().Lookup("database")
+	if typedData && database.Changed {
+		return errors.New("type --data or --database, not both")
+	}
+	if err := readEnvironment(cmd, args); err != nil || !typedData {
+		return err
+	}
+	database.Changed = false
+	return database.Value.Set("")
+}
+
+// serve runs a host until ctx ends.
+func serve(ctx context.Context, config host.Config) error {
+	slog.SetDefault(config.Log)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	h, err := host.Start(config)
+	if err != nil {
+		return err
+	}
+	config.Log.Info("serving", "version", buildVersion(), "data", config.Data, "ssh", h.Invite().SSH, "lobby", h.Invite().Join)
+	<-ctx.Done()
+	// A second signal ends the wait for running games.
+	grace, stop := signal.NotifyContext(context.Background(), stopSignals...)
+	defer stop()
+	config.Log.Info("asked to stop", "cause", context.Cause(ctx))
+	return h.Shutdown(grace)
 }
 
 // addressFlags say where to host, for serve and for "Host a game" in the menu.
