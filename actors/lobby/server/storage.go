@@ -11,7 +11,9 @@ import (
 )
 
 const (
-	maxStoreBacklog  = 4096
+	// Other requests are refused once half of the backlog is full, so that they cannot
+	// take the place of games while the database is away.
+	maxStoreBacklog  = 8192
 	maxBacklogInputs = 4 << 20 // in the replays that wait, at 32 bytes each
 	storeTimeout     = 30 * time.Second
 
@@ -40,7 +42,11 @@ func (s *storage) add(effect lobby.Effect) bool {
 	if s.inputs.Load()+inputs > maxBacklogInputs {
 		return false
 	}
-	if save, ok := effect.(lobby.SaveGame); ok {
+	save, isSave := effect.(lobby.SaveGame)
+	if !isSave && len(s.backlog) >= maxStoreBacklog/2 {
+		return false
+	}
+	if isSave {
 		save.Game.Played = time.Now()
 		if replay := save.Game.Replay; replay != nil {
 			replay.Played = save.Game.Played.Add(-replay.Duration())
@@ -66,20 +72,25 @@ func inputsOf(effect lobby.Effect) (inputs int64) {
 }
 
 // run works until the backlog is closed and empty, even after ctx has ended, so that
-// a game that finished during a shutdown is saved.
+// a game that finished during a shutdown is saved. From then on, all that is left has
+// one storeTimeout, so that a database that hangs cannot keep the host from stopping.
 func (s *storage) run(ctx context.Context, results chan<- lobby.Result) {
+	work, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	context.AfterFunc(ctx, func() { time.AfterFunc(storeTimeout, giveUp) })
 	for effect := range s.backlog {
-		result := s.try(ctx, effect, results)
+		result := s.try(ctx, work, effect, results)
 		s.inputs.Add(-inputsOf(effect))
 		send(ctx, results, result)
 	}
 }
 
-func (s *storage) try(ctx context.Context, effect lobby.Effect, results chan<- lobby.Result) lobby.Result {
+// try does one request under work. While ctx lasts, it repeats a save that finds the database unavailable.
+func (s *storage) try(ctx, work context.Context, effect lobby.Effect, results chan<- lobby.Result) lobby.Result {
 	defer s.stalled.Store(false)
 	for {
 		result := failed(effect, errStorePanic)
-		s.log.guard("store", func() { result = s.do(context.WithoutCancel(ctx), effect) })
+		s.log.guard("store", func() { result = s.do(work, effect) })
 		saved, _ := result.(lobby.GameSaved)
 		if !errors.Is(saved.Err, record.ErrUnavailable) || time.Since(saved.Request.Game.Played) > maxSaveDelay || ctx.Err() != nil {
 			if saved.Err != nil && s.stalled.Load() {
