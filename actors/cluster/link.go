@@ -28,6 +28,7 @@ const (
 
 var errOverflow = errors.New("it reads too slowly")
 
+// messageTypes has each type of message by its name.
 var messageTypes = func() map[string]reflect.Type {
 	types := map[string]reflect.Type{}
 	for _, message := range peer.Messages {
@@ -49,7 +50,7 @@ type Link struct {
 	mu      sync.Mutex
 	outbox  bytes.Buffer
 	encoder *gob.Encoder
-	fault   error // that made this end close the link
+	fault   error // why this end closes the link, if it does
 }
 
 func newLink(host record.HostID, conn net.Conn, dialled bool) (*Link, error) {

@@ -32,7 +32,7 @@ type mesh struct {
 	ctx          context.Context
 	stop         context.CancelFunc
 	tasks, dials sync.WaitGroup
-	complaints   rate.Sometimes
+	dialWarnings rate.Sometimes
 
 	mu       sync.Mutex
 	links    map[record.HostID]*Link
@@ -41,7 +41,7 @@ type mesh struct {
 
 func newMesh(config Config, id record.HostID, secure *tls.Config) *mesh {
 	m := &mesh{
-		Config: config, id: id, tls: secure, complaints: rate.Sometimes{Interval: time.Minute},
+		Config: config, id: id, tls: secure, dialWarnings: rate.Sometimes{Interval: time.Minute},
 		links: map[record.HostID]*Link{}, dialling: map[record.HostID]bool{},
 	}
 	m.ctx, m.stop = context.WithCancel(context.Background())
@@ -60,7 +60,7 @@ func (m *mesh) start(handler Handler) {
 				return
 			}
 			m.spawn(func() {
-				link, err := m.greet(tls.Server(conn, m.tls), 0)
+				link, err := m.handshake(tls.Server(conn, m.tls), 0)
 				<-handshakes
 				if err == nil {
 					m.serve(link, func() {})
@@ -82,7 +82,7 @@ func (m *mesh) spawn(work func()) {
 	})
 }
 
-// connect dials those of the hosts that it should, and has no link to.
+// connect dials each host with a lower number that has no link yet.
 func (m *mesh) connect(hosts []record.Host) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -109,45 +109,57 @@ func (m *mesh) dial(host record.Host) {
 	var link *Link
 	conn, err := m.Network.Dial(ctx, host.Address)
 	if err == nil {
-		link, err = m.greet(tls.Client(conn, m.tls), host.ID)
+		link, err = m.handshake(tls.Client(conn, m.tls), host.ID)
 	}
 	if err == nil {
 		m.serve(link, tried)
 	} else if m.ctx.Err() == nil {
-		m.complaints.Do(func() { m.Log.Warn("a host cannot be reached", "host", host.ID, "address", host.Address, "error", err) })
+		m.dialWarnings.Do(func() { m.Log.Warn("a host cannot be reached", "host", host.ID, "address", host.Address, "error", err) })
 	}
 }
 
-// greet exchanges the hosts' numbers: the dialler names itself and whom it wants, and
-// the other answers with its own. The host that was dialled is 0 at the end that listens.
-func (m *mesh) greet(conn *tls.Conn, dialled record.HostID) (link *Link, err error) {
+// handshake turns a connection into a link, or closes it. The host that was dialled is 0
+// at the end that listens.
+func (m *mesh) handshake(conn *tls.Conn, dialled record.HostID) (*Link, error) {
 	ctx, cancel := context.WithTimeout(m.ctx, linkTimeout)
 	defer cancel()
-	stop := context.AfterFunc(ctx, func() { _ = conn.NetConn().Close() })
-	numbers := []byte{byte(m.id), byte(dialled)}
-	if dialled != 0 {
-		_, err = conn.Write(numbers)
+	keepOpen := context.AfterFunc(ctx, func() { _ = conn.NetConn().Close() })
+	other, err := m.exchangeIDs(conn, dialled)
+	if err != nil {
+		return nil, err
 	}
+	link, err := newLink(other, conn, dialled != 0)
 	if err == nil {
-		_, err = io.ReadFull(conn, numbers)
-	}
-	other := record.HostID(numbers[0])
-	if err == nil && record.HostID(numbers[1]) != m.id {
-		err = errors.New("another host has that address now")
-	}
-	if err == nil && dialled == 0 {
-		_, err = conn.Write([]byte{byte(m.id), byte(other)})
-	}
-	if err == nil {
-		link, err = newLink(other, conn, dialled != 0)
-	}
-	if err == nil {
-		stop()
+		keepOpen()
 	}
 	return link, err
 }
 
-// serve runs a link to its end, in place of any older one to that host.
+// exchangeIDs returns the other host's number. Each end sends its own number and then the
+// one that it expects. The end that dialled goes first.
+func (m *mesh) exchangeIDs(conn *tls.Conn, dialled record.HostID) (record.HostID, error) {
+	if dialled != 0 {
+		if _, err := conn.Write([]byte{byte(m.id), byte(dialled)}); err != nil {
+			return 0, err
+		}
+	}
+	var ids [2]byte
+	if _, err := io.ReadFull(conn, ids[:]); err != nil {
+		return 0, err
+	}
+	other, expected := record.HostID(ids[0]), record.HostID(ids[1])
+	if expected != m.id {
+		return 0, errors.New("another host has that address now")
+	}
+	if dialled != 0 {
+		return other, nil
+	}
+	_, err := conn.Write([]byte{byte(m.id), byte(other)})
+	return other, err
+}
+
+// serve runs a link to its end, in place of any older one to that host. It calls linked
+// once the handler knows of it.
 func (m *mesh) serve(link *Link, linked func()) {
 	m.mu.Lock()
 	old := m.links[link.Host]

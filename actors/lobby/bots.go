@@ -33,13 +33,13 @@ func (p *botPool) add(m *member, request proto.AddBots) error {
 	case request.Count > free:
 		return room.Denyf("That is too many bots: the room seats %d.", proto.MaxSeats)
 	}
-	if err := cmp.Or(p.members.bots.check(m.owner, request.Count), p.members.checkCapacity(netip.Prefix{}, request.Count)); err != nil {
+	if err := cmp.Or(p.members.bots.check(m.subscriber, request.Count), p.members.checkCapacity(netip.Prefix{}, request.Count)); err != nil {
 		return err
 	}
 	for range request.Count {
 		// The bot has its seat at once, so that it counts and is waited for while it starts.
 		added := p.members.add()
-		added.HostBot, added.Kind, added.Level, added.owner = true, proto.Bot, int(proto.CurrentLevel), m.owner
+		added.HostBot, added.Kind, added.Level, added.subscriber = true, proto.Bot, int(proto.CurrentLevel), m.subscriber
 		added.BotLevel = request.Level
 		p.members.setName(added, p.unusedName(m.room.Seats()))
 		p.rooms.enter(added, m.room, false)

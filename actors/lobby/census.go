@@ -20,8 +20,8 @@ type Census struct {
 
 // Census visits every member, so it is for metrics and not for every event.
 func (l *Lobby) Census() Census {
-	census := Census{Rooms: l.rooms.all.Len(), Games: l.runner.running, Finished: l.runner.finished, FailedSaves: l.runner.failedSaves}
-	census.Hosts, census.Lapsed, census.Unsaved = len(l.env.peers.hosts), l.env.lapsed, l.runner.unsaved
+	census := Census{Rooms: l.rooms.all.Len(), Games: l.runner.running, Finished: l.results.finished, FailedSaves: l.results.failedSaves}
+	census.Hosts, census.Lapsed, census.Unsaved = len(l.env.peers.hosts), l.env.lapsed, l.results.unsaved
 	for m := range l.members.all.All() {
 		switch {
 		case m.phase != present && !m.HostBot:

@@ -52,15 +52,15 @@ func (c *challengeLimits) admit(by *member, name proto.Name) (*member, error) {
 	case !c.available(target) || target.muted[by.Key] || c.quiet.holds(c.now, target.Account):
 		// One answer for all, so that it does not give a mute away.
 		return nil, room.Denyf("%s cannot take a challenge now.", target.Name)
-	case !c.addresses.allow(c.now, by.owner):
+	case !c.addresses.allow(c.now, by.subscriber):
 		return nil, room.Denial("Your address has made too many challenges. Wait a minute.")
 	}
 	c.repeats[pair], c.quiet[target.Account] = c.now+repeatInterval, c.now+quietInterval
 	return target, nil
 }
 
-// forgive forgets a challenge that led to a duel.
-func (c *challengeLimits) forgive(by, target *member) {
+// forget forgets a challenge that led to a duel.
+func (c *challengeLimits) forget(by, target *member) {
 	delete(c.repeats, [2]record.AccountID{by.Account, target.Account})
 	delete(c.quiet, target.Account)
 }

@@ -49,7 +49,7 @@ func (c *chat) mute(m *member, name proto.Name) error {
 		m.muted = map[string]bool{}
 	}
 	m.muted[name.Key()] = true
-	c.updateProxies(m)
+	c.syncProxies(m)
 	c.tell(m, "You will not hear %s until you /unmute them.", name)
 	return nil
 }
@@ -60,7 +60,7 @@ func (c *chat) unmute(m *member, name proto.Name) error {
 		return room.Denyf("You have not muted %.32q.", name)
 	}
 	delete(m.muted, key)
-	c.updateProxies(m)
+	c.syncProxies(m)
 	c.tell(m, "You will hear %.32s again.", proto.Clean(string(name)))
 	return nil
 }

@@ -52,7 +52,7 @@ func (c *comebacks) leave(m *member) {
 	}
 }
 
-// handsOver reports whether a member's seat outlives this host, which is telling them to go.
+// handsOver reports whether this host is draining, so that the member's seat is kept on another.
 func (c *comebacks) handsOver(m *member) bool { return c.clustered() && c.draining && !m.isProxy() }
 
 // hold keeps a person's name and place in their room, if they have one here.
@@ -71,7 +71,7 @@ func (c *comebacks) hold(m *member) {
 	} else {
 		c.rooms.edit(m.room).Hold(c.now, m.ID)
 	}
-	c.log(m.owner, Log{Event: "player dropped", Player: m.Name})
+	c.log(m.subscriber, Log{Event: "player dropped", Player: m.Name})
 }
 
 // expire drops a member who is silent. They get no Refusal, because a client that
@@ -106,7 +106,7 @@ func (c *comebacks) ask(account record.AccountID) {
 	}
 }
 
-// settled removes and returns the newcomers who wait for no answer any more.
+// settled removes and returns the newcomers whose other connections have all answered or dropped.
 func (c *comebacks) settled() (settled []*member) {
 	for m := range c.delayed.All() {
 		if !c.unanswered(m.Account) && !c.awaitsOtherHosts(m) {
@@ -122,9 +122,9 @@ func (c *comebacks) heldFor(account record.AccountID) []*member {
 	return slices.DeleteFunc(slices.Clone(c.members.byAccount[account]), func(other *member) bool { return other.phase != held })
 }
 
-// claim returns the dropped member that a newcomer of that name is, if they came for
+// reclaim returns the dropped member that a newcomer of that name is, if they came for
 // the same room. A newcomer who came for anything else gives up what was held.
-func (c *comebacks) claim(m *member, name proto.Name) *member {
+func (c *comebacks) reclaim(m *member, name proto.Name) *member {
 	if m.Level < 2 || !m.IsPerson() {
 		return nil
 	}
@@ -156,9 +156,9 @@ func leadsBack(join proto.Join, old *member) bool {
 func (c *comebacks) resume(old, m *member) {
 	link := m.link
 	c.members.remove(m)
-	c.members.players.add(old.owner, -1)
-	c.members.players.add(m.owner, 1)
-	old.link, old.owner, old.heardAt, old.asked = link, m.owner, c.now, false
+	c.members.players.add(old.subscriber, -1)
+	c.members.players.add(m.subscriber, 1)
+	old.link, old.subscriber, old.heardAt, old.asked = link, m.subscriber, c.now, false
 	old.Level, old.chatRate = m.Level, m.chatRate // The seat may have been a proxy's, which has no limit.
 	old.Endpoint, old.RealAddress, old.Admin, old.Connected = m.Endpoint, m.RealAddress, m.Admin, true
 	c.members.byLink[link] = old

@@ -13,7 +13,7 @@ import (
 // checkTimeout bounds a newcomer's wait for other hosts, within their client's own timeout.
 const checkTimeout = 4 * time.Second
 
-// askOtherHosts has the homes of an account's other connections test them.
+// askOtherHosts asks the hosts of an account's other connections whether those are alive.
 func (c *comebacks) askOtherHosts(m *member) {
 	m.askedAt = c.now
 	for _, p := range c.peers.byAccount[m.Account] {
@@ -32,7 +32,8 @@ func (c *comebacks) checkedAt(host record.HostID, account record.AccountID) {
 	}
 }
 
-// awaitsOtherHosts also waits for a proxy whose member has gone, as its seat is about to be held.
+// awaitsOtherHosts reports whether a newcomer still waits for another host: for its answer,
+// or for it to hold the seat of a proxy whose member has just gone.
 func (c *comebacks) awaitsOtherHosts(m *member) bool {
 	orphan := func(p *presence) bool {
 		if p.Person.Home == c.config.Host {
@@ -45,13 +46,13 @@ func (c *comebacks) awaitsOtherHosts(m *member) bool {
 		(slices.ContainsFunc(m.awaited, linked) || slices.ContainsFunc(c.peers.byAccount[m.Account], orphan))
 }
 
-// check tests an account's links for another host.
-func (c *comebacks) check(request DropDetached) {
+// checkForHost asks an account's connections here whether they are alive, for another host.
+func (c *comebacks) checkForHost(request DropDetached) {
 	c.ask(request.Account)
 	c.checks = append(c.checks, request)
 }
 
-// answerChecks follows the news of whoever was dropped.
+// answerChecks comes after the publisher's flush, so that the asker already knows who was dropped.
 func (c *comebacks) answerChecks() {
 	c.checks = slices.DeleteFunc(c.checks, func(check DropDetached) bool {
 		answered := !c.unanswered(check.Account)
@@ -62,8 +63,8 @@ func (c *comebacks) answerChecks() {
 	})
 }
 
-// claimElsewhere is claim for what other hosts hold. It returns the Join that leads back, if any.
-func (c *comebacks) claimElsewhere(m *member) (back proto.Join, found bool) {
+// reclaimElsewhere is reclaim for what other hosts hold. It returns the Join that leads back, if any.
+func (c *comebacks) reclaimElsewhere(m *member) (back proto.Join, found bool) {
 	if m.Level < 2 || !m.IsPerson() {
 		return back, false
 	}

@@ -40,16 +40,16 @@ type openRoom struct {
 	startedBy netip.Prefix        // the running or last game
 
 	// Only one of several hosts uses the rest.
-	published peer.Room
-	lost      bool          // the host's lease has ended since it opened, so another host may have it
-	moving    bool          // it has been saved for another host
-	leaveAt   time.Duration // when a drain saves it
+	published  peer.Room
+	needsClaim bool          // the host's lease has ended since it opened, so another host may have it
+	moving     bool          // it has been saved for another host
+	leaveAt    time.Duration // when a drain saves it
 }
 
 // invites reports whether a person who came by Play online could soon play here.
 func (r *openRoom) invites() bool {
 	s := r.summary
-	return !r.lost && !r.moving && (r.kind == proto.OnlineRoom || isCommon(r.name)) && s.People > 0 && !s.Stalled && r.HasSeatFor(proto.Person)
+	return !r.needsClaim && !r.moving && (r.kind == proto.OnlineRoom || isCommon(r.name)) && s.People > 0 && !s.Stalled && r.HasSeatFor(proto.Person)
 }
 
 // directory knows every open room, and finds one without searching them all.
@@ -91,7 +91,7 @@ func (d *directory) open(config room.Config, opener *member) *openRoom {
 	r := &openRoom{Room: room.New(config), name: name, kind: config.Kind, opener: opener}
 	if opener != nil {
 		opener.roomsOpened++
-		r.openedBy = opener.owner
+		r.openedBy = opener.subscriber
 		d.opened.add(r.openedBy, 1)
 	}
 	if d.draining {
@@ -130,7 +130,7 @@ func (d *directory) reindex(r *openRoom) {
 		return
 	}
 	d.inviting.Include(r, r.invites())
-	d.spare.Include(r, overflowNumber(r.name) != 0 && s.Players < proto.MaxSeats && !s.Stalled && !r.lost && !r.moving)
+	d.spare.Include(r, overflowNumber(r.name) != 0 && s.Players < proto.MaxSeats && !s.Stalled && !r.needsClaim && !r.moving)
 	d.publishRoom(r)
 	d.deadlines.set(r, r.Deadline())
 }

@@ -37,7 +37,7 @@ type duels struct {
 func newDuels(env *env, members *registry, rooms *directory) *duels {
 	return &duels{
 		env: env, rooms: rooms,
-		queue: &rankedQueue{env: env, members: members, penalties: cooldowns[record.AccountID]{}, addressPenalties: cooldowns[netip.Prefix]{}},
+		queue: &rankedQueue{env: env, members: members, accountCooldowns: cooldowns[record.AccountID]{}, addressCooldowns: cooldowns[netip.Prefix]{}},
 		challenges: &challengeLimits{
 			env: env, members: members, addresses: newThrottle(challengeRate, challengeBurst),
 			repeats: cooldowns[[2]record.AccountID]{}, quiet: cooldowns[record.AccountID]{},
@@ -84,7 +84,7 @@ func (ds *duels) moved(m *member) {
 		ds.close(d)
 		ds.queue.leave(m)
 		ds.queue.leave(other)
-		ds.challenges.forgive(d.players[0], d.players[1])
+		ds.challenges.forget(d.players[0], d.players[1])
 	case !d.accepted[at]:
 		d.accepted[at] = true
 		ds.withdraw(m, d.room)
@@ -120,7 +120,7 @@ func (ds *duels) cancel(m *member, reason string) {
 	other := d.opponent(m)
 	ds.close(d)
 	if !d.challenge {
-		ds.queue.penalize(m)
+		ds.queue.startCooldown(m)
 	}
 	for _, player := range d.players {
 		if player.room != nil && player.room.name == d.room {
@@ -169,7 +169,7 @@ func (ds *duels) expire(d *duel) {
 	}
 	for i, m := range late {
 		if m.queued && !d.challenge {
-			ds.queue.penalize(m)
+			ds.queue.startCooldown(m)
 			ds.tell(m, "You did not answer, so you are out of the queue.")
 		}
 		if i == len(late)-1 {

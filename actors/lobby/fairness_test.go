@@ -124,6 +124,6 @@ func TestFreshKeysCannotKeepTheQueueWaiting(t *testing.T) {
 	w.pass(time.Second)
 	equal(t, queue(0, polite).queued(), true)
 	decoy.hears("Too many players from your address")
-	w.pass(30 * declinePenalty)
+	w.pass(30 * declineCooldown)
 	equal(t, queue(32, rude).queued(), true)
 }

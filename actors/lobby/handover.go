@@ -51,11 +51,11 @@ func (h *handover) sweep() {
 	for r := range h.rooms.all.All() {
 		switch {
 		case r.moving:
-		case r.lost && !h.draining && !h.lapsed:
+		case r.needsClaim && !h.draining && !h.lapsed:
 			h.lease.find(r.name, true)
-		case !h.draining || !h.due(&r.leaveAt, r.summary.Playing):
-		case r.lost:
-			h.dissolve(r)
+		case !h.draining || !h.readyToMove(&r.leaveAt, r.summary.Playing):
+		case r.needsClaim:
+			h.closeAndRelocate(r)
 		default:
 			h.save(r)
 		}
@@ -65,20 +65,20 @@ func (h *handover) sweep() {
 		return
 	}
 	for m := range h.members.all.All() {
-		// Plain ssh has no way to move, and may be in a solo game.
-		if (m.seatHost != 0 || m.idle() && m.Endpoint.Tunnel) && h.due(&m.leaveAt, m.inGame) {
+		// Plain ssh stays if it is in no room: it cannot dial again, and may be in a solo game.
+		if (m.seatHost != 0 || m.idle() && m.Endpoint.Tunnel) && h.readyToMove(&m.leaveAt, m.inGame) {
 			h.sendAway(m)
 		}
 		h.done = h.done && m.seatHost == 0
 	}
 }
 
-// due reports whether a room or a member has been out of games for resultsTime.
-func (h *handover) due(leaveAt *time.Duration, playing bool) bool {
+// readyToMove reports whether a room or a member has been out of games for resultsTime.
+func (h *handover) readyToMove(leaveAt *time.Duration, playing bool) bool {
 	if playing || *leaveAt == 0 {
-		*leaveAt = h.now + resultsTime + time.Nanosecond
+		*leaveAt = h.now + resultsTime
 	}
-	return h.graceOver || h.now >= *leaveAt
+	return h.graceOver || h.now > *leaveAt
 }
 
 func (h *handover) save(r *openRoom) {
@@ -96,21 +96,21 @@ func (h *handover) save(r *openRoom) {
 	h.emit(ReleaseRoom{claim, text})
 }
 
-// released follows save. The host with the fewest people is asked to take the room, so
-// that those who come back find their seats.
-func (h *handover) released(result RoomReleased) {
+// roomReleased follows save. The host with the fewest people is asked to take the room, so
+// that those who come back find temptiest seats.
+func (h *handover) roomReleased(result RoomReleased) {
 	name := result.Request.Claim.Room
-	if heirs := slices.Collect(h.peers.open()); len(heirs) > 0 && result.Err == nil {
-		heir := slices.MinFunc(heirs, func(a, b *peerHost) int { return a.Online.People - b.Online.People })
-		h.toHost(heir.id, peer.Adopt{Room: name})
+	if hosts := slices.Collect(h.peers.open()); len(hosts) > 0 && result.Err == nil {
+		emptiest := slices.MinFunc(hosts, func(a, b *peerHost) int { return a.Online.People - b.Online.People })
+		h.toHost(emptiest.id, peer.Adopt{Room: name})
 	}
 	if r := h.rooms.byName[name]; r != nil && r.moving {
-		h.dissolve(r)
+		h.closeAndRelocate(r)
 	}
 }
 
-// dissolve closes a room that goes on elsewhere, and sends its members after it.
-func (h *handover) dissolve(r *openRoom) {
+// closeAndRelocate closes a room that goes on elsewhere, and sends its members after it.
+func (h *handover) closeAndRelocate(r *openRoom) {
 	players := slices.DeleteFunc(r.Seats(), func(p room.Player) bool { return p.Connected })
 	h.runner.discard(r)
 	for _, p := range slices.AppendSeq(players, r.Audience()) {
@@ -134,7 +134,8 @@ func (h *handover) dissolve(r *openRoom) {
 	}
 }
 
-// sendAway sends no Refusal, so that a client that can dials again by itself.
+// sendAway disconnects a member of a draining host. It sends no Refusal, because that would
+// keep lolgrid from dialling again.
 func (h *handover) sendAway(m *member) {
 	if !m.Endpoint.Tunnel {
 		h.tell(m, "%v Connect again to get your seat back.", errClosing)
@@ -143,14 +144,14 @@ func (h *handover) sendAway(m *member) {
 	h.members.disconnect(m)
 }
 
-// found opens a room that this host has taken over, or gives up one that another has.
-func (h *handover) found(result RoomFound) {
+// roomFound opens a room that this host has taken over, or gives up one that another has.
+func (h *handover) roomFound(result RoomFound) {
 	name := result.Request.Claim.Room
 	var saved savedRoom
 	switch r := h.rooms.byName[name]; {
-	case r != nil && r.lost && !r.summary.Playing:
+	case r != nil && r.needsClaim && !r.summary.Playing:
 		h.emit(Log{Event: "room taken over by another host", Detail: describeRoom(name)})
-		h.dissolve(r)
+		h.closeAndRelocate(r)
 	case r == nil && json.Unmarshal(result.Owner.Saved, &saved) == nil:
 		h.emit(Log{Event: "room adopted", Detail: describeRoom(name)})
 		h.adopt(name, saved)
@@ -161,7 +162,7 @@ func (h *handover) found(result RoomFound) {
 func (h *handover) adopt(name string, saved savedRoom) {
 	r := h.rooms.open(room.Config{Name: name, Kind: saved.Kind, Settings: saved.Settings}, nil)
 	r.duelists = saved.Duelists
-	var last *member
+	var last *member // the latest person, in whose name the bots are added
 	for _, seat := range saved.Seats {
 		switch {
 		case seat.BotLevel == 0:

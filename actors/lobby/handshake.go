@@ -100,7 +100,7 @@ func (h *handshake) introduce(m *member, intro proto.Intro) bool {
 		return true
 	}
 	h.comebacks.delayed.Remove(m)
-	if old := h.comebacks.claim(m, name); old != nil {
+	if old := h.comebacks.reclaim(m, name); old != nil {
 		h.welcomeBack(old, m)
 		return true
 	}
@@ -132,16 +132,16 @@ func (h *handshake) admissible(m *member, places int) error {
 	case h.moderator.banned(m):
 		return errBanned
 	}
-	return h.members.checkCapacity(m.owner, places)
+	return h.members.checkCapacity(m.subscriber, places)
 }
 
 func (h *handshake) enter(m *member) {
-	probe := m.Level > 0 && !m.Endpoint.Hosted && h.probes.check(m.owner, 1) == nil
+	probe := m.Level > 0 && !m.Endpoint.Hosted && h.probes.check(m.subscriber, 1) == nil
 	if probe {
 		m.ProbeUntil = h.now + ProbeTimeout + sweepInterval
 	}
 	required := m.firstJoin.Intent != proto.Idle
-	if back, found := h.comebacks.claimElsewhere(m); found {
+	if back, found := h.comebacks.reclaimElsewhere(m); found {
 		m.firstJoin = back
 	}
 	err := h.searcher.start(m, m.firstJoin, required)
@@ -157,23 +157,23 @@ func (h *handshake) enter(m *member) {
 		h.emit(LoadRating{m.Account})
 	}
 	if m.idle() {
-		h.online.greet(m)
+		h.online.sendCount(m)
 	}
-	h.log(m.owner, Log{"player joined", m.Name, string(m.Kind)})
+	h.log(m.subscriber, Log{"player joined", m.Name, string(m.Kind)})
 	if m.firstJoin.Intent == proto.Play && m.room != nil && overflowNumber(m.room.name) != 0 && !strings.EqualFold(m.firstJoin.Room, m.room.name) {
 		h.tell(m, "The room %s is full, so you are in %s.", proto.MainRoom, m.room.name)
 	}
 	if probe {
-		h.probes.add(m.owner, 1)
-		h.probing[m.ID] = m.owner
+		h.probes.add(m.subscriber, 1)
+		h.probing[m.ID] = m.subscriber
 		h.emit(Probe{m.ID, m.Endpoint.Address})
 	}
 }
 
 func (h *handshake) welcomeBack(old, m *member) {
 	err := h.admissible(m, 0)
-	if err == nil && m.owner != old.owner {
-		err = h.members.players.checkAddress(m.owner, 1)
+	if err == nil && m.subscriber != old.subscriber {
+		err = h.members.players.checkAddress(m.subscriber, 1)
 	}
 	if err != nil {
 		h.members.refuse(m, err.Error())
@@ -185,9 +185,9 @@ func (h *handshake) welcomeBack(old, m *member) {
 		h.emit(LoadRating{old.Account})
 	}
 	if old.room == nil && h.searcher.start(old, old.firstJoin, false) != nil {
-		h.online.greet(old) // The room that they watched has closed.
+		h.online.sendCount(old) // The room that they watched has closed.
 	}
-	h.log(old.owner, Log{Event: "player came back", Player: old.Name})
+	h.log(old.subscriber, Log{Event: "player came back", Player: old.Name})
 }
 
 func (h *handshake) welcome(m *member) {

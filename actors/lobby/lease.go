@@ -8,11 +8,11 @@ import (
 )
 
 const (
-	errLapsed room.Denial = "This host cannot reach its database. Until it is back, running games go on, but no game can start and no room can be joined."
-	errLost   room.Denial = "This host was cut off, and another may have this room now. Wait a moment."
+	errLapsed     room.Denial = "This host cannot reach its database. Until it is back, running games go on, but no game can start and no room can be joined."
+	errNeedsClaim room.Denial = "This host was cut off, and another may have this room now. Wait a moment."
 )
 
-// leaseholder keeps the lobby to the rooms that no other host can have.
+// leaseholder follows the host's lease, and claims rooms under it, so that no room has two hosts.
 type leaseholder struct {
 	*env
 	members *registry
@@ -22,15 +22,15 @@ type leaseholder struct {
 	until time.Duration // on the host's clock, which runs on while the process is frozen
 
 	lastClaim int64
-	asked     map[string]bool // the rooms that a FindRoom is out for
+	asked     map[string]bool // the rooms whose FindRoom has yet to be answered
 }
 
-// renewed marks every room as lost if the lease had ended since the last renewal.
+// renewed makes every room need a new claim if the lease had ended since the last renewal.
 func (lh *leaseholder) renewed(now time.Duration, e LeaseRenewed) {
 	if e.Lease != lh.lease {
 		clear(lh.rooms.claims)
 		for r := range lh.rooms.all.All() {
-			lh.setLost(r, true)
+			lh.setNeedsClaim(r, true)
 		}
 	}
 	lh.lease, lh.until = e.Lease, e.Until
@@ -56,8 +56,8 @@ func (lh *leaseholder) check(now time.Duration) {
 	}
 }
 
-func (lh *leaseholder) setLost(r *openRoom, lost bool) {
-	r.lost = lost
+func (lh *leaseholder) setNeedsClaim(r *openRoom, needsClaim bool) {
+	r.needsClaim = needsClaim
 	lh.rooms.suspendIfUnowned(r)
 }
 
@@ -66,8 +66,8 @@ func (d *directory) suspendIfUnowned(r *openRoom) {
 	var reason room.Denial
 	if d.lapsed {
 		reason = errLapsed
-	} else if r.lost {
-		reason = errLost
+	} else if r.needsClaim {
+		reason = errNeedsClaim
 	}
 	d.edit(r).Suspend(reason)
 }
@@ -89,8 +89,8 @@ func (lh *leaseholder) ask(name string, create, askHosts bool) {
 	}
 }
 
-// found reports whether an answer can be relied on, and keeps a claim that has succeeded.
-func (lh *leaseholder) found(result RoomFound) bool {
+// roomFound reports whether an answer can be relied on, and keeps a claim that has succeeded.
+func (lh *leaseholder) roomFound(result RoomFound) bool {
 	claim := result.Request.Claim
 	delete(lh.asked, claim.Room)
 	if result.Err != nil || claim.Lease != lh.lease {
@@ -99,7 +99,7 @@ func (lh *leaseholder) found(result RoomFound) bool {
 	if result.Owner.Host == lh.config.Host {
 		lh.rooms.claims[claim.Room] = claim
 		if r := lh.rooms.byName[claim.Room]; r != nil {
-			lh.setLost(r, false)
+			lh.setNeedsClaim(r, false)
 		}
 	}
 	return true

@@ -6,7 +6,6 @@
 package lobby
 
 import (
-	"math"
 	"math/rand/v2"
 	"net/netip"
 	"time"
@@ -43,6 +42,7 @@ type Lobby struct {
 	handshake  *handshake
 	router     *router
 	runner     *runner
+	results    *results
 	online     *onlineCounter
 	comebacks  *comebacks
 	searcher   *searcher
@@ -59,7 +59,7 @@ type Lobby struct {
 	frozen  time.Duration
 	sweepAt time.Duration
 
-	serving *member // left set by a panic
+	serving *member // whose message is being handled, so that Recover knows whom to drop
 }
 
 // New returns an empty lobby.
@@ -67,32 +67,30 @@ func New(config Config) *Lobby {
 	env := newEnv(config)
 	rooms := newDirectory(env)
 	members := newRegistry(env, rooms)
-	matchmaker := &matchmaker{env, members, rooms, &quickMatcher{env: env, rooms: rooms}, newDuels(env, members, rooms), newThrottle(guessRate, guessBurst)}
-	comebacks := &comebacks{env: env, members: members, rooms: rooms}
-	moderator := &moderator{env: env, members: members, rooms: rooms}
-	online := &onlineCounter{env: env, members: members}
-	lease := &leaseholder{env: env, members: members, rooms: rooms, asked: map[string]bool{}}
-	searcher := &searcher{
-		env: env, members: members, rooms: rooms, matchmaker: matchmaker, online: online, lease: lease,
+	bots := &botPool{env, members, rooms}
+
+	l := &Lobby{env: env, members: members, rooms: rooms}
+	l.matchmaker = newMatchmaker(env, members, rooms)
+	l.results = &results{env: env, members: members, rooms: rooms, saves: newThrottle(saveRate, saveBurst), delayed: map[record.GameID]bool{}}
+	l.runner = newRunner(env, members, rooms, l.results)
+	l.comebacks = &comebacks{env: env, members: members, rooms: rooms}
+	l.moderator = &moderator{env: env, members: members, rooms: rooms}
+	l.online = &onlineCounter{env: env, members: members}
+	l.lease = &leaseholder{env: env, members: members, rooms: rooms, asked: map[string]bool{}}
+	l.searcher = &searcher{
+		env: env, members: members, rooms: rooms, matchmaker: l.matchmaker, online: l.online, lease: l.lease,
 		lookups: newThrottle(lookupRate, lookupBurst),
 	}
-	bots := &botPool{env, members, rooms}
-	l := &Lobby{
-		searcher: searcher, lease: lease, proxies: &proxies{env, members, searcher, comebacks},
-		publisher: &publisher{env: env, members: members, rooms: rooms, online: online},
-		env:       env, members: members, rooms: rooms, matchmaker: matchmaker, moderator: moderator, online: online, comebacks: comebacks,
-		handshake: &handshake{
-			env: env, members: members, rooms: rooms, searcher: searcher, moderator: moderator, online: online, comebacks: comebacks,
-			probes: newQuota("probes", addressProbes, totalProbes), probing: map[room.PlayerID]netip.Prefix{},
-		},
-		router: &router{env, members, rooms, matchmaker, searcher, moderator, bots, &chat{env, members}, online},
-		runner: &runner{
-			env: env, members: members, rooms: rooms, rings: map[record.GameID]*ring{}, delayed: map[record.GameID]bool{}, saves: newThrottle(saveRate, saveBurst),
-			ringPorts: newQuota("ring ports", config.Limits.AddressRingPorts, math.MaxInt), // The port range is the total.
-		},
+	l.handshake = &handshake{
+		env: env, members: members, rooms: rooms, searcher: l.searcher, moderator: l.moderator, online: l.online, comebacks: l.comebacks,
+		probes: newQuota("probes", addressProbes, totalProbes), probing: map[room.PlayerID]netip.Prefix{},
 	}
-	l.forwarder = &forwarder{env, members, searcher, l.router}
-	l.handover = &handover{env: env, members: members, rooms: rooms, runner: l.runner, searcher: searcher, lease: lease, bots: bots}
+	l.router = &router{env, members, rooms, l.matchmaker, l.searcher, l.moderator, bots, &chat{env, members}, l.online}
+
+	l.publisher = &publisher{env: env, members: members, rooms: rooms, online: l.online}
+	l.forwarder = &forwarder{env, members, l.searcher, l.router}
+	l.proxies = &proxies{env, members, l.searcher, l.comebacks}
+	l.handover = &handover{env: env, members: members, rooms: rooms, runner: l.runner, searcher: l.searcher, lease: l.lease, bots: bots}
 	return l
 }
 
@@ -110,7 +108,7 @@ func (l *Lobby) Handle(now time.Duration, event proto.Event) {
 	case proto.Accepted:
 		m := l.members.add()
 		l.members.connect(m, e)
-		m.RealAddress, m.owner = e.Remote.Addr().Unmap(), proto.SubscriberPrefix(e.Remote.Addr())
+		m.RealAddress, m.subscriber = e.Remote.Addr().Unmap(), proto.SubscriberPrefix(e.Remote.Addr())
 	case proto.Heard:
 		l.serving = l.members.byLink[e.Link]
 		if l.serving != nil {
@@ -152,7 +150,7 @@ func (l *Lobby) Admit(now time.Duration, e proto.Accepted, visitor Visitor) {
 	if visitor.Bot == 0 {
 		m = l.members.add()
 		m.Account, m.Admin = visitor.Account, visitor.Admin
-		m.RealAddress, m.owner = visitor.Address, proto.SubscriberPrefix(visitor.Address)
+		m.RealAddress, m.subscriber = visitor.Address, proto.SubscriberPrefix(visitor.Address)
 	}
 	if m == nil || m.link != 0 {
 		l.env.emit(Close{e.Link})
@@ -177,7 +175,7 @@ func (l *Lobby) Complete(now time.Duration, result Result) {
 			l.members.disconnect(m)
 		}
 	case GameSaved:
-		l.runner.gameSaved(r)
+		l.results.gameSaved(r)
 		for _, change := range r.Changes {
 			l.members.shareRating(change.Account, record.Rating{Points: change.After, Provisional: change.Provisional})
 		}
@@ -192,18 +190,21 @@ func (l *Lobby) Complete(now time.Duration, result Result) {
 	case BanLifted:
 		l.moderator.banLifted(r)
 	case SaveDelayed:
-		l.runner.saveDelayed(r)
+		l.results.saveDelayed(r)
 	case RoomFound:
 		l.roomFound(r)
 	case RoomReleased:
-		l.handover.released(r)
+		l.handover.roomReleased(r)
 	case DetachedDropped:
-		l.comebacks.check(r.Request)
+		l.comebacks.checkForHost(r.Request)
 	case RowStruck:
 		l.moderator.rowStruck(r)
 	}
 	l.finishStep()
 }
+
+// SlowDown makes live boards go out so many times less often, from 1, while the host is busy.
+func (l *Lobby) SlowDown(factor float64) { l.runner.slowdown = factor }
 
 // Tick does whatever is due.
 func (l *Lobby) Tick(now time.Duration) {
@@ -239,7 +240,7 @@ func (l *Lobby) sweep() {
 		l.env.linkBytes.prune(l.env.now)
 	}
 	l.online.sweep()
-	l.runner.saves.prune(l.env.now)
+	l.results.saves.prune(l.env.now)
 	l.env.sweepLog()
 }
 
@@ -266,9 +267,9 @@ func (l *Lobby) advance(now time.Duration) {
 func (l *Lobby) finishStep() {
 	l.serving = nil
 	l.runner.run()
-	for len(l.searcher.released) > 0 {
-		next := l.searcher.released[0]
-		l.searcher.released = l.searcher.released[1:]
+	for len(l.searcher.ready) > 0 {
+		next := l.searcher.ready[0]
+		l.searcher.ready = l.searcher.ready[1:]
 		if next.from.phase == present {
 			l.serving = next.from
 			l.hearForSeat(next.from, next.message)
@@ -281,8 +282,8 @@ func (l *Lobby) finishStep() {
 }
 
 // Recover puts the lobby in order after one of its methods has panicked. It gives up
-// only what was in hand: the room that was at work, or the player who was being
-// served and any room that their request had begun to change.
+// only the room that was being stepped, or else the player who was being served and
+// any room that their request had begun to change.
 func (l *Lobby) Recover() {
 	const reason = "The host ran into a fault of its own. Please join again."
 	r, m := l.runner.stepping, l.serving
@@ -323,7 +324,7 @@ func (l *Lobby) Drain(now time.Duration) {
 // Drained reports whether the last game since Drain has ended. One of several
 // hosts has also handed its rooms over, and saved its games.
 func (l *Lobby) Drained() bool {
-	return l.env.draining && l.runner.running == 0 && (l.handover.done && l.runner.unsaved == 0 || !l.env.clustered())
+	return l.env.draining && l.runner.running == 0 && (l.handover.done && l.results.unsaved == 0 || !l.env.clustered())
 }
 
 // Shutdown closes every link, and says why. Games that it cuts short have no result,

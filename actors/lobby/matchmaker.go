@@ -25,6 +25,13 @@ type matchmaker struct {
 	guesses *throttle
 }
 
+func newMatchmaker(env *env, members *registry, rooms *directory) *matchmaker {
+	return &matchmaker{
+		env: env, members: members, rooms: rooms,
+		quick: &quickMatcher{env: env, rooms: rooms}, duels: newDuels(env, members, rooms), guesses: newThrottle(guessRate, guessBurst),
+	}
+}
+
 // join moves a member, or leaves them where they were and says why.
 func (mm *matchmaker) join(m *member, request proto.Join) error {
 	from := m.room
@@ -137,7 +144,7 @@ func (mm *matchmaker) spareRoom(m *member) *openRoom {
 // mayLookFor reports whether other hosts may be asked for a room. If not, join refuses it.
 func (mm *matchmaker) mayLookFor(m *member, name string) bool {
 	if isCode(name) {
-		return !mm.guesses.exhausted(mm.now, m.owner) && mm.wellFormed(name)
+		return !mm.guesses.exhausted(mm.now, m.subscriber) && mm.wellFormed(name)
 	}
 	return roomName.MatchString(name) || numberedBy(name) != 0
 }
@@ -147,9 +154,9 @@ func (mm *matchmaker) mayLookFor(m *member, name string) bool {
 func (mm *matchmaker) findPrivate(m *member, code string, intent proto.Intent) (*openRoom, error) {
 	r := mm.rooms.byName[code]
 	switch {
-	case r != nil && (r == m.room || !mm.guesses.exhausted(mm.now, m.owner)):
+	case r != nil && (r == m.room || !mm.guesses.exhausted(mm.now, m.subscriber)):
 		return r, nil
-	case !mm.guesses.allow(mm.now, m.owner):
+	case !mm.guesses.allow(mm.now, m.subscriber):
 		return nil, room.Denial("Your address has tried too many codes. Wait a minute.")
 	case !mm.wellFormed(code):
 		return nil, room.Denial("There is no such room. Check the code for a typo.")
@@ -159,7 +166,8 @@ func (mm *matchmaker) findPrivate(m *member, code string, intent proto.Intent) (
 	return mm.open(m, code)
 }
 
-// wellFormed has only the open rooms to go by for a code that has no check letter.
+// wellFormed reports whether a code has no typo. One with no check letter is taken to have
+// a typo if it is nearly the code of an open room.
 func (mm *matchmaker) wellFormed(code string) bool {
 	if !hasShape(code, shortCodeShape) {
 		return passesCheck(code)
@@ -182,21 +190,21 @@ func (mm *matchmaker) unusedCode() string {
 
 func (mm *matchmaker) open(m *member, name string) (*openRoom, error) {
 	more := 1
-	if closesBehind(m) {
+	if closesOnLeaving(m) {
 		more = 0
 	}
 	if most := mm.config.Limits.Rooms; m.roomsOpened+more > most {
 		return nil, room.Denyf("You have opened as many rooms as one player may (%d). Join one that is open.", most)
 	}
-	if err := mm.rooms.opened.check(m.owner, more); err != nil {
+	if err := mm.rooms.opened.check(m.subscriber, more); err != nil {
 		return nil, err
 	}
 	return mm.rooms.open(room.Config{Name: name}, m), nil
 }
 
-// closesBehind reports whether a member is in a room of their own that closes when they leave.
-func closesBehind(m *member) bool {
-	if m.room == nil || m.room.opener != m || m.room.openedBy != m.owner {
+// closesOnLeaving reports whether a member is in a room of their own that closes when they leave.
+func closesOnLeaving(m *member) bool {
+	if m.room == nil || m.room.opener != m || m.room.openedBy != m.subscriber {
 		return false
 	}
 	for other := range m.room.Audience() {

@@ -34,8 +34,8 @@ const (
 // a seat, from before they connect.
 type member struct {
 	room.Player
-	link  proto.LinkID
-	owner netip.Prefix // charged for what they cause; for a host's bot, whoever added it
+	link       proto.LinkID
+	subscriber netip.Prefix // the address that limits count against; for a host's bot, that of whoever added it
 
 	phase     phase
 	firstJoin proto.Join // asked for before the Intro; once held, where a watcher was
@@ -65,8 +65,8 @@ type member struct {
 	homeState
 	proxyState
 	search    *search
-	published peer.Presence
-	awaited   []record.HostID // that test a newcomer's other connections
+	published peer.Presence   // as the other hosts last heard it
+	awaited   []record.HostID // that have yet to say whether a newcomer's other connections are alive
 	leaveAt   time.Duration   // when a drain sends them away
 }
 

@@ -25,7 +25,7 @@ type moderator struct {
 	*env
 	members *registry
 	rooms   *directory
-	unsaved []record.Ban // hold from the moment they are made, whatever becomes of the disk
+	unsaved []record.Ban // in force at once, even if the store fails to save them
 }
 
 func (mod *moderator) kick(by *member, name proto.Name) error {
@@ -85,7 +85,7 @@ func (mod *moderator) silence(admin *member, name proto.Name) error {
 		return err
 	}
 	target.silenced = !target.silenced
-	mod.updateProxies(target)
+	mod.syncProxies(target)
 	if target.silenced {
 		mod.tell(admin, "%s is silenced. The same command undoes it.", target.Name)
 		mod.emit(Log{"player silenced", target.Name, "by " + string(admin.Name)})
@@ -95,8 +95,8 @@ func (mod *moderator) silence(admin *member, name proto.Name) error {
 	return nil
 }
 
-// ban looks in the store for a name that nobody here has. So it does if somebody
-// here only looks like the account that the admin spelled.
+// ban looks the name up in the store if nobody here has it, or if somebody here only has
+// a name that looks like it.
 func (mod *moderator) ban(admin *member, name proto.Name) error {
 	target, owner := mod.members.find(name), mod.members.ownerOf(name)
 	switch {
@@ -106,10 +106,10 @@ func (mod *moderator) ban(admin *member, name proto.Name) error {
 		mod.emit(FindAccount{admin.ID, name})
 	case target.Admin:
 		return room.Denyf("%s is an admin.", target.Name)
-	case target.Account == 0 && !target.owner.IsValid():
+	case target.Account == 0 && !target.subscriber.IsValid():
 		return room.Denyf("%s has no account and is on the host's own machine, so there is nothing to ban. Try /kick.", target.Name)
 	default:
-		mod.impose(admin, record.Ban{Name: target.Name, Account: target.Account, Network: target.owner})
+		mod.impose(admin, record.Ban{Name: target.Name, Account: target.Account, Network: target.subscriber})
 	}
 	return nil
 }
@@ -150,7 +150,7 @@ func (mod *moderator) enforceBans() {
 }
 
 func covers(ban record.Ban, m *member) bool {
-	return !m.Admin && !m.HostBot && (ban.Account != 0 && ban.Account == m.Account || ban.Network.IsValid() && ban.Network == m.owner)
+	return !m.Admin && !m.HostBot && (ban.Account != 0 && ban.Account == m.Account || ban.Network.IsValid() && ban.Network == m.subscriber)
 }
 
 func (mod *moderator) banned(m *member) bool {

@@ -18,9 +18,9 @@ type onlineCounter struct {
 	countAt     time.Duration
 }
 
-// greet answers a member who has just become idle. They are online, even if the
+// sendCount answers a member who has just become idle. They are online, even if the
 // last count was made before they came.
-func (c *onlineCounter) greet(m *member) {
+func (c *onlineCounter) sendCount(m *member) {
 	m.online = proto.Online{People: max(c.count.People, 1), Waiting: c.count.Waiting}
 	c.send(m, m.online)
 }

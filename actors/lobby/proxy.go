@@ -13,8 +13,8 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// proxyLinger keeps a proxy that has nothing here, so that a late answer still reaches its player.
-const proxyLinger = 30 * time.Second
+// proxyIdleTime keeps a proxy that has nothing here, so that a late answer still reaches its player.
+const proxyIdleTime = 30 * time.Second
 
 // Bytes that an address's proxies may send home, a second and at once, for each player
 // that an address may have. The links are shared, so one address must not fill them.
@@ -37,7 +37,7 @@ func (m *member) isProxy() bool { return m.original.Home != 0 }
 // sendHome passes a message to a proxy's client. After one is left out, so are the rest.
 func (e *env) sendHome(m *member, message proto.Message) {
 	lines := message.Append(nil)
-	m.overrun = m.overrun || !e.linkBytes.allowN(e.now, m.owner, len(lines))
+	m.overrun = m.overrun || !e.linkBytes.allowN(e.now, m.subscriber, len(lines))
 	if !m.overrun {
 		_, starts := message.(proto.Neighbours)
 		e.toHost(m.original.Home, peer.Deliver{ID: m.original.ID, Lines: lines, Pong: message == proto.Pong, Starts: starts})
@@ -59,14 +59,14 @@ func (ps *proxies) introduced(home *peerHost, said peer.Introduce) {
 		id := m.ID
 		m.Player, m.original = said.Player, peer.Person{Home: home.id, ID: said.Player.ID}
 		m.ID, m.ProbeUntil, m.phase = id, 0, present
-		m.owner, m.chatRate = proto.SubscriberPrefix(m.RealAddress), rate.NewLimiter(rate.Inf, 0) // Their home limits them.
+		m.subscriber, m.chatRate = proto.SubscriberPrefix(m.RealAddress), rate.NewLimiter(rate.Inf, 0) // Their home limits them.
 		ps.members.setName(m, m.Name)
 		home.proxies[m.original.ID] = m
 	}
 	if m.room == nil {
 		m.Endpoint = ps.endpointHere(said.Player.Endpoint, home)
 	}
-	m.silenced, m.muted, m.due = said.Silenced, map[string]bool{}, ps.now+proxyLinger
+	m.silenced, m.muted, m.due = said.Silenced, map[string]bool{}, ps.now+proxyIdleTime
 	for _, key := range said.Muted {
 		m.muted[key] = true
 	}
@@ -87,11 +87,11 @@ func (ps *proxies) endpointHere(e room.Endpoint, home *peerHost) room.Endpoint {
 
 func (ps *proxies) enter(m *member, said peer.Enter) {
 	m.hasSeat, m.inGame, m.heardAt = true, said.InGame, ps.now
-	if err := ps.members.checkCapacity(m.owner, 0); err != nil && !m.Admin {
-		ps.searcher.follow(m, said.Search, err)
+	if err := ps.members.checkCapacity(m.subscriber, 0); err != nil && !m.Admin {
+		ps.searcher.report(m, said.Search, err)
 		return
 	}
-	ps.searcher.take(m, said.Search)
+	ps.searcher.resume(m, said.Search)
 }
 
 func (ps *proxies) depart(m *member, reason peer.Departure) {
@@ -123,7 +123,7 @@ func (ps *proxies) expire(m *member) {
 		ps.comebacks.drop(m)
 	case !m.isProxy() || m.phase != present || m.room != nil || m.search != nil:
 	case m.hasSeat:
-		ps.searcher.take(m, peer.Search{Join: proto.Join{Intent: proto.Idle}})
+		ps.searcher.resume(m, peer.Search{Join: proto.Join{Intent: proto.Idle}})
 	case !m.queued && m.duel == nil && ps.now >= m.due:
 		ps.members.remove(m)
 	}

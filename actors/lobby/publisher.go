@@ -18,8 +18,8 @@ type publisher struct {
 	status  peer.Status
 }
 
-// greet tells a host that has just been linked all that the others know.
-func (p *publisher) greet(host record.HostID) {
+// sendAll tells a host that has just been linked all that the others know.
+func (p *publisher) sendAll(host record.HostID) {
 	p.toHost(host, p.status)
 	for m := range p.members.all.All() {
 		if m.published.ID != 0 {
@@ -31,7 +31,7 @@ func (p *publisher) greet(host record.HostID) {
 	}
 }
 
-// flush ends each step.
+// flush sends what has changed in this step.
 func (p *publisher) flush() {
 	status := peer.Status{Online: p.online.here, Open: p.isOpen(), Address: p.config.Address}
 	if status != p.status {
@@ -77,7 +77,7 @@ func (d *directory) publishRoom(r *openRoom) {
 		return
 	}
 	now := peer.Room{Name: r.name}
-	if d.byName[r.name] == r && !r.lost {
+	if d.byName[r.name] == r && !r.needsClaim {
 		now.Summary, now.Invites = r.summary, r.invites()
 	}
 	if now != r.published {

@@ -16,14 +16,14 @@ import (
 // Two ratings may differ by firstRange points, and by rangeGrowth more for each second of waiting.
 const firstRange, rangeGrowth = 100, 10
 
-// declinePenalty is how long an account that left an opponent waiting is not paired.
-const declinePenalty = 30 * time.Second
+// declineCooldown is how long an account that left an opponent waiting is not paired.
+const declineCooldown = 30 * time.Second
 
 // localWait is how long a player waits for an opponent on their own host alone.
 const localWait = time.Second
 
-// Keys cost nothing, so those penalties also add up for an address, which may owe so much and still queue.
-const maxAddressPenalty = 10 * declinePenalty
+// New accounts are free, so the cooldowns also add up for an address. Beyond this sum it cannot queue.
+const maxAddressCooldown = 10 * declineCooldown
 
 const errNoShows room.Denial = "Too many players from your address have left an opponent waiting, so it is out of the queue for a while."
 
@@ -32,8 +32,8 @@ type rankedQueue struct {
 	*env
 	members          *registry
 	waiting          ordered.Set[*member]
-	penalties        cooldowns[record.AccountID]
-	addressPenalties cooldowns[netip.Prefix]
+	accountCooldowns cooldowns[record.AccountID]
+	addressCooldowns cooldowns[netip.Prefix]
 }
 
 // checkRanked says why a member cannot play ranked duels, if so.
@@ -112,29 +112,29 @@ func (q *rankedQueue) moveTo(m *member, host record.HostID) {
 	q.toHost(m.queueHost, peer.LeftQueue{Person: q.personOf(m)})
 	m.queueHost = host
 	if host != 0 {
-		q.introduce(m, host)
+		q.syncProxy(m, host)
 		q.toHost(host, peer.Enqueue{ID: m.ID, Waited: q.now - m.queuedAt})
 	}
 }
 
-// penalize takes out a member who has left an opponent waiting.
-func (q *rankedQueue) penalize(m *member) {
-	if m.queued && m.owner.IsValid() {
-		q.addressPenalties[m.owner] = max(q.addressPenalties[m.owner], q.now) + declinePenalty
+// startCooldown takes out a member who has left an opponent waiting.
+func (q *rankedQueue) startCooldown(m *member) {
+	if m.queued && m.subscriber.IsValid() {
+		q.addressCooldowns[m.subscriber] = max(q.addressCooldowns[m.subscriber], q.now) + declineCooldown
 	}
 	q.leave(m)
-	q.penalties[m.Account] = q.now + declinePenalty
+	q.accountCooldowns[m.Account] = q.now + declineCooldown
 }
 
 func (q *rankedQueue) barred(m *member) bool {
-	return q.addressPenalties.holds(q.now+maxAddressPenalty, m.owner)
+	return q.addressCooldowns.holds(q.now+maxAddressCooldown, m.subscriber)
 }
 
 // pairs matches neighbours by rating. The range of whoever has waited longer counts,
 // so that nobody waits for ever beside a stream of newcomers.
 func (q *rankedQueue) pairs() (pairs [][2]*member) {
-	q.penalties.prune(q.now)
-	q.addressPenalties.prune(q.now)
+	q.accountCooldowns.prune(q.now)
+	q.addressCooldowns.prune(q.now)
 	var free []*member
 	for m := range q.waiting.All() {
 		switch {
@@ -143,7 +143,7 @@ func (q *rankedQueue) pairs() (pairs [][2]*member) {
 		case m.duel == nil && q.barred(m):
 			q.leave(m)
 			q.tell(m, "%v", errNoShows)
-		case m.queueHost == 0 && q.isOpen() && q.available(m) && !q.penalties.holds(q.now, m.Account):
+		case m.queueHost == 0 && q.isOpen() && q.available(m) && !q.accountCooldowns.holds(q.now, m.Account):
 			free = append(free, m)
 		}
 	}
@@ -159,5 +159,5 @@ func (q *rankedQueue) pairs() (pairs [][2]*member) {
 	return pairs
 }
 
-// points takes a rating that could not be loaded for a newcomer's.
+// points returns a member's rating, or a new player's if it could not be loaded.
 func points(m *member) int { return cmp.Or(m.Rating.Points, record.NewRating().Points) }

@@ -48,7 +48,8 @@ func (q *quickMatcher) choose(m *member) (playing *openRoom) {
 	return playing
 }
 
-// fits takes a common room only if the newcomer's "ready" starts its game.
+// fits reports whether Play online may send a member to a room. A common room fits only
+// if their arrival would start its game.
 func fits(m *member, s room.Summary) bool {
 	return s.Kind != proto.CustomRoom || !s.Playing && s.Ready && m.Level >= 2
 }
@@ -88,7 +89,7 @@ func (q *quickMatcher) waitingHost() record.HostID {
 // arrived follows a member's move into the room that find chose.
 func (q *quickMatcher) arrived(m *member) {
 	if m.room.kind == proto.CustomRoom {
-		_ = q.rooms.edit(m.room).Request(q.now, m.Player, proto.SetPresence{Presence: proto.Ready}) // A bot always is.
+		_ = q.rooms.edit(m.room).Request(q.now, m.Player, proto.SetPresence{Presence: proto.Ready}) // It fails only for a bot, which is always ready.
 		return
 	}
 	arrival := peer.Arrived{Name: m.Name, Account: m.Account, Room: m.room.name}

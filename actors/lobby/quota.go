@@ -23,9 +23,9 @@ func newQuota(what string, perAddress, total int) *quota {
 	return &quota{what: what, perAddress: perAddress, total: total, held: map[netip.Prefix]int{}}
 }
 
-// check says why the owner cannot hold n more, if so.
-func (q *quota) check(owner netip.Prefix, n int) error {
-	if err := q.checkAddress(owner, n); err != nil {
+// check says why the subscriber cannot hold n more, if so.
+func (q *quota) check(subscriber netip.Prefix, n int) error {
+	if err := q.checkAddress(subscriber, n); err != nil {
 		return err
 	}
 	if q.sum+n > q.total {
@@ -34,19 +34,19 @@ func (q *quota) check(owner netip.Prefix, n int) error {
 	return nil
 }
 
-func (q *quota) checkAddress(owner netip.Prefix, n int) error {
-	if owner.IsValid() && q.held[owner]+n > q.perAddress {
+func (q *quota) checkAddress(subscriber netip.Prefix, n int) error {
+	if subscriber.IsValid() && q.held[subscriber]+n > q.perAddress {
 		return room.Denyf("One address may have at most %d %s on this host. Try again later.", q.perAddress, q.what)
 	}
 	return nil
 }
 
-// add charges the owner, or with a negative n gives back.
-func (q *quota) add(owner netip.Prefix, n int) {
+// add charges the subscriber, or with a negative n gives back.
+func (q *quota) add(subscriber netip.Prefix, n int) {
 	q.sum += n
-	q.held[owner] += n
-	if q.held[owner] == 0 {
-		delete(q.held, owner)
+	q.held[subscriber] += n
+	if q.held[subscriber] == 0 {
+		delete(q.held, subscriber)
 	}
 }
 
@@ -62,21 +62,23 @@ func newThrottle(perSecond rate.Limit, burst int) *throttle {
 }
 
 // exhausted reports whether allow would say no.
-func (t *throttle) exhausted(now time.Duration, owner netip.Prefix) bool {
-	limiter := t.limiters[owner]
+func (t *throttle) exhausted(now time.Duration, subscriber netip.Prefix) bool {
+	limiter := t.limiters[subscriber]
 	return limiter != nil && limiter.TokensAt(asTime(now)) < 1
 }
 
-func (t *throttle) allow(now time.Duration, owner netip.Prefix) bool { return t.allowN(now, owner, 1) }
+func (t *throttle) allow(now time.Duration, subscriber netip.Prefix) bool {
+	return t.allowN(now, subscriber, 1)
+}
 
-func (t *throttle) allowN(now time.Duration, owner netip.Prefix, n int) bool {
-	if !owner.IsValid() {
+func (t *throttle) allowN(now time.Duration, subscriber netip.Prefix, n int) bool {
+	if !subscriber.IsValid() {
 		return true
 	}
-	if t.limiters[owner] == nil {
-		t.limiters[owner] = rate.NewLimiter(t.rate, t.burst)
+	if t.limiters[subscriber] == nil {
+		t.limiters[subscriber] = rate.NewLimiter(t.rate, t.burst)
 	}
-	return t.limiters[owner].AllowN(asTime(now), n)
+	return t.limiters[subscriber].AllowN(asTime(now), n)
 }
 
 // prune forgets the addresses that have their whole allowance back.

@@ -120,23 +120,23 @@ func (r *registry) taken(name proto.Name, account record.AccountID) bool {
 	})
 }
 
-// checkCapacity says why the host cannot take n more players from the owner, if so.
+// checkCapacity says why the host cannot take n more players from a subscriber, if so.
 // The host's bots count towards the total, but not towards an address's players.
-func (r *registry) checkCapacity(owner netip.Prefix, n int) error {
+func (r *registry) checkCapacity(subscriber netip.Prefix, n int) error {
 	if err := r.players.check(netip.Prefix{}, r.bots.sum+n); err != nil {
 		return err
 	}
-	return r.players.check(owner, n)
+	return r.players.check(subscriber, n)
 }
 
 func (r *registry) setName(m *member, name proto.Name) {
 	m.Name, m.Key = name, name.Key()
 	if m.HostBot {
 		r.botKeys[m.Key]++
-		r.bots.add(m.owner, 1)
+		r.bots.add(m.subscriber, 1)
 	} else {
 		r.byKey[m.Key] = append(r.byKey[m.Key], m)
-		r.players.add(m.owner, 1)
+		r.players.add(m.subscriber, 1)
 	}
 	if m.Account != 0 {
 		r.byAccount[m.Account] = append(r.byAccount[m.Account], m)
@@ -146,13 +146,13 @@ func (r *registry) setName(m *member, name proto.Name) {
 func (r *registry) freeName(m *member) {
 	if m.HostBot {
 		r.botKeys[m.Key]--
-		r.bots.add(m.owner, -1)
+		r.bots.add(m.subscriber, -1)
 		if r.botKeys[m.Key] == 0 {
 			delete(r.botKeys, m.Key)
 		}
 		return
 	}
-	r.players.add(m.owner, -1)
+	r.players.add(m.subscriber, -1)
 	unindex(r.byKey, m.Key, m)
 	unindex(r.byAccount, m.Account, m)
 }
@@ -177,7 +177,7 @@ func (r *registry) shareRating(account record.AccountID, rating record.Rating) {
 	r.broadcast(peer.Rated{Account: account, Rating: rating})
 }
 
-// expire disconnects a member who is late with what they owe.
+// expire disconnects a member whose Intro, Ack or return is overdue.
 func (r *registry) expire(m *member) {
 	switch {
 	case m.phase == present || r.now < m.due:
@@ -195,7 +195,7 @@ func (r *registry) refuse(m *member, reason string) {
 	}
 	r.sayWhy(m, reason)
 	if !m.HostBot {
-		r.log(m.owner, Log{"player refused", m.Name, reason})
+		r.log(m.subscriber, Log{"player refused", m.Name, reason})
 	}
 	r.disconnect(m)
 }
@@ -242,7 +242,7 @@ func (r *registry) signOff(m *member) {
 		r.freeName(m)
 	}
 	if (m.phase == present || m.phase == held) && !m.HostBot && !m.isProxy() {
-		r.log(m.owner, Log{Event: "player left", Player: m.Name})
+		r.log(m.subscriber, Log{Event: "player left", Player: m.Name})
 	}
 	m.phase = leaving
 	r.publish(m)

@@ -251,7 +251,7 @@ func speaker(m *member) command.Speaker {
 func (r *router) join(m *member, request proto.Join) error {
 	err := r.searcher.start(m, request, false)
 	if m.idle() {
-		r.online.greet(m)
+		r.online.sendCount(m)
 	}
 	if err == nil && m.search == nil {
 		r.searcher.tellRoom(m)

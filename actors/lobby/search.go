@@ -15,9 +15,9 @@ import (
 const (
 	// searchTime outlasts the lease of a host that has died.
 	searchTime = 20 * time.Second
-	// A search that has been passed on more often than this waits for a sweep at each host.
-	maxPromptHops = 3
-	maxDeferred   = 32
+	// After this many hops a search waits a second at each host, so that it cannot spin between two.
+	maxImmediateHops = 3
+	maxPostponed     = 32
 )
 
 // How many rooms one address may have looked up in the database, a second and at once.
@@ -29,12 +29,12 @@ const errUnreachable room.Denial = "The host of that room does not answer. Try a
 // search is a Join that has yet to end in a room. The member stays where they are meanwhile.
 type search struct {
 	peer.Search
-	until    time.Duration
-	deferred []proto.Message // what they have asked for since, which is meant for the new room
+	until     time.Duration
+	postponed []proto.Message // what they have asked for since, which is meant for the new room
 }
 
-// deferredMessage is one whose search has ended here.
-type deferredMessage struct {
+// postponedMessage is a request that waited for its sender's search to end.
+type postponedMessage struct {
 	from    *member
 	message proto.Message
 }
@@ -51,13 +51,13 @@ type searcher struct {
 
 	lookups   *throttle
 	searching ordered.Set[*member]
-	released  []deferredMessage
+	ready     []postponedMessage // whose searches have ended; the lobby handles them as the step ends
 }
 
 // start returns the error of a Join that is refused at once.
 func (s *searcher) start(m *member, join proto.Join, required bool) error {
 	if last := m.search; last != nil && m.room == nil { // They have left a room for the search that this one replaces.
-		s.take(m, peer.Search{Join: join, Fallback: last.Fallback, Required: last.Required && m.Level == 0, Left: searchTime})
+		s.resume(m, peer.Search{Join: join, Fallback: last.Fallback, Required: last.Required && m.Level == 0, Left: searchTime})
 		return nil
 	}
 	s.begin(m, peer.Search{Join: join, Required: required, Left: searchTime})
@@ -72,25 +72,25 @@ func (s *searcher) begin(m *member, passed peer.Search) {
 
 func (s *searcher) end(m *member) {
 	if m.search != nil {
-		for _, message := range m.search.deferred {
-			s.released = append(s.released, deferredMessage{m, message})
+		for _, message := range m.search.postponed {
+			s.ready = append(s.ready, postponedMessage{m, message})
 		}
 		m.search = nil
 		s.searching.Remove(m)
 	}
 }
 
-// take goes on with a search that nobody is waiting on for an answer.
-func (s *searcher) take(m *member, passed peer.Search) {
+// resume is start for a search that began earlier, or on another host. It reports the outcome itself.
+func (s *searcher) resume(m *member, passed peer.Search) {
 	s.begin(m, passed)
-	if passed.Hops <= maxPromptHops {
-		s.follow(m, passed, s.advance(m))
+	if passed.Hops <= maxImmediateHops {
+		s.report(m, passed, s.advance(m))
 	}
 }
 
 // relocate finds a member their room again, after it has left its host.
 func (s *searcher) relocate(m *member, seat proto.Join) {
-	s.take(m, peer.Search{Join: seat, Required: m.Level < 2, Left: searchTime})
+	s.resume(m, peer.Search{Join: seat, Required: m.Level < 2, Left: searchTime})
 }
 
 // advance ends a search here, passes it on, or leaves it to wait.
@@ -98,7 +98,7 @@ func (s *searcher) advance(m *member) error {
 	switch intent := m.search.Join.Intent; {
 	case !s.clustered() || m.HostBot, m.playing() && needsRoom(intent):
 	case m.isProxy() && (!needsRoom(intent) || intent == proto.CreatePrivate || intent == proto.Practice):
-		return s.pass(m, m.original.Home)
+		return s.passTo(m, m.original.Home)
 	case !needsRoom(intent):
 	case s.lapsed:
 		s.end(m)
@@ -107,7 +107,7 @@ func (s *searcher) advance(m *member) error {
 		return s.findNamed(m)
 	case intent == proto.QuickMatch && m.search.Hops == 0:
 		if host := s.matchmaker.quick.betterHost(m); host != 0 {
-			return s.pass(m, host)
+			return s.passTo(m, host)
 		}
 	}
 	return s.joinHere(m)
@@ -125,7 +125,7 @@ func (s *searcher) findNamed(m *member) error {
 	join := &m.search.Join
 	name := roomNamed(*join)
 	switch r := s.rooms.byName[name]; {
-	case r != nil && (r.lost || r.moving):
+	case r != nil && (r.needsClaim || r.moving):
 		return nil
 	case r != nil && overflows(m, r, *join) && s.matchmaker.spareRoom(m) == nil:
 		join.Room = s.rooms.unusedOverflow()
@@ -134,21 +134,22 @@ func (s *searcher) findNamed(m *member) error {
 	case r != nil, m.duel != nil && m.duel.room == name, !s.matchmaker.mayLookFor(m, name):
 		return s.joinHere(m)
 	case s.draining && m.isProxy():
-		return s.pass(m, m.original.Home)
+		return s.passTo(m, m.original.Home)
 	case s.draining:
 		s.end(m)
 		return errClosing
 	}
 	if host := s.likelyHost(name); host != 0 && m.search.Hops == 0 {
-		return s.pass(m, host)
+		return s.passTo(m, host)
 	}
-	if s.lookups.allow(s.now, m.owner) {
+	if s.lookups.allow(s.now, m.subscriber) {
 		s.lease.find(name, opens(*join))
 	}
 	return nil
 }
 
-// likelyHost also knows the room of a duel that has yet to open, by its name.
+// likelyHost returns the host that lists a room, or that gave out its name, or 0. The
+// name is all there is to go by for a duel whose room has yet to open.
 func (s *searcher) likelyHost(name string) record.HostID {
 	if host := s.peers.hostOf(name); host != 0 {
 		return host
@@ -165,33 +166,33 @@ func opens(join proto.Join) bool {
 	return name == proto.MainRoom || join.Intent == proto.Play && !isNumbered(name)
 }
 
-// found takes an answer to those who wait for it. After an error they wait for the next sweep.
-func (s *searcher) found(result RoomFound, reliable bool) {
+// roomFound goes on with the searches for that room. After an error they wait for the next sweep.
+func (s *searcher) roomFound(result RoomFound, reliable bool) {
 	claim, owner := result.Request.Claim, result.Owner.Host
 	for _, m := range slices.Collect(s.searching.All()) { // A search that ends may begin another.
 		switch passed := m.search.Search; {
 		case m.phase != present || !needsRoom(passed.Join.Intent) || roomNamed(passed.Join) != claim.Room:
 		case !reliable || s.lapsed || owner != 0 && owner != s.config.Host && s.peers.host(owner) == nil:
 		case m.playing() || owner == s.config.Host:
-			s.follow(m, passed, s.advanceOwned(m))
+			s.report(m, passed, s.advanceClaimed(m))
 		case owner != 0:
-			s.follow(m, passed, s.pass(m, owner))
+			s.report(m, passed, s.passTo(m, owner))
 		case claim.Create || !opens(passed.Join):
-			s.follow(m, passed, s.joinHere(m))
+			s.report(m, passed, s.joinHere(m))
 		}
 	}
 }
 
-// advanceOwned is advance for a room that this host may open.
-func (s *searcher) advanceOwned(m *member) error {
+// advanceClaimed is advance for a room that this host may open.
+func (s *searcher) advanceClaimed(m *member) error {
 	if s.rooms.byName[roomNamed(m.search.Join)] != nil {
 		return s.advance(m)
 	}
 	return s.joinHere(m)
 }
 
-// pass gives up the member's seat, and has another host go on with their search.
-func (s *searcher) pass(m *member, to record.HostID) error {
+// passTo gives up the member's seat, and has another host go on with their search.
+func (s *searcher) passTo(m *member, to record.HostID) error {
 	passed := m.search.Search
 	passed.Hops, passed.Left = passed.Hops+1, m.search.until-s.now
 	s.end(m)
@@ -202,7 +203,7 @@ func (s *searcher) pass(m *member, to record.HostID) error {
 		return err
 	}
 	if m.isProxy() {
-		m.hasSeat, m.due = false, s.now+proxyLinger
+		m.hasSeat, m.due = false, s.now+proxyIdleTime
 		s.toHost(m.original.Home, peer.Move{ID: m.original.ID, To: to, Search: passed})
 	} else {
 		s.sendSeat(m, to, passed)
@@ -210,8 +211,8 @@ func (s *searcher) pass(m *member, to record.HostID) error {
 	return nil
 }
 
-// follow tells a member how a search has ended, if it has ended here.
-func (s *searcher) follow(m *member, passed peer.Search, err error) {
+// report tells a member how a search has ended, if it has ended here.
+func (s *searcher) report(m *member, passed peer.Search, err error) {
 	switch {
 	case err != nil && passed.Required:
 		s.members.refuse(m, err.Error())
@@ -219,7 +220,7 @@ func (s *searcher) follow(m *member, passed peer.Search, err error) {
 		s.tell(m, "%v", err)
 		s.fallBack(m, passed.Fallback)
 	case m.idle():
-		s.online.greet(m)
+		s.online.sendCount(m)
 	case m.room != nil && m.search == nil && !passed.Required:
 		s.tellRoom(m)
 	}
@@ -235,7 +236,7 @@ func (s *searcher) fallBack(m *member, seat proto.Join) {
 		if m.Level >= 2 {
 			s.send(m, proto.Room{})
 		}
-		s.take(m, peer.Search{Join: proto.Join{Intent: proto.Idle}})
+		s.resume(m, peer.Search{Join: proto.Join{Intent: proto.Idle}})
 	}
 }
 
@@ -249,10 +250,10 @@ func (s *searcher) tellRoom(m *member) {
 // postpone reports whether a message has to wait until the member's search has ended.
 func (s *searcher) postpone(m *member, message proto.Message) bool {
 	_, isJoin := message.(proto.Join)
-	if m.search == nil || isJoin || !isRequest(message) && message != proto.Start || len(m.search.deferred) == maxDeferred {
+	if m.search == nil || isJoin || !isRequest(message) && message != proto.Start || len(m.search.postponed) == maxPostponed {
 		return false
 	}
-	m.search.deferred = append(m.search.deferred, message)
+	m.search.postponed = append(m.search.postponed, message)
 	return true
 }
 
@@ -264,17 +265,17 @@ func (s *searcher) sweep() {
 			s.end(m)
 		case s.now >= search.until && needsRoom(search.Join.Intent):
 			s.end(m)
-			s.follow(m, search.Search, errUnreachable)
+			s.report(m, search.Search, errUnreachable)
 		default:
-			s.follow(m, search.Search, s.advance(m))
+			s.report(m, search.Search, s.advance(m))
 		}
 	}
-	s.gatherLoners()
+	s.regroupLonePlayers()
 	s.lookups.prune(s.now)
 }
 
-// gatherLoners brings together people who came to Play online on two hosts at once.
-func (s *searcher) gatherLoners() {
+// regroupLonePlayers brings together people who came to Play online on two hosts at once.
+func (s *searcher) regroupLonePlayers() {
 	host := s.matchmaker.quick.waitingHost()
 	if host == 0 || host > s.config.Host || s.lapsed {
 		return
@@ -285,7 +286,7 @@ func (s *searcher) gatherLoners() {
 		}
 		if m := s.members.byID[r.Seats()[0].ID]; m.phase == present && m.search == nil {
 			s.begin(m, peer.Search{Join: proto.Join{Intent: proto.QuickMatch}, Left: searchTime})
-			_ = s.pass(m, host) // Only a host's bot cannot leave.
+			_ = s.passTo(m, host) // Only a host's bot cannot leave.
 		}
 	}
 }

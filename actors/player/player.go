@@ -1,6 +1,6 @@
 // Package player joins the rules to the wire. A Player takes a message and the
 // time, and returns effects and its next deadline. The Bubble Tea model drives
-// it for a person, RunBot for a bot, and a simulator in tests.
+// it for a person, package headless for a bot, and a simulator in tests.
 package player
 
 import (
@@ -12,14 +12,13 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/engine/match"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
 // Config describes a player.
 type Config struct {
-	client.Config // of which Solo uses only the name
+	client.Config // of which a solo game uses only the name
 	Handling      engine.Handling
 	Seed          uint64 // for whatever the lobby's seed does not decide
 	Games         int    // leave the lobby after so many; 0 for never
@@ -35,33 +34,26 @@ func NewSeed() uint64 {
 
 // Player is one player's whole state. It belongs to one goroutine.
 type Player struct {
-	config Config
-	random *rand.Rand
-	clock  clock
-	fx     proto.Effects
-	client *client.Client // nil in a solo game
-	held   engine.Repeater
-	match  *Match
-	field  *Field
-	games  int
-	left   bool
+	config  Config
+	random  *rand.Rand
+	clock   clock
+	effects proto.Effects
+	client  *client.Client // nil in a solo game
+	held    engine.Repeater
+	match   *Match
+	field   *Field
+	games   int
+	left    bool
 }
 
 // Join makes a player for a lobby. Its first Step connects.
 func Join(now time.Time, config Config) *Player {
 	p := newPlayer(now, config)
-	p.client = client.New(&p.fx, config.Config)
+	p.client = client.New(&p.effects, config.Config)
 	return p
 }
 
-// Solo makes a player with no lobby, and counts down to its one game, on random seeds.
-func Solo(now time.Time, config Config, mode engine.Mode) *Player {
-	p := newPlayer(now, config)
-	p.begin(match.Deal(mode, 1, p.random)[0], nil)
-	return p
-}
-
-// SoloFrom is Solo for a game whose setup is given, such as one that a host has dealt.
+// SoloFrom makes a player with no lobby, and counts down to its one game.
 func SoloFrom(now time.Time, config Config, setup engine.Setup) *Player {
 	p := newPlayer(now, config)
 	p.begin(setup, nil)
@@ -108,7 +100,7 @@ func (p *Player) Step(now time.Time, msg Msg) (effects []proto.Effect, deadline 
 	}
 	msg.apply(p)
 	p.update()
-	return p.fx.Take(), p.clock.timeOf(p.deadline())
+	return p.effects.Take(), p.clock.timeOf(p.deadline())
 }
 
 // update does what is due, and passes what has changed between wire and match.

@@ -1,6 +1,7 @@
 package player_test
 
 import (
+	"math/rand/v2"
 	"net/netip"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/match"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/ring"
 )
@@ -32,7 +34,7 @@ type harness struct {
 
 func solo(handling engine.Handling) *harness {
 	d := &harness{now: time.Now()}
-	d.Player = player.Solo(d.now, player.Config{Handling: handling, Seed: 1}, engine.Marathon)
+	d.Player = player.SoloFrom(d.now, player.Config{Handling: handling}, match.Deal(engine.Marathon, 1, rand.New(rand.NewPCG(1, 0)))[0])
 	d.step(player.Tick{})
 	return d
 }

@@ -18,7 +18,7 @@ import (
 // ErrForbidden is the answer to a dial that leads anywhere else.
 var ErrForbidden = errors.New("a hosted player can reach only the lobby and their own ring")
 
-// cutDelay holds back the failure of a dial by a player who was cut out of a ring.
+// cutDelay delays the failure of a dial by a player who was cut out of a ring.
 // If all their dials failed before the lobby's reason reached them, they would
 // think that they had won.
 const cutDelay = time.Second

@@ -23,7 +23,7 @@ const hostRingPort = proto.DefaultPort + 1 // in memory
 type Relay struct {
 	ctx        context.Context
 	ports      PortRange
-	neighbours Neighbours
+	otherHosts OtherHosts
 	memory     *network.Memory
 	node       *network.Node // the host's own place in memory
 	tasks      sync.WaitGroup
@@ -50,21 +50,21 @@ func (r *ring) allows(link ringLink) bool {
 	return !slices.Contains(r.cut, link.from) && !slices.Contains(r.cut, link.to)
 }
 
-// Neighbours leads to the hosted players of other hosts.
-type Neighbours interface {
+// OtherHosts reaches the hosted players of other hosts.
+type OtherHosts interface {
 	// ID returns this host's number.
 	ID() record.HostID
 	DialPlayer(host record.HostID, address netip.AddrPort) (net.Conn, error)
 }
 
-// New returns a relay whose ports close when ctx ends. A single host has no neighbours.
-func New(ctx context.Context, ports PortRange, neighbours Neighbours) *Relay {
+// New returns a relay whose ports close when ctx ends. A single host passes nil for otherHosts.
+func New(ctx context.Context, ports PortRange, otherHosts OtherHosts) *Relay {
 	memory := network.NewMemory()
-	if neighbours != nil {
-		memory = network.NewMemoryIn(peer.Block(neighbours.ID()))
+	if otherHosts != nil {
+		memory = network.NewMemoryIn(peer.Block(otherHosts.ID()))
 	}
 	return &Relay{
-		ctx: ctx, neighbours: neighbours, ports: ports, memory: memory, node: memory.Join(),
+		ctx: ctx, otherHosts: otherHosts, ports: ports, memory: memory, node: memory.Join(),
 		players: map[netip.Addr]*PlayerNetwork{}, rings: map[record.GameID]*ring{},
 	}
 }
@@ -105,13 +105,13 @@ func (r *Relay) dial(ctx context.Context, from *network.Node, to netip.AddrPort)
 	switch home := peer.HomeOf(to.Addr()); {
 	case !network.IsMemory(to.Addr()):
 		return network.TCP{}.Dial(ctx, to.String())
-	case r.neighbours != nil && home != r.neighbours.ID():
-		return r.neighbours.DialPlayer(home, to)
+	case r.otherHosts != nil && home != r.otherHosts.ID():
+		return r.otherHosts.DialPlayer(home, to)
 	}
 	return from.Dial(ctx, to.String())
 }
 
-// DialPlayer is this end of another host's Neighbours.DialPlayer.
+// DialPlayer is this end of another host's OtherHosts.DialPlayer.
 func (r *Relay) DialPlayer(ctx context.Context, address netip.AddrPort) (net.Conn, error) {
 	r.mu.Lock()
 	callee := r.players[address.Addr()]

@@ -15,10 +15,9 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-const (
-	defaultBotLevel = 2
-	ratingsBoard    = "rating"
-)
+const defaultBotLevel = 2
+
+var ratingsBoard = record.Board{Ratings: true}.String()
 
 // Speaker is who typed a command.
 type Speaker struct {
@@ -205,11 +204,4 @@ func strike(args string, _ Speaker) proto.Message {
 		return nil
 	}
 	return request
-}
-
-func boardName(board record.Board) string {
-	if board.Ratings {
-		return ratingsBoard
-	}
-	return board.Mode.String()
 }

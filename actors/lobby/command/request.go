@@ -44,7 +44,7 @@ func (r Silence) Append(b []byte) []byte { return say(b, "/silence "+string(r.Na
 func (r Ban) Append(b []byte) []byte     { return say(b, "/ban "+string(r.Name)) }
 func (r Unban) Append(b []byte) []byte   { return say(b, "/unban "+string(r.Name)) }
 func (r Strike) Append(b []byte) []byte {
-	return say(b, "/strike "+boardName(r.Board)+" "+string(r.Name))
+	return say(b, "/strike "+r.Board.String()+" "+string(r.Name))
 }
 
 func say(b []byte, text string) []byte { return proto.Say{Text: text}.Append(b) }

@@ -38,7 +38,7 @@ type Search struct {
 	Fallback proto.Join    // the room that they left for it, if any
 	Required bool          // they are disconnected if it fails
 	Hops     int           // lobbies that have passed it on
-	Left     time.Duration // for which it may still wait
+	Left     time.Duration // the time for which it may still wait
 }
 
 // What a lobby tells the others of itself.
@@ -87,7 +87,7 @@ type (
 
 	// CheckAccount asks a home to drop an account's dead connections. AccountChecked answers it.
 	CheckAccount struct{ Account record.AccountID }
-	// AccountChecked follows the Presence and Absence that a CheckAccount led to.
+	// AccountChecked comes after any Presence or Absence that the CheckAccount led to.
 	AccountChecked struct{ Account record.AccountID }
 	// GiveUpSeats frees what is held for an account, except in one room.
 	GiveUpSeats struct {

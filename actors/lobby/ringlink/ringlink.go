@@ -12,7 +12,7 @@ import (
 
 // Links holds at most two links for each player: the one that they dial, and the host's call.
 type Links struct {
-	fx      *proto.Effects
+	effects *proto.Effects
 	players map[netip.Addr]*player
 	games   map[record.GameID][]*player
 	callers map[proto.LinkID]*player // who have yet to be greeted
@@ -27,10 +27,10 @@ type player struct {
 	attacker        proto.Name   // in whose name the host last said HOHAI
 }
 
-// New returns a machine that leaves what it wants done in fx.
-func New(fx *proto.Effects) *Links {
+// New returns a machine that leaves what it wants done in effects.
+func New(effects *proto.Effects) *Links {
 	return &Links{
-		fx: fx, players: map[netip.Addr]*player{}, games: map[record.GameID][]*player{}, callers: map[proto.LinkID]*player{},
+		effects: effects, players: map[netip.Addr]*player{}, games: map[record.GameID][]*player{}, callers: map[proto.LinkID]*player{},
 	}
 }
 
@@ -57,12 +57,12 @@ func (l *Links) Handle(event proto.Event) {
 		if p := l.players[e.Remote.Addr()]; p != nil && p.dialled == 0 {
 			p.dialled, l.callers[e.Link] = e.Link, p
 		} else {
-			l.fx.Close(e.Link)
+			l.effects.Close(e.Link)
 		}
 	case proto.Heard:
 		if p := l.callers[e.Link]; p != nil {
 			delete(l.callers, e.Link)
-			l.fx.Send(e.Link, proto.Greeting{Name: p.starboard})
+			l.effects.Send(e.Link, proto.Greeting{Name: p.starboard})
 		}
 	}
 }
@@ -70,8 +70,8 @@ func (l *Links) Handle(event proto.Event) {
 // Call opens the link on which a player gets penalties, unless that has been done.
 func (l *Links) Call(call lobby.Call) {
 	if p := l.players[call.Player.Addr()]; p != nil && p.called == 0 {
-		p.called, p.attacker = l.fx.Dial(p.address.String(), proto.FromPeer), call.From
-		l.fx.Send(p.called, proto.Hello{Name: p.attacker})
+		p.called, p.attacker = l.effects.Dial(p.address.String(), proto.FromPeer), call.From
+		l.effects.Send(p.called, proto.Hello{Name: p.attacker})
 	}
 }
 
@@ -84,9 +84,9 @@ func (l *Links) SendPenalty(penalty lobby.Penalty) {
 	l.Call(lobby.Call{Player: penalty.Player, From: penalty.From})
 	if p.attacker != penalty.From {
 		p.attacker = penalty.From
-		l.fx.Send(p.called, proto.Hello{Name: p.attacker})
+		l.effects.Send(p.called, proto.Hello{Name: p.attacker})
 	}
-	l.fx.Send(p.called, proto.Penalty(penalty.Lines))
+	l.effects.Send(p.called, proto.Penalty(penalty.Lines))
 }
 
 // Cut closes a player's links in a game.
@@ -112,7 +112,7 @@ func (l *Links) remove(p *player) {
 	delete(l.callers, p.dialled)
 	for _, link := range [...]proto.LinkID{p.dialled, p.called} {
 		if link != 0 {
-			l.fx.Close(link)
+			l.effects.Close(link)
 		}
 	}
 }

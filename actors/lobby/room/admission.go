@@ -72,7 +72,7 @@ func (a *admission) join(p Player, watch bool) {
 		m = a.sit(p)
 	}
 	if m.Connected {
-		a.untold.arrivals.Add(m)
+		a.unsent.arrivals.Add(m)
 	}
 }
 
@@ -107,7 +107,7 @@ func (a *admission) sit(p Player) *member {
 // game, unless it has no other person.
 func (a *admission) hold(m *member) {
 	m.Connected, m.owesReturn, m.following, m.presence = false, false, nil, proto.Here
-	a.untold.arrivals.Remove(m)
+	a.unsent.arrivals.Remove(m)
 	a.seatsChanged()
 	if m.playing() && a.game.people() == 1 {
 		referee{a.state}.stop("Its only person lost their connection.")
@@ -124,7 +124,7 @@ func (a *admission) update(m *member, p Player) {
 	m.Kind, m.Endpoint, m.RealAddress, m.Rating = p.Kind, p.Endpoint, p.RealAddress, p.Rating
 	m.Connected, m.ProbeUntil = p.Connected, p.ProbeUntil
 	if connects {
-		a.untold.arrivals.Add(m)
+		a.unsent.arrivals.Add(m)
 		a.seatsChanged()
 		organizer{a.state}.adaptTo(m)
 	}

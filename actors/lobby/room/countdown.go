@@ -29,7 +29,7 @@ func (c countdown) step() {
 		seconds = max(int((c.startAt-c.now+time.Second-1)/time.Second), 1)
 	}
 	if seconds != c.secondsLeft {
-		c.secondsLeft, c.untold.view = seconds, true
+		c.secondsLeft, c.unsent.view = seconds, true
 	}
 }
 

@@ -118,7 +118,7 @@ func (d dealer) tellPlayers(ring []*member, seed proto.Seed, ports []uint16) {
 		}
 	}
 	publisher{d.state}.sendViews(d.members.connected())
-	d.untold.view, d.untold.roster = false, false
+	d.unsent.view, d.unsent.roster = false, false
 	broadcaster{d.state}.dealAll()
 	for i, m := range ring {
 		neighbour := func(step int) netip.AddrPort { return rosters[i][(i+size+step)%size].Address }

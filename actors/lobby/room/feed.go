@@ -130,7 +130,7 @@ func (b broadcaster) step() {
 			}
 		}
 	}
-	if b.now >= b.untold.boardsAt {
+	if b.now >= b.unsent.boardsAt {
 		b.sendFreshBoards()
 	}
 }
@@ -171,11 +171,11 @@ func (b broadcaster) takeBoard(m *member, board proto.PlayerBoard) {
 }
 
 func (b broadcaster) scheduleBoards() {
-	b.untold.boardsAt = min(b.untold.boardsAt, b.after(proto.BoardInterval))
+	b.unsent.boardsAt = min(b.unsent.boardsAt, b.after(proto.BoardInterval))
 }
 
 func (b broadcaster) sendFreshBoards() {
-	b.untold.boardsAt = proto.Never
+	b.unsent.boardsAt = proto.Never
 	if b.game.running() {
 		b.refreshBoards()
 	}

@@ -11,9 +11,9 @@ import (
 // publisher tells a room's members how it stands.
 type publisher struct{ *state }
 
-// publish sends whatever is untold, apart from a batch that is not yet due.
+// publish sends whatever is unsent, apart from a batch that is not yet due.
 func (p publisher) publish() {
-	u := &p.untold
+	u := &p.unsent
 	u.view = u.view || p.now >= u.viewAt
 	if u.view || u.roster || u.arrivals.Len() > 0 {
 		p.sendChanges()
@@ -34,7 +34,7 @@ func (p publisher) publish() {
 }
 
 func (p publisher) sendChanges() {
-	u := &p.untold
+	u := &p.unsent
 	if u.view {
 		p.sendViews(p.members.connected())
 		u.viewAt = proto.Never
@@ -116,7 +116,7 @@ func (p publisher) describe(m *member) (seat proto.Seat) {
 	return seat
 }
 
-// whyUnrated is about the last game while its result is news, and then about the next.
+// whyUnrated is about the last game while its result is on show, and then about the next.
 func (p publisher) whyUnrated() string {
 	switch g := p.game; {
 	case !p.config.KeepsRatings:

@@ -12,7 +12,7 @@ import (
 // game that is not refereed it takes that from the players' reports.
 type referee struct{ *state }
 
-// clock is real time, as the players' own clocks do not stop with the host's.
+// clock includes the time for which the host was frozen, because the players' clocks ran on.
 func (r referee) clock() time.Duration { return r.now + r.game.frozen }
 
 func (r referee) tick() { r.apply(r.game.tracks.Tick(r.clock())) }
@@ -148,7 +148,7 @@ func (r referee) place(e *entry, place int, won bool) {
 // finish notes a player's figures, and begins to wait for their Return.
 func (r referee) finish(e *entry) {
 	g := r.game
-	r.untold.view = true
+	r.unsent.view = true
 	if !e.playing {
 		return
 	}
@@ -159,7 +159,7 @@ func (r referee) finish(e *entry) {
 	if m := r.members.seatOf(e); m != nil {
 		m.due = r.now + ReturnTimeout
 		if m.Level == 1 && m.Connected {
-			r.untold.arrivals.Add(m) // They now need the others' boards.
+			r.unsent.arrivals.Add(m) // They now need the others' boards.
 		}
 	}
 	if e.IsPerson() {
@@ -201,7 +201,7 @@ func (r referee) stop(reason string) {
 	}
 	g.stopped, g.endBy = true, min(g.endBy, r.now+ReturnTimeout)
 	g.unrated = "A game that was stopped is unrated."
-	r.untold.view = true
+	r.unsent.view = true
 	g.tracks.Stop(r.clock())
 	r.placeThoseOut()
 	broadcaster(r).flush()

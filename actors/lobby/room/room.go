@@ -46,7 +46,7 @@ type Room struct {
 func New(config Config) *Room {
 	r := &Room{steppedAt: proto.Never, state: state{
 		config: config, settings: config.Settings, members: members{byID: map[PlayerID]*member{}},
-		slowdown: 1, startAt: proto.Never, untold: untold{viewAt: proto.Never, boardsAt: proto.Never},
+		slowdown: 1, startAt: proto.Never, unsent: unsent{viewAt: proto.Never, boardsAt: proto.Never},
 	}}
 	s := &r.state
 	s.settings.Mode, s.settings.Standings = knownMode(s.settings.Mode), slices.Clone(s.settings.Standings)
@@ -89,7 +89,7 @@ func (r *Room) at(now time.Duration) *state {
 // Deadline returns when the room needs a Step for something that cannot wait a second, or proto.Never.
 func (r *Room) Deadline() time.Duration {
 	s := &r.state
-	deadline := min(s.untold.viewAt, s.untold.boardsAt, countdown{s}.deadline())
+	deadline := min(s.unsent.viewAt, s.unsent.boardsAt, countdown{s}.deadline())
 	if s.game != nil {
 		deadline = min(deadline, s.game.feed.fastAt, s.game.feed.slowAt)
 	}
@@ -196,7 +196,7 @@ func (r *Room) GameRated(game record.GameID, changes []record.RatingChange) {
 	if g := r.state.game; g != nil && g.id == game {
 		for _, change := range changes {
 			if e := g.entryOf(Player{Account: change.Account}); e != nil {
-				e.ratingChange, r.state.untold.view = change.After-change.Before, true
+				e.ratingChange, r.state.unsent.view = change.After-change.Before, true
 			}
 		}
 	}
@@ -234,7 +234,7 @@ func (r *Room) Drain() { r.state.draining = true }
 // Suspend starts no game for that reason, until it is called with none.
 func (r *Room) Suspend(reason Denial) { r.state.suspended = reason }
 
-// Excuse is for a player whose host has stopped. The running game stays out of their
+// Excuse says that a player's host has stopped. The running game stays out of their
 // record, and a match waits a while for them to come back.
 func (r *Room) Excuse(now time.Duration, id PlayerID) {
 	m := r.state.members.byID[id]
@@ -314,17 +314,17 @@ func (r *Room) Summary() Summary {
 		Kind: s.config.Kind, Mode: s.settings.Mode, FirstTo: s.settings.FirstTo, Teams: s.settings.Teams,
 		Players: len(seats), Watchers: s.members.watchers.Len(), Playing: g.running(),
 	}
-	company := g.running() && g.people() > 1
+	severalPeople := g.running() && g.people() > 1
 	for _, m := range seats {
 		if m.IsPerson() && !m.away() {
 			summary.People++
-			if !company || !m.playing() {
+			if !severalPeople || !m.playing() {
 				summary.Waiting++
 			}
 		}
 	}
 	summary.InDuel = s.config.Kind == proto.RankedRoom && (s.settings.UnderWay || s.settings.Champion == "" && summary.People > 1)
-	summary.Stalled = company && s.now >= g.startedAt+StallTime
+	summary.Stalled = severalPeople && s.now >= g.startedAt+StallTime
 	summary.Ready = !slices.ContainsFunc(seats, func(m *member) bool { return m.shownPresence() == proto.Here })
 	return summary
 }

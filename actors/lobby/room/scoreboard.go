@@ -18,7 +18,7 @@ type scoreboard struct{ *state }
 func (s scoreboard) reset() {
 	s.settings.UnderWay, s.settings.Champion = false, ""
 	s.settings.TeamScores, s.settings.Standings = [MaxTeams + 1]int{}, nil
-	s.untold.view = true
+	s.unsent.view = true
 	for _, m := range s.members.seats {
 		m.standing.Score, m.absentFor = 0, 0
 	}
@@ -58,12 +58,12 @@ func (s scoreboard) record() {
 	}
 	switch who, goal := nameWinners(winners), s.settings.FirstTo; {
 	case !g.scored || goal == 0:
-		s.announceToCompany("%s wins.", who)
+		s.announceUnlessAlone("%s wins.", who)
 	case score < goal:
-		s.announceToCompany("%s wins, and has %d of %d.", who, score, goal)
+		s.announceUnlessAlone("%s wins, and has %d of %d.", who, score, goal)
 	default:
 		s.end(first.Name)
-		s.announceToCompany("%s wins the game and the match.", who)
+		s.announceUnlessAlone("%s wins the game and the match.", who)
 	}
 }
 
@@ -82,7 +82,7 @@ func nameWinners(winners []*entry) string {
 }
 
 func (s scoreboard) end(champion proto.Name) {
-	s.settings.UnderWay, s.settings.Champion, s.untold.view = false, champion, true
+	s.settings.UnderWay, s.settings.Champion, s.unsent.view = false, champion, true
 }
 
 // step ends a ranked duel that a player has left, or has kept waiting for HoldTime in all.

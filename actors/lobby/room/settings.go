@@ -75,7 +75,7 @@ func (o organizer) setMode(wanted engine.Mode) error {
 			mode, note = nearest, ", in an earlier version because "+string(m.Name)+" has "+describeClient(m.Player)
 		}
 	}
-	o.settings.Mode, o.untold.view = mode, true
+	o.settings.Mode, o.unsent.view = mode, true
 	o.announce("The next game has %s rules%s.", mode, note)
 	return nil
 }

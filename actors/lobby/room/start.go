@@ -26,7 +26,7 @@ type starter struct {
 	pending   *nextGame // while it waits for its ports
 
 	askers   []*member // the others who asked for a start, earliest first
-	timed    *member   // the master who has until answerBy
+	timed    *member   // the master who must start a game by answerBy, or lose the role
 	answerBy time.Duration
 }
 
@@ -60,7 +60,7 @@ func (s *starter) step() {
 		s.orderedBy = nil
 	}
 	s.timeMaster()
-	if s.untold.roster {
+	if s.unsent.roster {
 		s.cancelPending()
 	}
 	countdown{s.state}.step()
@@ -127,15 +127,15 @@ func (s *starter) timeMaster() {
 		s.timed, s.answerBy = master, s.now+MasterTimeout
 		s.announce("%s asks for a game. %s has a minute to start one, or hands on the master's role.", s.askers[at].Name, master.Name)
 	case s.now >= s.answerBy && s.orderedBy == nil:
-		heir := s.askers[at]
-		s.members.promote(heir)
+		next := s.askers[at]
+		s.members.promote(next)
 		s.askers, s.timed = nil, nil
 		s.seatsChanged()
-		s.announce("%s did not start a game, so %s is the master now.", master.Name, heir.Name)
+		s.announce("%s did not start a game, so %s is the master now.", master.Name, next.Name)
 	}
 }
 
-// withoutLatecomers leaves out those who sat down before they were back from a game, and are still not.
+// withoutLatecomers leaves out those who came from a game in another room, and have taken too long to say Return.
 func (s *starter) withoutLatecomers(players []*member, due time.Duration) []*member {
 	return slices.DeleteFunc(players, func(m *member) bool { return m.owesReturn && m.Returning && s.now >= due+maxNewcomerWait })
 }
@@ -186,7 +186,7 @@ func (s *starter) portsOpened(id record.GameID, ports []uint16, err error) {
 	case err != nil:
 		s.cancelPending()
 		s.refuse(err.Error())
-	case s.draining || s.suspended != "" || s.untold.roster:
+	case s.draining || s.suspended != "" || s.unsent.roster:
 		s.cancelPending()
 	default:
 		s.pending = nil

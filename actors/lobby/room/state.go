@@ -24,12 +24,12 @@ type state struct {
 	secondsLeft int           // as the members are told
 
 	effects []Effect
-	untold  untold
+	unsent  unsent
 }
 
-// untold is what the members have yet to hear. It is gathered over a step, so that
+// unsent is what the members have yet to hear. It is gathered over a step, so that
 // they hear of each change once.
-type untold struct {
+type unsent struct {
 	view, roster bool
 	arrivals     ordered.Set[*member] // need the whole picture
 	notices      []notice
@@ -44,7 +44,7 @@ type notice struct {
 	ownText string  // what that member is told instead, if anything
 }
 
-// How long a change that is not urgent may go untold.
+// How long a change that is not urgent may wait to be sent.
 const (
 	watcherCountDelay = 200 * time.Millisecond
 	detailDelay       = time.Second
@@ -62,24 +62,24 @@ func (s *state) tell(m *member, text string) { s.send(m, proto.Chat{From: proto.
 
 // announce tells every member, after they have heard of this step's changes.
 func (s *state) announce(format string, args ...any) {
-	s.untold.notices = append(s.untold.notices, notice{text: fmt.Sprintf(format, args...)})
+	s.unsent.notices = append(s.unsent.notices, notice{text: fmt.Sprintf(format, args...)})
 }
 
 // announceAbout tells the others about a member, with a format for the member's name.
 // The member is told ownText, unless it is empty.
 func (s *state) announceAbout(m *member, format, ownText string) {
-	s.untold.notices = append(s.untold.notices, notice{fmt.Sprintf(format, m.Name), m, ownText})
+	s.unsent.notices = append(s.unsent.notices, notice{fmt.Sprintf(format, m.Name), m, ownText})
 }
 
-func (s *state) seatsChanged() { s.untold.view, s.untold.roster = true, true }
+func (s *state) seatsChanged() { s.unsent.view, s.unsent.roster = true, true }
 
 // updateViewWithin is for a change that is not urgent, so that many cost one message.
 func (s *state) updateViewWithin(delay time.Duration) {
-	s.untold.viewAt = min(s.untold.viewAt, s.now+delay)
+	s.unsent.viewAt = min(s.unsent.viewAt, s.now+delay)
 }
 
-// announceToCompany says nothing in a room of one person with bots.
-func (s *state) announceToCompany(format string, args ...any) {
+// announceUnlessAlone says nothing in a room of one person with bots.
+func (s *state) announceUnlessAlone(format string, args ...any) {
 	if s.members.people()+s.members.watchers.Len() > 1 {
 		s.announce(format, args...)
 	}
@@ -92,13 +92,13 @@ func (s *state) setPresence(m *member, presence proto.Presence) {
 	if m.presence == proto.Away || presence == proto.Away {
 		s.seatsChanged()
 	}
-	m.presence, m.idle, s.untold.view = presence, false, true
+	m.presence, m.idle, s.unsent.view = presence, false, true
 }
 
 // remove takes a member out of the room, and out of its game.
 func (s *state) remove(m *member) {
 	s.members.remove(m)
-	s.untold.arrivals.Remove(m)
+	s.unsent.arrivals.Remove(m)
 	if m.watching {
 		s.updateViewWithin(watcherCountDelay)
 		return

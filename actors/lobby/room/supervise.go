@@ -43,7 +43,7 @@ func (s supervisor) comeBack(m *member, port uint16) {
 	referee(s).takeReport(m, proto.Report{})
 	m.owesReturn = false
 	m.Endpoint.Address = netip.AddrPortFrom(m.Endpoint.Address.Addr(), port)
-	s.untold.roster = s.untold.roster || !m.watching
+	s.unsent.roster = s.unsent.roster || !m.watching
 }
 
 // hostFroze sees that no player on another machine loses a game for the host's fault.
@@ -76,7 +76,7 @@ func (s supervisor) step() {
 		s.stopIfDue()
 	case s.now >= g.endBy:
 		s.release(g)
-		s.untold.view = s.untold.view || !g.past && s.config.KeepsRatings
+		s.unsent.view = s.unsent.view || !g.past && s.config.KeepsRatings
 		g.past = true
 	}
 }
@@ -112,7 +112,7 @@ func (s supervisor) endIfOver() {
 	}
 	broadcaster(s).flush()
 	g.over, g.endBy = true, s.now+Linger
-	s.untold.view = true
+	s.unsent.view = true
 	s.emit(g.ended(s.config.Private))
 	s.tellUnrated()
 	scoreboard(s).record()

@@ -32,14 +32,14 @@ func (c Cluster) host() record.HostID {
 	return c.Node.ID()
 }
 
-func (c Cluster) neighbours() relay.Neighbours {
+func (c Cluster) otherHosts() relay.OtherHosts {
 	if c.Node == nil {
 		return nil
 	}
 	return c.Node
 }
 
-// clusterEvent has what the actor keeps of an event.
+// clusterEvent is an event for the lobby, with the parts that only the actor needs.
 type clusterEvent struct {
 	lobby.ClusterEvent
 	link  *cluster.Link // of a HostLinked

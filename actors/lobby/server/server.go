@@ -60,7 +60,7 @@ func Start(config Config) *Server {
 	ctx, stop := context.WithCancel(context.Background())
 	a := &actor{
 		ctx: ctx, lobby: lobby.New(config.forLobby()), origin: time.Now(),
-		log: newLogger(config.Log), relay: relay.New(ctx, config.RingPorts, config.Cluster.neighbours()),
+		log: newLogger(config.Log), relay: relay.New(ctx, config.RingPorts, config.Cluster.otherHosts()),
 		cluster: config.Cluster, clusterEvents: make(chan clusterEvent, inboxSize), roomQueries: make(chan roomQuery), links: map[record.HostID]*cluster.Link{},
 		events: make(chan proto.Event, inboxSize), ringEvents: make(chan proto.Event, inboxSize), results: make(chan lobby.Result),
 		drain: make(chan struct{}), drained: make(chan struct{}), census: make(chan chan<- Census),

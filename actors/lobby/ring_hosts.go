@@ -8,8 +8,9 @@ import (
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 )
 
-// atHome has a hosted player's own host do some work on their ring links.
-func (rn *runner) atHome(player netip.AddrPort, work peer.Ring) (home record.HostID) {
+// doAtHome has a hosted player's own host do some work on their ring links. It returns
+// that host, or 0 for this one.
+func (rn *runner) doAtHome(player netip.AddrPort, work peer.Ring) (home record.HostID) {
 	if home := peer.HomeOf(player.Addr()); rn.clustered() && home != rn.config.Host {
 		rn.toHost(home, work)
 		return home
@@ -18,19 +19,19 @@ func (rn *runner) atHome(player netip.AddrPort, work peer.Ring) (home record.Hos
 	return 0
 }
 
-// route is atHome for work that gives a game a route there.
-func (rn *runner) route(r *openRoom, game record.GameID, player netip.AddrPort, work peer.Ring) {
+// addRoute is doAtHome for a new route. It notes the host, which must release the route later.
+func (rn *runner) addRoute(r *openRoom, game record.GameID, player netip.AddrPort, work peer.Ring) {
 	if rn.rings[game] == nil {
 		rn.rings[game] = &ring{room: r}
 	}
 	ring := rn.rings[game]
-	if home := rn.atHome(player, work); home != 0 && !slices.Contains(ring.hosts, home) {
+	if home := rn.doAtHome(player, work); home != 0 && !slices.Contains(ring.hosts, home) {
 		ring.hosts = append(ring.hosts, home)
 	}
 }
 
-// everywhere does some work here, and on each other host where a game has routes.
-func (rn *runner) everywhere(game record.GameID, work peer.Ring) {
+// doOnEveryHost does some work here, and on each other host where a game has routes.
+func (rn *runner) doOnEveryHost(game record.GameID, work peer.Ring) {
 	rn.doRingWork(work)
 	if ring := rn.rings[game]; ring != nil {
 		for _, host := range ring.hosts {

@@ -23,33 +23,33 @@ type homeState struct {
 	departure  peer.Departure  // for the proxies, when the member's link ends
 }
 
-// lines is what another host has already written for a client.
-type lines []byte
+// encoded is a message for a client that another host has already put in its wire form.
+type encoded []byte
 
-func (l lines) Append(b []byte) []byte { return append(b, l...) }
+func (e encoded) Append(b []byte) []byte { return append(b, e...) }
 
 func parseLine(line []byte) (proto.Message, error) {
 	return proto.NewReader(bytes.NewReader(line), proto.FromClient).Read()
 }
 
-// introduce gives a member a proxy on a host, or brings it up to date.
-func (e *env) introduce(m *member, host record.HostID) {
+// syncProxy gives a member a proxy on a host, or brings it up to date.
+func (e *env) syncProxy(m *member, host record.HostID) {
 	if !slices.Contains(m.proxyHosts, host) {
 		m.proxyHosts = append(m.proxyHosts, host)
 	}
 	e.toHost(host, peer.Introduce{Player: m.Player, Silenced: m.silenced, Muted: slices.Sorted(maps.Keys(m.muted))})
 }
 
-func (e *env) updateProxies(m *member) {
+func (e *env) syncProxies(m *member) {
 	for _, host := range m.proxyHosts {
-		e.introduce(m, host)
+		e.syncProxy(m, host)
 	}
 }
 
 // sendSeat has a proxy go on with the search of a member who is in no room.
 func (e *env) sendSeat(m *member, host record.HostID, search peer.Search) {
 	m.seatHost, m.seatThere = host, search.Join
-	e.introduce(m, host)
+	e.syncProxy(m, host)
 	e.toHost(host, peer.Enter{ID: m.ID, Search: search, InGame: m.inGame})
 }
 
@@ -95,7 +95,7 @@ func (f *forwarder) forward(m *member, message proto.Message) bool {
 
 func (f *forwarder) sendTo(host record.HostID, m *member, message proto.Message, toSeat bool) {
 	if !toSeat {
-		f.introduce(m, host)
+		f.syncProxy(m, host)
 	}
 	f.toHost(host, peer.Forward{ID: m.ID, Line: message.Append(nil), ToSeat: toSeat})
 }
@@ -135,15 +135,16 @@ func (f *forwarder) homeOf(name proto.Name) record.HostID {
 	return elsewhere.host
 }
 
-// own returns the member that another host's message is about, or nil if they have gone.
-func (f *forwarder) own(id room.PlayerID) *member {
+// ownMember returns the member that another host's message is about, or nil if they have gone.
+func (f *forwarder) ownMember(id room.PlayerID) *member {
 	if m := f.members.byID[id]; m != nil && m.phase == present {
 		return m
 	}
 	return nil
 }
 
-// pingReturned reports whether a host owed a pong. Clients count them, so none may be lost.
+// pingReturned forgets one ping that went to a host, and reports whether there was one.
+// Clients count their pongs, so every ping must get exactly one.
 func (h *homeState) pingReturned(host record.HostID) bool {
 	at := slices.Index(h.pinged, host)
 	if at >= 0 {
@@ -157,19 +158,26 @@ func (f *forwarder) deliver(from record.HostID, m *member, said peer.Deliver) {
 		m.pingReturned(from)
 	}
 	m.inGame = m.inGame || said.Starts
-	f.send(m, lines(said.Lines))
+	f.send(m, encoded(said.Lines))
+}
+
+// noteSeat keeps the way back to the room in which a host has seated a member's proxy.
+func (f *forwarder) noteSeat(host record.HostID, p peer.Presence) {
+	if m := f.ownMember(p.Person.ID); m != nil && p.Person.Home == f.config.Host && m.seatHost == host && p.Room != "" {
+		m.seatThere = seatOf(p)
+	}
 }
 
 func (f *forwarder) move(m *member, said peer.Move) {
 	m.seatHost, m.seatThere = 0, proto.Join{}
 	if f.peers.host(said.To) == nil {
-		f.searcher.take(m, said.Search)
+		f.searcher.resume(m, said.Search)
 	} else {
 		f.sendSeat(m, said.To, said.Search)
 	}
 }
 
-// hostLost gives each member back what their proxy on that host had.
+// hostLost takes back the pings, queue places and seats that proxies on that host had.
 func (f *forwarder) hostLost(host record.HostID) {
 	for m := range f.members.all.All() {
 		m.proxyHosts = slices.DeleteFunc(m.proxyHosts, func(other record.HostID) bool { return other == host })
