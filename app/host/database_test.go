@@ -11,7 +11,7 @@ import (
 
 func TestPostgresHostsShowOneKey(t *testing.T) {
 	config := testConfig(t)
-	config.Database = storetest.Postgres(t)
+	config.Database, config.Data = storetest.Postgres(t), t.TempDir()
 	hostKey := func() string { return gossh.FingerprintSHA256(onLoopback(t, config).ssh.HostSigners[0].PublicKey()) }
 	if first, second := hostKey(), hostKey(); first != second {
 		t.Errorf("the hosts show %s and %s", first, second)
