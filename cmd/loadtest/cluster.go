@@ -71,7 +71,7 @@ func (c *cluster) startHosts(ctx context.Context, binary string, hosts int, args
 	return starting.Wait()
 }
 
-// launch starts a binary in the place of a process that has ended.
+// launch starts a binary in the place of the host's process, which it kills if need be.
 func (h *clusterHost) launch(ctx context.Context, binary string) (err error) {
 	h.close()
 	h.process, err = newProcess(ctx, binary, h.args...)

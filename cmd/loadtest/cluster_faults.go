@@ -46,12 +46,15 @@ var faults = []fault{
 		sleep(ctx, absence)
 		return errors.Join(err, c.hosts[2].Process.Signal(thawSignal))
 	}},
-	// Unlike a frozen host, this one keeps its players, who go on asking for games.
-	{"cut-off", true, func(ctx context.Context, c *cluster, _ config) error {
+	// Unlike a frozen host, this one keeps its players, who go on asking for games. Another
+	// host's players are then made to join its rooms afresh, which takes them over.
+	{"cut-off", true, func(ctx context.Context, c *cluster, config config) error {
 		c.hosts[0].toDatabase.cut.Lock()
 		defer c.hosts[0].toDatabase.cut.Unlock()
-		sleep(ctx, 2*absence)
-		return nil
+		sleep(ctx, absence)
+		err := c.hosts[1].launch(ctx, config.binary)
+		sleep(ctx, absence)
+		return err
 	}},
 	{"upgrade", false, func(ctx context.Context, c *cluster, config config) error {
 		for _, h := range c.hosts {
