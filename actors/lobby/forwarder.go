@@ -210,6 +210,9 @@ func (f *forwarder) seatLost(m *member) {
 	default:
 		f.tell(m, "The room opens again on another host within 15 seconds, and you will be in it.")
 		f.searcher.relocate(m, seat)
+		if m.search != nil {
+			m.search.awaitsReopening = true
+		}
 	}
 }
 

@@ -31,6 +31,8 @@ type search struct {
 	peer.Search
 	until     time.Duration
 	postponed []proto.Message // what they have asked for since, which is meant for the new room
+
+	awaitsReopening bool // the room's host has stopped, so a watcher waits for a player to open it again
 }
 
 // postponedMessage is a request that waited for its sender's search to end.
@@ -177,7 +179,7 @@ func (s *searcher) roomFound(result RoomFound, reliable bool) {
 			s.report(m, passed, s.advanceClaimed(m))
 		case owner != 0:
 			s.report(m, passed, s.passTo(m, owner))
-		case claim.Create || !opens(passed.Join):
+		case claim.Create || !opens(passed.Join) && !m.search.awaitsReopening:
 			s.report(m, passed, s.joinHere(m))
 		}
 	}

@@ -272,3 +272,16 @@ func TestAMessageForALinkThatHasJustEndedIsDropped(t *testing.T) {
 		t.Error("it panicked")
 	}
 }
+
+func TestAWatcherWaitsForARoomWhoseHostDiedToOpenAgain(t *testing.T) {
+	withHosts(t, func(_ *service, a, b, c *testHost) {
+		time.Sleep(record.LeaseTime)
+		a.visit("ann", 1, play("den"))
+		watcher := b.visit("bob", 2, proto.Join{Intent: proto.Watch, Room: "den"})
+		a.cutOff(true)
+		time.Sleep(15 * time.Second)
+		c.visit("cat", 3, play("den"))
+		time.Sleep(2 * time.Second)
+		watcher.sitsWith("cat")
+	})
+}
