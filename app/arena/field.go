@@ -192,12 +192,12 @@ func (v *FieldView) Follow(f *draw.Frame, area draw.Rect, seat int) {
 	a := draw.Arena{Area: area, Game: r.Game, Name: draw.Span{Text: r.Name, Style: theme.Team(r.Team)}, Note: r.Note, Over: r.Out}
 	v.Surround(f, &a, seat)
 	if r.Game == nil {
-		f.Gallery(draw.NewGallery(f.RivalsOf(&a), 1), 0, func(int) draw.Rival { return r })
+		draw.NewGallery(a.DrawRivals(f), 1).Draw(f, 0, func(int) draw.Rival { return r })
 		return
 	}
 	a.Figures = v.figures(seat)
 	v.seats[seat].callouts.show(f, &a)
-	f.Arena(&a)
+	a.Draw(f)
 }
 
 // figures leaves out the keys, which a board that was joined late cannot tell.

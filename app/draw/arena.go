@@ -44,46 +44,46 @@ type Arena struct {
 // Figure is one line of the game's statistics.
 type Figure struct{ Label, Value string }
 
-// Arena draws a game as large as its area allows, and reports whether the feed had room.
-func (f *Frame) Arena(a *Arena) (showsFeed bool) {
-	l, ok := f.arrange(a)
+// Draw draws a game as large as its area allows, and reports whether the feed had room.
+func (a *Arena) Draw(f *Frame) (showsFeed bool) {
+	l, ok := a.arrange(f)
 	if !ok {
 		f.Card("", theme.Alarm, 20, "Window too small")
 		return false
 	}
-	f.playfield(l.own, a)
-	f.rivals(l, a)
-	f.Feed(l.feed, a.Feed)
+	l.own.draw(f, a)
+	a.drawField(f, l)
+	Feed(f, l.feed, a.Feed)
 	return !l.feed.Empty()
 }
 
-// RivalsOf draws only the rivals of an arena, and returns the area between them.
-func (f *Frame) RivalsOf(a *Arena) Rect {
-	l, ok := f.arrange(a)
+// DrawRivals draws only the rivals of an arena, and returns the area between them.
+func (a *Arena) DrawRivals(f *Frame) Rect {
+	l, ok := a.arrange(f)
 	if !ok {
 		return f.Body()
 	}
-	f.rivals(l, a)
+	a.drawField(f, l)
 	return l.own.bounds().Union(l.feed)
 }
 
 // Feed draws the newest lines that fit an area.
-func (f *Frame) Feed(area Rect, lines []Span) {
+func Feed(f *Frame, area Rect, lines []Span) {
 	for at, line := range lines[max(len(lines)-area.Dy(), 0):] {
 		f.Centre(area, area.Min.Y+at, line.Text, line.Style)
 	}
 }
 
-func (f *Frame) playfield(s playfield, a *Arena) {
-	f.well(s, a)
+func (s playfield) draw(f *Frame, a *Arena) {
+	s.drawWell(f, a)
 	if !s.hold.Empty() {
-		f.hold(s, a)
-		f.next(s, a)
-		f.figures(s, a)
+		s.drawHold(f, a)
+		s.drawNext(f, a)
+		s.drawFigures(f, a)
 	}
 }
 
-func (f *Frame) well(s playfield, a *Arena) {
+func (s playfield) drawWell(f *Frame, a *Arena) {
 	game := a.Game
 	var picture, falling tiles
 	if !a.Covered {
@@ -91,7 +91,7 @@ func (f *Frame) well(s playfield, a *Arena) {
 	}
 	free := picture.headroom()
 	picture.markEmpty()
-	f.flashCleared(&picture, a)
+	a.flashCleared(f, &picture)
 	if a.Count > 0 {
 		picture.stamp(3, 10, digits[a.Count], engine.O)
 	}
@@ -111,28 +111,28 @@ func (f *Frame) well(s playfield, a *Arena) {
 		}
 	}
 	inside := f.Box(s.well, border, title.Text, title.Style)
-	f.tiles(inside.Min.X, inside.Min.Y, &picture, engine.Width, engine.Height, s.scale)
-	note, incoming := a.Note, f.meter(inside, s.scale, game)
+	picture.draw(f, inside.Min.X, inside.Min.Y, engine.Width, engine.Height, s.scale)
+	note, incoming := a.Note, drawMeter(f, inside, s.scale, game)
 	if note.Text == "" && incoming > 0 {
 		note = Span{strconv.Itoa(incoming) + " incoming", theme.Alarm}
 	}
 	f.Label(s.well, inside.Max.Y, note.Text, note.Style)
 	if _, y := s.scale.Size(0, hintRow); len(a.Hint) > 0 && s.scale > Half && free > hintRow+len(a.Hint) {
-		f.lines(inside, inside.Min.Y+y, a.Hint)
-		f.overlay(inside.Min.X, inside.Min.Y, &falling, s.scale)
+		drawLines(f, inside, inside.Min.Y+y, a.Hint)
+		falling.overlay(f, inside.Min.X, inside.Min.Y, s.scale)
 	}
-	f.lines(inside, inside.Min.Y+inside.Dy()*2/5, a.Message)
+	drawLines(f, inside, inside.Min.Y+inside.Dy()*2/5, a.Message)
 }
 
-// lines writes across a board, from a row down.
-func (f *Frame) lines(inside Rect, y int, lines []Span) {
+// drawLines writes across a board, from a row down.
+func drawLines(f *Frame, inside Rect, y int, lines []Span) {
 	for at, line := range lines {
 		f.Label(inside.Inset(-2), y+at, line.Text, line.Style)
 	}
 }
 
-// meter shows the lines that wait to land, on the left edge of a board, and returns how many.
-func (f *Frame) meter(inside Rect, scale Scale, game *engine.Game) int {
+// drawMeter shows the lines that wait to land, on the left edge of a board, and returns how many.
+func drawMeter(f *Frame, inside Rect, scale Scale, game *engine.Game) int {
 	if game.State() != engine.Playing {
 		return 0
 	}
@@ -145,7 +145,7 @@ func (f *Frame) meter(inside Rect, scale Scale, game *engine.Game) int {
 }
 
 // flashCleared flashes the rows that just cleared, from the middle out to the walls.
-func (f *Frame) flashCleared(picture *tiles, a *Arena) {
+func (a *Arena) flashCleared(f *Frame, picture *tiles) {
 	step := int(f.Now.Sub(a.ClearedAt) / flashStep)
 	if a.Cleared == 0 || step >= flashSteps || !f.ShowUntil(a.ClearedAt.Add(time.Duration(step+1)*flashStep)) {
 		return
@@ -161,18 +161,18 @@ func (f *Frame) flashCleared(picture *tiles, a *Arena) {
 	}
 }
 
-func (f *Frame) hold(s playfield, a *Arena) {
+func (s playfield) drawHold(f *Frame, a *Arena) {
 	inside := f.Box(s.hold, theme.Border, "hold", theme.Quiet)
 	if held := a.Game.Held(); held != engine.Empty && !a.Covered {
 		fill := held
 		if !a.Game.CanHold() {
 			fill = engine.Penalty
 		}
-		f.piece(inside.Inset(s.panels.margin()), held, fill, s.panels)
+		drawPiece(f, inside.Inset(s.panels.margin()), held, fill, s.panels)
 	}
 }
 
-func (f *Frame) next(s playfield, a *Arena) {
+func (s playfield) drawNext(f *Frame, a *Arena) {
 	inside := f.Box(s.next, theme.Border, "next", theme.Quiet).Inset(s.panels.margin())
 	if a.Covered || a.Over {
 		return
@@ -183,12 +183,12 @@ func (f *Frame) next(s playfield, a *Arena) {
 		queue[0] = a.Game.Piece().Kind
 	}
 	for at, kind := range queue {
-		f.piece(inside.Add(image.Pt(0, at*s.panels.queueStep())), kind, kind, s.panels)
+		drawPiece(f, inside.Add(image.Pt(0, at*s.panels.queueStep())), kind, kind, s.panels)
 	}
 }
 
-// figures draws the statistics and the callouts, and leaves out statistics if both do not fit.
-func (f *Frame) figures(s playfield, a *Arena) {
+// drawFigures draws the statistics and the callouts, and leaves out statistics if both do not fit.
+func (s playfield) drawFigures(f *Frame, a *Arena) {
 	area, step := s.figures, 1+int(s.scale)/2
 	y, margin := area.Min.Y, int(s.panels)/2
 	room := area.Dy() / step

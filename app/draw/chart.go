@@ -33,8 +33,8 @@ type Mark struct {
 	Span
 }
 
-// Chart draws a chart, if it has a point and the area has room.
-func (f *Frame) Chart(area Rect, c Chart) {
+// Draw draws a chart, if it has a point and the area has room.
+func (c Chart) Draw(f *Frame, area Rect) {
 	low, high := Point{math.Inf(1), math.Inf(1)}, Point{math.Inf(-1), math.Inf(-1)}
 	for _, line := range c.Lines {
 		for _, p := range line.Points {
@@ -63,7 +63,7 @@ func (f *Frame) Chart(area Rect, c Chart) {
 	f.Text(p.area.Min.X, p.area.Max.Y, c.From, theme.Quiet)
 	f.Right(p.area.Max.X, p.area.Max.Y, c.To, theme.Quiet)
 	for _, line := range c.Lines {
-		f.chartLine(p, line)
+		p.drawLine(f, line)
 	}
 	for _, mark := range c.Marks {
 		f.Text(p.column(mark.X), p.row(mark.Y), mark.Text, mark.Style)
@@ -92,7 +92,7 @@ func step(value, low, high float64, steps int) int {
 	return min(max(int(math.Round((value-low)/(high-low)*float64(steps-1))), 0), steps-1)
 }
 
-func (f *Frame) chartLine(p plot, line Line) {
+func (p plot) drawLine(f *Frame, line Line) {
 	if len(line.Points) == 0 {
 		return
 	}

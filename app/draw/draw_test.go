@@ -54,7 +54,7 @@ func TestEveryRivalShowsOnce(t *testing.T) {
 	for _, window := range [][2]int{{80, 24}, {100, 30}, {120, 40}, {160, 50}, {250, 70}} {
 		for players := 2; players <= 32; players++ {
 			f, a := newFrame(window[0], window[1]), newArena(players)
-			f.Arena(a)
+			a.Draw(f)
 			screen := text(f)
 			for _, rival := range a.Rivals {
 				if strings.Count(screen, rival.Name) != 1 {
@@ -74,7 +74,7 @@ func TestADuelsBoardsAreEquallyLarge(t *testing.T) {
 		scale         draw.Scale
 	}{{80, 24, draw.Full}, {160, 50, draw.Double}} {
 		f := newFrame(window.width, window.height)
-		f.Arena(newArena(2))
+		newArena(2).Draw(f)
 		width, _ := window.scale.Well()
 		if floor := "╰" + strings.Repeat("─", width-2) + "╯"; strings.Count(text(f), floor) != 2 {
 			t.Errorf("want two boards %d wide in\n%s", width, text(f))
@@ -85,7 +85,7 @@ func TestADuelsBoardsAreEquallyLarge(t *testing.T) {
 func TestARivalShowsItsQueueMeterAndDanger(t *testing.T) {
 	game := gameAfter(0)
 	f := newFrame(22, 22)
-	f.Rival(0, 0, draw.Full, &draw.Rival{Name: "rex", Game: game})
+	(&draw.Rival{Name: "rex", Game: game}).Draw(f, 0, 0, draw.Full)
 	var queue []byte
 	for _, kind := range game.Next() {
 		queue = append(queue, " ISZJLTO"[kind])
@@ -96,7 +96,7 @@ func TestARivalShowsItsQueueMeterAndDanger(t *testing.T) {
 	}
 
 	game.Receive(17)
-	f.Rival(0, 0, draw.Full, &draw.Rival{Name: "rex", Game: game})
+	(&draw.Rival{Name: "rex", Game: game}).Draw(f, 0, 0, draw.Full)
 	if screen := text(f); strings.Count(screen, "\n█") != 17 || !strings.Contains(screen, "!") {
 		t.Errorf("want a meter of 17 rows and danger in\n%s", screen)
 	}
@@ -106,7 +106,7 @@ func TestASuggestionIsASecondGhost(t *testing.T) {
 	f, game := newFrame(80, 24), gameAfter(0)
 	other := *game
 	other.Press(engine.WallLeft)
-	f.Arena(&draw.Arena{Game: game, Suggestion: other.Ghost()})
+	(&draw.Arena{Game: game, Suggestion: other.Ghost()}).Draw(f)
 	if screen := text(f); strings.Count(screen, "<>") != 4 || !strings.Contains(screen, "░░") {
 		t.Errorf("want both ghosts in\n%s", screen)
 	}
@@ -114,11 +114,11 @@ func TestASuggestionIsASecondGhost(t *testing.T) {
 
 func TestAChartJoinsItsPoints(t *testing.T) {
 	f := newFrame(12, 4)
-	f.Chart(f.Window(), draw.Chart{
+	draw.Chart{
 		Lines: []draw.Line{{Points: []draw.Point{{X: 0, Y: 10}, {X: 2, Y: 10}, {X: 3, Y: 30}, {X: 5, Y: 30}, {X: 6, Y: 20}, {X: 7, Y: 20}}}},
 		Marks: []draw.Mark{{Point: draw.Point{X: 4, Y: 30}, Span: draw.Span{Text: "●"}}},
 		From:  "a", To: "b",
-	})
+	}.Draw(f, f.Window())
 	see(t, f, "30 │   ╭●─╮\n   │   │  ╰─\n10 │───╯\n    a      b")
 }
 
@@ -128,13 +128,13 @@ func TestAPodiumKeepsTheOwnRowInView(t *testing.T) {
 		standings[at] = draw.Standing{Name: fmt.Sprintf("p%02d", at+1), Place: at + 1, Own: at == 24, Rating: 1500, RatingChange: 10 - at}
 	}
 	f := newFrame(80, 14)
-	f.Podium(f.Window(), standings)
+	draw.Podium(f, f.Window(), standings)
 	see(t, f, "p01", "p02", "p03", "1st", "▸ 25 p25", "1500  -14")
 }
 
 func TestATeamSharesOneStep(t *testing.T) {
 	f := newFrame(80, 14)
-	f.Podium(f.Window(), []draw.Standing{
+	draw.Podium(f, f.Window(), []draw.Standing{
 		{Name: "ann", Place: 1, Team: 2}, {Name: "bob", Place: 1, Team: 2}, {Name: "cy", Place: 1, Team: 2}, {Name: "dee", Place: 2, Team: 1},
 	})
 	see(t, f, "team 1", "team 2", "1st", "2nd", "[2] cy")
@@ -143,7 +143,7 @@ func TestATeamSharesOneStep(t *testing.T) {
 func TestConfettiFallsBehindThePictureAndEnds(t *testing.T) {
 	f, start := newFrame(80, 24), time.Unix(1, 0)
 	f.Now = start.Add(time.Second)
-	f.Celebrate(f.Window(), start)
+	draw.Celebrate(f, f.Window(), start)
 	see(t, f, "★")
 
 	f = newFrame(80, 24)
@@ -152,13 +152,13 @@ func TestConfettiFallsBehindThePictureAndEnds(t *testing.T) {
 		f.Text(0, y, strings.Repeat("x", 80), canvas.Style{})
 	}
 	before := text(f)
-	if f.Celebrate(f.Window(), start); text(f) != before {
+	if draw.Celebrate(f, f.Window(), start); text(f) != before {
 		t.Errorf("confetti has covered the picture:\n%s", text(f))
 	}
 
 	f = newFrame(80, 24)
 	f.Now = start.Add(time.Minute)
-	f.Celebrate(f.Window(), start)
+	draw.Celebrate(f, f.Window(), start)
 	if strings.TrimSpace(text(f)) != "" || !f.Next.IsZero() {
 		t.Errorf("the next frame is at %v, after\n%s", f.Next, text(f))
 	}
@@ -169,9 +169,9 @@ func TestNothingDrawsOutOfBoundsInATinyWindow(t *testing.T) {
 		for height := 1; height < 26; height += 2 {
 			for _, players := range []int{1, 2, 32} {
 				f := newFrame(width, height)
-				f.Arena(newArena(players))
-				f.Podium(f.Body(), make([]draw.Standing, players))
-				f.Chart(f.Body(), draw.Chart{Lines: []draw.Line{{Points: make([]draw.Point, players-1)}}})
+				newArena(players).Draw(f)
+				draw.Podium(f, f.Body(), make([]draw.Standing, players))
+				draw.Chart{Lines: []draw.Line{{Points: make([]draw.Point, players-1)}}}.Draw(f, f.Body())
 				if rows := strings.Count(text(f), "\n") + 1; rows != height {
 					t.Fatalf("%d rows in a window of %d×%d", rows, width, height)
 				}

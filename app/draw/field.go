@@ -10,10 +10,10 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-// rivals draws the rest of the field. The ring runs clockwise: down the right side and up the left.
-func (f *Frame) rivals(l layout, a *Arena) {
+// drawField draws the rest of the field. The ring runs clockwise: down the right side and up the left.
+func (a *Arena) drawField(f *Frame, l layout) {
 	if !l.opponent.well.Empty() {
-		f.opponent(l.opponent, a)
+		a.drawOpponent(f, l.opponent)
 	}
 	if l.right.Empty() {
 		return
@@ -28,8 +28,8 @@ func (f *Frame) rivals(l layout, a *Arena) {
 		}
 		right, left := others[:(len(others)+1)/2], others[(len(others)+1)/2:]
 		slices.Reverse(left)
-		f.neighbour(l.right, a, a.Starboard, starboard, right, len(right))
-		f.neighbour(l.left, a, a.Larboard, larboard, left, len(right))
+		a.drawNeighbour(f, l.right, a.Starboard, starboard, right, len(right))
+		a.drawNeighbour(f, l.left, a.Larboard, larboard, left, len(right))
 		return
 	}
 	width, height := g.scale.Well()
@@ -51,7 +51,7 @@ func (f *Frame) rivals(l layout, a *Arena) {
 			place = len(a.Rivals) - 1 - at
 			x = l.left.Max.X - (1+place%g.across)*(width+gap)
 		}
-		f.Rival(x, top+place/g.across*height, g.scale, a.shown(&r))
+		a.shown(&r).Draw(f, x, top+place/g.across*height, g.scale)
 	}
 }
 
@@ -68,23 +68,23 @@ func (a *Arena) shown(r *Rival) *Rival {
 	return r
 }
 
-// opponent draws the one rival of a duel as the player's own board is drawn.
-func (f *Frame) opponent(s playfield, a *Arena) {
+// drawOpponent draws the one rival of a duel as the player's own board is drawn.
+func (a *Arena) drawOpponent(f *Frame, s playfield) {
 	r := &a.Rivals[0]
 	if r.Game == nil {
-		f.Rival(s.well.Min.X, s.well.Min.Y, s.scale, a.shown(r))
+		a.shown(r).Draw(f, s.well.Min.X, s.well.Min.Y, s.scale)
 		return
 	}
-	f.playfield(s, &Arena{
+	s.draw(f, &Arena{
 		Game: r.Game, Name: Span{r.Name, r.nameStyle()}, Note: r.Note, Figures: r.Figures,
 		Count: a.Count, Over: r.Out, Covered: a.Covered,
 	})
 }
 
-// neighbour draws one side of a field that is too large for its boards: the
+// drawNeighbour draws one side of a field that is too large for its boards: the
 // neighbour on that side, and a line for each other player. Both sides
 // leave room for as many lines, so that they are level.
-func (f *Frame) neighbour(area Rect, a *Arena, at int, role Span, side []*Rival, lines int) {
+func (a *Arena) drawNeighbour(f *Frame, area Rect, at int, role Span, side []*Rival, lines int) {
 	width, height := Half.Well()
 	scale := Half
 	if w, h := Full.Well(); w <= area.Dx() && h+2+(lines+1)/2 <= area.Dy() {
@@ -94,20 +94,20 @@ func (f *Frame) neighbour(area Rect, a *Arena, at int, role Span, side []*Rival,
 	well := At(area.Min.X+(area.Dx()-width)/2, area.Min.Y+1, width, height)
 	if at >= 0 {
 		f.Centre(area, area.Min.Y, role.Text, role.Style)
-		f.Rival(well.Min.X, well.Min.Y, scale, a.shown(&a.Rivals[at]))
+		a.shown(&a.Rivals[at]).Draw(f, well.Min.X, well.Min.Y, scale)
 	}
 	list := At(well.Min.X, well.Max.Y+1, width, area.Max.Y-well.Max.Y-1)
 	if lines > list.Dy() {
 		list = At(area.Min.X+1, well.Max.Y, area.Dx(), list.Dy()+1)
 	}
-	f.rivalList(list, side)
+	drawRivalList(f, list, side)
 }
 
 var gauge = []rune("▁▂▃▄▅▆▇█")
 
-// rivalList gives each player a short line: the height of their stack, and their name.
+// drawRivalList gives each player a short line: the height of their stack, and their name.
 // It takes as many columns as it needs.
-func (f *Frame) rivalList(area Rect, rivals []*Rival) {
+func drawRivalList(f *Frame, area Rect, rivals []*Rival) {
 	if area.Empty() || len(rivals) == 0 {
 		return
 	}

@@ -29,7 +29,8 @@ func Centred(area Rect, width, height int) Rect {
 	return At(area.Min.X+(area.Dx()-width)/2, area.Min.Y+(area.Dy()-height)/2, width, height)
 }
 
-// Frame is one drawing of the window.
+// Frame is one drawing of the window. It draws text and boxes; pictures such as an
+// [Arena] or a [Chart] draw themselves on it.
 type Frame struct {
 	Canvas *canvas.Canvas
 	Look   *theme.Look

@@ -50,8 +50,8 @@ func (g Gallery) Bottom(page int) int {
 	return min(g.area.Max.Y, g.area.Min.Y+down*height+2)
 }
 
-// Gallery draws one page of boards.
-func (f *Frame) Gallery(g Gallery, page int, rival func(int) Rival) {
+// Draw draws one page of boards.
+func (g Gallery) Draw(f *Frame, page int, rival func(int) Rival) {
 	if g.Pages() == 0 {
 		return
 	}
@@ -61,6 +61,6 @@ func (f *Frame) Gallery(g Gallery, page int, rival func(int) Rival) {
 	grid := Centred(g.area, across*(width+1)-1, down*height)
 	for at := range shown {
 		r := rival(first + at)
-		f.Rival(grid.Min.X+at%across*(width+1), grid.Min.Y+at/across*height, g.scale, &r)
+		r.Draw(f, grid.Min.X+at%across*(width+1), grid.Min.Y+at/across*height, g.scale)
 	}
 }

@@ -99,7 +99,7 @@ type layout struct {
 }
 
 // arrange lays out an arena, if it fits at all.
-func (f *Frame) arrange(a *Arena) (layout, bool) {
+func (a *Arena) arrange(f *Frame) (layout, bool) {
 	area := a.Area
 	if area.Empty() {
 		area = f.Body()

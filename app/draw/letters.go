@@ -56,32 +56,32 @@ const logoAcross, winnerAcross, logoDown = 28, 27, 5
 func LogoSize(scale Scale) (width, height int) { return scale.Size(logoAcross, logoDown) }
 
 // Logo writes the name of the game in blocks across an area, as large as fits.
-func (f *Frame) Logo(area Rect) { f.largestWord(area, logo, logoAcross, Half) }
+func Logo(f *Frame, area Rect) { drawLargestWord(f, area, logo, logoAcross, Half) }
 
 // Winner writes WINNER in blocks across an area, as large as fits, and in its last rows.
-func (f *Frame) Winner(area Rect) {
+func Winner(f *Frame, area Rect) {
 	smallest := Half
 	if f.Look.ASCII { // which has no half blocks to make letters of
 		smallest = Full
 	}
-	f.largestWord(area, winner, winnerAcross, smallest)
+	drawLargestWord(f, area, winner, winnerAcross, smallest)
 }
 
-func (f *Frame) largestWord(area Rect, letters []letter, across int, smallest Scale) {
+func drawLargestWord(f *Frame, area Rect, letters []letter, across int, smallest Scale) {
 	for scale := Double; scale >= smallest; scale-- {
 		if width, height := scale.Size(across, logoDown); width <= area.Dx() && height <= area.Dy() {
-			f.word(Centred(area, width, height).Min.X, area.Max.Y-height, letters, scale)
+			drawWord(f, Centred(area, width, height).Min.X, area.Max.Y-height, letters, scale)
 			return
 		}
 	}
 }
 
-func (f *Frame) word(x, y int, letters []letter, scale Scale) {
+func drawWord(f *Frame, x, y int, letters []letter, scale Scale) {
 	for _, letter := range letters {
 		var picture tiles
 		picture.stamp(0, 0, letter.rows, letter.ink)
 		across := len(letter.rows[0])
-		f.tiles(x, y, &picture, across, logoDown, scale)
+		picture.draw(f, x, y, across, logoDown, scale)
 		width, _ := scale.Size(across+1, 0)
 		x += width
 	}

@@ -10,7 +10,7 @@ import (
 // BoardsAndPanel draws boards side by side, and beside them a framed panel that is at
 // least so wide, even if that leaves no room for the boards. It returns where the
 // boards are, and the inside of the panel.
-func (f *Frame) BoardsAndPanel(boards []Rival, narrowest int, title Span) (shown, inside Rect) {
+func BoardsAndPanel(f *Frame, boards []Rival, narrowest int, title Span) (shown, inside Rect) {
 	const widest = 76
 	_, usualHeight := Full.Well()
 	body := f.Body()
@@ -24,7 +24,7 @@ func (f *Frame) BoardsAndPanel(boards []Rival, narrowest int, title Span) (shown
 		panel = Centred(body, all+widest, max(height, usualHeight))
 		shown = At(panel.Min.X, panel.Min.Y, all-1, height)
 		for at := range boards {
-			f.Rival(panel.Min.X, panel.Min.Y, scale, &boards[at])
+			boards[at].Draw(f, panel.Min.X, panel.Min.Y, scale)
 			panel.Min.X += width + 1
 		}
 		break
@@ -39,7 +39,7 @@ func (f *Frame) BoardsAndPanel(boards []Rival, narrowest int, title Span) (shown
 }
 
 // Bar fills a share of a line, from 0 to 1.
-func (f *Frame) Bar(line Rect, share float64) {
+func Bar(f *Frame, line Rect, share float64) {
 	done := int(float64(line.Dx()) * share)
 	x := f.Text(line.Min.X, line.Min.Y, strings.Repeat("━", done), theme.Title)
 	f.Text(x, line.Min.Y, strings.Repeat("─", line.Dx()-done), theme.Border)

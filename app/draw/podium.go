@@ -40,9 +40,9 @@ func PodiumHeight(players int) int { return stepsRows + 1 + players }
 
 // Podium draws a table of standings, which are sorted by place, and above it the first
 // three on their steps if there is room. The table scrolls to the player's own row.
-func (f *Frame) Podium(area Rect, standings []Standing) {
+func Podium(f *Frame, area Rect, standings []Standing) {
 	if area.Dy() >= stepsRows+min(len(standings)+1, fewestRows) {
-		f.steps(At(area.Min.X, area.Min.Y, area.Dx(), stepsRows-1), standings)
+		drawSteps(f, At(area.Min.X, area.Min.Y, area.Dx(), stepsRows-1), standings)
 		area.Min.Y += stepsRows
 	}
 	width, columns := tableWidth-12, []Column{
@@ -61,11 +61,11 @@ func (f *Frame) Podium(area Rect, standings []Standing) {
 	}
 	area = Centred(area, width, area.Dy())
 	f.Clear(area) // removes any confetti
-	f.Table(area, Table{
+	Table{
 		Columns: columns, Rows: len(standings),
 		Cursor: cursor,
 		Row:    func(at int) Row { return standings[at].row() },
-	})
+	}.Draw(f, area)
 }
 
 func (s Standing) row() Row {
@@ -104,8 +104,8 @@ func onSteps(standings []Standing) (first []Standing) {
 	return first
 }
 
-// steps puts the first in the middle, the second on the left and the third on the right.
-func (f *Frame) steps(area Rect, standings []Standing) {
+// drawSteps puts the first in the middle, the second on the left and the third on the right.
+func drawSteps(f *Frame, area Rect, standings []Standing) {
 	standings = onSteps(standings)
 	placed := len(standings)
 	width := min(stepWidth, area.Dx()/3)
@@ -131,7 +131,7 @@ const (
 
 // Celebrate lets confetti fall through an area for a few seconds from a moment on.
 // It passes behind what is drawn there already.
-func (f *Frame) Celebrate(area Rect, since time.Time) {
+func Celebrate(f *Frame, area Rect, since time.Time) {
 	const steps = int(confettiTime / confettiStep)
 	step := int(f.Now.Sub(since) / confettiStep)
 	if area.Empty() || step >= steps || !f.ShowUntil(since.Add(time.Duration(step+1)*confettiStep)) {

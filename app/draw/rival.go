@@ -69,8 +69,8 @@ func (r *Rival) border(inDanger bool) canvas.Style {
 	return theme.Border
 }
 
-// Rival draws a board in its frame, which takes [Scale.Well] of room.
-func (f *Frame) Rival(x, y int, scale Scale, r *Rival) {
+// Draw draws a board in its frame, which takes [Scale.Well] of room.
+func (r *Rival) Draw(f *Frame, x, y int, scale Scale) {
 	width, height := scale.Well()
 	area, picture := At(x, y, width, height), r.stack()
 	inDanger := !r.Out && r.rowsLeft(&picture) <= dangerRows
@@ -81,8 +81,8 @@ func (f *Frame) Rival(x, y int, scale Scale, r *Rival) {
 		picture.put(r.Game.Piece().Cells(), r.Game.Piece().Kind)
 	}
 	inside := f.Box(area, r.border(inDanger), "", theme.Plain)
-	f.tiles(inside.Min.X, inside.Min.Y, &picture, engine.Width, engine.Height, scale)
-	f.edgeLabel(area, y, Span{r.Name, r.nameStyle()})
+	picture.draw(f, inside.Min.X, inside.Min.Y, engine.Width, engine.Height, scale)
+	drawEdgeLabel(f, area, y, Span{r.Name, r.nameStyle()})
 	if r.Team > 0 {
 		f.Text(x, y, strconv.Itoa(r.Team), reversed(theme.Team(r.Team)))
 	}
@@ -93,23 +93,23 @@ func (f *Frame) Rival(x, y int, scale Scale, r *Rival) {
 		f.set(inside.Max.X, y, '!', reversed(theme.Alarm))
 	}
 	if r.playing() {
-		f.meter(inside, scale, r.Game)
+		drawMeter(f, inside, scale, r.Game)
 	}
 	switch {
 	case r.Note.Text != "":
-		f.edgeLabel(area, inside.Max.Y, r.Note)
+		drawEdgeLabel(f, area, inside.Max.Y, r.Note)
 	case r.role.Text != "" && (scale == Half || !r.playing()):
-		f.edgeLabel(area, inside.Max.Y, r.role)
+		drawEdgeLabel(f, area, inside.Max.Y, r.role)
 	case r.role.Text != "":
 		f.Text(x+2, inside.Max.Y, r.role.Text, r.role.Style)
-		f.queue(area.Max.X-queueWidth-2, inside.Max.Y, r.Game)
+		drawQueue(f, area.Max.X-queueWidth-2, inside.Max.Y, r.Game)
 	case r.playing():
-		f.queue(x+(width-queueWidth)/2, inside.Max.Y, r.Game)
+		drawQueue(f, x+(width-queueWidth)/2, inside.Max.Y, r.Game)
 	}
 }
 
-// edgeLabel is a Label that drops the spaces around its text if that does not fit.
-func (f *Frame) edgeLabel(area Rect, y int, label Span) {
+// drawEdgeLabel is a Label that drops the spaces around its text if that does not fit.
+func drawEdgeLabel(f *Frame, area Rect, y int, label Span) {
 	if Width(label.Text) > area.Dx()-4 {
 		f.Centre(area.Inset(1), y, label.Text, label.Style)
 	} else {
@@ -119,8 +119,8 @@ func (f *Frame) edgeLabel(area Rect, y int, label Span) {
 
 const queueWidth = 2 + engine.Previews
 
-// queue names the held piece and the coming ones by their letters.
-func (f *Frame) queue(x, y int, game *engine.Game) {
+// drawQueue names the held piece and the coming ones by their letters.
+func drawQueue(f *Frame, x, y int, game *engine.Game) {
 	letter := func(x int, kind engine.Cell) {
 		f.set(x, y, unicode.ToUpper(rune(proto.Letters[kind])), theme.Piece(kind))
 	}

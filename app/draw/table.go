@@ -29,8 +29,8 @@ type Table struct {
 	Cursor  int // negative for none
 }
 
-// Table draws as many rows and columns as fit the area.
-func (f *Frame) Table(area Rect, t Table) {
+// Draw draws as many rows and columns as fit the area.
+func (t Table) Draw(f *Frame, area Rect) {
 	rows := make([]Row, 0, 24)
 	if t.Columns[len(t.Columns)-1].Title != "" && area.Dy() > 1 {
 		var heading Row
@@ -56,14 +56,14 @@ func (f *Frame) Table(area Rect, t Table) {
 	}
 	x := area.Min.X + 2
 	for at, column := range t.Columns {
-		f.column(At(x, area.Min.Y, min(column.Width, area.Max.X-x), len(rows)), column.Right, rows, at)
+		drawColumn(f, At(x, area.Min.Y, min(column.Width, area.Max.X-x), len(rows)), column.Right, rows, at)
 		x += column.Width + 1
 	}
 }
 
-// column is drawn alone, so that a name whose width the terminal measures differently
+// drawColumn draws one column alone, so that a name whose width the terminal measures differently
 // cannot shift the columns after it.
-func (f *Frame) column(area Rect, right bool, rows []Row, index int) {
+func drawColumn(f *Frame, area Rect, right bool, rows []Row, index int) {
 	if area.Empty() {
 		return
 	}

@@ -74,8 +74,8 @@ func (t *tiles) grey(fill theme.Tile) {
 	}
 }
 
-// tiles draws the top left of a picture, so many squares across and down.
-func (f *Frame) tiles(x, y int, t *tiles, across, down int, scale Scale) {
+// draw draws the top left of a picture, so many squares across and down.
+func (t *tiles) draw(f *Frame, x, y, across, down int, scale Scale) {
 	var line [4 * engine.Width]canvas.Cell
 	sprites := &f.Look.Sprites
 	width, height := scale.Size(across, down)
@@ -99,19 +99,19 @@ func (f *Frame) tiles(x, y int, t *tiles, across, down int, scale Scale) {
 }
 
 // overlay draws a picture without its empty squares. The scale is Full or more.
-func (f *Frame) overlay(x, y int, t *tiles, scale Scale) {
+func (t *tiles) overlay(f *Frame, x, y int, scale Scale) {
 	for row := range t {
 		for column, tile := range &t[row] {
 			if tile != engine.Empty {
 				left, top := scale.Size(column, row)
-				f.tiles(x+left, y+top, &tiles{{tile}}, 1, 1, scale)
+				(&tiles{{tile}}).draw(f, x+left, y+top, 1, 1, scale)
 			}
 		}
 	}
 }
 
-// piece draws a piece in the middle of an area.
-func (f *Frame) piece(area Rect, kind engine.Cell, fill theme.Tile, scale Scale) {
+// drawPiece draws a piece in the middle of an area.
+func drawPiece(f *Frame, area Rect, kind engine.Cell, fill theme.Tile, scale Scale) {
 	var picture tiles
 	cells := engine.Shape(kind)
 	left, top, across := cells[0].X, cells[0].Y, 0
@@ -123,17 +123,17 @@ func (f *Frame) piece(area Rect, kind engine.Cell, fill theme.Tile, scale Scale)
 		across = max(across, cell.X-left+1)
 	}
 	width, _ := scale.Size(across, 2)
-	f.tiles(area.Min.X+(area.Dx()-width)/2, area.Min.Y, &picture, across, 2, scale)
+	picture.draw(f, area.Min.X+(area.Dx()-width)/2, area.Min.Y, across, 2, scale)
 }
 
 // Pieces shows all seven in a row, as a sample of the theme.
-func (f *Frame) Pieces(area Rect) {
+func Pieces(f *Frame, area Rect) {
 	scale, step := Full, area.Dx()/7
 	if step < 8 {
 		scale = Half
 	}
 	for at := range 7 {
 		kind := engine.I + engine.Cell(at)
-		f.piece(At(area.Min.X+at*step, area.Min.Y, step, 2), kind, kind, scale)
+		drawPiece(f, At(area.Min.X+at*step, area.Min.Y, step, 2), kind, kind, scale)
 	}
 }

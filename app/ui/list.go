@@ -104,7 +104,7 @@ func (l *List) Draw(f *draw.Frame, area draw.Rect, items []Item) {
 	for _, item := range items {
 		labelWidth = max(labelWidth, draw.Width(item.Label)+2)
 	}
-	f.Table(area, draw.Table{
+	draw.Table{
 		Columns: []draw.Column{{Width: labelWidth}, {Width: area.Dx()}},
 		Rows:    len(items),
 		Cursor:  chosen,
@@ -118,5 +118,5 @@ func (l *List) Draw(f *draw.Frame, area draw.Rect, items []Item) {
 			}
 			return draw.Row{{Text: items[at].Label}, value}
 		},
-	})
+	}.Draw(f, area)
 }

@@ -153,7 +153,7 @@ func (s *screen) Draw(env *ui.Env, f *draw.Frame) {
 		f.Paragraph(draw.At(area.Min.X+2, area.Min.Y, area.Dx()-2, area.Dy()), theme.Quiet, "Games against other people on this host move your rating.")
 		return
 	}
-	f.Table(area, draw.Table{
+	draw.Table{
 		Columns: []draw.Column{{Title: "played", Width: 16}, {Title: "place", Width: 14}, {Title: "rating", Width: 7, Right: true}},
 		Rows:    len(recent),
 		Cursor:  -1,
@@ -161,5 +161,5 @@ func (s *screen) Draw(env *ui.Env, f *draw.Frame) {
 			game := recent[at]
 			return draw.Row{{Text: ui.Date(game.Played)}, {Text: ui.PlaceOf(game.Place, game.Players)}, ui.RatingChange(game)}
 		},
-	})
+	}.Draw(f, area)
 }

@@ -78,7 +78,7 @@ func (s *keyList) Keys(*ui.Env) []key.Binding {
 }
 
 func (s *keyList) Draw(_ *ui.Env, f *draw.Frame) {
-	f.Table(f.Page("Your ssh keys", 68, max(len(s.keys)+1, 4)), draw.Table{
+	draw.Table{
 		Columns: []draw.Column{{Title: "key", Width: 51}, {Title: "added", Width: 14, Right: true}},
 		Rows:    len(s.keys),
 		Cursor:  s.cursor.In(len(s.keys)),
@@ -92,5 +92,5 @@ func (s *keyList) Draw(_ *ui.Env, f *draw.Frame) {
 			}
 			return draw.Row{{Text: fingerprint(s.keys[at])}, added}
 		},
-	})
+	}.Draw(f, f.Page("Your ssh keys", 68, max(len(s.keys)+1, 4)))
 }

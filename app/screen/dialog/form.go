@@ -45,7 +45,7 @@ func (s *Form) Draw(env *ui.Env, f *draw.Frame) {
 	}
 	area := f.Page(s.Title, width, height)
 	if s.ShowPieces && area.Dy() >= height {
-		f.Pieces(area)
+		draw.Pieces(f, area)
 		area.Min.Y += piecesRows
 	}
 	rows := draw.At(area.Min.X, area.Min.Y, area.Dx(), min(len(items), max(area.Dy()-aboutRows, area.Dy()/2+1)))

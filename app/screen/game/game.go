@@ -119,7 +119,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	if s.match.Running() {
 		a.Hint = s.hints.show()
 	}
-	showsFeed := f.Arena(&a)
+	showsFeed := a.Draw(f)
 
 	line := s.play.Header(env, f, s.title())
 	if f.ShowUntil(s.giveUpBy) {

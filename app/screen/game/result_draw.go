@@ -25,7 +25,7 @@ func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 	line := game.play.Header(env, f, game.title())
 	f.ShowUntil(s.leaveAt())
 	if !s.wonAt.IsZero() {
-		f.Celebrate(f.Body(), s.wonAt)
+		draw.Celebrate(f, f.Body(), s.wonAt)
 	}
 	if s.endedAt.IsZero() {
 		game.drawStatus(f, line)
@@ -55,9 +55,9 @@ func (s *Result) drawLive(env *ui.Env, f *draw.Frame) {
 	area = draw.Centred(area, area.Dx(), above+height+feedRows)
 
 	boards = draw.At(area.Min.X, f.CentredText(area, words...)+1, area.Dx(), height)
-	f.Gallery(draw.NewGallery(boards, len(seats)), 0, func(at int) draw.Rival { return s.game.view.Rival(f, seats[at]) })
+	draw.NewGallery(boards, len(seats)).Draw(f, 0, func(at int) draw.Rival { return s.game.view.Rival(f, seats[at]) })
 	area.Min.Y = boards.Max.Y
-	f.Feed(area, s.game.view.Feed())
+	draw.Feed(f, area, s.game.view.Feed())
 }
 
 // drawEnd shows the verdict and the podium. The text gets its rows first, then the podium,
@@ -87,15 +87,15 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 	middle = min(middle, max(body.Dy()-words-letters, 0))
 	area = draw.Centred(area, area.Dx(), letters+words+middle)
 
-	f.Winner(draw.At(body.Min.X, area.Min.Y, body.Dx(), max(letters-1, min(letters, letterRows)))) // with few rows, the gap below is dropped
+	draw.Winner(f, draw.At(body.Min.X, area.Min.Y, body.Dx(), max(letters-1, min(letters, letterRows)))) // with few rows, the gap below is dropped
 	area.Min.Y += letters
 	area.Min.Y = f.CentredText(area, above...) + 1
 	between := draw.At(area.Min.X, area.Min.Y, area.Dx(), middle)
 	switch {
 	case placed:
-		f.Podium(between, standings)
+		draw.Podium(f, between, standings)
 	case field != nil:
-		f.Gallery(draw.NewGallery(between, 1), 0, func(int) draw.Rival { return s.game.view.Rival(f, field.Own) })
+		draw.NewGallery(between, 1).Draw(f, 0, func(int) draw.Rival { return s.game.view.Rival(f, field.Own) })
 	}
 	area.Min.Y += middle + 1
 	f.CentredText(area, below...)

@@ -58,7 +58,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	controls := slices.Concat(profile.Controls, profile.ZenControls)
 	half := (len(controls) + 1) / 2
 	for column, shown := range [][]profile.Control{controls[:half], controls[half:]} {
-		f.Table(draw.At(area.Min.X+column*area.Dx()/2, top, area.Dx()/2, area.Max.Y-top), draw.Table{
+		draw.Table{
 			Columns: []draw.Column{{Width: 18}, {Width: 14}},
 			Rows:    len(shown),
 			Cursor:  -1,
@@ -68,6 +68,6 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 					{Text: ui.AllKeys(env.Settings.Keys, shown[at]), Style: theme.Strong},
 				}
 			},
-		})
+		}.Draw(f, draw.At(area.Min.X+column*area.Dx()/2, top, area.Dx()/2, area.Max.Y-top))
 	}
 }

@@ -109,7 +109,7 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 		}
 		return
 	}
-	f.Table(area, draw.Table{
+	draw.Table{
 		Columns: []draw.Column{
 			{Title: "#", Width: 3, Right: true}, {Title: "name", Width: 28},
 			{Title: board.figure, Width: 14, Right: true}, {Title: "played", Width: 20, Right: true},
@@ -123,5 +123,5 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 				{Text: r.figure, Style: theme.Strong}, {Text: r.played, Style: theme.Quiet},
 			}
 		},
-	})
+	}.Draw(f, area)
 }

@@ -89,7 +89,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 			continue
 		}
 		area = draw.Centred(area, area.Dx(), height)
-		f.Logo(draw.At(0, area.Min.Y, area.Dx(), logoHeight))
+		draw.Logo(f, draw.At(0, area.Min.Y, area.Dx(), logoHeight))
 		f.Centre(area, area.Min.Y+logoHeight+gap, tagline, theme.Quiet)
 		area.Min.Y = area.Max.Y - len(items)
 		break

@@ -99,7 +99,7 @@ func (s *Screen) Keys(*ui.Env) []key.Binding {
 // Draw implements ui.Screen.
 func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 	chosen := s.cursor.In(len(groups))
-	f.Table(f.Page("Solo", 64, 1+len(groups)), draw.Table{
+	draw.Table{
 		Columns: []draw.Column{{Title: "mode", Width: 11}, {Width: 38}, {Title: "your best", Width: 11, Right: true}},
 		Rows:    len(groups),
 		Cursor:  chosen,
@@ -118,5 +118,5 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 			}
 			return row
 		},
-	})
+	}.Draw(f, f.Page("Solo", 64, 1+len(groups)))
 }

@@ -142,14 +142,14 @@ func (s *screen) Draw(_ *ui.Env, f *draw.Frame) {
 	f.Text(text.Min.X, text.Min.Y, draw.Fit(ui.Career(page.Career), text.Dx()), theme.Strong)
 	f.Text(text.Min.X, text.Min.Y+1, draw.Fit(headToHead(page.Against), text.Dx()), theme.Quiet)
 	if chartRows > 0 {
-		f.Chart(draw.At(text.Min.X, text.Min.Y+summaryRows, text.Dx(), chartRows-1), ratingChart(page.Ratings))
+		ratingChart(page.Ratings).Draw(f, draw.At(text.Min.X, text.Min.Y+summaryRows, text.Dx(), chartRows-1))
 	}
 	area.Min.Y += summaryRows + chartRows
 	if len(s.games) == 0 {
 		f.Text(text.Min.X, area.Min.Y, "No games yet.", theme.Quiet)
 		return
 	}
-	f.Table(area, draw.Table{
+	draw.Table{
 		Columns: []draw.Column{
 			{Title: "game", Width: 11}, {Title: "against", Width: 28},
 			{Title: "result", Width: 11, Right: true}, {Title: "played", Width: 15, Right: true},
@@ -157,7 +157,7 @@ func (s *screen) Draw(_ *ui.Env, f *draw.Frame) {
 		Rows:   len(s.games),
 		Cursor: s.cursor.In(len(s.games)),
 		Row:    func(at int) draw.Row { return s.games[at].row },
-	})
+	}.Draw(f, area)
 }
 
 func headToHead(against *record.HeadToHead) string {

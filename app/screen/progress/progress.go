@@ -105,14 +105,14 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 	figures := figuresOf(mode)
 	chosen := s.figure.In(len(figures))
 	table := draw.At(area.Min.X, area.Min.Y+2, area.Dx(), min(len(figures)+1, area.Dy()-2))
-	f.Table(table, draw.Table{
+	draw.Table{
 		Columns: []draw.Column{
 			{Title: ui.Count(len(games), "game"), Width: 16}, {Title: "best", Width: 10, Right: true},
 			{Title: "latest", Width: 10, Right: true}, {Title: "average of " + ui.Count(min(len(games), recentGames), "game"), Width: 22, Right: true},
 		},
 		Rows: len(figures), Cursor: chosen,
 		Row: func(at int) draw.Row { return figures[at].row(games) },
-	})
+	}.Draw(f, table)
 	area.Min.Y = table.Max.Y + 1
-	f.Chart(area, figures[chosen].chart(games))
+	figures[chosen].chart(games).Draw(f, area)
 }

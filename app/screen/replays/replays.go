@@ -69,7 +69,7 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 		}
 		return
 	}
-	f.Table(area, draw.Table{
+	draw.Table{
 		Columns: []draw.Column{
 			{Title: "played", Width: 12}, {Title: "mode", Width: 10}, {Title: "result", Width: 10, Right: true},
 			{Title: " ", Width: 6}, {Title: "time", Width: 5, Right: true}, {Title: "pps", Width: 5, Right: true},
@@ -78,7 +78,7 @@ func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 		Rows:   len(s.entries),
 		Cursor: s.cursor.In(len(s.entries)),
 		Row:    func(at int) draw.Row { return row(&s.entries[at]) },
-	})
+	}.Draw(f, area)
 }
 
 func row(e *profile.Entry) draw.Row {

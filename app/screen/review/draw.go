@@ -48,18 +48,18 @@ func (s *Screen) drawProgress(env *ui.Env, f *draw.Frame) {
 		text = "Waiting for the coach, who is busy…"
 	}
 	f.Centre(area, area.Min.Y, text, theme.Plain)
-	f.Bar(draw.At(area.Min.X, area.Max.Y-1, area.Dx(), 1), s.progress)
+	draw.Bar(f, draw.At(area.Min.X, area.Max.Y-1, area.Dx(), 1), s.progress)
 }
 
 func (s *Screen) drawMistake(f *draw.Frame, m *coach.Mistake) {
 	boards := []draw.Rival{placement("played", m, m.Played), placement("better", m, m.Better)}
 	boards[0].Flash, boards[1].Flash = theme.Danger, theme.Good
-	_, area := f.BoardsAndPanel(boards, 34, draw.Span{Text: "Review", Style: theme.Title})
+	_, area := draw.BoardsAndPanel(f, boards, 34, draw.Span{Text: "Review", Style: theme.Title})
 
 	mistakes := s.review.Mistakes
 	list := draw.At(area.Min.X, max(area.Max.Y-reasonRows-len(mistakes)-2, area.Min.Y), area.Dx(), min(len(mistakes)+1, area.Dy()))
 	s.drawChart(f, draw.At(area.Min.X, area.Min.Y, area.Dx(), list.Min.Y-area.Min.Y-1))
-	f.Table(list, draw.Table{
+	draw.Table{
 		Columns: []draw.Column{
 			{Title: "#", Width: 1}, {Title: "piece", Width: 6, Right: true},
 			{Title: "time", Width: 6, Right: true}, {Title: "lines lost", Width: 11, Right: true},
@@ -72,7 +72,7 @@ func (s *Screen) drawMistake(f *draw.Frame, m *coach.Mistake) {
 				{Text: ui.Clock(s.review.Chart[m.Point].At), Style: theme.Quiet}, {Text: fmt.Sprintf("%.1f", m.Loss), Style: theme.Strong},
 			}
 		},
-	})
+	}.Draw(f, list)
 	area.Min.Y = list.Max.Y + 1
 	if f.Paragraph(area, theme.Bright, "This drop "+m.Reason+".") < area.Max.Y {
 		drawQueue(f, area.Min.X, area.Max.Y-1, &m.Before)
@@ -152,5 +152,5 @@ func (s *Screen) drawChart(f *draw.Frame, area draw.Rect) {
 	chart.Marks = append(chart.Marks, chosen...)
 	f.Text(area.Min.X, area.Min.Y, draw.Fit("how good the position was", area.Dx()), theme.Quiet)
 	area.Min.Y++
-	f.Chart(area, chart)
+	chart.Draw(f, area)
 }

@@ -17,9 +17,9 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	l := s.arrange(f.Window())
 	s.drawHeader(f, l.gallery.Pages())
 	if l.gallery.Pages() > 0 {
-		f.Gallery(l.gallery, l.gallery.PageOf(s.followedSeat()), func(seat int) draw.Rival { return s.boards.Rival(f, seat) })
+		l.gallery.Draw(f, l.gallery.PageOf(s.followedSeat()), func(seat int) draw.Rival { return s.boards.Rival(f, seat) })
 	}
-	f.Logo(l.logo)
+	draw.Logo(f, l.logo)
 	s.drawInvitation(f, l.invitation)
 	s.roster.draw(f, f.Box(l.players, theme.Border, ui.Count(s.lobby.Present(), "player"), theme.Title), s.lobby)
 	s.chat.draw(f, f.Box(l.chat, theme.Border, "chat", theme.Title), s.lobby)

@@ -81,7 +81,7 @@ func (s *list) Draw(_ *ui.Env, f *draw.Frame) {
 		f.Centre(area, area.Min.Y+area.Dy()/2-1, "No room is open. Be the first!", theme.Quiet)
 		return
 	}
-	f.Table(area, draw.Table{
+	draw.Table{
 		Columns: []draw.Column{
 			{Title: "room", Width: 20}, {Title: "players", Width: 8, Right: true}, {Title: "watching", Width: 9, Right: true},
 			{Title: "rules", Width: 9, Right: true}, {Title: "now", Width: 9, Right: true},
@@ -100,5 +100,5 @@ func (s *list) Draw(_ *ui.Env, f *draw.Frame) {
 				{Text: strconv.Itoa(room.Watchers), Style: theme.Quiet}, {Text: rulesName(room.Rules), Style: theme.Quiet}, state,
 			}
 		},
-	})
+	}.Draw(f, area)
 }

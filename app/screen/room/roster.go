@@ -102,7 +102,7 @@ func (r roster) draw(f *draw.Frame, area draw.Rect, lobby *client.View) {
 		}
 	}
 	columns[1].Width += max(free-1, 0) // puts the figures at the right edge
-	f.Table(area, draw.Table{Columns: columns, Rows: len(room.Seats), Cursor: r.index(lobby), Row: func(at int) draw.Row {
+	draw.Table{Columns: columns, Rows: len(room.Seats), Cursor: r.index(lobby), Row: func(at int) draw.Row {
 		seat := &room.Seats[at]
 		row := draw.Row{{Text: seatName(seat)}, state(lobby, seat)}
 		if seat.Name == lobby.Name {
@@ -114,7 +114,7 @@ func (r roster) draw(f *draw.Frame, area draw.Rect, lobby *client.View) {
 			row[2+i] = c.cell(room, seat)
 		}
 		return row
-	}})
+	}}.Draw(f, area)
 }
 
 func stateWidth(lobby *client.View) (width int) {

@@ -34,7 +34,7 @@ func drawSummary(f *draw.Frame, box draw.Rect, lobby *client.View, field *player
 		area.Min.Y++
 	}
 	if standings := arena.Standings(lobby, field); len(standings) > 1 && standings[0].Place > 0 && !room.Stopped {
-		f.Podium(draw.Centred(area, area.Dx(), draw.PodiumHeight(len(standings))), standings)
+		draw.Podium(f, draw.Centred(area, area.Dx(), draw.PodiumHeight(len(standings))), standings)
 	} else {
 		drawRules(f, area, room)
 	}
@@ -60,6 +60,6 @@ func drawRules(f *draw.Frame, area draw.Rect, room *proto.Room) {
 		f.Centre(area, area.Min.Y+at, line.Text, line.Style)
 	}
 	if area.Dy() == textRows+piecesRows {
-		f.Pieces(draw.At(area.Min.X, area.Max.Y-2, area.Dx(), 2))
+		draw.Pieces(f, draw.At(area.Min.X, area.Max.Y-2, area.Dx(), 2))
 	}
 }

@@ -37,9 +37,9 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	case s.hint.isFor(game):
 		a.Suggestion = s.hint.move.Piece
 	}
-	f.Arena(&a)
+	a.Draw(f)
 	if game.Mode().Rules().Goal > 0 {
-		board := f.RivalsOf(&a)
+		board := a.DrawRivals(f)
 		s.drawSplits(f, draw.At(board.Max.X+1, board.Min.Y+1, f.Window().Dx()-board.Max.X-1, board.Dy()-2))
 	}
 	status := s.status(env)

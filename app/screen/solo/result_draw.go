@@ -31,13 +31,13 @@ func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 	}
 	if s.isBest() {
 		title.Style, headline = theme.Bright, theme.Bright
-		f.Celebrate(f.Body(), s.savedAt)
+		draw.Celebrate(f, f.Body(), s.savedAt)
 	}
 	f.Header(s.game.title())
 	board := draw.Rival{Name: draw.Name(proto.Name(s.replay.Name)), Board: game.Board(), Own: true, Out: !result.Finished}
-	well, area := f.BoardsAndPanel([]draw.Rival{board}, panelWidth, title)
+	well, area := draw.BoardsAndPanel(f, []draw.Rival{board}, panelWidth, title)
 	if s.isBest() { // a small window has no other room for it
-		f.Celebrate(well.Inset(1), s.savedAt)
+		draw.Celebrate(f, well.Inset(1), s.savedAt)
 	}
 
 	area.Min.Y = drawHeadline(f, area, ui.Headline(result), headline)
@@ -165,10 +165,10 @@ func (s *Result) drawCharts(f *draw.Frame, area draw.Rect) {
 		for at, sample := range series {
 			points[at] = draw.Point{X: sample.At.Seconds(), Y: value(at)}
 		}
-		f.Chart(area, draw.Chart{
+		draw.Chart{
 			Lines: []draw.Line{{Points: points, Style: style}}, From: "0:00", To: ui.Clock(series[len(series)-1].At),
 			Format: func(y float64) string { return fmt.Sprintf("%4.*f", decimals, y) },
-		})
+		}.Draw(f, area)
 		f.Centre(area, area.Max.Y-1, title, theme.Quiet)
 	}
 	if half := area.Dy() / 2; half > 2*chartRows {

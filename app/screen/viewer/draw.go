@@ -39,7 +39,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	if note := field.note(s.seat); ring && note.Text != "" {
 		a.Callouts = append(a.Callouts, note)
 	}
-	showsFeed := f.Arena(&a)
+	showsFeed := a.Draw(f)
 
 	left := f.Header(ui.ModeTitle(game.Mode())+" · "+followed.name) + 2
 	right := f.Right(f.Window().Dx()-1, 0, fmt.Sprintf("%g× %s / %s", s.speed, ui.Clock(field.at), ui.Clock(field.length)), theme.Strong) - 2
@@ -48,9 +48,9 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	case s.showKeys:
 		s.drawKeys(f, line)
 	case !showsFeed && len(field.flashing()) > 0:
-		f.Feed(line, a.Feed)
+		draw.Feed(f, line, a.Feed)
 	default:
-		f.Bar(line, float64(field.at+1)/float64(field.length+1))
+		draw.Bar(f, line, float64(field.at+1)/float64(field.length+1))
 	}
 }
 
