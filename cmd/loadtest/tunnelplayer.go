@@ -30,7 +30,7 @@ type tunnelPlayer struct {
 	visit      proto.Join
 	seats      int           // it says ready once so many are seated
 	gameLength time.Duration // it resigns after about so long; 0 for never
-	retries    bool          // it joins again when the lobby turns it away
+	retries    bool          // it joins again when it is turned away, or left in no room
 	observe    func(time.Time, *player.Player)
 
 	host        *remote.Client
@@ -112,6 +112,9 @@ func (p *tunnelPlayer) act(now time.Time) time.Duration {
 	case lobby.Err != nil && (match == nil || match.Over()):
 		p.step(now, player.Retry(p.name))
 		return 2 * time.Second
+	case p.retries && lobby.Joined && !lobby.Reconnecting && lobby.Room.Name == "":
+		p.step(now, player.JoinRoom(p.visit))
+		return 5 * time.Second
 	case match == nil || match.Over():
 		seat, seated := lobby.Seat(lobby.Name)
 		if seated && seat.Presence != proto.Ready && !lobby.Room.Playing && lobby.Present() >= p.seats {
