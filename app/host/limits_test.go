@@ -122,6 +122,7 @@ func TestChannelLimit(t *testing.T) {
 		h.wantError(err, errChannels.text)
 
 		through := h.tunnel()
+		synctest.Wait() // the stream of its welcome counts until both ends have closed it
 		must(through.Listen(h.Context(), 0))
 		must(through.Listen(h.Context(), 0))
 		_, err = through.Listen(h.Context(), 0)
