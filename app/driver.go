@@ -15,9 +15,9 @@ type driver struct {
 	player   *player.Player
 	deadline time.Time
 
-	match   *player.Match // the running or last one
-	screens matchScreens
-	ended   bool // the match has no screen left to show
+	round   *player.Round // the running or last one
+	screens roundScreens
+	ended   bool // the round has no screen left to show
 }
 
 func playerConfig(env *ui.Env, c client.Config) player.Config {
@@ -30,25 +30,25 @@ func (d *driver) step(now time.Time, msg player.Msg) (effects []proto.Effect) {
 	return effects
 }
 
-func (d *driver) playing() bool { return d.match != nil && !d.match.Over() }
+func (d *driver) playing() bool { return d.round != nil && !d.round.Over() }
 
-// justStarted reports a match that has started since the last call.
+// justStarted reports a round that has started since the last call.
 func (d *driver) justStarted() bool {
-	match := d.player.Match()
-	if match == d.match {
+	round := d.player.Round()
+	if round == d.round {
 		return false
 	}
-	d.match, d.ended = match, false
+	d.round, d.ended = round, false
 	return true
 }
 
-// justEnded reports the end of the match, once.
+// justEnded reports the end of the round, once.
 func (d *driver) justEnded() bool {
-	if d.match == nil || d.ended || !d.match.Over() {
+	if d.round == nil || d.ended || !d.round.Over() {
 		return false
 	}
 	d.ended = true
 	return true
 }
 
-func worthSaving(match *player.Match) bool { return match.Game().Stats().Pieces > 0 }
+func worthSaving(round *player.Round) bool { return round.Game().Stats().Pieces > 0 }

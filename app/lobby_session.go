@@ -144,16 +144,16 @@ func (s *lobbySession) close(now time.Time, storage *storage, jobs *jobs) {
 
 func (s *lobbySession) saveGame(storage *storage) {
 	// A host stores the game itself along with the result, but a stopped game has no result.
-	if s.unsaved != nil && worthSaving(s.match) && (!s.unsaved.Stored || s.match.Outcome() == ring.Stopped) {
+	if s.unsaved != nil && worthSaving(s.round) && (!s.unsaved.Stored || s.round.Outcome() == ring.Stopped) {
 		storage.record(s.unsaved.Replay(), storage.profile.Record)
 	}
 	s.unsaved = nil
 }
 
-// followMatch shows a game when it starts and its result when the player's part ends,
+// followRound shows a game when it starts and its result when the player's part ends,
 // and saves it once everybody's has.
-func (s *lobbySession) followMatch(env *ui.Env, storage *storage) ui.Request {
-	if s.unsaved != nil && s.match.Over() && (!s.Lobby.Room.Playing || s.Field() != s.unsaved) {
+func (s *lobbySession) followRound(env *ui.Env, storage *storage) ui.Request {
+	if s.unsaved != nil && s.round.Over() && (!s.Lobby.Room.Playing || s.Field() != s.unsaved) {
 		s.saveGame(storage)
 	}
 	var screen ui.Screen
@@ -165,7 +165,7 @@ func (s *lobbySession) followMatch(env *ui.Env, storage *storage) ui.Request {
 		if field := s.Field(); field != nil && field.Own != proto.Nobody {
 			s.unsaved = field
 		}
-		s.phase, s.screens = inGame, ringScreens(env, s.Session, s.match)
+		s.phase, s.screens = inGame, ringScreens(env, s.Session, s.round)
 		screen = s.screens.play
 	}
 	if s.justEnded() {

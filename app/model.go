@@ -247,8 +247,8 @@ func (m *Model) Bells() int { return m.alerts.bells }
 // Engaged reports whether the player is in a running game, or watching one.
 func (m *Model) Engaged() bool { return m.sessions.running() || m.sessions.watching() }
 
-// Match is the running game, or the last one of this session; nil if there is none.
-func (m *Model) Match() *player.Match { return m.sessions.match() }
+// Round is the running game, or the last one of this session; nil if there is none.
+func (m *Model) Round() *player.Round { return m.sessions.round() }
 
 // Close leaves any game, saves what is unsaved, and waits for every goroutine.
 func (m *Model) Close() {

@@ -19,20 +19,20 @@ type sessions struct {
 	banner *banner
 }
 
-// match is the running or last match of the session in view; nil if there is none.
-func (s *sessions) match() *player.Match {
+// round is the running or last round of the session in view; nil if there is none.
+func (s *sessions) round() *player.Round {
 	switch {
 	case s.solo != nil:
-		return s.solo.match
+		return s.solo.round
 	case s.lobby != nil && (s.lobby.phase.settled() || s.lobby.phase == failed):
-		return s.lobby.match
+		return s.lobby.round
 	}
 	return nil
 }
 
-func (s *sessions) playing() bool { return s.match() != nil && !s.match().Over() }
+func (s *sessions) playing() bool { return s.round() != nil && !s.round().Over() }
 
-func (s *sessions) running() bool { return s.playing() && !s.match().Paused() }
+func (s *sessions) running() bool { return s.playing() && !s.round().Paused() }
 
 func (s *sessions) watching() bool {
 	return s.lobby != nil && s.lobby.Lobby.Room.Playing && !s.playing()
@@ -90,7 +90,7 @@ func (s *sessions) stepLobby(msg player.Msg) ui.Request {
 	}
 	l.send(s.env.Now, msg)
 	l.sendPending(s.env.Now)
-	show := l.followMatch(s.env, s.storage)
+	show := l.followRound(s.env, s.storage)
 	if l.playing() {
 		s.endSolo()
 	}

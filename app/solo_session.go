@@ -70,7 +70,7 @@ func (s *soloSession) begin(env *ui.Env, dealt dealtMsg) ui.Request {
 	if s.refereed != nil {
 		session.Unranked = s.refereed.Unranked()
 	}
-	s.screens = soloScreens(env, session, s.match)
+	s.screens = soloScreens(env, session, s.round)
 	return ui.Show{Screen: s.screens.play, Keep: s.below}
 }
 
@@ -81,7 +81,7 @@ func (s *soloSession) update(now time.Time, storage *storage, msg player.Msg) ui
 	}
 	s.step(now, msg)
 	if s.refereed != nil {
-		s.refereed.Follow(s.match)
+		s.refereed.Follow(s.round)
 	}
 	if !s.justEnded() {
 		return nil
@@ -94,16 +94,16 @@ func (s *soloSession) save(storage *storage) *replay.Replay {
 	if s.from != nil {
 		return nil
 	}
-	if game := s.match.Game(); game.Mode() == engine.Zen {
+	if game := s.round.Game(); game.Mode() == engine.Zen {
 		storage.saveZen(game)
 	}
-	if !worthSaving(s.match) {
+	if !worthSaving(s.round) {
 		if s.refereed != nil {
 			s.refereed.Abandon()
 		}
 		return nil
 	}
-	record, save := s.match.Replay(), storage.profile.Record
+	record, save := s.round.Replay(), storage.profile.Record
 	if s.refereed != nil {
 		save = s.refereed.Finish
 	}

@@ -36,7 +36,7 @@ func TestZenGoesOnWhereItWasQuit(t *testing.T) {
 func TestTheLocalDailyHasOneSetOfPiecesForEachDay(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		seed := func() (seed int) {
-			apptest.Start(t, app.Config{Open: solo(engine.Daily)}).Inspect(func(m *app.Model) { seed = m.Match().Replay().Setup.PieceSeed })
+			apptest.Start(t, app.Config{Open: solo(engine.Daily)}).Inspect(func(m *app.Model) { seed = m.Round().Replay().Setup.PieceSeed })
 			return seed
 		}
 		first, second := seed(), seed()

@@ -76,7 +76,7 @@ func Run(ctx context.Context, net network.Network, config Config) error {
 		case <-ctx.Done():
 			d.step(time.Now(), player.Quit{})
 		}
-		if err := d.player.Lobby().Err; err != nil && (d.match == nil || d.match.Over()) {
+		if err := d.player.Lobby().Err; err != nil && (d.round == nil || d.round.Over()) {
 			return err
 		}
 	}
@@ -90,7 +90,7 @@ type driver struct {
 	connections *player.Connections
 	timer       *time.Timer
 	deadline    time.Time // the player's own
-	match       *player.Match
+	round       *player.Round
 	bot         *bot.Bot // nil between games
 }
 
@@ -104,13 +104,13 @@ func (d *driver) step(now time.Time, msg player.Msg) {
 func (d *driver) handle(msg player.Msg) {
 	now := time.Now()
 	d.step(now, msg)
-	if match := d.player.Match(); match != d.match {
-		d.match, d.bot = match, d.newBot()
+	if round := d.player.Round(); round != d.round {
+		d.round, d.bot = round, d.newBot()
 	}
 	if wait, ok := d.nextKeys(); ok && wait <= 0 {
-		d.step(now, player.Taps(d.bot.Keys(d.match.Game())))
+		d.step(now, player.Taps(d.bot.Keys(d.round.Game())))
 	}
-	if d.bot != nil && d.match.Over() {
+	if d.bot != nil && d.round.Over() {
 		d.finish(now)
 	}
 
@@ -134,16 +134,16 @@ func (d *driver) newBot() *bot.Bot {
 
 // nextKeys is how long until the bot wants to play, if it can.
 func (d *driver) nextKeys() (time.Duration, bool) {
-	if d.bot == nil || !d.match.Running() || d.match.Stranded() {
+	if d.bot == nil || !d.round.Running() || d.round.Stranded() {
 		return 0, false
 	}
-	return d.bot.Deadline() - d.match.Game().Now(), true
+	return d.bot.Deadline() - d.round.Game().Now(), true
 }
 
 func (d *driver) finish(now time.Time) {
 	d.bot = nil
 	if d.config.Done != nil {
-		stats, outcome := d.match.Game().Stats(), d.match.Outcome()
+		stats, outcome := d.round.Game().Stats(), d.round.Outcome()
 		d.config.Done(Result{d.player.Lobby().Name, outcome == ring.Won, stats.Pieces, stats.Lines, stats.Sent, outcome})
 	}
 	d.step(now, player.StartAt(d.config.StartAt))

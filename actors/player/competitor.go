@@ -23,7 +23,7 @@ type Competitor struct {
 	LastPenalty replay.Input
 
 	setup    engine.Setup
-	match    *Match           // for this player's own seat
+	round    *Round           // for this player's own seat
 	follower *replay.Follower // for another who sends a track
 	log      inputLog
 	partial  bool         // the log lacks part of the track
@@ -42,8 +42,8 @@ func newCompetitor(seat proto.DealtSeat) *Competitor {
 // sends no track, such as a 2011 client.
 func (c *Competitor) Game() *engine.Game {
 	switch {
-	case c.match != nil:
-		return c.match.Game()
+	case c.round != nil:
+		return c.round.Game()
 	case c.follower != nil:
 		return c.follower.Game()
 	}
@@ -61,8 +61,8 @@ func (c *Competitor) Board() engine.Board {
 // LastDrop returns what the latest piece did, if the player sends a track.
 func (c *Competitor) LastDrop() engine.Drop {
 	switch {
-	case c.match != nil:
-		return c.match.LastDrop()
+	case c.round != nil:
+		return c.round.LastDrop()
 	case c.follower != nil:
 		return c.follower.LastDrop()
 	}
@@ -74,7 +74,7 @@ func (c *Competitor) opposes(other *Competitor) bool {
 }
 
 func (c *Competitor) play(chunk proto.SeatChunk) {
-	if c.match != nil || c.follower == nil {
+	if c.round != nil || c.follower == nil {
 		return
 	}
 	if chunk.Snapshot {
@@ -100,8 +100,8 @@ func (c *Competitor) play(chunk proto.SeatChunk) {
 func (c *Competitor) track() replay.Track {
 	track := replay.Track{Setup: c.setup}
 	switch {
-	case c.match != nil:
-		track = c.match.track()
+	case c.round != nil:
+		track = c.round.track()
 	case c.follower != nil && !c.partial:
 		track.Length, track.Inputs = c.Game().Now(), c.log.inputs()
 	default:

@@ -74,7 +74,7 @@ func (f *Field) Replay() *replay.Replay {
 	}
 	r := &replay.Replay{ID: f.id, Played: f.played}
 	if f.Own != proto.Nobody {
-		r.Paused = f.Players[f.Own].match.wasPaused
+		r.Paused = f.Players[f.Own].round.wasPaused
 	}
 	r.SetTracks(tracks, max(f.Own, 0))
 	return r
@@ -91,10 +91,10 @@ func (f *Field) nextOpponent(seat, step int) int {
 
 func (f *Field) has(seat int) bool { return seat >= 0 && seat < len(f.Players) }
 
-// sit gives this player's own match its seat.
-func (f *Field) sit(name proto.Name, m *Match) {
+// sit gives this player's own round its seat.
+func (f *Field) sit(name proto.Name, round *Round) {
 	if seat := f.Seat(name); f.has(seat) {
-		f.Own, f.ring, f.Players[seat].match, m.field = seat, m.Ring(), m, f
+		f.Own, f.ring, f.Players[seat].round, round.field = seat, round.Ring(), round, f
 	}
 }
 

@@ -122,11 +122,11 @@ func playScript(t *testing.T, script []byte) {
 			t.Fatalf("after %q the player asks to be woken at once", move)
 		}
 	}
-	if d.wait(time.Hour); d.Match().Ring() == nil {
+	if d.wait(time.Hour); d.Round().Ring() == nil {
 		d.step(player.Resign{})
 	}
-	if !d.Match().Over() || !d.deadline.IsZero() || !replays(d.Match()) {
-		t.Errorf("at rest: over %t, deadline %v, replays %t", d.Match().Over(), d.deadline, replays(d.Match()))
+	if !d.Round().Over() || !d.deadline.IsZero() || !replays(d.Round()) {
+		t.Errorf("at rest: over %t, deadline %v, replays %t", d.Round().Over(), d.deadline, replays(d.Round()))
 	}
 }
 
@@ -149,11 +149,11 @@ func TestAFloodOfPenaltiesIsBounded(t *testing.T) {
 	for range 5000 {
 		d.hear(caller, proto.Penalty(1))
 	}
-	if inputs := len(d.Match().Replay().Inputs); inputs != 1000 {
+	if inputs := len(d.Round().Replay().Inputs); inputs != 1000 {
 		t.Errorf("the record holds %d inputs", inputs)
 	}
-	if d.step(player.Tap(engine.HardDrop)); d.Match().Outcome() != ring.Lost || !replays(d.Match()) {
-		t.Errorf("the outcome is %v, or the replay ends elsewhere", d.Match().Outcome())
+	if d.step(player.Tap(engine.HardDrop)); d.Round().Outcome() != ring.Lost || !replays(d.Round()) {
+		t.Errorf("the outcome is %v, or the replay ends elsewhere", d.Round().Outcome())
 	}
 }
 
@@ -164,7 +164,7 @@ func TestAFloodOfKeysEndsTheGameWithARecordThatCanBeSaved(t *testing.T) {
 		d.step(player.Tap(engine.Left))
 		d.step(player.Tap(engine.Right))
 	}
-	if _, err := d.Match().Replay().MarshalBinary(); err != nil || !d.Match().Over() {
-		t.Errorf("over: %t, saving: %v", d.Match().Over(), err)
+	if _, err := d.Round().Replay().MarshalBinary(); err != nil || !d.Round().Over() {
+		t.Errorf("over: %t, saving: %v", d.Round().Over(), err)
 	}
 }

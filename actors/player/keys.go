@@ -31,8 +31,8 @@ type Taps []engine.Action
 func (Tick) apply(*Player) {}
 
 func (m Tap) apply(p *Player) {
-	if p.playing() && p.match.Running() && (p.config.Bot || !p.match.lateHardDrop(engine.Action(m))) {
-		p.match.press(p.clock.now(), engine.Action(m))
+	if p.playing() && p.round.Running() && (p.config.Bot || !p.round.lateHardDrop(engine.Action(m))) {
+		p.round.press(p.clock.now(), engine.Action(m))
 	}
 }
 
@@ -53,19 +53,19 @@ func (ReleaseAll) apply(p *Player) { p.held.ReleaseAll() }
 
 func (m Pause) apply(p *Player) {
 	if p.playing() {
-		p.match.pause(bool(m))
+		p.round.pause(bool(m))
 	}
 }
 
 func (Resign) apply(p *Player) {
 	if p.playing() {
-		p.match.resigned = true
+		p.round.resigned = true
 	}
 }
 
 func (Quit) apply(p *Player) {
 	if p.playing() {
-		p.match.resigned, p.left = true, true
+		p.round.resigned, p.left = true, true
 	} else {
 		p.leave()
 	}

@@ -22,7 +22,7 @@ type Config struct {
 	Handling      engine.Handling
 	Seed          uint64 // for whatever the lobby's seed does not decide
 	Games         int    // leave the lobby after so many; 0 for never
-	SendTrack     bool   // a solo game makes chunks for a referee: see Match.TakeChunks
+	SendTrack     bool   // a solo game makes chunks for a referee: see Round.TakeChunks
 }
 
 // NewSeed is a Seed that nobody can foresee. Tests fix it through crypto/rand.
@@ -40,7 +40,7 @@ type Player struct {
 	effects proto.Effects
 	client  *client.Client // nil in a solo game
 	held    engine.Repeater
-	match   *Match
+	round   *Round
 	field   *Field
 	games   int
 	left    bool
@@ -75,8 +75,8 @@ func (p *Player) Lobby() *client.View {
 	return p.client.View()
 }
 
-// Match is the running game, or the last one; nil before the first.
-func (p *Player) Match() *Match { return p.match }
+// Round is the running game, or the last one; nil before the first.
+func (p *Player) Round() *Round { return p.round }
 
 // Field is the running or last game of the player's room; nil if it has had none since
 // the player came, and always for a bot.
@@ -96,30 +96,30 @@ func (p *Player) Step(now time.Time, msg Msg) (effects []proto.Effect, deadline 
 		p.client.Frozen(p.clock.now())
 	}
 	if p.playing() {
-		p.match.advance(p.clock.now(), passed)
+		p.round.advance(p.clock.now(), passed)
 	}
 	msg.apply(p)
 	p.update()
 	return p.effects.Take(), p.clock.timeOf(p.deadline())
 }
 
-// update does what is due, and passes what has changed between wire and match.
+// update does what is due, and passes what has changed between wire and round.
 func (p *Player) update() {
 	if p.client != nil {
 		p.client.Tick(p.clock.now())
 		for _, message := range p.client.TakeGameMessages() {
 			p.hearOfGame(message)
 		}
-		if game := p.client.Game(); game != nil && (p.match == nil || p.match.wire != game) {
+		if game := p.client.Game(); game != nil && (p.round == nil || p.round.wire != game) {
 			p.beginInRing(game)
 		}
 	}
 	if !p.playing() {
 		return
 	}
-	p.match.update(p.clock.now(), &p.held)
-	if p.match.field != nil {
-		p.match.field.followRing()
+	p.round.update(p.clock.now(), &p.held)
+	if p.round.field != nil {
+		p.round.field.followRing()
 	}
 	if !p.playing() {
 		p.end()
@@ -128,7 +128,7 @@ func (p *Player) update() {
 
 func (p *Player) hearOfGame(message proto.Message) {
 	if _, isOut := message.(proto.Out); isOut && p.playing() {
-		p.match.recorder.sender.RivalOut()
+		p.round.recorder.sender.RivalOut()
 	}
 	deal, isDeal := message.(proto.Deal)
 	switch {
@@ -157,7 +157,7 @@ func (p *Player) beginInRing(game *client.Game) {
 	}
 	p.begin(setup, game)
 	if p.field != nil {
-		p.field.sit(p.match.name, p.match)
+		p.field.sit(p.round.name, p.round)
 	}
 	if !known {
 		game.Lose()
@@ -166,12 +166,12 @@ func (p *Player) beginInRing(game *client.Game) {
 }
 
 func (p *Player) begin(setup engine.Setup, wire *client.Game) {
-	p.match = &Match{
+	p.round = &Round{
 		wire: wire, game: engine.New(setup), recorder: recorder{keeps: !p.config.Bot, sends: p.config.SendTrack},
 		name: p.config.Name, setup: setup, played: p.clock.last, countdown: Countdown,
 	}
 	if wire != nil {
-		p.match.name, p.match.recorder.sends = p.client.View().Name, len(wire.Setup()) > 0
+		p.round.name, p.round.recorder.sends = p.client.View().Name, len(wire.Setup()) > 0
 	}
 }
 
@@ -179,7 +179,7 @@ func (p *Player) end() {
 	if p.client == nil {
 		return
 	}
-	p.match.wire.Report(p.match.report())
+	p.round.wire.Report(p.round.report())
 	p.games++
 	if p.left || p.games == p.config.Games {
 		p.leave()
@@ -204,9 +204,9 @@ func (p *Player) deadline() time.Duration {
 		deadline = p.client.Deadline()
 	}
 	if p.playing() {
-		deadline = min(deadline, p.match.deadline(p.clock.now(), &p.held))
+		deadline = min(deadline, p.round.deadline(p.clock.now(), &p.held))
 	}
 	return deadline
 }
 
-func (p *Player) playing() bool { return p.match != nil && !p.match.Over() }
+func (p *Player) playing() bool { return p.round != nil && !p.round.Over() }

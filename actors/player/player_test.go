@@ -117,19 +117,19 @@ func (d *harness) said(link proto.LinkID) (messages []proto.Message) {
 	return messages
 }
 
-func (d *harness) column() int { return d.Match().Game().Piece().Cells()[0].X }
+func (d *harness) column() int { return d.Round().Game().Piece().Cells()[0].X }
 
 func TestKeysAndGravityWaitForTheCountdown(t *testing.T) {
 	d := solo(engine.DefaultHandling)
-	match := d.Match()
+	round := d.Round()
 	d.wait(player.Countdown - time.Millisecond)
 	d.step(player.Tap(engine.HardDrop))
-	if match.Running() || match.Game().Stats().Pieces != 0 || match.Countdown() != time.Millisecond {
-		t.Fatalf("the game began with %v to go", match.Countdown())
+	if round.Running() || round.Game().Stats().Pieces != 0 || round.Countdown() != time.Millisecond {
+		t.Fatalf("the game began with %v to go", round.Countdown())
 	}
 	d.wait(11 * time.Millisecond)
 	d.step(player.Tap(engine.HardDrop))
-	if game := match.Game(); game.Stats().Pieces != 1 || game.Now() != 10*time.Millisecond {
+	if game := round.Game(); game.Stats().Pieces != 1 || game.Now() != 10*time.Millisecond {
 		t.Errorf("%d pieces at %v", game.Stats().Pieces, game.Now())
 	}
 }
@@ -137,20 +137,20 @@ func TestKeysAndGravityWaitForTheCountdown(t *testing.T) {
 func TestAGameWithOtherPeopleDoesNotPause(t *testing.T) {
 	d := solo(engine.DefaultHandling)
 	d.wait(2 * time.Second)
-	before := *d.Match().Game()
+	before := *d.Round().Game()
 	for _, msg := range []player.Msg{player.Pause(true), player.Tap(engine.HardDrop), player.Tap(engine.Left)} {
 		d.step(msg)
 	}
 	d.wait(3 * time.Second)
-	if d.step(player.Pause(false)); *d.Match().Game() != before {
+	if d.step(player.Pause(false)); *d.Round().Game() != before {
 		t.Error("the game went on in the pause")
 	}
-	if d.wait(time.Second); d.Match().Game().Now() != before.Now()+time.Second {
-		t.Errorf("the game's time is %v", d.Match().Game().Now())
+	if d.wait(time.Second); d.Round().Game().Now() != before.Now()+time.Second {
+		t.Errorf("the game's time is %v", d.Round().Game().Now())
 	}
 
 	d = duel(proto.Room{})
-	if d.step(player.Pause(true)); d.Match().Paused() {
+	if d.step(player.Pause(true)); d.Round().Paused() {
 		t.Error("a game with neighbours paused")
 	}
 }
@@ -173,7 +173,7 @@ func TestHeldKeysRepeat(t *testing.T) {
 		if moved = append(moved, d.column()-from); !slices.Equal(moved, []int{1, 2, 3, 3}) {
 			t.Errorf("the piece moved by %v", moved)
 		}
-		if d.step(player.Resign{}); !replays(d.Match()) {
+		if d.step(player.Resign{}); !replays(d.Round()) {
 			t.Error("the replay ends on another board")
 		}
 	}
@@ -205,10 +205,10 @@ func TestAHardDropJustAfterAPieceLocksByItselfIsIgnored(t *testing.T) {
 	d := solo(engine.DefaultHandling)
 	d.wait(player.Countdown)
 	d.step(player.Tap(engine.SonicDrop))
-	game := d.Match().Game()
+	game := d.Round().Game()
 	d.wait(game.Deadline() - game.Now() + 99*time.Millisecond)
-	if d.step(player.Tap(engine.HardDrop)); game.Stats().Pieces != 1 || len(d.Match().Replay().Inputs) != 1 {
-		t.Fatalf("%d pieces locked, and the record is %v", game.Stats().Pieces, d.Match().Replay().Inputs)
+	if d.step(player.Tap(engine.HardDrop)); game.Stats().Pieces != 1 || len(d.Round().Replay().Inputs) != 1 {
+		t.Fatalf("%d pieces locked, and the record is %v", game.Stats().Pieces, d.Round().Replay().Inputs)
 	}
 	d.wait(time.Millisecond)
 	d.step(player.Tap(engine.HardDrop))
@@ -224,8 +224,8 @@ func TestKeysThatChangeNothingAreNotRecorded(t *testing.T) {
 		d.step(player.Tap(engine.WallLeft))
 		d.step(player.Tap(engine.Left))
 	}
-	if d.step(player.Resign{}); len(d.Match().Replay().Inputs) > 20 || !replays(d.Match()) {
-		t.Errorf("the record holds %d inputs", len(d.Match().Replay().Inputs))
+	if d.step(player.Resign{}); len(d.Round().Replay().Inputs) > 20 || !replays(d.Round()) {
+		t.Errorf("the record holds %d inputs", len(d.Round().Replay().Inputs))
 	}
 }
 
@@ -233,20 +233,20 @@ func TestAGameAgainstTheLobbysBotsPauses(t *testing.T) {
 	d := duel(proto.Room{Hosted: true, Seats: []proto.Seat{{Name: "b", Kind: proto.Bot, Status: proto.Playing}}})
 	d.step(player.Pause(true))
 	d.wait(2 * time.Second)
-	if match := d.Match(); match.Game().Now() != 0 || !match.Replay().Paused || !slices.Contains(d.said(d.lobby), proto.Message(proto.Pause{Paused: true})) {
-		t.Fatalf("the game's time is %v, and the lobby heard %v", match.Game().Now(), d.said(d.lobby))
+	if round := d.Round(); round.Game().Now() != 0 || !round.Replay().Paused || !slices.Contains(d.said(d.lobby), proto.Message(proto.Pause{Paused: true})) {
+		t.Fatalf("the game's time is %v, and the lobby heard %v", round.Game().Now(), d.said(d.lobby))
 	}
 	d.hear(d.lobby, proto.Pause{})
-	if d.wait(time.Second); d.Match().Game().Now() != time.Second {
-		t.Errorf("resumed by the lobby, the game's time is %v", d.Match().Game().Now())
+	if d.wait(time.Second); d.Round().Game().Now() != time.Second {
+		t.Errorf("resumed by the lobby, the game's time is %v", d.Round().Game().Now())
 	}
 }
 
 func TestUnknownRulesAreNotPlayed(t *testing.T) {
 	d := joined(player.Config{})
 	d.start(proto.Room{Rules: "calvinball"})
-	if trouble := d.Lobby().Err; !d.Match().Over() || trouble == nil || !strings.Contains(trouble.Reason, "Upgrade") {
-		t.Errorf("the outcome is %v, and the trouble %v", d.Match().Outcome(), trouble)
+	if trouble := d.Lobby().Err; !d.Round().Over() || trouble == nil || !strings.Contains(trouble.Reason, "Upgrade") {
+		t.Errorf("the outcome is %v, and the trouble %v", d.Round().Outcome(), trouble)
 	}
 }
 
@@ -254,17 +254,17 @@ func TestGravityWaitsWithNoLinkAtAll(t *testing.T) {
 	d := joined(player.Config{})
 	d.start(proto.Room{})
 	d.wait(5 * time.Second)
-	if match := d.Match(); !match.Stranded() || match.Game().Now() != 0 {
-		t.Fatalf("with no link, the game's time is %v", match.Game().Now())
+	if round := d.Round(); !round.Stranded() || round.Game().Now() != 0 {
+		t.Fatalf("with no link, the game's time is %v", round.Game().Now())
 	}
 	d.hear(d.starboard, proto.Greeting{Name: "b"})
-	if d.wait(time.Second); d.Match().Game().Now() != time.Second {
-		t.Errorf("with one link, the game's time is %v", d.Match().Game().Now())
+	if d.wait(time.Second); d.Round().Game().Now() != time.Second {
+		t.Errorf("with one link, the game's time is %v", d.Round().Game().Now())
 	}
 }
 
 func TestTheLobbyChoosesRulesAndSeed(t *testing.T) {
-	if setup := duel(proto.Room{Rules: proto.Modern}).Match().Replay().Setup; setup.Mode != engine.Modern || setup.PieceSeed != 42 {
+	if setup := duel(proto.Room{Rules: proto.Modern}).Round().Replay().Setup; setup.Mode != engine.Modern || setup.PieceSeed != 42 {
 		t.Errorf("the setup is %+v", setup)
 	}
 }
@@ -273,8 +273,8 @@ func TestAKnockOutIsCredited(t *testing.T) {
 	d := duel(proto.Room{})
 	d.hear(caller, proto.Penalty(engine.Height))
 	d.step(player.Tap(engine.HardDrop))
-	if !slices.Contains(d.said(d.lobby), proto.Message(proto.Report{By: "b", Pieces: 1})) || d.Match().Outcome() != ring.Lost {
-		t.Errorf("the outcome is %v, and the lobby heard %v", d.Match().Outcome(), d.said(d.lobby))
+	if !slices.Contains(d.said(d.lobby), proto.Message(proto.Report{By: "b", Pieces: 1})) || d.Round().Outcome() != ring.Lost {
+		t.Errorf("the outcome is %v, and the lobby heard %v", d.Round().Outcome(), d.said(d.lobby))
 	}
 }
 
@@ -283,8 +283,8 @@ func TestATopOutIsALossEvenIfTheLastOpponentLeavesInTheSameStep(t *testing.T) {
 	d.hear(caller, proto.Penalty(engine.Height), proto.Lost{Side: proto.Larboard, Successor: pair[0].Address})
 	d.step(player.Tap(engine.SonicDrop))
 	d.now = d.now.Add(time.Second)
-	if d.hear(d.starboard, proto.Lost{Side: proto.Starboard, Successor: pair[0].Address}); d.Match().Outcome() != ring.Lost {
-		t.Errorf("the outcome is %v", d.Match().Outcome())
+	if d.hear(d.starboard, proto.Lost{Side: proto.Starboard, Successor: pair[0].Address}); d.Round().Outcome() != ring.Lost {
+		t.Errorf("the outcome is %v", d.Round().Outcome())
 	}
 }
 
@@ -323,7 +323,7 @@ func TestRule8AFreezeOfFourSecondsIsOut(t *testing.T) {
 		d.now = test.wake(d.now)
 		d.step(player.Tap(engine.HardDrop))
 		spoke := len(d.said(caller))+len(d.said(d.starboard)) > 0
-		if outcome := d.Match().Outcome(); outcome != test.want || spoke != (test.want == ring.Playing) {
+		if outcome := d.Round().Outcome(); outcome != test.want || spoke != (test.want == ring.Playing) {
 			t.Errorf("%s: the outcome is %v, want %v; spoke: %t", name, outcome, test.want, spoke)
 		}
 	}
@@ -335,8 +335,8 @@ func TestRule8AGameInOneProcessPauses(t *testing.T) {
 	for _, d := range []*harness{alone, duel(proto.Room{Hosted: true})} {
 		d.now = d.now.Add(time.Hour)
 		d.step(player.Tick{})
-		if d.wait(time.Second); !d.Match().Running() || d.Match().Stranded() || d.Match().Game().Now() != time.Second {
-			t.Errorf("the outcome is %v, at the game's time %v", d.Match().Outcome(), d.Match().Game().Now())
+		if d.wait(time.Second); !d.Round().Running() || d.Round().Stranded() || d.Round().Game().Now() != time.Second {
+			t.Errorf("the outcome is %v, at the game's time %v", d.Round().Outcome(), d.Round().Game().Now())
 		}
 	}
 }

@@ -55,8 +55,8 @@ func TestTheTrackPlaysAsTheGameDid(t *testing.T) {
 			}
 		}
 	}
-	if *follower.Game() != *d.Match().Game() || follower.Game().Stats().Landed != 3 || !slices.Equal(senders, []int{1, 2}) {
-		t.Errorf("the track has %+v from the seats %v, and the game %+v", follower.Game().Stats(), senders, d.Match().Game().Stats())
+	if *follower.Game() != *d.Round().Game() || follower.Game().Stats().Landed != 3 || !slices.Equal(senders, []int{1, 2}) {
+		t.Errorf("the track has %+v from the seats %v, and the game %+v", follower.Game().Stats(), senders, d.Round().Game().Stats())
 	}
 }
 
@@ -64,12 +64,12 @@ func TestOnlyTheRefereeEndsARefereedGame(t *testing.T) {
 	d := refereed(player.Config{}, 0, 0)
 	d.hear(d.starboard, proto.Lost{Side: proto.Starboard, Successor: pair[0].Address})
 	d.step(player.LarboardMsg{Event: proto.Closed{Link: caller}})
-	if d.wait(time.Second); !d.Match().Running() || d.Match().Game().Now() != time.Second {
-		t.Fatalf("the outcome is %v at %v", d.Match().Outcome(), d.Match().Game().Now())
+	if d.wait(time.Second); !d.Round().Running() || d.Round().Game().Now() != time.Second {
+		t.Fatalf("the outcome is %v at %v", d.Round().Outcome(), d.Round().Game().Now())
 	}
 	d.hear(d.lobby, proto.Out{Seat: 1, By: 0}, proto.Placed{Seat: 1, Place: 2}, proto.Placed{Seat: 0, Place: 1, Won: true})
-	if d.Match().Outcome() != ring.Won || d.Field().KOs(0) != 1 {
-		t.Errorf("the outcome is %v, with %d knock-outs", d.Match().Outcome(), d.Field().KOs(0))
+	if d.Round().Outcome() != ring.Won || d.Field().KOs(0) != 1 {
+		t.Errorf("the outcome is %v, with %d knock-outs", d.Round().Outcome(), d.Field().KOs(0))
 	}
 }
 
@@ -80,11 +80,11 @@ func TestAPlayerWhoIsOutWinsWithTheTeam(t *testing.T) {
 	if got := field.Starboard(0); got != 3 {
 		t.Errorf("starboard is seat %d, want the next opponent", got)
 	}
-	if d.step(player.Resign{}); d.Match().Outcome() != ring.Lost {
-		t.Fatalf("the outcome is %v", d.Match().Outcome())
+	if d.step(player.Resign{}); d.Round().Outcome() != ring.Lost {
+		t.Fatalf("the outcome is %v", d.Round().Outcome())
 	}
-	if d.hear(d.lobby, proto.Placed{Seat: 0, Place: 1, Won: true}); d.Match().Outcome() != ring.Won {
-		t.Errorf("the outcome is %v", d.Match().Outcome())
+	if d.hear(d.lobby, proto.Placed{Seat: 0, Place: 1, Won: true}); d.Round().Outcome() != ring.Won {
+		t.Errorf("the outcome is %v", d.Round().Outcome())
 	}
 }
 
@@ -99,7 +99,7 @@ func TestTheFieldFollowsEveryBoardIntoTheReplay(t *testing.T) {
 		d.hear(d.lobby, proto.Tracks{{Seat: 1, Data: replay.NewChunk(part[len(part)-1].At, part)}, {Seat: 9, Data: []byte{0}}})
 	}
 	d.step(player.Resign{})
-	rival := d.Match().Replay().Tracks()[1]
+	rival := d.Round().Replay().Tracks()[1]
 	if d.Field().Players[1].Game().Stats().Pieces != 1 || rival.Name != "b" || !slices.Equal(rival.Inputs, inputs) {
 		t.Errorf("the rival's track is %+v", rival)
 	}
@@ -123,8 +123,8 @@ func TestAWatcherOfALevel1LobbyGetsAField(t *testing.T) {
 func TestALostLobbyIsDialledAgainForAWhile(t *testing.T) {
 	d := refereed(player.Config{Config: client.Config{Reconnect: time.Minute}}, 0, 0)
 	d.step(player.ServerMsg{Event: proto.Closed{Link: d.lobby}})
-	if d.wait(30 * time.Second); d.Match().Outcome() != ring.CutOff || !d.Lobby().Reconnecting {
-		t.Fatalf("the outcome is %v, and the view %+v", d.Match().Outcome(), d.Lobby())
+	if d.wait(30 * time.Second); d.Round().Outcome() != ring.CutOff || !d.Lobby().Reconnecting {
+		t.Fatalf("the outcome is %v, and the view %+v", d.Round().Outcome(), d.Lobby())
 	}
 	d.wait(2 * time.Second)
 	if d.hear(d.lobby, proto.Offer(proto.CurrentLevel), proto.Welcome{Name: "a"}); d.Lobby().Reconnecting {

@@ -29,7 +29,7 @@ type game struct {
 type place struct {
 	game        *game
 	participant *participant
-	match       *player.Match // nil until the player has heard of the game
+	round       *player.Round // nil until the player has heard of the game
 	out         bool
 	cost        time.Duration // of closing over it
 }
@@ -100,7 +100,7 @@ func (p *place) noteFault() {
 // Otherwise larboard may have to try each place of the gap, old ones too.
 func (p *place) vacate(cost time.Duration) {
 	g, e := p.game, p.game.scenario
-	if !p.out && p.match == nil {
+	if !p.out && p.round == nil {
 		e.seen[noShows]++
 	}
 	hinted := !p.out && cost == 3*e.roundTrip() && e.now >= g.wholeBy && len(g.survivors()) > 2
@@ -123,10 +123,10 @@ func (p *place) gapCost() (cost time.Duration) {
 	return cost
 }
 
-// finish takes the end of a player's match.
+// finish takes the end of a player's round.
 func (p *place) finish() {
 	g, e := p.game, p.game.scenario
-	outcome := p.match.Outcome()
+	outcome := p.round.Outcome()
 	e.logf("%s ends game %d: %s", p.participant.name, g.number, outcomes[outcome])
 	p.checkReplay()
 	switch outcome {
@@ -177,7 +177,7 @@ func (g *game) checkWhole() {
 }
 
 func (p *place) linked(side func(*ring.Ring) *ring.Neighbour, to *place) bool {
-	return p.match != nil && side(p.match.Ring()).Linked && side(p.match.Ring()).Name == to.participant.name
+	return p.round != nil && side(p.round.Ring()).Linked && side(p.round.Ring()).Name == to.participant.name
 }
 
 // checkPenalties runs when all keys have stopped, and all lines have had time to arrive.
@@ -186,8 +186,8 @@ func (g *game) checkPenalties() {
 		return
 	}
 	for i, p := range g.places {
-		next := g.places[(i+1)%len(g.places)].match.Game()
-		sent, arrived := p.match.Game().Stats().Sent, next.Stats().Cancelled+next.Stats().Landed+next.Incoming()
+		next := g.places[(i+1)%len(g.places)].round.Game()
+		sent, arrived := p.round.Game().Stats().Sent, next.Stats().Cancelled+next.Stats().Landed+next.Incoming()
 		if sent != arrived {
 			g.scenario.failf("%s sent %d lines in game %d, and starboard accounts for %d", p.participant.name, sent, g.number, arrived)
 		}
@@ -196,23 +196,23 @@ func (g *game) checkPenalties() {
 }
 
 func (p *place) checkReplay() {
-	if !replays(p.match) {
+	if !replays(p.round) {
 		p.game.scenario.failf("%s's replay of game %d ends on another board", p.participant.name, p.game.number)
 	}
 }
 
-func replays(match *player.Match) bool {
-	playback := replay.NewPlayback(match.Replay().Track)
-	playback.Seek(match.Replay().Length)
-	return *playback.Game() == *match.Game()
+func replays(round *player.Round) bool {
+	playback := replay.NewPlayback(round.Replay().Track)
+	playback.Seek(round.Replay().Length)
+	return *playback.Game() == *round.Game()
 }
 
 // watchGravity is called before a step, and what it returns after.
 func (g *participant) watchGravity() (check func()) {
-	if g.place == nil || !g.match.Running() || g.match.Ring() == nil || g.match.Ring().Starboard().Linked || g.match.Ring().Larboard().Linked {
+	if g.place == nil || !g.round.Running() || g.round.Ring() == nil || g.round.Ring().Starboard().Linked || g.round.Ring().Larboard().Linked {
 		return func() {}
 	}
-	game := g.match.Game()
+	game := g.round.Game()
 	before := game.Now()
 	return func() {
 		if g.scenario.seen[waits]++; game.Now() != before {

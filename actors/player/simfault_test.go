@@ -95,7 +95,7 @@ func (g *participant) resetLobby() {
 // link twice, is to split the network, and then each side has a winner.
 func (g *participant) resetStarboard() {
 	s := g.dialled(func(to *host) bool { return to != g.scenario.server })
-	if s == nil || g.place == nil || g.place.game.wasReset || !g.match.Ring().Starboard().Linked {
+	if s == nil || g.place == nil || g.place.game.wasReset || !g.round.Ring().Starboard().Linked {
 		return
 	}
 	g.scenario.logf("%s's link to starboard is reset", g.name)

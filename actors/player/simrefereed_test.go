@@ -138,7 +138,7 @@ func (g *refereedGame) add(playsFor time.Duration, visit proto.Intent) *tunnelPl
 
 func (p *tunnelPlayer) think() {
 	p.game.after(200*time.Millisecond, p.think)
-	if m := p.Match(); m != nil && m.Running() {
+	if m := p.Round(); m != nil && m.Running() {
 		p.step(player.Tick{})
 		if m.Game().Now() > p.playsFor {
 			p.step(player.Tap(engine.HardDrop))
@@ -207,8 +207,8 @@ func (g *refereedGame) check(honest []*tunnelPlayer) {
 				g.t.Errorf("%s does not see %s's board and place as the referee does", p.name, c.Name)
 			}
 		}
-		if field.Own != proto.Nobody && (p.own().Failure != "" || (p.Match().Outcome() == ring.Won) != tracks[field.Own].Won) {
-			g.t.Errorf("%s ends with the outcome %v and the failure %q", p.name, p.Match().Outcome(), p.own().Failure)
+		if field.Own != proto.Nobody && (p.own().Failure != "" || (p.Round().Outcome() == ring.Won) != tracks[field.Own].Won) {
+			g.t.Errorf("%s ends with the outcome %v and the failure %q", p.name, p.Round().Outcome(), p.own().Failure)
 		}
 	}
 }
@@ -279,7 +279,7 @@ func TestCheatingGainsNothing(t *testing.T) {
 			if !honest.own().Won || !g.result.Rated || cheater.own().Place != 2 || (cheater.own().Failure != "") != test.fails {
 				t.Errorf("rated: %t; the cheater ends as %+v", g.result.Rated, cheater.own())
 			}
-			if got, sent := honest.Match().Game().Stats().Received, g.result.Placings[cheater.Field().Own].Sent; got > sent || sent >= 30 {
+			if got, sent := honest.Round().Game().Stats().Received, g.result.Placings[cheater.Field().Own].Sent; got > sent || sent >= 30 {
 				t.Errorf("the honest player got %d lines, and the cheater is credited with %d", got, sent)
 			}
 		})

@@ -158,7 +158,7 @@ type participant struct {
 	sleepsAt, wakesAt time.Duration
 	dealt             *place // in a game that it has yet to hear of
 	place             *place // in the game that it is playing
-	match             *player.Match
+	round             *player.Round
 	trouble           *client.Error
 }
 
@@ -195,13 +195,13 @@ func (g *participant) step(msg player.Msg) {
 	}
 	checkGravity()
 
-	if match := g.player.Match(); match != g.match {
-		g.match, g.place, g.dealt = match, g.dealt, nil
-		g.place.match = match
+	if round := g.player.Round(); round != g.round {
+		g.round, g.place, g.dealt = round, g.dealt, nil
+		g.place.round = round
 		e.logf("%s begins game %d", g.name, g.place.game.number)
-		g.play(match)
+		g.play(round)
 	}
-	if p := g.place; p != nil && !g.match.Over() {
+	if p := g.place; p != nil && !g.round.Over() {
 		p.checkNobodyHasWon()
 	} else if p != nil {
 		g.place = nil
@@ -221,7 +221,7 @@ func (g *participant) step(msg player.Msg) {
 const skilledFor = player.Countdown + 3*time.Second
 
 // play presses keys: a few at random, or a fast bot's.
-func (g *participant) play(match *player.Match) {
+func (g *participant) play(round *player.Round) {
 	e := g.scenario
 	if !e.skilled {
 		for range e.IntN(4) {
@@ -233,14 +233,14 @@ func (g *participant) play(match *player.Match) {
 	keys, until := bot.New(3, 10, e.Uint64()), e.now+skilledFor
 	var think func()
 	think = func() {
-		if e.now >= until || match.Over() {
+		if e.now >= until || round.Over() {
 			return
 		}
 		g.step(player.Tick{})
-		for _, key := range keys.Keys(match.Game()) {
+		for _, key := range keys.Keys(round.Game()) {
 			g.step(player.Tap(key))
 		}
-		e.after(min(keys.Deadline()-match.Game().Now(), time.Second), think)
+		e.after(min(keys.Deadline()-round.Game().Now(), time.Second), think)
 	}
 	e.after(player.Countdown+time.Millisecond, think)
 }

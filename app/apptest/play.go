@@ -23,13 +23,13 @@ func Sprinter(t *testing.T) *Client {
 
 // Game is a copy of the running game, or of the last one.
 func (x *Client) Game() (game engine.Game) {
-	x.Inspect(func(m *app.Model) { game = *m.Match().Game() })
+	x.Inspect(func(m *app.Model) { game = *m.Round().Game() })
 	return game
 }
 
 // Over reports whether no game is running.
 func (x *Client) Over() (over bool) {
-	x.Inspect(func(m *app.Model) { over = m.Match() == nil || m.Match().Over() })
+	x.Inspect(func(m *app.Model) { over = m.Round() == nil || m.Round().Over() })
 	return over
 }
 

@@ -18,18 +18,18 @@ import (
 	"github.com/lolgrid/lolgrid/engine/figures"
 )
 
-// Play is the player's own board in a match: its keys, its effects and its figures.
+// Play is the player's own board in a round: its keys, its effects and its figures.
 type Play struct {
 	Controls Controls
 
-	match    *player.Match
+	round    *player.Round
 	shown    appearance
 	callouts callouts
 	recorder figures.Recorder
 	figures  figures.Figures
 }
 
-// appearance is the part of a match that shows on its board.
+// appearance is the part of a round that shows on its board.
 // Most events, such as a pong, change none of it.
 type appearance struct {
 	piece             engine.Piece
@@ -38,9 +38,9 @@ type appearance struct {
 	running, stranded bool
 }
 
-// NewPlay follows a match that is about to start.
-func NewPlay(env *ui.Env, match *player.Match) *Play {
-	return &Play{Controls: newControls(env.Settings.Keys), match: match}
+// NewPlay follows a round that is about to start.
+func NewPlay(env *ui.Env, round *player.Round) *Play {
+	return &Play{Controls: newControls(env.Settings.Keys), round: round}
 }
 
 // Update takes the keys that play or pause, and a RefreshMsg. It reports whether it took the message.
@@ -50,21 +50,21 @@ func (p *Play) Update(env *ui.Env, msg tea.Msg) (ui.Request, bool) {
 		return p.refresh(env.Now), true
 	case ui.KeyMsg:
 		if action, ok := p.Controls.actions[msg.Name]; ok {
-			if p.match.Running() && !stillHeld(msg) {
+			if p.round.Running() && !stillHeld(msg) {
 				p.recorder.Key(action)
 			}
 			return p.Controls.Press(msg), true
 		}
 		if key.Matches(msg, p.Controls.Pause) && !msg.Press.IsRepeat {
-			return ui.Play{Msg: player.Pause(!p.match.Paused())}, true
+			return ui.Play{Msg: player.Pause(!p.round.Paused())}, true
 		}
 	}
 	return nil, false
 }
 
 func (p *Play) refresh(now time.Time) ui.Request {
-	game := p.match.Game()
-	current := appearance{game.Piece(), game.Stats(), p.match.LastDrop(), p.match.Running(), p.match.Stranded()}
+	game := p.round.Game()
+	current := appearance{game.Piece(), game.Stats(), p.round.LastDrop(), p.round.Running(), p.round.Stranded()}
 	if current == p.shown {
 		return nil
 	}
@@ -72,7 +72,7 @@ func (p *Play) refresh(now time.Time) ui.Request {
 		p.recorder.Drop(game, current.drop)
 		p.callouts.note(now, current.drop)
 	}
-	if current.stats.Pieces != p.shown.stats.Pieces || current.drop != p.shown.drop || p.match.Over() {
+	if current.stats.Pieces != p.shown.stats.Pieces || current.drop != p.shown.drop || p.round.Over() {
 		p.figures = p.recorder.Figures(game)
 	}
 	p.shown = current
@@ -83,7 +83,7 @@ func (p *Play) refresh(now time.Time) ui.Request {
 func (p *Play) Keys(own ...key.Binding) []key.Binding {
 	c := &p.Controls
 	keys := append(slices.Clone(c.moves), c.Actions)
-	if p.match.CanPause() {
+	if p.round.CanPause() {
 		keys = append(keys, c.Pause)
 	}
 	return append(append(keys, own...), c.softDrop)
@@ -95,8 +95,8 @@ func (p *Play) Figures() figures.Figures { return p.figures }
 // Arena describes the board, with its countdown, pause and effects.
 func (p *Play) Arena(f *draw.Frame) draw.Arena {
 	a := draw.Arena{
-		Game: p.match.Game(), Message: p.message(), Count: p.countdown(f),
-		Over: p.match.Over(), Covered: p.match.Paused() && !p.match.Over(),
+		Game: p.round.Game(), Message: p.message(), Count: p.countdown(f),
+		Over: p.round.Over(), Covered: p.round.Paused() && !p.round.Over(),
 	}
 	if !a.Over {
 		p.callouts.show(f, &a)
@@ -106,10 +106,10 @@ func (p *Play) Arena(f *draw.Frame) draw.Arena {
 
 // Header draws a title and the game's clock, and returns the room between them.
 func (p *Play) Header(env *ui.Env, f *draw.Frame, title string) draw.Rect {
-	now, width := p.match.Game().Now(), f.Window().Dx()
+	now, width := p.round.Game().Now(), f.Window().Dx()
 	left := f.Header(title)
 	right := f.Right(width-1, 0, ui.Clock(now), theme.Strong)
-	if p.match.Running() && !p.match.Stranded() {
+	if p.round.Running() && !p.round.Stranded() {
 		f.ShowUntil(f.Now.Add(time.Second - now%time.Second + env.MaxFrameDelay))
 	}
 	margin := max(left, width-right) + 1
@@ -119,8 +119,8 @@ func (p *Play) Header(env *ui.Env, f *draw.Frame, title string) draw.Rect {
 // countdown is the digit to show before the start, or 0.
 func (p *Play) countdown(f *draw.Frame) int {
 	const digitTime = player.Countdown / 3
-	left := p.match.Countdown()
-	if left == 0 || p.match.Paused() || p.match.Over() {
+	left := p.round.Countdown()
+	if left == 0 || p.round.Paused() || p.round.Over() {
 		return 0
 	}
 	f.ShowUntil(f.Now.Add((left-1)%digitTime + 1))
@@ -129,12 +129,12 @@ func (p *Play) countdown(f *draw.Frame) int {
 
 func (p *Play) message() []draw.Span {
 	switch {
-	case p.match.Over():
-	case p.match.Paused():
+	case p.round.Over():
+	case p.round.Paused():
 		return []draw.Span{{Text: "PAUSED", Style: theme.Title}, {Text: "brb", Style: theme.Quiet}}
-	case p.match.Countdown() > 0:
+	case p.round.Countdown() > 0:
 		return []draw.Span{{Text: "GET REDY", Style: theme.Strong}}
-	case p.match.Stranded():
+	case p.round.Stranded():
 		return []draw.Span{{Text: "Finding neighbours", Style: theme.Bright}, {Text: "gravity waits", Style: theme.Quiet}}
 	}
 	return nil

@@ -34,7 +34,7 @@ type Arena struct {
 	Hint       []Span       // on the board, behind the falling piece
 	Suggestion engine.Piece // a second ghost; the zero value is none
 	Count      int          // 3, 2 and 1 before the start
-	Over       bool         // the match has ended, even if the board could go on
+	Over       bool         // the round has ended, even if the board could go on
 	Covered    bool         // the boards are hidden, as in a pause
 
 	Cleared   uint32 // rows, as in engine.Drop

@@ -39,13 +39,13 @@ func startSolo(h *testHost, services *ui.HostServices, mode engine.Mode) soloPla
 func (s soloPlayer) step(after time.Duration, msg player.Msg) {
 	time.Sleep(after)
 	s.Step(time.Now(), msg)
-	s.game.Follow(s.Match())
+	s.game.Follow(s.Round())
 }
 
 // drop places pieces as a good player would.
 func (s soloPlayer) drop(pieces int) soloPlayer {
-	game, skilled := s.Match().Game(), bot.New(4, 3, 1)
-	for goal := game.Stats().Pieces + pieces; game.Stats().Pieces < goal && !s.Match().Over(); {
+	game, skilled := s.Round().Game(), bot.New(4, 3, 1)
+	for goal := game.Stats().Pieces + pieces; game.Stats().Pieces < goal && !s.Round().Over(); {
 		s.step(50*time.Millisecond, player.Tick{})
 		if game.Now() >= skilled.Deadline() {
 			s.step(0, player.Taps(skilled.Keys(game)))
@@ -56,7 +56,7 @@ func (s soloPlayer) drop(pieces int) soloPlayer {
 
 func (s soloPlayer) finish() (profile.Entry, error) {
 	s.step(0, player.Quit{})
-	return s.game.Finish(s.Context(), s.Match().Replay())
+	return s.game.Finish(s.Context(), s.Round().Replay())
 }
 
 // visitWith returns what a model is given when it comes with these keys.
@@ -165,7 +165,7 @@ func TestAGuestHasGamesButNoAccount(t *testing.T) {
 		h.want(services.Account == nil && services.SSH == h.Invite().SSH && services.MaxBots == DefaultLimits.Bots, "a guest's services", services)
 		game := startSolo(h, services, engine.Marathon).drop(20)
 		must(game.finish())
-		must(own.Record(h.Context(), game.Match().Replay()))
+		must(own.Record(h.Context(), game.Round().Replay()))
 		history, rows := must(own.History(h.Context())), must(services.Store.Leaders(h.Context(), engine.Marathon, 10))
 		h.want(len(history) == 2 && len(rows) == 0, "two games and no row", history)
 	})
@@ -208,7 +208,7 @@ func TestARemoteGameCountsOnlyIfRefereed(t *testing.T) {
 		_, err := stalling.finish()
 		h.wantError(err, match.Silent.String())
 
-		game := stalling.Match().Replay()
+		game := stalling.Round().Replay()
 		for _, mode := range []engine.Mode{engine.Marathon, engine.Classic} {
 			game.Setup.Mode = mode
 			_, err = client.Profile().Record(h.Context(), game)

@@ -28,7 +28,7 @@ type Game interface {
 	Setup() engine.Setup
 	// Unranked says in a sentence why the game cannot rank, if that is known from the start.
 	Unranked() string
-	// Follow takes what is new in the player's match. Call it after each step. It never blocks.
+	// Follow takes what is new in the player's round. Call it after each step. It never blocks.
 	Follow(track Track)
 	// Finish records the referee's replay, with the results of Profile.Record. The
 	// player's own replay is kept only if a host across a network cannot count the game.
@@ -37,7 +37,7 @@ type Game interface {
 	Abandon()
 }
 
-// Track is what a referee needs of a [player.Match].
+// Track is what a referee needs of a [player.Round].
 type Track interface {
 	TakeChunks() []replay.Chunk
 	Paused() bool
@@ -81,17 +81,17 @@ func (s Solo) Deal(ctx context.Context, mode engine.Mode, name proto.Name) (Game
 	if err != nil {
 		return nil, err
 	}
-	return &game{profile: s.Profile, setup: setup, unranked: unranked, match: m, dealtAt: time.Now()}, nil
+	return &game{profile: s.Profile, setup: setup, unranked: unranked, referee: m, dealtAt: time.Now()}, nil
 }
 
 var errStopped = errors.New("the game does not count, because it ran or was paused for too long")
 
-// game needs no timer, because a match checks its deadlines before each change.
+// game needs no timer, because the referee checks its deadlines before each change.
 type game struct {
 	profile  profile.Profile
 	setup    engine.Setup
 	unranked string
-	match    *match.Match
+	referee  *match.Referee
 	dealtAt  time.Time
 	paused   bool
 	err      error // why the game does not count
@@ -107,7 +107,7 @@ func (g *game) Follow(track Track) {
 		g.setPaused(now, false)
 	}
 	for _, chunk := range track.TakeChunks() {
-		g.note(g.match.Play(now, 0, chunk))
+		g.note(g.referee.Play(now, 0, chunk))
 	}
 	if !g.paused && track.Paused() {
 		g.setPaused(now, true)
@@ -116,7 +116,7 @@ func (g *game) Follow(track Track) {
 
 func (g *game) setPaused(now time.Duration, paused bool) {
 	g.paused = paused
-	g.note(g.match.Pause(now, paused))
+	g.note(g.referee.Pause(now, paused))
 }
 
 func (g *game) note(events []match.Event) {
@@ -135,11 +135,11 @@ func (g *game) note(events []match.Event) {
 }
 
 func (g *game) Finish(ctx context.Context, _ *replay.Replay) (profile.Entry, error) {
-	g.note(g.match.Resign(time.Since(g.dealtAt), 0))
+	g.note(g.referee.Resign(time.Since(g.dealtAt), 0))
 	if g.err != nil {
 		return profile.Entry{}, g.err
 	}
-	return g.profile.Record(ctx, g.match.Replay())
+	return g.profile.Record(ctx, g.referee.Replay())
 }
 
 func (g *game) Abandon() {}

@@ -24,7 +24,7 @@ func play(t *testing.T, dealer Solo, pause bool, wait time.Duration) (profile.En
 	step := func(after time.Duration, msg player.Msg) {
 		time.Sleep(after)
 		p.Step(time.Now(), msg)
-		game.Follow(p.Match())
+		game.Follow(p.Round())
 	}
 	for range 4 {
 		step(500*time.Millisecond, player.Tick{})
@@ -36,7 +36,7 @@ func play(t *testing.T, dealer Solo, pause bool, wait time.Duration) (profile.En
 	step(wait, player.Pause(false))
 	step(200*time.Millisecond, player.Tap(engine.HardDrop))
 	step(0, player.Quit{})
-	return game.Finish(t.Context(), p.Match().Replay())
+	return game.Finish(t.Context(), p.Round().Replay())
 }
 
 func TestTheRefereeRecordsOnlyATrackThatKeepsTheRules(t *testing.T) {

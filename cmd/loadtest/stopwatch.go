@@ -80,7 +80,7 @@ func (o *roomObserver) observe(now time.Time, p *player.Player) {
 		return
 	}
 	if field.Own != proto.Nobody && !o.out[field.Own] {
-		o.observeOwn(now, field.Players[field.Own], p.Match().Over())
+		o.observeOwn(now, field.Players[field.Own], p.Round().Over())
 	}
 	if field.Revision != o.revision {
 		o.revision = field.Revision

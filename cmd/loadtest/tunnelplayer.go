@@ -38,7 +38,7 @@ type tunnelPlayer struct {
 	connections *player.Connections
 	deadline    time.Time // the player's own
 
-	match    *player.Match
+	match    *player.Round
 	bot      *bot.Bot
 	resignAt time.Duration
 	keys     []engine.Action // still to press
@@ -103,7 +103,7 @@ func (p *tunnelPlayer) step(now time.Time, msg player.Msg) {
 
 // act presses one key, and returns how long to wait before the next.
 func (p *tunnelPlayer) act(now time.Time) time.Duration {
-	match, lobby := p.player.Match(), p.player.Lobby()
+	match, lobby := p.player.Round(), p.player.Lobby()
 	if match != p.match {
 		p.match, p.keys, p.bot = match, nil, bot.New(skill, 0, player.NewSeed())
 		p.resignAt = p.gameLength/2 + rand.N(p.gameLength+1)

@@ -7,7 +7,7 @@ import (
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
-// board is all that the match knows of one seat.
+// board is all that the referee knows of one seat.
 type board struct {
 	Seat
 	position

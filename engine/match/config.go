@@ -18,7 +18,7 @@ type Config struct {
 	Start  time.Duration // the host's time of the first piece, after any countdown
 	Seats  []Seat        // in the order of the ring; one seat makes a solo game
 
-	// FollowOnly is for a game that the 2011 ring decides. The match plays the tracks
+	// FollowOnly is for a game that the 2011 ring decides. The referee plays the tracks
 	// for live boards and the replay, but passes no penalty on and fails nobody.
 	FollowOnly bool
 }

@@ -103,7 +103,7 @@ func TestASlowClockBuysNoTimeInASprint(t *testing.T) {
 		if speed < 1 {
 			want = s.now - countdown - LagCredit
 		}
-		if got := s.match.Replay().Summary(); !got.Finished || !got.Won || got.Length < want || got.Length > want+ms {
+		if got := s.referee.Replay().Summary(); !got.Finished || !got.Won || got.Length < want || got.Length > want+ms {
 			t.Errorf("at speed %v: got %+v, want %v", speed, got, want)
 		}
 	}
@@ -118,7 +118,7 @@ func TestADeadlineCountsOnlyWhatArrivesInTime(t *testing.T) {
 		c.bot = bot.New(4, 1, 1)
 		c.speed, c.up.latency, c.down.latency = speed, 290*ms, 290*ms
 		s.run()
-		r := s.match.Replay()
+		r := s.referee.Replay()
 		if got := r.Summary(); !got.Finished || got.Length != limit || s.now > countdown+limit+LagCredit {
 			t.Errorf("at speed %v the game ends at %v with %+v", speed, s.now, got)
 		}

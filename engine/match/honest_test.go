@@ -63,14 +63,14 @@ func randomGame(seed uint64) *simulator {
 	}
 	if players == 1 {
 		// Some solo modes have no end.
-		s.at(3*time.Minute, func() { s.pass(s.match.Resign(s.now, 0)) })
+		s.at(3*time.Minute, func() { s.pass(s.referee.Resign(s.now, 0)) })
 	}
 	return s
 }
 
 // checkEvents wants no failure, and every penalty earned and sent to the next live opponent.
 func checkEvents(s *simulator) error {
-	seats := s.match.config.Seats
+	seats := s.referee.config.Seats
 	out, sent := make([]bool, len(seats)), make([]int, len(seats))
 	for _, event := range s.events {
 		switch e := event.(type) {
@@ -98,7 +98,7 @@ func checkEvents(s *simulator) error {
 
 // checkPlaces compares the places with what happened on the clients' own boards.
 func checkPlaces(s *simulator) error {
-	seats, placed := s.match.config.Seats, eventsOf[Placed](s.events)
+	seats, placed := s.referee.config.Seats, eventsOf[Placed](s.events)
 	if len(placed) != len(seats) {
 		return fmt.Errorf("places for %d seats: %+v", len(seats), placed)
 	}
@@ -127,7 +127,7 @@ func checkPlaces(s *simulator) error {
 
 // checkReplay wants the saved game, and a watcher's boards, to end as the referee's do.
 func checkReplay(s *simulator) error {
-	file, err := s.match.Replay().MarshalBinary()
+	file, err := s.referee.Replay().MarshalBinary()
 	if err != nil {
 		return err
 	}
@@ -147,7 +147,7 @@ func checkReplay(s *simulator) error {
 	for seat, track := range saved.Tracks() {
 		playback := replay.NewPlayback(track)
 		playback.Seek(track.Length)
-		if want := s.match.Game(seat); *playback.Game() != *want || *followers[seat].Game() != *want {
+		if want := s.referee.Game(seat); *playback.Game() != *want || *followers[seat].Game() != *want {
 			return fmt.Errorf("seat %d ends on another board", seat)
 		}
 	}
@@ -162,7 +162,7 @@ func BenchmarkRingOfFour(b *testing.B) {
 	chunks := eventsOf[Accepted](s.events)
 	var played time.Duration
 	for b.Loop() {
-		m, _ := New(s.match.config)
+		m, _ := New(s.referee.config)
 		for _, accepted := range chunks {
 			clock, _, _ := accepted.Chunk.Decode(m.buffer)
 			m.Play(countdown+clock, accepted.Seat, accepted.Chunk)

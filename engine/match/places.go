@@ -6,63 +6,63 @@ import (
 	"github.com/lolgrid/lolgrid/engine"
 )
 
-func (m *Match) out(seat int, cause Cause, failure Failure) {
-	b := &m.boards[seat]
+func (r *Referee) out(seat int, cause Cause, failure Failure) {
+	b := &r.boards[seat]
 	b.cause, b.penalties = cause, penaltyQueue{}
 	if cause == ToppedOut {
 		b.knockedOutBy = b.landedFrom
 	}
-	m.emit(Out{Seat: seat, Cause: cause, By: b.knockedOutBy, Failure: failure})
+	r.emit(Out{Seat: seat, Cause: cause, By: b.knockedOutBy, Failure: failure})
 }
 
-func (m *Match) leave(seat int, cause Cause) {
-	if m.boards[seat].cause == 0 {
-		m.out(seat, cause, 0)
+func (r *Referee) leave(seat int, cause Cause) {
+	if r.boards[seat].cause == 0 {
+		r.out(seat, cause, 0)
 	}
 }
 
-// fail ends a track that broke a rule. With FollowOnly, the match just stops following it.
-func (m *Match) fail(seat int, failure Failure) {
-	if m.config.FollowOnly {
-		m.boards[seat].cause = Failed
+// fail ends a track that broke a rule. With FollowOnly, the referee just stops following it.
+func (r *Referee) fail(seat int, failure Failure) {
+	if r.config.FollowOnly {
+		r.boards[seat].cause = Failed
 		return
 	}
-	m.out(seat, Failed, failure)
+	r.out(seat, Failed, failure)
 }
 
 // givePlaces gives every place that no chunk still to come can change.
-func (m *Match) givePlaces() {
-	for !m.over && !m.config.FollowOnly {
-		last := m.lastTeams()
+func (r *Referee) givePlaces() {
+	for !r.over && !r.config.FollowOnly {
+		last := r.lastTeams()
 		switch {
-		case len(m.boards) == 1 && last != nil:
-			m.place(0, 1, m.boards[0].cause == Finished)
-			m.end(Ended{})
-		case len(m.boards) > 1 && len(m.teams) <= 1:
-			for _, seat := range slices.Concat(m.teams...) {
-				m.place(seat, 1, !m.boards[seat].forfeited())
+		case len(r.boards) == 1 && last != nil:
+			r.place(0, 1, r.boards[0].cause == Finished)
+			r.end(Ended{})
+		case len(r.boards) > 1 && len(r.teams) <= 1:
+			for _, seat := range slices.Concat(r.teams...) {
+				r.place(seat, 1, !r.boards[seat].forfeited())
 			}
-			m.end(Ended{})
+			r.end(Ended{})
 		case last == nil:
 			return
 		default:
 			for _, seat := range slices.Concat(last...) {
-				m.place(seat, len(m.teams), false)
+				r.place(seat, len(r.teams), false)
 			}
-			m.teams = slices.DeleteFunc(m.teams, func(t team) bool { return m.boards[t[0]].place > 0 })
+			r.teams = slices.DeleteFunc(r.teams, func(t team) bool { return r.boards[t[0]].place > 0 })
 		}
 	}
 }
 
 // lastTeams returns the teams that went out first. It returns none until every team that
 // is still playing is known to have lasted longer.
-func (m *Match) lastTeams() []team {
+func (r *Referee) lastTeams() []team {
 	var last []team
 	firstOut, firstPlaying := engine.Never, engine.Never
-	for _, t := range m.teams {
-		survived, playing := m.boards[t[0]].survived(), false
+	for _, t := range r.teams {
+		survived, playing := r.boards[t[0]].survived(), false
 		for _, seat := range t {
-			survived, playing = max(survived, m.boards[seat].survived()), playing || m.boards[seat].playing()
+			survived, playing = max(survived, r.boards[seat].survived()), playing || r.boards[seat].playing()
 		}
 		switch {
 		case playing:
@@ -79,19 +79,19 @@ func (m *Match) lastTeams() []team {
 	return last
 }
 
-func (m *Match) place(seat, place int, won bool) {
-	m.boards[seat].place, m.boards[seat].won = place, won
-	m.emit(Placed{Seat: seat, Place: place, Won: won})
+func (r *Referee) place(seat, place int, won bool) {
+	r.boards[seat].place, r.boards[seat].won = place, won
+	r.emit(Placed{Seat: seat, Place: place, Won: won})
 }
 
-func (m *Match) stop() {
-	for seat := range m.boards {
-		m.boards[seat].place = 0
+func (r *Referee) stop() {
+	for seat := range r.boards {
+		r.boards[seat].place = 0
 	}
-	m.end(Ended{Stopped: true})
+	r.end(Ended{Stopped: true})
 }
 
-func (m *Match) end(event Ended) {
-	m.over = true
-	m.emit(event)
+func (r *Referee) end(event Ended) {
+	r.over = true
+	r.emit(event)
 }

@@ -9,9 +9,9 @@ import (
 )
 
 // play accepts a chunk whole, or returns the rule that it breaks.
-func (m *Match) play(now time.Duration, seat int, chunk replay.Chunk) Failure {
-	b := &m.boards[seat]
-	clock, inputs, err := chunk.Decode(m.buffer)
+func (r *Referee) play(now time.Duration, seat int, chunk replay.Chunk) Failure {
+	b := &r.boards[seat]
+	clock, inputs, err := chunk.Decode(r.buffer)
 	switch {
 	case b.cause == ToppedOut && b.place == 0 && hasKey(inputs):
 		return PlayedAfterEnd
@@ -20,22 +20,22 @@ func (m *Match) play(now time.Duration, seat int, chunk replay.Chunk) Failure {
 	case err != nil:
 		return Unreadable
 	}
-	m.buffer = inputs
-	a := arrival{inputs: inputs, clock: clock, at: m.clock.gameTime(now), slack: m.slack(seat)}
-	if failure := b.checkBounds(a, now-m.config.Start); failure != 0 {
+	r.buffer = inputs
+	a := arrival{inputs: inputs, clock: clock, at: r.clock.gameTime(now), slack: r.slack(seat)}
+	if failure := b.checkBounds(a, now-r.config.Start); failure != 0 {
 		return failure
 	}
-	if !m.config.FollowOnly {
+	if !r.config.FollowOnly {
 		if failure := b.checkTiming(a); failure != 0 {
 			return failure
 		}
 	}
-	return m.accept(seat, a, chunk)
+	return r.accept(seat, a, chunk)
 }
 
 // accept plays a chunk that has passed the checks that need no engine.
-func (m *Match) accept(seat int, a arrival, chunk replay.Chunk) Failure {
-	b := &m.boards[seat]
+func (r *Referee) accept(seat int, a arrival, chunk replay.Chunk) Failure {
+	b := &r.boards[seat]
 	next := b.position
 	attacks, played := next.play(a)
 	if hasKey(a.inputs[len(played):]) {
@@ -43,20 +43,20 @@ func (m *Match) accept(seat int, a arrival, chunk replay.Chunk) Failure {
 	}
 	b.position, b.pressed = next, b.pressed || hasKey(played)
 	b.log.Append(played...)
-	m.inputs += len(played)
-	m.emit(Accepted{Seat: seat, Chunk: chunk})
+	r.inputs += len(played)
+	r.emit(Accepted{Seat: seat, Chunk: chunk})
 	for _, lines := range attacks {
-		m.attack(seat, lines, a.at)
+		r.attack(seat, lines, a.at)
 	}
 	switch b.game.State() {
 	case engine.Playing:
 	case engine.ToppedOut:
-		m.out(seat, ToppedOut, 0)
+		r.out(seat, ToppedOut, 0)
 	case engine.Finished:
 		if !b.Trusted && b.Setup.Mode.Info().Headline == engine.FigureTime {
 			b.added = max(0, a.at-LagCredit-b.game.Now()+time.Millisecond-1).Truncate(time.Millisecond)
 		}
-		m.out(seat, Finished, 0)
+		r.out(seat, Finished, 0)
 	}
 	return 0
 }
@@ -67,69 +67,69 @@ func hasKey(inputs []replay.Input) bool {
 
 // slack returns what is added to a seat's allowances. Host and player never pause at
 // quite the same moment, and a game that was paused is not ranked, so its slack is large.
-func (m *Match) slack(seat int) time.Duration {
+func (r *Referee) slack(seat int) time.Duration {
 	switch {
-	case m.boards[seat].Trusted:
+	case r.boards[seat].Trusted:
 		return MaxLength
-	case m.wasPaused:
+	case r.wasPaused:
 		return MaxPause
 	}
 	return 0
 }
 
 // attack sends a penalty to the next opponent in the ring who is still playing.
-func (m *Match) attack(from, lines int, at time.Duration) {
-	if m.config.FollowOnly {
+func (r *Referee) attack(from, lines int, at time.Duration) {
+	if r.config.FollowOnly {
 		return
 	}
-	for step := 1; step < len(m.boards); step++ {
-		to := (from + step) % len(m.boards)
-		if target := &m.boards[to]; target.playing() && !target.playsWith(m.boards[from].Seat) {
+	for step := 1; step < len(r.boards); step++ {
+		to := (from + step) % len(r.boards)
+		if target := &r.boards[to]; target.playing() && !target.playsWith(r.boards[from].Seat) {
 			target.penalties.waiting = append(target.penalties.waiting, delivery{from: from, lines: lines, sentAt: at})
-			m.emit(Penalty{From: from, To: to, Lines: lines})
+			r.emit(Penalty{From: from, To: to, Lines: lines})
 			return
 		}
 	}
 }
 
 // timed reports whether the host's clock can end a seat's track.
-func (m *Match) timed(seat int) bool {
-	b := &m.boards[seat]
-	return b.playing() && !b.Trusted && !m.config.FollowOnly && !m.clock.paused
+func (r *Referee) timed(seat int) bool {
+	b := &r.boards[seat]
+	return b.playing() && !b.Trusted && !r.config.FollowOnly && !r.clock.paused
 }
 
-func (m *Match) silentAt(seat int) time.Duration { return m.boards[seat].pace.heardAt + MaxSilence }
+func (r *Referee) silentAt(seat int) time.Duration { return r.boards[seat].pace.heardAt + MaxSilence }
 
 // cutOffAt returns the game time from which a mode with a deadline takes no more chunks.
-func (m *Match) cutOffAt(seat int) time.Duration {
-	limit := m.boards[seat].timeLimit
+func (r *Referee) cutOffAt(seat int) time.Duration {
+	limit := r.boards[seat].timeLimit
 	if limit == 0 {
 		return MaxLength
 	}
-	return limit + LagCredit + m.slack(seat)
+	return limit + LagCredit + r.slack(seat)
 }
 
 // expire ends the tracks, or the game, whose time has run out.
-func (m *Match) expire(now time.Duration) {
-	if now >= m.clock.limit() {
-		m.stop()
+func (r *Referee) expire(now time.Duration) {
+	if now >= r.clock.limit() {
+		r.stop()
 		return
 	}
-	at := m.clock.gameTime(now)
-	for seat := range m.boards {
-		if !m.timed(seat) {
+	at := r.clock.gameTime(now)
+	for seat := range r.boards {
+		if !r.timed(seat) {
 			continue
 		}
-		silentAt, cutOffAt := m.silentAt(seat), m.cutOffAt(seat)
+		silentAt, cutOffAt := r.silentAt(seat), r.cutOffAt(seat)
 		switch {
 		case at < min(silentAt, cutOffAt):
 		case cutOffAt <= silentAt:
 			// The game runs to its deadline with no more keys, which cannot fail.
-			limit := m.boards[seat].timeLimit
-			m.accept(seat, arrival{clock: limit, at: at}, replay.NewChunk(limit, nil))
+			limit := r.boards[seat].timeLimit
+			r.accept(seat, arrival{clock: limit, at: at}, replay.NewChunk(limit, nil))
 		default:
-			m.fail(seat, Silent)
+			r.fail(seat, Silent)
 		}
 	}
-	m.givePlaces()
+	r.givePlaces()
 }

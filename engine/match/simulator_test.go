@@ -16,12 +16,12 @@ const (
 	stall     = 3 * time.Second
 )
 
-// simulator runs a match and its clients on the host's clock.
+// simulator runs a referee and its clients on the host's clock.
 type simulator struct {
 	now     time.Duration
 	agenda  agenda
 	count   int
-	match   *Match
+	referee *Referee
 	clients []*client
 	events  []Event
 }
@@ -54,7 +54,7 @@ func newSimulator(seats []Seat, random *rand.Rand) *simulator {
 	if err != nil {
 		panic(err)
 	}
-	s := &simulator{match: m}
+	s := &simulator{referee: m}
 	for i, seat := range seats {
 		s.clients = append(s.clients, &client{
 			sim:     s,
@@ -80,10 +80,10 @@ func (s *simulator) run() {
 		c.start = c.down.arrival(0) + countdown
 		s.at(c.start, c.wake)
 	}
-	for !s.match.Over() {
-		if deadline := s.match.Deadline(); len(s.agenda) == 0 || deadline < s.agenda[0].at {
+	for !s.referee.Over() {
+		if deadline := s.referee.Deadline(); len(s.agenda) == 0 || deadline < s.agenda[0].at {
 			s.now = deadline
-			s.pass(s.match.Tick(s.now))
+			s.pass(s.referee.Tick(s.now))
 			continue
 		}
 		next := heap.Pop(&s.agenda).(task)
@@ -219,7 +219,7 @@ func (c *client) send() {
 			chunks = c.edit(clock, inputs)
 		}
 		for _, chunk := range chunks {
-			c.sim.at(c.up.arrival(c.sim.now), func() { c.sim.pass(c.sim.match.Play(c.sim.now, c.seat, chunk)) })
+			c.sim.at(c.up.arrival(c.sim.now), func() { c.sim.pass(c.sim.referee.Play(c.sim.now, c.seat, chunk)) })
 		}
 	}
 	if !c.playing() {

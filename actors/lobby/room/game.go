@@ -35,8 +35,8 @@ type game struct {
 	scored    bool   // counts towards the room's match
 	unrated   string // why, if it is
 
-	tracks *match.Match  // nil once the game is over
-	frozen time.Duration // for which the host stood still during the game
+	tracks *match.Referee // nil once the game is over
+	frozen time.Duration  // for which the host stood still during the game
 	feed   feed
 
 	startedAt  time.Duration

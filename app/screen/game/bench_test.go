@@ -22,7 +22,7 @@ func BenchmarkKey(b *testing.B) {
 			b.Run(fmt.Sprintf("%d players/%dx%d", players, window.Dx(), window.Dy()), func(b *testing.B) {
 				env := &ui.Env{Now: now, Settings: profile.Defaults()}
 				env.Settings.HintsDone = true
-				screen := game.New(env, ui.Session{Kind: ui.AgainstBots, Lobby: p.Lobby(), Player: p}, p.Match())
+				screen := game.New(env, ui.Session{Kind: ui.AgainstBots, Lobby: p.Lobby(), Player: p}, p.Round())
 				f := newFrame(now)
 				var (
 					painter canvas.Painter
@@ -37,7 +37,7 @@ func BenchmarkKey(b *testing.B) {
 					screen.Draw(env, f)
 					out = painter.Paint(out[:0], f.Canvas, f.Look.Palette)
 				}
-				if !p.Match().Running() {
+				if !p.Round().Running() {
 					b.Fatal("the game has ended")
 				}
 			})

@@ -25,7 +25,7 @@ var keyLeave = ui.Described(ui.KeyBack, "leave")
 // Screen is a game in a room: its countdown, its play and its pause.
 type Screen struct {
 	session  ui.Session
-	match    *player.Match
+	round    *player.Round
 	field    *player.Field
 	play     *arena.Play
 	view     arena.FieldView
@@ -36,9 +36,9 @@ type Screen struct {
 	giveUpBy time.Time // a second Esc gives up until then
 }
 
-// New makes the screen of a match that is about to start.
-func New(env *ui.Env, session ui.Session, match *player.Match) *Screen {
-	s := &Screen{session: session, match: match, play: arena.NewPlay(env, match)}
+// New makes the screen of a round that is about to start.
+func New(env *ui.Env, session ui.Session, round *player.Round) *Screen {
+	s := &Screen{session: session, round: round, play: arena.NewPlay(env, round)}
 	if field := session.Field(); field != nil && field.Own != proto.Nobody {
 		s.field = field
 	}
@@ -62,7 +62,7 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 		return s.refresh(env)
 	case ui.KeyMsg:
 		if request, ok := s.play.Update(env, msg); ok {
-			if s.match.Running() {
+			if s.round.Running() {
 				s.hints.press(msg)
 			}
 			return request
@@ -81,7 +81,7 @@ func (s *Screen) refresh(env *ui.Env) ui.Request {
 	if links := s.linked(); links != s.links {
 		s.links, request = links, ui.Redraw{}
 	}
-	if s.hints.advance(s.match.Game().Stats().Pieces) {
+	if s.hints.advance(s.round.Game().Stats().Pieces) {
 		settings := env.Settings
 		settings.HintsDone = true
 		return ui.Batch{request, ui.ChangeSettings(settings)}
@@ -91,7 +91,7 @@ func (s *Screen) refresh(env *ui.Env) ui.Request {
 
 // linked reports whether the links to larboard and starboard are up. A refereed game has none to lose.
 func (s *Screen) linked() [2]bool {
-	if ring := s.match.Ring(); ring != nil && !s.match.Over() {
+	if ring := s.round.Ring(); ring != nil && !s.round.Over() {
 		return [2]bool{ring.Larboard().Linked, ring.Starboard().Linked}
 	}
 	return [2]bool{true, true}
@@ -116,7 +116,7 @@ func (s *Screen) Keys(*ui.Env) []key.Binding { return s.bindings }
 func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	a := s.arena(f)
 	a.Figures = s.figures(env)
-	if s.match.Running() {
+	if s.round.Running() {
 		a.Hint = s.hints.show()
 	}
 	showsFeed := a.Draw(f)
@@ -153,7 +153,7 @@ func (s *Screen) arena(f *draw.Frame) draw.Arena {
 	for side, at := range [2]int{a.Larboard, a.Starboard} {
 		if at >= 0 && !s.links[side] {
 			a.Rivals[at].Note = draw.Span{Text: "replacing…", Style: theme.Bright}
-			if s.match.Countdown() > 0 {
+			if s.round.Countdown() > 0 {
 				a.Rivals[at].Note.Text = "calling…"
 			}
 		}
@@ -163,7 +163,7 @@ func (s *Screen) arena(f *draw.Frame) draw.Arena {
 
 // figures has the most important first, because a small window cuts the list short.
 func (s *Screen) figures(env *ui.Env) []draw.Figure {
-	game := s.match.Game()
+	game := s.round.Game()
 	stats := game.Stats()
 	figures := append(make([]draw.Figure, 0, 8),
 		draw.Figure{Label: "sent", Value: strconv.Itoa(stats.Sent)},

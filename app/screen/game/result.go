@@ -50,7 +50,7 @@ func NewResult(env *ui.Env, game *Screen) *Result {
 		s.unrated = game.session.Lobby.Room.Unrated
 	}
 	usual := []ring.Outcome{ring.Won, ring.Lost, ring.Stopped}
-	s.stays = !game.session.WithPeople() || !slices.Contains(usual, game.match.Outcome())
+	s.stays = !game.session.WithPeople() || !slices.Contains(usual, game.round.Outcome())
 	return s
 }
 
@@ -76,7 +76,7 @@ func (s *Result) refresh(env *ui.Env) ui.Request {
 	if s.endedAt.IsZero() && (!room.Playing || game.won() || !game.hasRivals()) {
 		s.endedAt = env.Now
 	}
-	if game.match.Outcome() == ring.Stopped && room.Stopped {
+	if game.round.Outcome() == ring.Stopped && room.Stopped {
 		s.unrated = room.Unrated // the room may hear of the stop after the game does
 	}
 	if leaveAt := s.leaveAt(); !leaveAt.IsZero() && !env.Now.Before(leaveAt) {
@@ -106,10 +106,10 @@ func (s *Result) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
 		return dialog.Leave(game.session)
 	case key.Matches(msg, keyReplay):
 		s.stays = true
-		return ui.Push{Screen: viewer.New(game.match.Replay())}
+		return ui.Push{Screen: viewer.New(game.round.Replay())}
 	case key.Matches(msg, review.Key):
 		s.stays = true
-		return ui.Push{Screen: review.New(game.match.Replay())}
+		return ui.Push{Screen: review.New(game.round.Replay())}
 	case !game.session.WithPeople() && key.Matches(msg, keyRematch):
 		return ui.Play{Msg: player.Start{}}
 	case key.Matches(msg, keyBackToRoom, keyRoom):

@@ -19,7 +19,7 @@ func (s *Screen) drawStatus(f *draw.Frame, line draw.Rect) {
 		return
 	}
 	players := len(s.field.Players)
-	if s.session.Lobby.Room.FirstTo > 0 && (players == 2 || s.match.Countdown() > 0) {
+	if s.session.Lobby.Room.FirstTo > 0 && (players == 2 || s.round.Countdown() > 0) {
 		f.Centre(line, line.Min.Y, arena.Score(s.session.Lobby), theme.Plain)
 	} else if players > longestRing || !s.drawRing(f, line) {
 		f.Centre(line, line.Min.Y, fmt.Sprintf("%d of %d still in", players-len(s.field.KnockOuts), players), theme.Strong)

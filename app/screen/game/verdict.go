@@ -17,8 +17,8 @@ import (
 func (s *Screen) verdict() (title draw.Span, text string) {
 	alarm := func(title string) draw.Span { return draw.Span{Text: title, Style: theme.Alarm} }
 	neutral := func(title string) draw.Span { return draw.Span{Text: title, Style: theme.Title} }
-	lobby, own, lasted := s.session.Lobby, s.own(), ui.Clock(s.match.Game().Now())
-	switch outcome := s.match.Outcome(); {
+	lobby, own, lasted := s.session.Lobby, s.own(), ui.Clock(s.round.Game().Now())
+	switch outcome := s.round.Outcome(); {
 	case s.won() && lobby.Room.Champion != "" && own.Team > 0:
 		return draw.Span{Text: "U R TEH CHAMPIONS!", Style: theme.Success}, "Team " + strconv.Itoa(own.Team) + " is the last one standing"
 	case s.won() && lobby.Room.Champion != "":
@@ -82,4 +82,4 @@ func (s *Screen) own() *player.Competitor {
 	return s.field.Players[s.field.Own]
 }
 
-func (s *Screen) won() bool { return s.match.Outcome() == ring.Won || s.own().Won }
+func (s *Screen) won() bool { return s.round.Outcome() == ring.Won || s.own().Won }

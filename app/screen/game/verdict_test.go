@@ -34,7 +34,7 @@ func TestTheResultSaysWhatBecameOfThePlayer(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			p, now := playerAmongBots(t, 3)
 			env := &ui.Env{Now: now, Settings: profile.Defaults()}
-			screen := game.New(env, ui.Session{Kind: ui.Joined, Lobby: p.Lobby(), Player: p}, p.Match())
+			screen := game.New(env, ui.Session{Kind: ui.Joined, Lobby: p.Lobby(), Player: p}, p.Round())
 			p.Step(now, player.Resign{})
 			result := game.NewResult(env, screen)
 			change(p.Field().Players[p.Field().Own])
@@ -90,6 +90,6 @@ func playerAmongBots(tb testing.TB, bots int) (*player.Player, time.Time) {
 	}
 	playUntil(func() bool { return p.Lobby().Room.Name != "" }, player.Tick{})
 	playUntil(func() bool { return len(p.Lobby().Room.Seats) > bots }, player.Request{Message: proto.AddBots{Level: 5, Count: bots}})
-	playUntil(func() bool { return p.Match() != nil && p.Match().Game().Now() > 2*time.Second }, player.Start{})
+	playUntil(func() bool { return p.Round() != nil && p.Round().Game().Now() > 2*time.Second }, player.Start{})
 	return p, now
 }

@@ -22,9 +22,9 @@ const (
 
 // Draw implements ui.Screen.
 func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
-	game, a := s.match.Game(), s.play.Arena(f)
+	game, a := s.round.Game(), s.play.Arena(f)
 	a.Figures = s.figures(env)
-	switch drop := s.match.LastDrop(); {
+	switch drop := s.round.LastDrop(); {
 	case a.Count > 0:
 		a.Message = append(a.Message, s.countdownNote(env)...)
 	case a.Covered:
@@ -80,10 +80,10 @@ func (s *Screen) dailyNote(env *ui.Env) draw.Span {
 
 // status is the one thing that most needs saying, for the header.
 func (s *Screen) status(env *ui.Env) draw.Span {
-	game := s.match.Game()
+	game := s.round.Game()
 	rules := game.Mode().Rules()
 	lead, hasLead := s.play.Figures().Ahead(figures.Figures{Splits: s.best.Splits})
-	switch drop := s.match.LastDrop(); {
+	switch drop := s.round.LastDrop(); {
 	case drop.Returned:
 		return draw.Span{Text: "shortest:  " + strings.Join(shortestKeys(env, drop.Piece), "   "), Style: theme.Bright}
 	case s.hint.isFor(game):
@@ -112,7 +112,7 @@ func (s *Screen) status(env *ui.Env) draw.Span {
 }
 
 func (s *Screen) figures(env *ui.Env) []draw.Figure {
-	game, of := s.match.Game(), s.play.Figures()
+	game, of := s.round.Game(), s.play.Figures()
 	rules := game.Mode().Rules()
 	list := append(arena.Totals(make([]draw.Figure, 0, 10), game), rates(env, game.Mode(), of)...)
 	switch {

@@ -35,7 +35,7 @@ type Result struct {
 // NewResult makes the result of a game that has just ended. saving is the record
 // that a ui.SavedMsg will be about, or nil.
 func NewResult(env *ui.Env, game *Screen, saving *replay.Replay) *Result {
-	played := game.match.Replay()
+	played := game.round.Replay()
 	return &Result{game: game, replay: played, figures: played.Track.Figures(), guard: arena.NewGuard(env.Now), saving: saving}
 }
 
@@ -44,7 +44,7 @@ func (s *Result) result() engine.Result {
 	if s.saved != nil && s.saved.Entry.Ranked() {
 		return s.saved.Entry.Result()
 	}
-	return s.game.match.Game().Result()
+	return s.game.round.Game().Result()
 }
 
 // InputMode implements ui.InputModer. Keys that are held now count in the next game.

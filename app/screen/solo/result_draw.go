@@ -24,7 +24,7 @@ const (
 
 // Draw implements ui.Screen.
 func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
-	game, result := s.game.match.Game(), s.result()
+	game, result := s.game.round.Game(), s.result()
 	title, headline := draw.Span{Text: "GAME OVAR", Style: theme.Alarm}, theme.Strong
 	if result.Finished {
 		title = draw.Span{Text: "DUN!", Style: theme.Success}

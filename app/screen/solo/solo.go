@@ -23,7 +23,7 @@ var keyLeave = ui.Described(ui.KeyBack, "leave")
 // Screen is a game alone, in any mode.
 type Screen struct {
 	session  ui.Session
-	match    *player.Match
+	round    *player.Round
 	play     *arena.Play
 	best     profile.Best // as it stood before this game
 	hint     hint
@@ -33,9 +33,9 @@ type Screen struct {
 	confirmBy time.Time
 }
 
-// New makes the screen of a match that is about to start.
-func New(env *ui.Env, session ui.Session, match *player.Match) *Screen {
-	s := &Screen{session: session, match: match, play: arena.NewPlay(env, match)}
+// New makes the screen of a round that is about to start.
+func New(env *ui.Env, session ui.Session, round *player.Round) *Screen {
+	s := &Screen{session: session, round: round, play: arena.NewPlay(env, round)}
 	retry := &s.play.Controls.Retry
 	if s.mode().Rules().Zen {
 		bind := func(control profile.Control, help string) key.Binding {
@@ -54,7 +54,7 @@ func New(env *ui.Env, session ui.Session, match *player.Match) *Screen {
 	return s
 }
 
-func (s *Screen) mode() engine.Mode { return s.match.Game().Mode() }
+func (s *Screen) mode() engine.Mode { return s.round.Game().Mode() }
 
 // isSavedZen reports whether this is the zen game that is saved between visits.
 func (s *Screen) isSavedZen() bool { return s.mode().Rules().Zen && s.session.From == nil }
@@ -80,8 +80,8 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	case ui.KeyMsg:
 		switch {
 		case msg.Press.IsRepeat:
-		case key.Matches(msg, s.keyHint) && s.match.Running():
-			return s.hint.ask(env.Thinking, *s.match.Game())
+		case key.Matches(msg, s.keyHint) && s.round.Running():
+			return s.hint.ask(env.Thinking, *s.round.Game())
 		case key.Matches(msg, s.play.Controls.Retry) && s.isSavedZen() && !env.Now.Before(s.confirmBy):
 			s.confirmBy = env.Now.Add(confirmTime)
 		case key.Matches(msg, s.play.Controls.Retry):

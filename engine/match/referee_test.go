@@ -13,7 +13,7 @@ import (
 
 const second = time.Second
 
-func start(t *testing.T, config Config) *Match {
+func start(t *testing.T, config Config) *Referee {
 	t.Helper()
 	m, err := New(config)
 	if err != nil {
@@ -121,7 +121,7 @@ func TestAKnockOutGoesToTheSenderOfTheLastPenaltyThatLanded(t *testing.T) {
 	s.clients[1].idle = true
 	s.run()
 	wantEvents(t, "the first out", []Event{eventsOf[Out](s.events)[0]}, Out{Seat: 1, Cause: ToppedOut, By: 0})
-	if loser := s.match.Replay().For(1); loser.KnockedOutBy != 0 || loser.Place != 2 || loser.Attacks()[0].From != 0 {
+	if loser := s.referee.Replay().For(1); loser.KnockedOutBy != 0 || loser.Place != 2 || loser.Attacks()[0].From != 0 {
 		t.Errorf("the replay has %+v", loser.Standing)
 	}
 }
@@ -164,8 +164,8 @@ func TestATrustedTrackIsNeverFailedForLag(t *testing.T) {
 	}
 }
 
-// fill sends keys that change nothing, until the seat has so many or the match answers with more than Accepted.
-func fill(m *Match, seat, inputs int) (events []Event) {
+// fill sends keys that change nothing, until the seat has so many or the referee answers with more than Accepted.
+func fill(m *Referee, seat, inputs int) (events []Event) {
 	chunk := replay.NewChunk(0, make([]replay.Input, replay.MaxChunkInputs))
 	for range inputs / replay.MaxChunkInputs {
 		events = m.Play(0, seat, chunk)
@@ -206,7 +206,7 @@ func TestAWatcherCanJoinInMidGame(t *testing.T) {
 	var snapshot []byte
 	var seen int
 	s.at(20*second, func() {
-		snapshot, _ = s.match.Snapshot(1)
+		snapshot, _ = s.referee.Snapshot(1)
 		seen = len(s.events)
 	})
 	s.run()
@@ -219,7 +219,7 @@ func TestAWatcherCanJoinInMidGame(t *testing.T) {
 			t.Fatal("a chunk was refused")
 		}
 	}
-	if got, want := follower.Game(), s.match.Game(1); *got != *want {
+	if got, want := follower.Game(), s.referee.Game(1); *got != *want {
 		t.Errorf("the watcher ends with %+v, and the referee with %+v", got.Stats(), want.Stats())
 	}
 }
@@ -251,9 +251,9 @@ func TestPenaltiesMustBeRecordedInOrder(t *testing.T) {
 func TestFollowingPassesNoPenaltyOn(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 0))
 	s := newSimulator(seatsFor(engine.Classic, 2, random), random)
-	s.match.config.FollowOnly = true
+	s.referee.config.FollowOnly = true
 	s.run()
-	if sent := s.match.Game(0).Stats().Sent; sent == 0 || len(eventsOf[Penalty](s.events)) > 0 {
+	if sent := s.referee.Game(0).Stats().Sent; sent == 0 || len(eventsOf[Penalty](s.events)) > 0 {
 		t.Errorf("%d lines earned, and passed on: %+v", sent, eventsOf[Penalty](s.events))
 	}
 }
