@@ -66,6 +66,9 @@ func TestABanIsNotMissedWhileAVisitorIsAdmitted(t *testing.T) {
 func TestPostgresHostsShareARoomAndHandItOver(t *testing.T) {
 	config := testConfig(t)
 	config.Database, config.Cluster = storetest.Postgres(t), "127.0.0.1:0"
+	if ranInOwnProcess(t) {
+		return
+	}
 	first, second := onLoopback(t, config), onLoopback(t, config)
 	ann := first.visit("join attic", newKey(1)).see("master")
 	bob := second.visit("join attic", newKey(2)).see("2 players")

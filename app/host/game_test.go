@@ -23,6 +23,9 @@ func TestGameAgainstBots(t *testing.T) {
 }
 
 func TestGameAgainstRemotePlayer(t *testing.T) {
+	if ranInOwnProcess(t) {
+		return
+	}
 	for _, way := range []string{"tcp", "tunnel"} {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()
@@ -51,6 +54,9 @@ func TestGameAgainstRemotePlayer(t *testing.T) {
 }
 
 func TestTunnelIsNoProxy(t *testing.T) {
+	if ranInOwnProcess(t) {
+		return
+	}
 	h := onLoopback(t, testConfig(t))
 	through := h.tunnel()
 	_, err := through.Dial(t.Context(), h.Addresses().Lobby.String())
@@ -64,6 +70,9 @@ func TestTunnelIsNoProxy(t *testing.T) {
 }
 
 func TestTunnelSaysOnlyLolspeakToARealPort(t *testing.T) {
+	if ranInOwnProcess(t) {
+		return
+	}
 	h := onLoopback(t, testConfig(t))
 	service := must(new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0"))
 	defer service.Close()

@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -99,6 +100,24 @@ func inMemoryWith(t *testing.T, newModel func(app.Config) model, adjust func(*Co
 func emptyPools() {
 	runtime.GC()
 	runtime.GC()
+}
+
+// ranInOwnProcess runs a test again in a child process, in which it returns false. A test
+// that uses yamux on the real clock needs that: a stream's close timer outlives its session,
+// and crashes the process if it fires while a later test has put virtual timers in the pool.
+func ranInOwnProcess(t *testing.T) bool {
+	const isChild = "LOLGRID_TEST_CHILD"
+	if os.Getenv(isChild) != "" {
+		return false
+	}
+	t.Parallel()
+	child := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+	child.Env = append(os.Environ(), isChild+"=1")
+	output, err := child.CombinedOutput()
+	if err != nil || !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
+		t.Errorf("%v\n%s", err, output)
+	}
+	return true
 }
 
 func unchanged(*Config) {}
