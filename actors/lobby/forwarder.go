@@ -208,7 +208,7 @@ func (f *forwarder) seatLost(m *member) {
 	case isNumbered(seat.Room) && m.Level >= 2:
 		f.searcher.fallBack(m, proto.Join{})
 	default:
-		f.tell(m, "The room opens again on another host within 15 seconds, and you will be in it.")
+		f.tell(m, "The room opens again on another host, usually within 15 seconds, and you will be in it.")
 		f.searcher.relocate(m, seat)
 		if m.search != nil {
 			m.search.awaitsReopening = true

@@ -32,6 +32,7 @@ type search struct {
 	until     time.Duration
 	postponed []proto.Message // what they have asked for since, which is meant for the new room
 
+	relocating      bool // they did not ask for it, so it outlasts an outage of the database
 	awaitsReopening bool // the room's host has stopped, so a watcher waits for a player to open it again
 }
 
@@ -92,7 +93,10 @@ func (s *searcher) resume(m *member, passed peer.Search) {
 
 // relocate finds a member their room again, after it has left its host.
 func (s *searcher) relocate(m *member, seat proto.Join) {
-	s.resume(m, peer.Search{Join: seat, Required: m.Level < 2, Left: searchTime})
+	passed := peer.Search{Join: seat, Required: m.Level < 2, Left: searchTime}
+	s.begin(m, passed)
+	m.search.relocating = true
+	s.report(m, passed, s.advance(m))
 }
 
 // advance ends a search here, passes it on, or leaves it to wait.
@@ -102,6 +106,9 @@ func (s *searcher) advance(m *member) error {
 	case m.isProxy() && (!needsRoom(intent) || intent == proto.CreatePrivate || intent == proto.Practice):
 		return s.passTo(m, m.original.Home)
 	case !needsRoom(intent):
+	case s.lapsed && m.search.relocating:
+		m.search.until = s.now + searchTime
+		return nil
 	case s.lapsed:
 		s.end(m)
 		return errLapsed

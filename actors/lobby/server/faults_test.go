@@ -285,3 +285,21 @@ func TestAWatcherWaitsForARoomWhoseHostDiedToOpenAgain(t *testing.T) {
 		watcher.sitsWith("cat")
 	})
 }
+
+func TestARoomWhoseHostDiesDuringAnOutageIsBackAfterIt(t *testing.T) {
+	withHosts(t, func(s *service, a, b, c *testHost) {
+		a.visit("ann", 1, play("den"))
+		bob, cat := b.visit("bob", 2, play("den")), c.visit("cat", 3, play("den"))
+		s.setDatabase(false)
+		a.cutOff(true)
+		time.Sleep(time.Minute)
+		b.noDatabase.Store(false)
+		c.noDatabase.Store(false)
+		time.Sleep(2 * record.LeaseTime)
+		for _, player := range []*client{bob, cat} {
+			if view := player.room(); view.Name != "den" || len(view.Seats) != 2 {
+				s.t.Errorf("got %+v", view)
+			}
+		}
+	})
+}
