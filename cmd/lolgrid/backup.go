@@ -23,6 +23,7 @@ func newRestore() *cobra.Command {
 		Use: "restore FILE", Short: "Unpack a backup into an empty data folder or database", Args: arguments,
 		Example: `  lolgrid restore lolgrid.backup --data /var/lib/lolgrid
   lolgrid restore lolgrid.backup --database postgres://lolgrid@db.example.org/lolgrid`,
+		PersistentPreRunE: chooseStorage,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("database") {
 				return store.RestoreToPostgres(cmd.Context(), args[0], database)
@@ -32,6 +33,5 @@ func newRestore() *cobra.Command {
 	}
 	dataFlag(cmd.Flags(), &dir)
 	cmd.Flags().StringVar(&database, "database", "", "restore into the PostgreSQL database at this `URL`")
-	cmd.MarkFlagsMutuallyExclusive("data", "database")
 	return cmd
 }
