@@ -35,7 +35,10 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	}
 	mode := s.track.Setup.Mode
 	title := ui.ModeTitle(mode) + " · " + ui.ShownName(proto.Name(s.track.Name), s.track.Bot)
-	if mode.Solo() {
+	switch {
+	case mode.Rules().Cheese:
+		title += " · judged by lines dug out"
+	case mode.Solo():
 		title += " · judged by attack, as in a duel"
 	}
 	f.Header(title)

@@ -59,6 +59,16 @@ func TestAGameWithNothingToCorrect(t *testing.T) {
 	})
 }
 
+func TestTheHeaderSaysWhatIsJudged(t *testing.T) {
+	for mode, want := range map[engine.Mode]string{engine.Sprint: "judged by attack", engine.Cheese18: "judged by lines dug out"} {
+		apptest.Run(t, func(t *testing.T) {
+			track := replay.Track{Name: "mia", Setup: engine.Setup{Mode: mode, PieceSeed: 1}, Length: time.Second}
+			track.Inputs = []replay.Input{{Action: engine.HardDrop}}
+			review(t, &replay.Replay{Track: track}, nil).See(want)
+		})
+	}
+}
+
 func TestAReviewWaitsItsTurnAndLeavingCancelsIt(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		budget, release := thinking.NewBudget(1), make(chan struct{})
