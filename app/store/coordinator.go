@@ -7,6 +7,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/jmoiron/sqlx"
+
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 )
 
@@ -19,8 +21,8 @@ var (
 	errHostIDReused = errors.New("this host was away for so long that another has its number; restart it")
 )
 
-// coordinator keeps the leases of hosts and rooms. It runs its one-statement writes on the
-// pool of readers, so that they do not wait behind a queue of games while a lease runs out.
+// coordinator keeps the leases of hosts and rooms. It releases rooms on the pool of
+// readers, so that a shutdown does not wait behind a queue of games.
 type coordinator struct{ db *database }
 
 // Coordinator returns the leases of the hosts that share a PostgreSQL database.
@@ -46,19 +48,17 @@ func (c coordinator) Renew(ctx context.Context, lease record.Lease) (record.Leas
 		Epoch  int64
 		Steady bool // this host has renewed for LeaseTime with no gap, so the database was up for the others too
 	}
-	err := c.db.read(func(q queryer) error {
-		return q.GetContext(ctx, &row, `
-			UPDATE cluster_hosts SET live = TRUE, renewed = now(),
-				steady_since = CASE WHEN renewed < now() - make_interval(secs => $3) THEN now() ELSE steady_since END
-			WHERE id = $1 AND first_epoch <= $2
-			RETURNING epoch, steady_since <= now() - make_interval(secs => $4) AS steady`,
-			lease.Host, lease.Epoch, record.RenewGap.Seconds(), record.LeaseTime.Seconds())
-	})
+	err := timedQueryer{c.db.leases}.GetContext(ctx, &row, `
+		UPDATE cluster_hosts SET live = TRUE, renewed = now(),
+			steady_since = CASE WHEN renewed < now() - make_interval(secs => $3) THEN now() ELSE steady_since END
+		WHERE id = $1 AND first_epoch <= $2
+		RETURNING epoch, steady_since <= now() - make_interval(secs => $4) AS steady`,
+		lease.Host, lease.Epoch, record.RenewGap.Seconds(), record.LeaseTime.Seconds())
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return lease, errHostIDReused
 	case err != nil:
-		return lease, err
+		return lease, explain(err)
 	case row.Steady:
 		// If this fails, the next renewal tries again.
 		_ = c.endLeases(ctx, `live AND renewed < now() - make_interval(secs => $2)`, record.LeaseTime.Seconds())
@@ -73,16 +73,16 @@ func (c coordinator) Resign(ctx context.Context, lease record.Lease) error {
 // endLeases frees the rooms of the hosts that meet a condition, whose arguments begin
 // at $2. It also forgets the saved rooms that nobody came for.
 func (c coordinator) endLeases(ctx context.Context, condition string, args ...any) error {
-	return c.exec(ctx, `
+	return execOn(ctx, c.db.leases, `
 		WITH ended AS (UPDATE cluster_hosts SET live = FALSE, epoch = epoch + 1 WHERE `+condition+` RETURNING id)
 		DELETE FROM cluster_rooms WHERE host IN (SELECT id FROM ended) OR host = 0 AND changed < now() - make_interval(secs => $1)`,
 		append([]any{record.SavedRoomTime.Seconds()}, args...)...)
 }
 
-func (c coordinator) exec(ctx context.Context, statement string, args ...any) error {
+func execOn(ctx context.Context, pool *sqlx.DB, statement string, args ...any) error {
 	ctx, cancel := context.WithTimeout(ctx, statementTimeout)
 	defer cancel()
-	_, err := c.db.readers.ExecContext(ctx, statement, args...)
+	_, err := pool.ExecContext(ctx, statement, args...)
 	return explain(err)
 }
 
@@ -132,7 +132,7 @@ func lockRoom(ctx context.Context, tx *transaction, claim record.RoomClaim) (roo
 
 func takeRoom(ctx context.Context, tx *transaction, claim record.RoomClaim, stored bool) error {
 	// The lock keeps other hosts from ending this lease before the commit.
-	err := tx.GetContext(ctx, new(int), `SELECT 1 FROM cluster_hosts WHERE id = $1 AND epoch = $2 FOR SHARE`, claim.Host, claim.Epoch)
+	err := tx.GetContext(ctx, new(int), `SELECT 1 FROM cluster_hosts WHERE id = $1 AND epoch = $2 FOR KEY SHARE`, claim.Host, claim.Epoch)
 	if err != nil {
 		return cmp.Or(ignoreNoRows(err), record.ErrLeaseEnded)
 	}
@@ -147,10 +147,10 @@ func takeRoom(ctx context.Context, tx *transaction, claim record.RoomClaim, stor
 
 func (c coordinator) ReleaseRoom(ctx context.Context, claim record.RoomClaim, saved []byte) error {
 	if saved == nil {
-		return c.exec(ctx, `DELETE FROM cluster_rooms WHERE name = $1 AND host = $2 AND epoch = $3 AND claim = $4`,
+		return execOn(ctx, c.db.readers, `DELETE FROM cluster_rooms WHERE name = $1 AND host = $2 AND epoch = $3 AND claim = $4`,
 			claim.Room, claim.Host, claim.Epoch, claim.Number)
 	}
-	return c.exec(ctx, `
+	return execOn(ctx, c.db.readers, `
 		INSERT INTO cluster_rooms AS room (name, host, epoch, claim, saved) VALUES ($1, 0, 0, 0, $5)
 		ON CONFLICT (name) DO UPDATE SET host = 0, epoch = 0, claim = 0, saved = $5, changed = now()
 		WHERE room.host = $2 AND room.epoch = $3 AND room.claim = $4`,

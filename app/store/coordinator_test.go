@@ -29,6 +29,36 @@ func TestPostgresLeases(t *testing.T) {
 	})
 }
 
+func TestPostgresRenewsALeaseDuringAClaimWhileAllReadersAreBusy(t *testing.T) {
+	s := openHosts(t, 1)[0]
+	l := leases{Coordinator: s.Coordinator(), t: t}
+	lease := l.register()
+	for range maxReaders {
+		reader, err := s.db.readers.Conn(t.Context())
+		must(t, err)
+		t.Cleanup(func() { must(t, reader.Close()) })
+	}
+	must(t, s.db.write(t.Context(), func(tx *transaction) error {
+		must(t, takeRoom(t.Context(), tx, claimOf(lease, 1), false))
+		_, err := l.Renew(t.Context(), lease)
+		return err
+	}))
+}
+
+func TestPostgresEndsNoLeaseDuringAClaim(t *testing.T) {
+	s := openHosts(t, 1)[0]
+	lease := leases{Coordinator: s.Coordinator(), t: t}.register()
+	must(t, s.db.write(t.Context(), func(tx *transaction) error {
+		must(t, takeRoom(t.Context(), tx, claimOf(lease, 1), false))
+		_, err := s.db.leases.ExecContext(t.Context(), `SET lock_timeout = 1`)
+		must(t, err)
+		if s.Coordinator().Resign(t.Context(), lease) == nil {
+			t.Error("the lease ended before the claim was committed")
+		}
+		return nil
+	}))
+}
+
 func TestLeasesInMemory(t *testing.T) {
 	testLeases(t, func(t *testing.T) leases {
 		var now time.Time

@@ -38,6 +38,7 @@ type backend interface {
 type database struct {
 	backend  backend
 	readers  *sqlx.DB
+	leases   *sqlx.DB      // on PostgreSQL, a connection of their own, so that no load lets one run out
 	writing  chan struct{} // holds a value for each write in progress
 	maxBytes int64
 	now      func() time.Time // decides which daily is today's

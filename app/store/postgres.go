@@ -33,7 +33,7 @@ const (
 // postgres is the backend that several hosts share. It keeps no state in a
 // session, so it works behind a pooler in transaction mode.
 type postgres struct {
-	writers *sqlx.DB
+	writers, leases *sqlx.DB
 
 	mu       sync.Mutex
 	size     int64
@@ -72,7 +72,11 @@ func openPostgres(ctx context.Context, url string) (*database, error) {
 	if err := migratePostgres(ctx, writers); err != nil {
 		return nil, errors.Join(err, writers.Close())
 	}
-	return &database{backend: &postgres{writers: writers}, readers: newPostgresPool(config, maxReaders), writing: make(chan struct{}, maxWriters)}, nil
+	leases := newPostgresPool(config, 1)
+	return &database{
+		backend: &postgres{writers: writers, leases: leases},
+		readers: newPostgresPool(config, maxReaders), leases: leases, writing: make(chan struct{}, maxWriters),
+	}, nil
 }
 
 // migratePostgres creates or upgrades the tables. It holds a lock, since hosts may start together.
@@ -160,4 +164,4 @@ func (p *postgres) usedBytes(ctx context.Context, q queryer) (int64, error) {
 	return size, nil
 }
 
-func (p *postgres) close() error { return p.writers.Close() }
+func (p *postgres) close() error { return errors.Join(p.writers.Close(), p.leases.Close()) }

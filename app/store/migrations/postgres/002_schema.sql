@@ -155,7 +155,8 @@ CREATE TABLE cluster_hosts (
     epoch        BIGINT NOT NULL DEFAULT 0,
     first_epoch  BIGINT NOT NULL DEFAULT 0, -- of the process that has the number now
     renewed      TIMESTAMPTZ NOT NULL DEFAULT 'epoch',
-    steady_since TIMESTAMPTZ NOT NULL DEFAULT 'epoch'
+    steady_since TIMESTAMPTZ NOT NULL DEFAULT 'epoch',
+    UNIQUE (id, epoch) -- so that FOR KEY SHARE holds up the end of a lease, but not its renewal
 );
 INSERT INTO cluster_hosts (id) SELECT generate_series(1, 255);
 
