@@ -13,6 +13,7 @@ import (
 
 	"github.com/hashicorp/yamux"
 
+	"github.com/lolgrid/lolgrid/actors/internal/mux"
 	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 )
@@ -42,7 +43,7 @@ var messageTypes = func() map[string]reflect.Type {
 type Link struct {
 	Host record.HostID
 
-	session  *yamux.Session
+	session  *mux.Session
 	messages net.Conn
 	waiting  chan struct{} // has a value when the outbox may hold something
 	done     chan struct{} // closed after the link's last event
@@ -55,23 +56,38 @@ type Link struct {
 
 func newLink(host record.HostID, conn net.Conn, dialled bool) (*Link, error) {
 	config := yamux.DefaultConfig()
-	config.KeepAliveInterval, config.ConnectionWriteTimeout = pingInterval, linkTimeout
+	config.ConnectionWriteTimeout = linkTimeout
 	config.MaxStreamWindowSize, config.LogOutput = maxWindow, io.Discard
-	start, first := yamux.Server, (*yamux.Session).Accept
+	side, first := yamux.Server, (*mux.Session).Accept
 	if dialled {
-		start, first = yamux.Client, (*yamux.Session).Open
+		side, first = yamux.Client, (*mux.Session).Open
 	}
-	session, err := start(conn, config)
+	session, err := mux.Start(side, conn, config)
 	if err != nil {
 		return nil, err
 	}
 	l := &Link{Host: host, session: session, waiting: make(chan struct{}, 1), done: make(chan struct{})}
 	l.encoder = gob.NewEncoder(&l.outbox)
+	go l.keepAlive()
 	l.messages, err = first(session)
 	if err != nil {
 		return nil, errors.Join(err, session.Close())
 	}
 	return l, nil
+}
+
+// keepAlive ends a link whose other host does not answer. It returns once the link has ended.
+func (l *Link) keepAlive() {
+	for {
+		select {
+		case <-l.session.CloseChan():
+			return
+		case <-time.After(pingInterval):
+		}
+		if _, err := l.session.Ping(); err != nil {
+			_ = l.session.Close()
+		}
+	}
 }
 
 // Send queues a message, and never blocks. What is sent on a link that has ended is lost.

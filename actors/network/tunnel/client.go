@@ -11,6 +11,7 @@ import (
 
 	"github.com/hashicorp/yamux"
 
+	"github.com/lolgrid/lolgrid/actors/internal/mux"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -28,7 +29,7 @@ var ErrLost = errors.New("the connection to the host was lost")
 // Client is the player's end of a tunnel, and a network.Network. Each stream is spliced to
 // a connection in memory, which, unlike a stream, can be closed without waiting for the host.
 type Client struct {
-	session *yamux.Session
+	session *mux.Session
 	node    *network.Node // has a listener for each port that is open on the host
 	notify  func(Notice)
 	running sync.WaitGroup

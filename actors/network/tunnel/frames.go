@@ -10,6 +10,8 @@ import (
 
 	"github.com/hashicorp/yamux"
 	"golang.org/x/time/rate"
+
+	"github.com/lolgrid/lolgrid/actors/internal/mux"
 )
 
 // A yamux frame starts with a version, a type, flags, a stream and a length.
@@ -24,7 +26,7 @@ const (
 	pingRate, pingBurst = 4, 32
 
 	readBuffer = 512
-	// streamTimeout is how long the other side may take to accept, read or close a stream.
+	// streamTimeout is how long the other side may take to read or close a stream.
 	streamTimeout = 30 * time.Second
 )
 
@@ -32,11 +34,11 @@ var errPingFlood = errors.New("too many pings")
 
 // newSession runs yamux with its smallest window, which is 256 KiB for each stream.
 // A stream's buffer grows only as far as bytes wait in it.
-func newSession(start func(io.ReadWriteCloser, *yamux.Config) (*yamux.Session, error), conn *frameConn) (*yamux.Session, error) {
+func newSession(side mux.Side, conn *frameConn) (*mux.Session, error) {
 	config := yamux.DefaultConfig()
-	config.AcceptBacklog, config.EnableKeepAlive, config.LogOutput = 32, false, io.Discard
-	config.ConnectionWriteTimeout, config.StreamOpenTimeout, config.StreamCloseTimeout = streamTimeout, streamTimeout, streamTimeout
-	return start(conn, config)
+	config.AcceptBacklog, config.LogOutput = 32, io.Discard
+	config.ConnectionWriteTimeout, config.StreamCloseTimeout = streamTimeout, streamTimeout
+	return mux.Start(side, conn, config)
 }
 
 // frameConn sits below yamux, and knows where its frames begin.

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/yamux"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/lolgrid/lolgrid/actors/internal/mux"
 	"github.com/lolgrid/lolgrid/actors/network"
 )
 
@@ -39,7 +40,7 @@ type Config struct {
 type Server struct {
 	config   Config
 	frames   *frameConn
-	session  *yamux.Session
+	session  *mux.Session
 	ctx      context.Context // done when the tunnel has ended
 	end      context.CancelCauseFunc
 	slots    *semaphore.Weighted // one for each running handler, which can outlive its stream
