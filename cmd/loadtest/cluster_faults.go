@@ -108,7 +108,7 @@ func testFaults(ctx context.Context, c config) (result, error) {
 		if err := f.cause(ctx, cluster, c); err != nil {
 			return nil, fmt.Errorf("%s: %w", f.name, err)
 		}
-		err := awaitRecovery(load, seen, seats)
+		err := errors.Join(awaitRecovery(load, seen, seats), cluster.awaitSaves(ctx))
 		seen.logPhase()
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", f.name, err))
@@ -118,6 +118,7 @@ func testFaults(ctx context.Context, c config) (result, error) {
 	sleep(ctx, savingTime)
 	seen.ended = time.Now()
 	load.stop()
+	failures = append(failures, cluster.awaitSaves(ctx))
 	stored, err := readStored(ctx, cluster.database)
 	if err != nil {
 		return nil, err
@@ -141,6 +142,29 @@ func chooseFaults(names []string) ([]fault, error) {
 		}
 	}
 	return chosen, nil
+}
+
+// awaitSaves waits until each host has had no result waiting for the database. Rooms that
+// start together end together, and a kill would lose that queue in the wrong phase.
+func (c *cluster) awaitSaves(ctx context.Context) error {
+	since, longest := time.Now(), 0.0
+	for _, h := range c.hosts {
+		for {
+			metrics, err := h.scrape()
+			if err != nil {
+				return err
+			}
+			if metrics[unsavedGames] == 0 {
+				break
+			}
+			longest = max(longest, metrics[unsavedGames])
+			if time.Since(since) > recoveryTime || !sleep(ctx, 250*time.Millisecond) {
+				return fmt.Errorf("host %s still has %.0f games to save", h.name, metrics[unsavedGames])
+			}
+		}
+	}
+	log.Printf("  up to %.0f results waited on a host, and were saved %.0f s later", longest, time.Since(since).Seconds())
+	return nil
 }
 
 func awaitRecovery(load *tunnelLoad, seen *journal, seats int) error {

@@ -116,9 +116,10 @@ func freeAddresses(count int) (addresses []string, err error) {
 
 // Names of the host's Prometheus metrics.
 const (
-	goroutines  = "go_goroutines"
-	heapBytes   = "go_memstats_heap_alloc_bytes"
-	collections = "go_gc_duration_seconds_count"
+	unsavedGames = "lolgrid_unsaved_games"
+	goroutines   = "go_goroutines"
+	heapBytes    = "go_memstats_heap_alloc_bytes"
+	collections  = "go_gc_duration_seconds_count"
 )
 
 var metricsClient = http.Client{Timeout: timeout, Transport: &http.Transport{DisableCompression: true}}
