@@ -117,8 +117,8 @@ func testFaults(ctx context.Context, c config) (result, error) {
 	}
 	sleep(ctx, savingTime)
 	seen.ended = time.Now()
-	load.stop()
 	failures = append(failures, cluster.awaitSaves(ctx))
+	load.stop()
 	stored, err := readStored(ctx, cluster.database)
 	if err != nil {
 		return nil, err
