@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -198,7 +199,7 @@ func deleteAccount(ctx context.Context, tx *transaction, id record.AccountID) er
 	if err := releaseNickname(ctx, tx, id); err != nil {
 		return err
 	}
-	if err := pruneResults(ctx, tx, id, 0); err != nil {
+	if err := pruneResults(ctx, tx, []record.AccountID{id}, 0, math.MaxInt32); err != nil {
 		return err
 	}
 	if err := tx.lock(ctx, `SELECT 1 FROM replays WHERE id IN (SELECT replay FROM history WHERE account = $1) ORDER BY id`, id); err != nil {

@@ -85,12 +85,28 @@ func benchmarkStore(b *testing.B, accounts int) {
 		run(when+"/login", func() error { _, err := s.Login(ctx, "a"); return err })
 	}
 	reads("at rest")
-	minute := 60 * 10_000
-	run("save game", func() error {
-		minute += 60
-		_, err := s.SaveGame(ctx, ringGame(minute, a.ID(), rival.ID()))
-		return err
-	})
 	defer saveUntilDone(b, s, accounts)()
 	reads("while writing")
+}
+
+// BenchmarkSaveGame saves games of four whose histories are full, so that each pushes an old replay out.
+func BenchmarkSaveGame(b *testing.B) {
+	for _, earlier := range []int{100, keptResults} {
+		b.Run(fmt.Sprint(earlier, " earlier games"), func(b *testing.B) {
+			s, minute := openNew(b), 0
+			saveNext := func() {
+				minute += 20
+				save(b, s, ringGame(minute, 1, 2, 3, 4))
+			}
+			for range earlier {
+				saveNext()
+			}
+			if _, shared := s.db.backend.(*postgres); shared {
+				execute(b, s, `VACUUM ANALYZE`)
+			}
+			for b.Loop() {
+				saveNext()
+			}
+		})
+	}
 }

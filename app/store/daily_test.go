@@ -10,6 +10,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/profile/profiletest"
 	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
 func deal(t *testing.T, a *Account, at time.Time, wantFirst bool) {
@@ -114,7 +115,7 @@ func TestProgressKeepsTheNewestGames(t *testing.T) {
 	must(t, a.write(t.Context(), func(tx *transaction, id record.AccountID) error {
 		for i := range profile.MaxProgress + 2 {
 			game.Played = noon.Add(time.Duration(i) * time.Second)
-			must(t, saveProgress(t.Context(), tx, id, game))
+			must(t, saveProgress(t.Context(), tx, map[record.AccountID]replay.Summary{id: game}))
 		}
 		return nil
 	}))

@@ -25,8 +25,9 @@ const (
 // backend is what differs between SQLite and PostgreSQL.
 type backend interface {
 	begin(ctx context.Context) (*sqlx.Tx, error)
-	// lock keeps other writes off the rows that a SELECT finds, until the transaction ends.
-	lock(ctx context.Context, tx *transaction, query string, args ...any) error
+	// lockClause ends a SELECT that keeps other writes off the rows that it finds, until the
+	// transaction ends. It is empty if there are no other writes.
+	lockClause() string
 	// committed is called after each write. If erased is set, no copy of the rows that
 	// it deleted should stay on the disk.
 	committed(ctx context.Context, erased bool)
@@ -76,8 +77,9 @@ type transaction struct {
 	tx *sqlx.Tx
 	db *database
 
-	erases   bool // what it deletes must leave the database's files at once
-	mirrored bool // it changes nicknames or bans
+	used     int64 // the database's size when it was first asked for, or 0
+	erases   bool  // what it deletes must leave the database's files at once
+	mirrored bool  // it changes nicknames or bans
 }
 
 // read runs statements on the pool of readers, outside any transaction.
@@ -138,8 +140,12 @@ func (db *database) close() error {
 		db.writing <- struct{}{}
 		defer func() { <-db.writing }()
 	}
+	var err error
+	if db.leases != nil {
+		err = db.leases.Close()
+	}
 	// SQLite's writer goes last, to fold the write-ahead log into the database.
-	return errors.Join(db.readers.Close(), db.backend.close())
+	return errors.Join(err, db.readers.Close(), db.backend.close())
 }
 
 func (tx *transaction) exec(ctx context.Context, query string, args ...any) error {
@@ -149,8 +155,12 @@ func (tx *transaction) exec(ctx context.Context, query string, args ...any) erro
 	return err
 }
 
+// lock keeps other writes off the rows that a SELECT finds.
 func (tx *transaction) lock(ctx context.Context, query string, args ...any) error {
-	return tx.db.backend.lock(ctx, tx, query, args...)
+	if clause := tx.db.backend.lockClause(); clause != "" {
+		return tx.exec(ctx, query+clause, args...)
+	}
+	return nil
 }
 
 // execAll runs statements that take the same arguments.
@@ -173,12 +183,23 @@ func (tx *transaction) checkSpaceForReplay(ctx context.Context, size int) error 
 	return tx.checkSize(ctx, tx.db.maxBytes/10*9-int64(size))
 }
 
-func (tx *transaction) checkSize(ctx context.Context, limit int64) error {
-	used, err := tx.db.backend.usedBytes(ctx, tx)
-	if err == nil && used >= limit {
+func (tx *transaction) checkSize(ctx context.Context, limit int64) (err error) {
+	if tx.used == 0 {
+		tx.used, err = tx.db.backend.usedBytes(ctx, tx)
+	}
+	if err == nil && tx.used >= limit {
 		return errDatabaseFull
 	}
 	return err
+}
+
+// isFull is checkSpace for a write that goes on either way.
+func (tx *transaction) isFull(ctx context.Context) (bool, error) {
+	err := tx.checkSpace(ctx)
+	if errors.Is(err, errDatabaseFull) {
+		return true, nil
+	}
+	return false, err
 }
 
 // isStorable reports whether PostgreSQL would accept s as text.

@@ -17,32 +17,23 @@ import (
 const (
 	keptResults         = 1000
 	keptResultsWhenFull = 20
+	// pruneInterval is how many games an account plays between two prunings, which read all its results.
+	pruneInterval = 50
 )
-
-// participant is a placing whose account exists.
-type participant struct {
-	record.Placing
-	id record.AccountID // differs from Account if that has been merged into another since
-}
 
 // SaveGame adds a game to the career and history of each account in it, and returns their
 // rating changes. It is rated if it is marked Rated, has two or more accounts, and has no
 // teams or handicaps. Saving a game again changes nothing, and returns the same changes.
 // A game without an ID is given one.
+//
+// Each statement serves all the players, so a larger game takes no more round trips.
 func (s *Store) SaveGame(ctx context.Context, game record.Game) ([]record.RatingChange, error) {
 	game.ID = cmp.Or(game.ID, record.GameID(rand.Text()))
 	shared := newSharedReplay(game)
 	game.Rated = game.Rated && !slices.ContainsFunc(shared.tracks, func(t replay.Track) bool { return t.Team != 0 || t.Setup.Handicap != 0 })
 	var changes []record.RatingChange
-	err := s.db.write(ctx, func(tx *transaction) error {
-		players, err := participants(ctx, tx, game.Placings)
-		if err != nil || len(players) == 0 {
-			return err
-		}
-		if err := s.insertGame(ctx, tx, game, shared, players); err != nil {
-			return err
-		}
-		changes, err = readChanges(ctx, tx, game.ID, players)
+	err := s.db.write(ctx, func(tx *transaction) (err error) {
+		changes, err = s.insertGame(ctx, tx, game, shared)
 		return err
 	})
 	if err != nil {
@@ -51,119 +42,95 @@ func (s *Store) SaveGame(ctx context.Context, game record.Game) ([]record.Rating
 	return changes, nil
 }
 
-// participants locks the accounts of a game, and returns them by place. An account with
-// several seats counts once, at its worst place, so that merging two gains nothing. Deleted
-// accounts are left out, and so are new ones if the database is full.
-func participants(ctx context.Context, tx *transaction, placings []record.Placing) ([]participant, error) {
-	var players []participant
-	// Writes that lock accounts in the same order do not deadlock.
-	for _, placing := range slices.SortedFunc(slices.Values(placings), func(a, b record.Placing) int { return cmp.Compare(a.Account, b.Account) }) {
-		if placing.Account == 0 {
-			continue
-		}
-		key, err := lockKey(ctx, tx, record.KeyID(placing.Account))
-		if err != nil {
-			return nil, err
-		}
-		if !key.Account.Valid {
-			continue
-		}
-		switch err := ensureAccount(ctx, tx, key); {
-		case err == nil:
-			players = append(players, participant{placing, key.Account.V})
-		case !errors.Is(err, errDatabaseFull):
-			return nil, err
-		}
+// insertGame only reads the changes if the game is already stored.
+func (s *Store) insertGame(ctx context.Context, tx *transaction, game record.Game, shared sharedReplay) (changes []record.RatingChange, err error) {
+	seated, err := lockParticipants(ctx, tx, game.Placings)
+	if err != nil || len(seated) == 0 {
+		return nil, err
 	}
-	slices.SortStableFunc(players, func(a, b participant) int { return a.Place - b.Place })
-	seats := make(map[record.AccountID]int)
-	for _, p := range players {
-		seats[p.id]++
-	}
-	return slices.DeleteFunc(players, func(p participant) bool {
-		seats[p.id]--
-		return seats[p.id] > 0
-	}), nil
-}
-
-// insertGame does nothing if the game is already stored.
-func (s *Store) insertGame(ctx context.Context, tx *transaction, game record.Game, shared sharedReplay, players []participant) error {
-	ratedPlayers := 0
+	players, ratedPlayers := byPlace(seated), 0
 	if game.Rated && len(players) > 1 {
 		ratedPlayers = len(players)
 	}
-	err := tx.GetContext(ctx, new(bool), `INSERT INTO games VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING TRUE`,
+	err = tx.GetContext(ctx, new(bool), `INSERT INTO games VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING TRUE`,
 		game.ID, game.Played.UnixMilli(), game.Mode, game.Size(), ratedPlayers, !game.Private)
-	if err != nil {
-		return ignoreNoRows(err)
+	if errors.Is(err, sql.ErrNoRows) {
+		return readChanges(ctx, tx, game.ID, players)
 	}
-	changes := make([]record.RatingChange, len(players))
-	if ratedPlayers > 0 {
+	if err == nil && ratedPlayers > 0 {
 		changes, err = updateRatings(ctx, tx, game, players)
-		if err != nil {
-			return err
-		}
 	}
-	kept := keptResults
-	switch err := tx.checkSpace(ctx); {
-	case errors.Is(err, errDatabaseFull):
-		kept = keptResultsWhenFull
-	case err != nil:
-		return err
+	if err != nil {
+		return nil, err
 	}
+	if err := pruneIfDue(ctx, tx, players); err != nil {
+		return nil, err
+	}
+	if err := insertResults(ctx, tx, game, players, changes); err != nil {
+		return nil, err
+	}
+	return changes, s.saveShared(ctx, tx, game, shared, seated)
+}
+
+// insertResults takes a change for each player, or none for an unrated game.
+func insertResults(ctx context.Context, tx *transaction, game record.Game, players []participant, changes []record.RatingChange) error {
+	rows := make([]row, len(players))
 	for i, p := range players {
-		if err := insertResult(ctx, tx, game, p, changes[i], kept); err != nil {
-			return err
+		var change record.RatingChange
+		if changes != nil {
+			change = changes[i]
+		}
+		rows[i] = row{
+			game.ID, p.id, game.Played.UnixMilli(), p.Place, p.KOs, p.Sent, p.Pieces, p.Lasted.Milliseconds(),
+			sql.Null[int64]{V: int64(change.After), Valid: changes != nil}, change.After - change.Before, change.Provisional, change.Note,
 		}
 	}
-	return s.saveShared(ctx, tx, game, shared, players)
-}
-
-// insertResult drops the account's oldest result if it already has kept results. It drops no
-// more than one, so that a full database does not cost anybody a long record.
-func insertResult(ctx context.Context, tx *transaction, game record.Game, p participant, change record.RatingChange, kept int) error {
-	var stored int
-	if err := tx.GetContext(ctx, &stored, `SELECT count(*) FROM results WHERE account = $1`, p.id); err != nil {
+	if err := tx.insert(ctx, "results", rows, ""); err != nil {
 		return err
 	}
-	if stored >= kept {
-		if err := pruneResults(ctx, tx, p.id, stored-1); err != nil {
-			return err
-		}
-	}
-	err := tx.exec(ctx, `INSERT INTO results VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)`,
-		game.ID, p.id, game.Played.UnixMilli(), p.Place, p.KOs, p.Sent, p.Pieces, p.Lasted.Milliseconds(),
-		sql.Null[int64]{V: int64(change.After), Valid: change.Account != 0}, change.After-change.Before, change.Provisional, change.Note)
+	return tx.exec(ctx, `
+		UPDATE accounts SET games = games + 1, wins = wins + CASE WHEN place = 1 AND $2 THEN 1 ELSE 0 END
+		FROM results WHERE game = $1 AND id = account`, game.ID, len(game.Placings) > 1)
+}
+
+// pruneIfDue makes space for the players' next results. It drops no more than they add until
+// the next pruning, so that a full database does not cost anybody a long record.
+func pruneIfDue(ctx context.Context, tx *transaction, players []participant) error {
+	full, err := tx.isFull(ctx)
 	if err != nil {
 		return err
 	}
-	wins := 0
-	if p.Place == 1 && len(game.Placings) > 1 {
-		wins = 1
+	if full {
+		return pruneResults(ctx, tx, accountsOf(players), keptResultsWhenFull-1, 1)
 	}
-	return tx.exec(ctx, `UPDATE accounts SET games = games + 1, wins = wins + $1 WHERE id = $2`, wins, p.id)
+	due := slices.DeleteFunc(slices.Clone(players), func(p participant) bool { return p.games == 0 || p.games%pruneInterval != 0 })
+	if len(due) == 0 {
+		return nil
+	}
+	for _, p := range due {
+		if err := pruneAllProgress(ctx, tx, p.id); err != nil {
+			return err
+		}
+	}
+	return pruneResults(ctx, tx, accountsOf(due), keptResults, pruneInterval)
 }
 
-// pruneResults deletes all but an account's newest kept results, and any game that then has none.
-func pruneResults(ctx context.Context, tx *transaction, id record.AccountID, kept int) error {
-	var games []record.GameID
+// pruneResults deletes up to limit of each account's oldest results, but none of its newest
+// kept. It also deletes any game that then has no result.
+func pruneResults(ctx context.Context, tx *transaction, ids []record.AccountID, kept, limit int) error {
+	var games []string
+	list, args := appendList([]any{kept, limit}, ids)
 	err := tx.SelectContext(ctx, &games, `
-		DELETE FROM results WHERE account = $1
-		AND game NOT IN (SELECT game FROM results WHERE account = $1 ORDER BY played DESC LIMIT $2) RETURNING game`, id, kept)
+		DELETE FROM results WHERE (game, account) IN (
+			SELECT game, account FROM (
+				SELECT game, account, row_number() OVER (PARTITION BY account ORDER BY played) AS number, count(*) OVER (PARTITION BY account) AS stored
+				FROM results WHERE account IN `+list+`) AS numbered
+			WHERE number <= stored - $1 AND number <= $2)
+		RETURNING game`, args...)
 	if err != nil {
 		return err
 	}
-	slices.Sort(games)
-	for _, game := range games {
-		// Otherwise two players who drop it at once would each leave it to the other.
-		if err := tx.lock(ctx, `SELECT 1 FROM games WHERE id = $1`, game); err != nil {
-			return err
-		}
-		if err := tx.exec(ctx, `DELETE FROM games WHERE id = $1 AND NOT EXISTS (SELECT 1 FROM results WHERE game = $1)`, game); err != nil {
-			return err
-		}
-	}
-	return nil
+	return sharedGames.deleteUnused(ctx, tx, games)
 }
 
 // readChanges returns a game's stored rating changes. They have the account IDs of its

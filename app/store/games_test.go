@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
+	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/rating"
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
@@ -121,5 +123,38 @@ func TestAStoppedGameCountsThoseWhoWereStillIn(t *testing.T) {
 	must(t, err)
 	if past := wantCareer(t, a, 1, 0).Recent[0]; past.Place != 3 || past.Players != 3 {
 		t.Errorf("place %d of %d, want 3 of 3", past.Place, past.Players)
+	}
+}
+
+func TestOldResultsAndProgressArePruned(t *testing.T) {
+	t.Parallel()
+	s := openNew(t)
+	a, b := login(t, s, "a"), login(t, s, "b")
+	saveGame(t, s, a.ID(), b.ID())
+	const numbers, earlier = `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < $1) `, keptResults + pruneInterval - 2
+	execute(t, s, numbers+`INSERT INTO games SELECT 'old' || i, i, 0, 2, 0, TRUE FROM n`, earlier)
+	execute(t, s, numbers+`INSERT INTO progress SELECT id, $2, i, 1, 1, 1, 1, 1 FROM n, accounts`, earlier, engine.Marathon)
+	execute(t, s, `INSERT INTO results (game, account, played, place, kos, sent, change)
+		SELECT games.id, accounts.id, played, 1, 0, 0, 0 FROM games, accounts WHERE games.id LIKE 'old%'`)
+	execute(t, s, `UPDATE accounts SET games = games + $1`, earlier)
+	for minute := range 2 {
+		save(t, s, ringGame(minute, a.ID(), b.ID()))
+	}
+	got := []int{rowsIn(t, s, "games"), rowsIn(t, s, "results"), rowsIn(t, s, "results WHERE played <= 50"), rowsIn(t, s, "progress WHERE length = 1")}
+	if want := []int{keptResults + 1, 2 * (keptResults + 1), 0, 2 * profile.MaxProgress}; !slices.Equal(got, want) {
+		t.Errorf("games, results, oldest results and progress have %v rows, want %v", got, want)
+	}
+}
+
+func TestALargerGameIsPartOfAMeeting(t *testing.T) {
+	s := openNew(t)
+	saveGame(t, s, 1, 2)
+	saveGame(t, s, 2, 1)
+	saveGame(t, s, 1, 2, 3)
+	saveGame(t, s, 3, 4, 5, 6, 1)
+	saveGame(t, s, 2, 4)
+	met, err := readMeetings(t.Context(), s.db.readers, []record.AccountID{3, 1, 2}, noon.Add(-time.Hour))
+	if got := []float64{met[1][2], met[2][1], met[0][1], met[0][2]}; err != nil || !slices.Equal(got, []float64{2.5, 2.5, 0.75, 0.5}) {
+		t.Errorf("got %v, %v", got, err)
 	}
 }

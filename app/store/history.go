@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/app/profile"
@@ -61,7 +62,10 @@ func (a *Account) record(ctx context.Context, game *replay.Replay, alsoSave func
 			return err
 		}
 		if entry.Unranked == "" { // otherwise it could show as the best in the progress
-			if err := saveProgress(ctx, tx, id, entry.Summary); err != nil {
+			if err := saveProgress(ctx, tx, map[record.AccountID]replay.Summary{id: summary}); err != nil {
+				return err
+			}
+			if err := pruneProgress(ctx, tx, id, summary.Mode); err != nil {
 				return err
 			}
 		}
@@ -87,47 +91,73 @@ func saveReplay(ctx context.Context, tx *transaction, id record.AccountID, entry
 	if err := tx.exec(ctx, `INSERT INTO replays VALUES ($1, FALSE, $2)`, entry.ID, data); err != nil {
 		return err
 	}
-	if err := insertEntry(ctx, tx, id, *entry, entry.ID, 0); err != nil {
+	if err := insertEntries(ctx, tx, entry.ID, []newEntry{{Entry: *entry, account: id}}); err != nil {
 		return err
 	}
 	return attachReplay(ctx, tx, id, *entry)
 }
 
-// insertEntry adds a seat of a stored replay to a history, and drops the games that this pushes out.
-func insertEntry(ctx context.Context, tx *transaction, id record.AccountID, entry profile.Entry, replayID string, seat int) error {
-	history, err := readHistory(ctx, tx, id)
+// newEntry is a seat of a replay, on its way into an account's history.
+type newEntry struct {
+	profile.Entry
+	account record.AccountID
+	seat    int
+}
+
+// insertEntries adds a stored replay to one or more histories, and drops the games that this pushes out.
+func insertEntries(ctx context.Context, tx *transaction, replayID string, entries []newEntry) error {
+	expired, err := readExpired(ctx, tx, entries)
 	if err != nil {
 		return err
 	}
-	for _, old := range accountBudget.Expired(entry, history) {
-		if err := dropEntry(ctx, tx, old.ID); err != nil {
-			return err
-		}
-	}
-	return tx.exec(ctx, `INSERT INTO history VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
-		entry.ID, id, replayID, seat, entry.Mode, entry.Played.UnixMilli(), entry.Best, entry.Unranked, summaryColumn{entry.Summary}, entry.Size)
-}
-
-// dropEntry also deletes the replay, if no other history has it.
-func dropEntry(ctx context.Context, tx *transaction, id string) error {
-	// Otherwise two owners who drop it at once would each leave it to the other.
-	if err := tx.lock(ctx, `SELECT 1 FROM replays WHERE id = (SELECT replay FROM history WHERE id = $1)`, id); err != nil {
+	if err := dropEntries(ctx, tx, expired); err != nil {
 		return err
 	}
-	return tx.execAll(ctx, []string{
-		`DELETE FROM replays WHERE id = (SELECT replay FROM history WHERE id = $1)
-			AND NOT EXISTS (SELECT 1 FROM history WHERE replay = replays.id AND history.id <> $1)`,
-		`DELETE FROM history WHERE id = $1`,
-	}, id)
+	rows := make([]row, len(entries))
+	for i, e := range entries {
+		rows[i] = row{e.ID, e.account, replayID, e.seat, e.Mode, e.Played.UnixMilli(), e.Best, e.Unranked, summaryColumn{e.Summary}, e.Size}
+	}
+	return tx.insert(ctx, "history", rows, "")
+}
+
+// readExpired returns the IDs of the entries that new ones push out of their histories.
+func readExpired(ctx context.Context, q queryer, added []newEntry) (expired []string, err error) {
+	ids := make([]record.AccountID, len(added))
+	for i, e := range added {
+		ids[i] = e.account
+	}
+	// Summaries are slow to decode, and only those of bests decide what stays.
+	histories, err := readHistories(ctx, q, `CASE WHEN best THEN summary END`, ids...)
+	for _, e := range added {
+		for _, old := range accountBudget.Expired(e.Entry, histories[e.account]) {
+			expired = append(expired, old.ID)
+		}
+	}
+	return expired, err
+}
+
+// dropEntries also deletes each replay that no other history has.
+func dropEntries(ctx context.Context, tx *transaction, ids []string) error {
+	var replays []string
+	for some := range slices.Chunk(ids, maxListed) {
+		var dropped []string
+		list, args := appendList(nil, some)
+		if err := tx.SelectContext(ctx, &dropped, `DELETE FROM history WHERE id IN `+list+` RETURNING replay`, args...); err != nil {
+			return err
+		}
+		replays = append(replays, dropped...)
+	}
+	return sharedReplays.deleteUnused(ctx, tx, replays)
 }
 
 // History lists the account's newest games and its bests, newest first.
 func (a *Account) History(ctx context.Context) (history []profile.Entry, err error) {
 	err = a.read(ctx, func(q queryer, id record.AccountID) error {
-		history, err = readHistory(ctx, q, id)
+		histories, err := readHistories(ctx, q, `summary`, id)
 		if err != nil {
 			return err
 		}
+		history = histories[id]
 		opponents, err := readOpponents(ctx, q, id)
 		for i, entry := range history {
 			history[i].Opponents = cmp.Or(opponents[entry.ID], entry.Opponents)
@@ -137,20 +167,24 @@ func (a *Account) History(ctx context.Context) (history []profile.Entry, err err
 	return history, err
 }
 
-func readHistory(ctx context.Context, q queryer, id record.AccountID) ([]profile.Entry, error) {
+// readHistories returns each account's entries, newest first. It takes their summaries from an SQL expression.
+func readHistories(ctx context.Context, q queryer, summary string, ids ...record.AccountID) (map[record.AccountID][]profile.Entry, error) {
 	var rows []struct {
+		Account      record.AccountID
 		ID, Unranked string
 		Best         bool
 		Summary      summaryColumn
 		Size         int `db:"replay_size"`
 	}
+	list, args := appendList(nil, ids)
 	err := q.SelectContext(ctx, &rows, `
-		SELECT id, best, unranked, summary, replay_size FROM history WHERE account = $1 ORDER BY played DESC, id`, id)
-	history := make([]profile.Entry, len(rows))
-	for i, row := range rows {
-		history[i] = profile.Entry{ID: row.ID, Summary: row.Summary.value, Best: row.Best, Unranked: row.Unranked, Size: row.Size}
+		SELECT account, id, best, unranked, `+summary+` AS summary, replay_size FROM history WHERE account IN `+list+` ORDER BY played DESC, id`, args...)
+	histories := make(map[record.AccountID][]profile.Entry, len(ids))
+	for _, row := range rows {
+		entry := profile.Entry{ID: row.ID, Summary: row.Summary.value, Best: row.Best, Unranked: row.Unranked, Size: row.Size}
+		histories[row.Account] = append(histories[row.Account], entry)
 	}
-	return history, err
+	return histories, err
 }
 
 // Replay returns a game of the account's own history.
@@ -166,7 +200,7 @@ func (a *Account) Replay(ctx context.Context, id string) (game *replay.Replay, e
 	return game, err
 }
 
-// summaryColumn is a replay.Summary that is stored as JSON.
+// summaryColumn is a replay.Summary that is stored as JSON. NULL reads as the zero value.
 type summaryColumn struct{ value replay.Summary }
 
 func (c summaryColumn) Value() (driver.Value, error) {
@@ -176,7 +210,7 @@ func (c summaryColumn) Value() (driver.Value, error) {
 
 func (c *summaryColumn) Scan(column any) error {
 	var text sql.Null[[]byte]
-	if err := text.Scan(column); err != nil {
+	if err := text.Scan(column); err != nil || !text.Valid {
 		return err
 	}
 	return json.Unmarshal(text.V, &c.value)

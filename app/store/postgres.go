@@ -33,7 +33,7 @@ const (
 // postgres is the backend that several hosts share. It keeps no state in a
 // session, so it works behind a pooler in transaction mode.
 type postgres struct {
-	writers, leases *sqlx.DB
+	writers *sqlx.DB
 
 	mu       sync.Mutex
 	size     int64
@@ -72,10 +72,9 @@ func openPostgres(ctx context.Context, url string) (*database, error) {
 	if err := migratePostgres(ctx, writers); err != nil {
 		return nil, errors.Join(err, writers.Close())
 	}
-	leases := newPostgresPool(config, 1)
 	return &database{
-		backend: &postgres{writers: writers, leases: leases},
-		readers: newPostgresPool(config, maxReaders), leases: leases, writing: make(chan struct{}, maxWriters),
+		backend: &postgres{writers: writers},
+		readers: newPostgresPool(config, maxReaders), leases: newPostgresPool(config, 1), writing: make(chan struct{}, maxWriters),
 	}, nil
 }
 
@@ -138,9 +137,7 @@ func (p *postgres) begin(ctx context.Context) (*sqlx.Tx, error) {
 	return tx, nil
 }
 
-func (*postgres) lock(ctx context.Context, tx *transaction, query string, args ...any) error {
-	return tx.exec(ctx, query+` FOR UPDATE`, args...)
-}
+func (*postgres) lockClause() string { return ` FOR UPDATE` }
 
 // committed leaves deleted rows to PostgreSQL's own vacuum.
 func (*postgres) committed(context.Context, bool) {}
@@ -164,4 +161,4 @@ func (p *postgres) usedBytes(ctx context.Context, q queryer) (int64, error) {
 	return size, nil
 }
 
-func (p *postgres) close() error { return errors.Join(p.writers.Close(), p.leases.Close()) }
+func (p *postgres) close() error { return p.writers.Close() }

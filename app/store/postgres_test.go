@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"net/netip"
 	"net/url"
@@ -107,6 +108,36 @@ func TestPostgresCountsEachGameOnce(t *testing.T) {
 		t.Errorf("the rating is %d, but its changes add up to %d", got, points)
 	}
 	wantGames(t, b, games)
+}
+
+func TestPostgresHostsSaveOverlappingGamesWithoutADeadlock(t *testing.T) {
+	const accounts, rounds = 6, 40
+	hosts := openHosts(t, 3)
+	saveGame(t, hosts[0], 1, 2, 3, 4, 5, 6)
+	var attempts atomic.Int64
+	must(t, errors.Join(together(accounts, func(i int) error {
+		s, random := hosts[i%3], rand.New(rand.NewPCG(uint64(i), 0))
+		for round := range rounds {
+			order := random.Perm(accounts)
+			game := ringGame(round*accounts+i, record.AccountID(order[0]+1), record.AccountID(order[1]+1), record.AccountID(order[2]+1))
+			game.ID = record.GameID(fmt.Sprint(i, round))
+			err := s.db.write(t.Context(), func(tx *transaction) error {
+				attempts.Add(1)
+				_, err := s.insertGame(t.Context(), tx, game, newSharedReplay(game))
+				return err
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})...))
+	if attempts.Load() != accounts*rounds {
+		t.Errorf("%d games took %d attempts", accounts*rounds, attempts.Load())
+	}
+	if rowsIn(t, hosts[0], "ratings WHERE points <> 1000 + (SELECT sum(change) FROM results WHERE results.account = ratings.account)") > 0 {
+		t.Error("a rating is not the sum of its changes")
+	}
 }
 
 func TestPostgresLeavesNothingOfPlayersWhoAllGoAtOnce(t *testing.T) {

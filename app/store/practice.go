@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
@@ -34,8 +34,9 @@ func (a *Account) Progress(ctx context.Context, mode engine.Mode) ([]profile.Pro
 	err := a.read(ctx, func(q queryer, id record.AccountID) error {
 		return q.SelectContext(ctx, &rows, `
 			SELECT played AS millis, length * 1000000 AS length, pieces, lines, attack, score
-			FROM progress WHERE account = $1 AND mode = $2 ORDER BY played`, id, mode)
+			FROM progress WHERE account = $1 AND mode = $2 ORDER BY played DESC LIMIT $3`, id, mode, profile.MaxProgress)
 	})
+	slices.Reverse(rows)
 	points := make([]profile.ProgressPoint, len(rows))
 	for i, row := range rows {
 		points[i] = row.ProgressPoint
@@ -44,27 +45,41 @@ func (a *Account) Progress(ctx context.Context, mode engine.Mode) ([]profile.Pro
 	return points, err
 }
 
-// saveProgress adds nothing to a full database.
-func saveProgress(ctx context.Context, tx *transaction, id record.AccountID, game replay.Summary) error {
-	p, counts := profile.NewProgressPoint(game)
-	if !counts {
-		return nil
-	}
-	switch err := tx.checkSpace(ctx); {
-	case errors.Is(err, errDatabaseFull):
-		return nil
-	case err != nil:
+// saveProgress adds a game to the progress of each account, and prunes nothing. It adds nothing to a full database.
+func saveProgress(ctx context.Context, tx *transaction, games map[record.AccountID]replay.Summary) error {
+	if full, err := tx.isFull(ctx); err != nil || full {
 		return err
 	}
-	err := tx.exec(ctx, `INSERT INTO progress VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING`,
-		id, game.Mode, p.Played.UnixMilli(), p.Length.Milliseconds(), p.Pieces, p.Lines, p.Attack, p.Score)
-	if err != nil {
-		return err
+	var rows []row
+	for id, game := range games {
+		if p, counts := profile.NewProgressPoint(game); counts {
+			rows = append(rows, row{id, game.Mode, p.Played.UnixMilli(), p.Length.Milliseconds(), p.Pieces, p.Lines, p.Attack, p.Score})
+		}
 	}
+	return tx.insert(ctx, "progress", rows, `ON CONFLICT DO NOTHING`)
+}
+
+// pruneProgress deletes what Progress no longer shows of a mode.
+func pruneProgress(ctx context.Context, tx *transaction, id record.AccountID, mode engine.Mode) error {
 	return tx.exec(ctx, `
 		DELETE FROM progress WHERE account = $1 AND mode = $2
 		AND played <= (SELECT played FROM progress WHERE account = $1 AND mode = $2 ORDER BY played DESC LIMIT 1 OFFSET $3)`,
-		id, game.Mode, profile.MaxProgress)
+		id, mode, profile.MaxProgress)
+}
+
+// pruneAllProgress is pruneProgress for every mode.
+func pruneAllProgress(ctx context.Context, tx *transaction, id record.AccountID) error {
+	var modes []engine.Mode
+	err := tx.SelectContext(ctx, &modes, `SELECT mode FROM progress WHERE account = $1 GROUP BY mode HAVING count(*) > $2`, id, profile.MaxProgress)
+	if err != nil {
+		return err
+	}
+	for _, mode := range modes {
+		if err := pruneProgress(ctx, tx, id, mode); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Zen returns the zen game that the account has put away.

@@ -2,7 +2,10 @@ package store
 
 import (
 	"context"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/engine/rating"
@@ -10,41 +13,44 @@ import (
 
 // updateRatings stores the players' new ratings, and returns the changes in their order.
 func updateRatings(ctx context.Context, tx *transaction, game record.Game, players []participant) ([]record.RatingChange, error) {
-	before := make([]rating.Player, len(players))
-	for i, p := range players {
-		player, err := readRating(ctx, tx, p.id)
-		if err != nil {
-			return nil, err
-		}
-		player.Place, player.Pieces, player.Lasted = p.Place, p.Pieces, p.Lasted
-		player.Met, err = readMeetings(ctx, tx, game, p.id, players)
-		if err != nil {
-			return nil, err
-		}
-		before[i] = player
+	ids := accountsOf(players)
+	before, err := readRatings(ctx, tx, ids...)
+	if err != nil {
+		return nil, err
 	}
-	changes := make([]record.RatingChange, len(players))
+	met, err := readMeetings(ctx, tx, ids, game.Played.Add(-rating.RepeatWindow))
+	if err != nil {
+		return nil, err
+	}
+	for i, p := range players {
+		before[i].Place, before[i].Pieces, before[i].Lasted, before[i].Met = p.Place, p.Pieces, p.Lasted, met[i]
+	}
+	changes, rows := make([]record.RatingChange, len(players)), make([]row, len(players))
 	for i, after := range rating.Rate(before) {
 		changes[i] = record.RatingChange{
 			Account: players[i].Account, Before: before[i].Rating.Points(), After: after.Rating.Points(),
 			Provisional: rating.Provisional(after.Counted), Note: after.Note,
 		}
-		err := tx.exec(ctx, `
-			INSERT INTO ratings VALUES ($1, $2, $3, $4, $5, 1, $6) ON CONFLICT (account)
-			DO UPDATE SET played_as = $2, mu = $3, sigma = $4, points = $5, games = ratings.games + 1, counted = $6`,
-			players[i].id, players[i].Name, after.Rating.Mu, after.Rating.Sigma, after.Rating.Points(), after.Counted)
-		if err != nil {
-			return nil, err
-		}
+		rows[i] = row{players[i].id, players[i].Name, after.Rating.Mu, after.Rating.Sigma, after.Rating.Points(), 1, after.Counted}
 	}
-	return changes, nil
+	return changes, tx.insert(ctx, "ratings", rows, `
+		ON CONFLICT (account) DO UPDATE SET played_as = excluded.played_as, mu = excluded.mu, sigma = excluded.sigma,
+			points = excluded.points, games = ratings.games + 1, counted = excluded.counted`)
 }
 
-// readRating returns a Player with its Rating and Counted.
-func readRating(ctx context.Context, q queryer, id record.AccountID) (rating.Player, error) {
-	player := rating.Player{Rating: rating.New()}
-	err := q.GetContext(ctx, &player, `SELECT mu AS "rating.mu", sigma AS "rating.sigma", counted FROM ratings WHERE account = $1`, id)
-	return player, ignoreNoRows(err)
+// readRatings returns a Player for each account, with its Rating and Counted.
+func readRatings(ctx context.Context, q queryer, ids ...record.AccountID) ([]rating.Player, error) {
+	var rows []struct {
+		rating.Player
+		Account record.AccountID
+	}
+	list, args := appendList(nil, ids)
+	err := q.SelectContext(ctx, &rows, `SELECT account, mu AS "rating.mu", sigma AS "rating.sigma", counted FROM ratings WHERE account IN `+list, args...)
+	players := slices.Repeat([]rating.Player{{Rating: rating.New()}}, len(ids))
+	for _, row := range rows {
+		players[slices.Index(ids, row.Account)] = row.Player
+	}
+	return players, err
 }
 
 // Rating returns an account's rating.
@@ -57,25 +63,34 @@ func (s *Store) Rating(ctx context.Context, id record.AccountID) (shown record.R
 }
 
 func readShownRating(ctx context.Context, q queryer, id record.AccountID) (record.Rating, error) {
-	player, err := readRating(ctx, q, id)
-	return record.Rating{Points: player.Rating.Points(), Provisional: rating.Provisional(player.Counted)}, err
+	players, err := readRatings(ctx, q, id)
+	return record.Rating{Points: players[0].Rating.Points(), Provisional: rating.Provisional(players[0].Counted)}, err
 }
 
-// readMeetings returns how often an account has lately met each of the players, by their index.
-func readMeetings(ctx context.Context, q queryer, game record.Game, id record.AccountID, players []participant) (map[int]float64, error) {
+// readMeetings returns a rating.Player.Met for each account: how often it has met each of the others since a time.
+func readMeetings(ctx context.Context, q queryer, ids []record.AccountID, since time.Time) ([]map[int]float64, error) {
 	var rows []struct {
-		Account  record.AccountID
+		Accounts string // those of ids that were in the same games
 		Meetings float64
 	}
+	list, args := appendList([]any{since.UnixMilli()}, ids)
+	// This reads each result once. Joining results to results would read it once for each opponent.
 	err := q.SelectContext(ctx, &rows, `
-		SELECT theirs.account, sum(1.0 / (rated_players - 1)) AS meetings
-		FROM results AS own JOIN games ON id = own.game JOIN results AS theirs ON theirs.game = own.game
-		WHERE own.account = $1 AND own.played > $2 AND rated_players > 1 GROUP BY theirs.account`,
-		id, game.Played.Add(-rating.RepeatWindow).UnixMilli())
-	met := make(map[int]float64)
+		SELECT accounts, CAST(count(*) AS DOUBLE PRECISION) / (rated_players - 1) AS meetings
+		FROM (
+			SELECT game, string_agg(CAST(account AS TEXT), ' ' ORDER BY account) AS accounts FROM results
+			WHERE account IN `+list+` AND played > $1 GROUP BY game HAVING count(*) > 1) AS shared
+		JOIN games ON id = game WHERE rated_players > 1 GROUP BY accounts, rated_players`, args...)
+	met, index := make([]map[int]float64, len(ids)), make(map[string]int)
+	for i, id := range ids {
+		met[i], index[fmt.Sprint(id)] = make(map[int]float64), i
+	}
 	for _, row := range rows {
-		if i := slices.IndexFunc(players, func(p participant) bool { return p.id == row.Account }); i >= 0 {
-			met[i] = row.Meetings
+		accounts := strings.Fields(row.Accounts)
+		for _, one := range accounts {
+			for _, other := range accounts {
+				met[index[one]][index[other]] += row.Meetings
+			}
 		}
 	}
 	return met, err

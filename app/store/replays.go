@@ -62,66 +62,51 @@ func newSharedReplay(game record.Game) sharedReplay {
 func (r sharedReplay) size() int { return len(r.data) + seatCost*len(r.tracks) }
 
 // saveShared adds a game to each player's progress, and to the history of each for whom there is space.
-func (s *Store) saveShared(ctx context.Context, tx *transaction, game record.Game, shared sharedReplay, players []participant) error {
+func (s *Store) saveShared(ctx context.Context, tx *transaction, game record.Game, shared sharedReplay, seated []participant) error {
 	err := tx.checkSpaceForReplay(ctx, shared.size())
 	if err != nil && !errors.Is(err, errDatabaseFull) {
 		return err
 	}
 	fits := err == nil && shared.data != nil
-	unstored := shared.size() // 0 once the replay is stored
-	for _, p := range players {
+	unpaid := shared.size()
+	played := make(map[record.AccountID]replay.Summary)
+	var entries []newEntry
+	for _, p := range byPlace(seated) {
 		summary, tracked := shared.summaries[p.Seat]
 		if !tracked {
 			continue
 		}
-		if err := saveProgress(ctx, tx, p.id, summary); err != nil {
-			return err
-		}
+		played[p.id] = summary
 		// The replay itself counts against the first player whose storage limit allows it.
-		if !fits || s.mayStore != nil && !s.mayStore(p.Address, profile.EntryOverhead+unstored) {
-			continue
-		}
-		if unstored > 0 {
-			if err := insertShared(ctx, tx, game, shared); err != nil {
-				return err
-			}
-			unstored = 0
-		}
-		entry := profile.Entry{ID: rand.Text(), Summary: summary, Size: shared.size()}
-		if err := insertEntry(ctx, tx, p.id, entry, string(game.ID), p.Seat); err != nil {
-			return err
+		if fits && (s.mayStore == nil || s.mayStore(p.Address, profile.EntryOverhead+unpaid)) {
+			unpaid = 0
+			entries = append(entries, newEntry{profile.Entry{ID: rand.Text(), Summary: summary, Size: shared.size()}, p.id, p.Seat})
 		}
 	}
-	return nil
+	if err := saveProgress(ctx, tx, played); err != nil || len(entries) == 0 {
+		return err
+	}
+	if err := insertShared(ctx, tx, game, shared, seated); err != nil {
+		return err
+	}
+	return insertEntries(ctx, tx, string(game.ID), entries)
 }
 
-func insertShared(ctx context.Context, tx *transaction, game record.Game, shared sharedReplay) error {
+func insertShared(ctx context.Context, tx *transaction, game record.Game, shared sharedReplay, seated []participant) error {
 	if err := tx.exec(ctx, `INSERT INTO replays VALUES ($1, $2, $3)`, game.ID, !game.Private, shared.data); err != nil {
 		return err
 	}
+	rows := make([]row, len(shared.tracks))
 	for seat, track := range shared.tracks {
-		account, name, err := seatOwner(ctx, tx, game, seat, proto.Clean(track.Name))
-		if err != nil {
-			return err
+		account, name := sql.Null[record.AccountID]{}, proto.Clean(track.Name)
+		if i := slices.IndexFunc(seated, func(p participant) bool { return p.Seat == seat }); i >= 0 {
+			account = sql.Null[record.AccountID]{V: seated[i].id, Valid: true}
+		} else if slices.ContainsFunc(game.Placings, func(p record.Placing) bool { return p.Seat == seat && p.Account != 0 }) {
+			name = deletedName
 		}
-		if err := tx.exec(ctx, `INSERT INTO seats VALUES ($1, $2, $3, $4, $5)`, game.ID, seat, track.Team, account, name); err != nil {
-			return err
-		}
+		rows[seat] = row{game.ID, seat, track.Team, account, name}
 	}
-	return nil
-}
-
-// seatOwner returns the stored account of a seat, if it has one, and the name to keep for it.
-func seatOwner(ctx context.Context, q queryer, game record.Game, seat int, name string) (sql.Null[record.AccountID], string, error) {
-	i := slices.IndexFunc(game.Placings, func(p record.Placing) bool { return p.Seat == seat && p.Account != 0 })
-	if i < 0 {
-		return sql.Null[record.AccountID]{}, name, nil
-	}
-	key, err := readFirstKey(ctx, q, game.Placings[i].Account)
-	if !key.Stored || !key.Account.Valid {
-		return sql.Null[record.AccountID]{}, deletedName, err
-	}
-	return key.Account, name, err
+	return tx.insert(ctx, "seats", rows, "")
 }
 
 // seatRow is a seat of the replay that an entry of a history opens.

@@ -15,7 +15,7 @@ import (
 	"github.com/lolgrid/lolgrid/engine/replay"
 )
 
-var seatNames = []string{"annabel", "bartholomew", "cassandra"}
+var seatNames = []string{"annabel", "bartholomew", "cassandra", "desmond"}
 
 // ringGame is a game with a replay, which the accounts finished in the order of their seats.
 func ringGame(minute int, ids ...record.AccountID) record.Game {
@@ -201,4 +201,20 @@ func TestAPlayersPage(t *testing.T) {
 	wantOpen(t, s.Leaderboards(), recent.ReplayID, false)
 	_, err = b.Leaderboards().Player(t.Context(), name)
 	wantError(t, err, "nobody")
+}
+
+func TestARoomsGamePushesTheOldestOutOfEachHistory(t *testing.T) {
+	t.Parallel()
+	s := openNew(t)
+	a, b, c := login(t, s, "a"), login(t, s, "b"), login(t, s, "c")
+	best := profiletest.Record(t, a, profiletest.Sprint(0, 100))
+	save(t, s, ringGame(0, a.ID(), b.ID(), c.ID()))
+	for minute := range 101 {
+		save(t, s, ringGame(1+minute, a.ID(), b.ID()))
+	}
+	wantGames(t, b, 100)
+	wantOpen(t, c.Leaderboards(), wantGames(t, c, 1)[0].ID, true)
+	if oldest := wantGames(t, a, 101)[100]; oldest.ID != best.ID || rowsIn(t, s, "replays") != 102 {
+		t.Errorf("the oldest game is %+v, and %d replays are left", oldest, rowsIn(t, s, "replays"))
+	}
 }

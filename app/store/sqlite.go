@@ -129,8 +129,8 @@ func (f *sqliteFolder) begin(ctx context.Context) (*sqlx.Tx, error) {
 	return f.writer.BeginTxx(ctx, nil)
 }
 
-// lock has nothing to do, as SQLite runs one write at a time.
-func (*sqliteFolder) lock(context.Context, *transaction, string, ...any) error { return nil }
+// lockClause is empty, as SQLite runs one write at a time.
+func (*sqliteFolder) lockClause() string { return "" }
 
 func (f *sqliteFolder) committed(ctx context.Context, erased bool) {
 	f.eraser.afterWrite(ctx, f.writer, erased)
