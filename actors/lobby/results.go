@@ -47,9 +47,16 @@ func (rs *results) ended(r *openRoom, e room.Ended) {
 }
 
 func (rs *results) saveDelayed(result SaveDelayed) {
+	if rs.delayed[result.Request.Game.ID] {
+		return
+	}
 	rs.delayed[result.Request.Game.ID] = true
+	outlook := "It will be when the database is back."
+	if rs.draining {
+		outlook = "It is lost if this host shuts down first."
+	}
 	for _, id := range result.Request.Players {
-		rs.tell(rs.members.byID[id], "The database is away, so that game is not saved yet. It will be when the database is back.")
+		rs.tell(rs.members.byID[id], "The database is away, so that game is not saved yet. %s", outlook)
 	}
 }
 

@@ -77,7 +77,7 @@ func Start(config Config) *Server {
 	ringListener, _ := a.relay.ListenRing()
 	a.ringHub.Serve(hostedListener, ringListener, proto.FromPeer)
 	if config.Store != nil {
-		a.storage = &storage{store: config.Store, log: a.log, backlog: make(chan lobby.Effect, maxStoreBacklog)}
+		a.storage = newStorage(config.Store, a.log)
 		a.tasks.Go(func() { a.storage.run(ctx, a.results) })
 	}
 	s := &Server{actor: a, stop: stop}

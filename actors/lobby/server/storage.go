@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,6 +21,12 @@ const (
 	// A game is saved again while the database is unavailable, until it is maxSaveDelay old.
 	retryInterval = time.Second
 	maxSaveDelay  = 15 * time.Minute
+	// stopTimeout is how long a host that has closed its lobby goes on saving. With the default
+	// grace time and handoverTimeout, it is within the time that the systemd unit gives a host.
+	stopTimeout = 15 * time.Second
+
+	// These leave some of the store's connections to joins and solo games.
+	maxParallelSaves, maxParallelLoads = 4, 2
 )
 
 var (
@@ -27,39 +34,47 @@ var (
 	errStorePanic = errors.New("the database ran into a fault, which is in the host's log")
 )
 
-// storage does the lobby's database work on a goroutine of its own, in order.
+// storage does the lobby's database work. Requests about one account are done in order,
+// and so are those of admins. Others run side by side.
 type storage struct {
 	store   record.Store
 	log     *logger
 	backlog chan lobby.Effect
-	inputs  atomic.Int64 // in the backlog's replays
-	stalled atomic.Bool  // a game is waiting for the database
+	order   accountOrder
+
+	saving, loading chan struct{} // each holds a value for each such request in progress
+
+	requests atomic.Int64 // that are not done yet
+	inputs   atomic.Int64 // in their replays
+	stalled  atomic.Bool  // the last attempt to save a game found the database unavailable
+	lost     atomic.Int64 // games that could not be saved after the lobby had closed
+}
+
+func newStorage(store record.Store, log *logger) *storage {
+	return &storage{
+		store: store, log: log, backlog: make(chan lobby.Effect, maxStoreBacklog),
+		order:  accountOrder{last: map[record.AccountID]chan struct{}{}},
+		saving: make(chan struct{}, maxParallelSaves), loading: make(chan struct{}, maxParallelLoads),
+	}
 }
 
 // add reports false if the backlog is full.
 func (s *storage) add(effect lobby.Effect) bool {
-	inputs := inputsOf(effect)
-	if s.inputs.Load()+inputs > maxBacklogInputs {
-		return false
-	}
-	save, isSave := effect.(lobby.SaveGame)
-	if !isSave && len(s.backlog) >= maxStoreBacklog/2 {
-		return false
-	}
-	if isSave {
+	inputs, limit := inputsOf(effect), int64(maxStoreBacklog/2)
+	if save, ok := effect.(lobby.SaveGame); ok {
 		save.Game.Played = time.Now()
 		if replay := save.Game.Replay; replay != nil {
 			replay.Played = save.Game.Played.Add(-replay.Duration())
 		}
-		effect = save
+		effect, limit = save, maxStoreBacklog
 	}
-	select {
-	case s.backlog <- effect:
-		s.inputs.Add(inputs)
-		return true
-	default:
+	if s.requests.Load() >= limit || s.inputs.Load()+inputs > maxBacklogInputs {
 		return false
 	}
+	s.requests.Add(1)
+	s.inputs.Add(inputs)
+	s.backlog <- effect
+	return true
 }
 
 func inputsOf(effect lobby.Effect) (inputs int64) {
@@ -71,35 +86,83 @@ func inputsOf(effect lobby.Effect) (inputs int64) {
 	return inputs
 }
 
-// run works until the backlog is closed and empty, even after ctx has ended, so that
-// a game that finished during a shutdown is saved. From then on, all that is left has
-// one storeTimeout, so that a database that hangs cannot keep the host from stopping.
+// accountsOf returns the accounts that a request must keep its order for. Admins' requests share account 0.
+func accountsOf(effect lobby.Effect) (accounts []record.AccountID) {
+	switch e := effect.(type) {
+	case lobby.SaveGame:
+		for _, p := range e.Game.Placings {
+			if p.Account != 0 {
+				accounts = append(accounts, p.Account)
+			}
+		}
+		return accounts
+	case lobby.LoadRating:
+		return []record.AccountID{e.Account}
+	}
+	return []record.AccountID{0}
+}
+
+// run works until the backlog is closed and done, even after ctx has ended, so that a game
+// that finished during a shutdown is saved. From then on, all that is left has one
+// stopTimeout, so that a database that is away cannot keep the host from stopping.
 func (s *storage) run(ctx context.Context, results chan<- lobby.Result) {
 	work, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
-	context.AfterFunc(ctx, func() { time.AfterFunc(storeTimeout, giveUp) })
-	for effect := range s.backlog {
-		result := s.try(ctx, work, effect, results)
-		s.inputs.Add(-inputsOf(effect))
+	context.AfterFunc(ctx, func() { time.AfterFunc(stopTimeout, giveUp) })
+	report := func(result lobby.Result) {
 		send(ctx, results, result)
+		if saved, _ := result.(lobby.GameSaved); saved.Err != nil && ctx.Err() != nil {
+			s.lost.Add(1)
+		}
+	}
+	var requests sync.WaitGroup
+	for effect := range s.backlog {
+		turn := s.order.join(accountsOf(effect))
+		requests.Go(func() {
+			turn.wait()
+			defer s.order.leave(turn)
+			result := s.serve(work, effect, report)
+			s.requests.Add(-1)
+			s.inputs.Add(-inputsOf(effect))
+			report(result)
+		})
+	}
+	requests.Wait()
+	if lost := s.lost.Load(); lost > 0 {
+		s.log.out.Error("games lost at shutdown", "games", lost)
 	}
 }
 
-// try does one request under work. While ctx lasts, it repeats a save that finds the database unavailable.
-func (s *storage) try(ctx, work context.Context, effect lobby.Effect, results chan<- lobby.Result) lobby.Result {
-	defer s.stalled.Store(false)
-	for {
-		result := failed(effect, errStorePanic)
-		s.log.guard("store", func() { result = s.do(work, effect) })
-		saved, _ := result.(lobby.GameSaved)
-		if !errors.Is(saved.Err, record.ErrUnavailable) || time.Since(saved.Request.Game.Played) > maxSaveDelay || ctx.Err() != nil {
-			if saved.Err != nil && s.stalled.Load() {
+func (s *storage) serve(ctx context.Context, effect lobby.Effect, report func(lobby.Result)) lobby.Result {
+	switch e := effect.(type) {
+	case lobby.SaveGame:
+		s.saving <- struct{}{}
+		defer func() { <-s.saving }()
+		return s.save(ctx, e, report)
+	case lobby.LoadRating:
+		s.loading <- struct{}{}
+		defer func() { <-s.loading }()
+	}
+	return s.attempt(ctx, effect)
+}
+
+// save repeats a save that finds the database unavailable.
+func (s *storage) save(ctx context.Context, request lobby.SaveGame, report func(lobby.Result)) lobby.GameSaved {
+	for first := true; ; first = false {
+		saved := s.attempt(ctx, request).(lobby.GameSaved)
+		unavailable := errors.Is(saved.Err, record.ErrUnavailable)
+		if !unavailable || time.Since(request.Game.Played) > maxSaveDelay {
+			s.stalled.Store(false)
+			if saved.Err != nil && ctx.Err() == nil {
 				s.log.failure("game given up", "error", saved.Err)
 			}
-			return result
+			return saved
 		}
 		if !s.stalled.Swap(true) {
-			send[lobby.Result](ctx, results, lobby.SaveDelayed{Request: saved.Request})
+			s.log.failure("game not saved", "error", saved.Err)
+		}
+		if first {
+			report(lobby.SaveDelayed{Request: request})
 		}
 		select {
 		case <-time.After(retryInterval):
@@ -108,15 +171,21 @@ func (s *storage) try(ctx, work context.Context, effect lobby.Effect, results ch
 	}
 }
 
-func (s *storage) do(ctx context.Context, effect lobby.Effect) lobby.Result {
+func (s *storage) attempt(ctx context.Context, effect lobby.Effect) lobby.Result {
+	if ctx.Err() != nil {
+		return failed(effect, ctx.Err())
+	}
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
+	result := failed(effect, errStorePanic)
+	s.log.guard("store", func() { result = s.do(ctx, effect) })
+	return result
+}
+
+func (s *storage) do(ctx context.Context, effect lobby.Effect) lobby.Result {
 	switch e := effect.(type) {
 	case lobby.SaveGame:
 		changes, err := s.store.SaveGame(ctx, e.Game)
-		if err != nil && !s.stalled.Load() {
-			s.log.failure("game not saved", "error", err)
-		}
 		return lobby.GameSaved{Request: e, Changes: changes, Err: err}
 	case lobby.LoadRating:
 		rating, err := s.store.Rating(ctx, e.Account)
