@@ -36,6 +36,7 @@ func newBoard(seat Seat) board {
 	return board{
 		Seat:         seat,
 		timeLimit:    seat.Setup.Mode.Rules().TimeLimit,
+		pace:         pace{lag: maxLag},
 		knockedOutBy: replay.Nobody,
 		position:     position{game: engine.New(seat.Setup), lastSender: replay.Nobody, landedFrom: replay.Nobody},
 	}
@@ -73,6 +74,8 @@ func (p *position) play(a arrival) (attacks []int, played []replay.Input) {
 
 func (b *board) playing() bool { return b.cause == 0 && !b.Untracked }
 
+func (b *board) ranksByTime() bool { return b.Setup.Mode.Info().Headline == engine.FigureTime }
+
 // forfeited reports whether the player has lost whatever the tracks' times say.
 func (b *board) forfeited() bool { return b.cause == Failed || b.cause == Removed }
 
@@ -99,7 +102,12 @@ func (b *board) checkBounds(a arrival, sinceStart time.Duration) Failure {
 
 // checkTiming applies the rules on clocks and penalties of a refereed game.
 func (b *board) checkTiming(a arrival) Failure {
-	if failure := b.pace.checkClock(a); failure != 0 {
+	var extra time.Duration
+	if b.timeLimit > 0 || b.ranksByTime() {
+		// The host's clock decides the result, so a delay gains nothing.
+		extra = MaxSilence
+	}
+	if failure := b.pace.checkClock(a, extra); failure != 0 {
 		return failure
 	}
 	return b.penalties.check(a, b.pace.lag)

@@ -46,6 +46,20 @@ func after(edit func(clock time.Duration, inputs []replay.Input) []replay.Chunk)
 	}
 }
 
+// sendEvery holds inputs back, and sends them under a clock that is up to date.
+func sendEvery(interval time.Duration) func(time.Duration, []replay.Input) []replay.Chunk {
+	var held []replay.Input
+	return func(clock time.Duration, inputs []replay.Input) []replay.Chunk {
+		held = append(held, inputs...)
+		if len(held) == 0 || clock < held[0].At+interval && len(held) < replay.MaxChunkInputs/2 {
+			return nil
+		}
+		chunks := one(clock, held)
+		held = nil
+		return chunks
+	}
+}
+
 var dishonestClients = map[string]struct {
 	become func(*client)
 	want   Failure
@@ -53,9 +67,13 @@ var dishonestClients = map[string]struct {
 	"leaves out penalties":      {editPenalties(func(in *replay.Input) { in.Penalty = 0 }), PenaltyLeftOut},
 	"changes a penalty's lines": {editPenalties(func(in *replay.Input) { in.Penalty += 20 }), PenaltyInvented},
 	"names another sender":      {editPenalties(func(in *replay.Input) { in.From = 0 }), PenaltyInvented},
-	"puts off a penalty":        {func(c *client) { c.penaltyDelay = 6 * time.Second }, PenaltyLeftOut},
+	"puts off a penalty":        {func(c *client) { c.penaltyDelay = MaxDelay + time.Second }, PenaltyLeftOut},
 	"puts off every penalty":    {func(c *client) { c.penaltyDelay = 3 * time.Second }, PenaltyDelayed},
 	"runs slow":                 {func(c *client) { c.speed = 0.7 }, TooSlow},
+	"runs a little slow":        {func(c *client) { c.speed = 0.97 }, TooSlow},
+	"stays behind":              {func(c *client) { c.sim.at(20*second, func() { c.up.latency = 1200 * ms }) }, TooSlow},
+	"holds its moves back":      {func(c *client) { c.sim.at(20*second, func() { c.up.last = 25 * second }) }, TooSlow},
+	"stalls all the time":       {func(c *client) { c.edit = sendEvery(3 * time.Second) }, TooSlow},
 	"runs fast":                 {func(c *client) { c.speed = 1.02 }, TooFast},
 	"goes silent":               {after(func(time.Duration, []replay.Input) []replay.Chunk { return nil }), Silent},
 	"sends noise": {after(func(time.Duration, []replay.Input) []replay.Chunk {
@@ -90,6 +108,29 @@ func TestEachDishonestClientIsCaught(t *testing.T) {
 			t.Errorf("%s: the player is told nothing", name)
 		}
 	}
+}
+
+func TestALateStartBuysNoTimeForAPenalty(t *testing.T) {
+	const sentAt = maxLag + 9*second
+	for name, skip := range map[string]time.Duration{"staying behind": 0, "skipping ahead": maxLag} {
+		m := start(t, Config{Seats: []Seat{{}, {Trusted: true}}})
+		for now := maxLag; now <= sentAt; now += second {
+			wantEvents(t, name, m.Play(now, 0, heartbeat(now-maxLag)))
+		}
+		m.attack(1, 4, sentAt)
+		takenAt := sentAt - maxLag + MaxDelay + second
+		events := m.Play(takenAt+maxLag-skip, 0, replay.NewChunk(takenAt, []replay.Input{{At: takenAt, Penalty: 4, From: 1}}))
+		wantEvents(t, name, events[:1], failed(0, PenaltyDelayed))
+	}
+}
+
+func TestAStartCannotBePutOffForLong(t *testing.T) {
+	m := start(t, Config{Seats: []Seat{{Setup: engine.Setup{Mode: engine.Marathon}}}})
+	var events []Event
+	for clock := time.Duration(0); clock < 15*second; clock += 100 * ms {
+		events = append(events, m.Play(clock+maxLag+second, 0, heartbeat(clock))...)
+	}
+	wantEvents(t, "a second more than a late start", events, failed(0, TooSlow), Placed{Seat: 0, Place: 1}, Ended{})
 }
 
 func TestASlowClockBuysNoTimeInASprint(t *testing.T) {

@@ -78,7 +78,7 @@ var failureTexts = map[Failure]string{
 	PenaltyDelayed:  "Your game took its penalties too late.",
 	PlayedAfterEnd:  "Your game went on after it had ended.",
 	Silent:          fmt.Sprintf("The host heard nothing from your game for %.0f seconds.", MaxSilence.Seconds()),
-	TooSlow:         fmt.Sprintf("Your game fell more than %.0f seconds behind the host's clock.", MaxBehind.Seconds()),
+	TooSlow:         "Your moves reached the host too late, or were late too often.",
 	TooFast:         "Your game ran ahead of the host's clock.",
 	TooFrequent:     "Your game sent moves faster than the host allows.",
 	TooLarge:        "Your game has more moves than the host can keep.",

@@ -37,6 +37,36 @@ func TestAnHonestPlayerNeverFails(t *testing.T) {
 	}
 }
 
+// The simulated games are short and quiet, so this one has only their timing: ten minutes
+// with a penalty and five chunks a second, on the slowest link.
+func TestALongBusyGameOnABadLinkNeverFails(t *testing.T) {
+	for seed := range *games {
+		random := rand.New(rand.NewPCG(uint64(seed), 0))
+		up, down := link{random: random}, link{random: random}
+		for _, l := range []*link{&up, &down} {
+			l.spoil()
+			l.latency, l.jitter = 300*ms, 200*ms
+		}
+		start, speed := down.arrival(0), 1+(random.Float64()-0.5)/1000
+		b, clock := newBoard(Seat{}), time.Duration(0)
+		sentAt := between(random, 0, 2*time.Second)
+		for receivedAt := down.arrival(sentAt); clock < 10*time.Minute; {
+			a, now := arrival{clock: clock + 200*ms}, start+time.Duration(float64(clock+200*ms)/speed)
+			for receivedAt <= now {
+				at := max(0, time.Duration(float64(receivedAt-start)*speed))
+				a.inputs = append(a.inputs, replay.Input{At: at, Penalty: 1})
+				b.penalties.waiting = append(b.penalties.waiting, delivery{lines: 1, sentAt: sentAt})
+				sentAt += between(random, 0, 2*time.Second)
+				receivedAt = down.arrival(sentAt)
+			}
+			a.at, clock = up.arrival(now), a.clock
+			if failure := b.checkTiming(a); failure != 0 {
+				t.Fatalf("game %d at %v: %v", seed, clock, failure)
+			}
+		}
+	}
+}
+
 // randomGame has any mode and number of players, each with a bad link and a clock
 // that is off by up to 500 parts in a million.
 func randomGame(seed uint64) *simulator {

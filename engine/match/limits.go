@@ -6,25 +6,30 @@ import "time"
 const (
 	// MaxSilence is how long a track may send nothing.
 	MaxSilence = 10 * time.Second
-	// MaxBehind is how far a track's clock may be behind the host's when a chunk arrives.
-	// It covers two stalls: one that delays the start for good, and one later.
-	MaxBehind = 8 * time.Second
-	// MaxAhead is how far it may be ahead.
+	// MaxAhead is how far a track's clock may be ahead of the host's.
 	MaxAhead = 250 * time.Millisecond
-	// Both grow by one part in driftDivisor of the time played, since no two clocks agree.
+	// That, and a track's lag, may grow by one part in driftDivisor of the time played,
+	// since no two clocks agree.
 	driftDivisor = 1000
+
+	// maxLag is a round trip and a stall at the start, which leaves a track behind for good.
+	maxLag = 3600 * time.Millisecond
+	// From lagSettles on, the lag falls by at most one part in lagFallDivisor of the time
+	// that passes. Otherwise a track could claim a late start, and later skip past a penalty.
+	lagSettles     = 10 * time.Second
+	lagFallDivisor = 10
+
+	// OverdueAfter is how late a chunk may always arrive, or a penalty be recorded, given the track's lag.
+	OverdueAfter = 800 * time.Millisecond
+	// MaxDelay is how late either may be after a stall.
+	MaxDelay = 4 * time.Second
+	// Chunks, and penalties, may each be overdue for overdueReserve, which fills up again by
+	// one part in overdueDivisor of the time that passes. That fits a stall every 15 s.
+	overdueReserve = 8 * time.Second
+	overdueDivisor = 5
 
 	// LagCredit is the most lag that a timed result or a deadline forgives.
 	LagCredit = 600 * time.Millisecond
-
-	// MaxPenaltyDelay is how long a track may take to record any one penalty.
-	MaxPenaltyDelay = 5 * time.Second
-	// A penalty is overdue once it has waited for overdueAfter. A track may have overdue
-	// penalties for a quarter of its time, plus overdueReserve. That allows for stalls,
-	// but not for delaying every penalty.
-	overdueAfter   = time.Second
-	overdueShare   = 4
-	overdueReserve = 12 * time.Second
 )
 
 // The bounds on what a game can cost the host.

@@ -53,7 +53,7 @@ func (r *Referee) accept(seat int, a arrival, chunk replay.Chunk) Failure {
 	case engine.ToppedOut:
 		r.out(seat, ToppedOut, 0)
 	case engine.Finished:
-		if !b.Trusted && b.Setup.Mode.Info().Headline == engine.FigureTime {
+		if !b.Trusted && b.ranksByTime() {
 			b.added = max(0, a.at-LagCredit-b.game.Now()+time.Millisecond-1).Truncate(time.Millisecond)
 		}
 		r.out(seat, Finished, 0)

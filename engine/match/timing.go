@@ -15,17 +15,24 @@ type arrival struct {
 	slack  time.Duration // added to every allowance
 }
 
+// oldest returns the track's time of the first thing that the chunk tells. Its clock
+// alone would hide inputs that were held back.
+func (a arrival) oldest() time.Duration {
+	if len(a.inputs) > 0 {
+		return a.inputs[0].At
+	}
+	return a.clock
+}
+
 // pace checks a track's rate and clock.
 type pace struct {
 	chunks, inputs rateLimit
 	heardAt        time.Duration
-	// lag is how far behind the track runs. It falls at once but rises slowly, so
-	// that chunks held up by a stall hardly move it.
-	lag time.Duration
+	// lag turns the track's times into the host's. It is the least that the track has been
+	// behind, because an honest clock never slows and so catches up after every stall.
+	lag    time.Duration
+	delays delayLimit
 }
-
-// lagRiseDivisor lets the lag rise by a tenth of the time that passes.
-const lagRiseDivisor = 10
 
 // checkRate needs a time that includes the pauses, because chunks can arrive during one.
 func (p *pace) checkRate(sinceStart time.Duration, inputs int) Failure {
@@ -36,18 +43,25 @@ func (p *pace) checkRate(sinceStart time.Duration, inputs int) Failure {
 	return 0
 }
 
-func (p *pace) checkClock(a arrival) Failure {
-	behind, slack := a.at-a.clock, a.slack+a.at/driftDivisor
-	heardAt := max(a.at, 0)
-	p.lag = min(behind, p.lag+(heardAt-p.heardAt)/lagRiseDivisor)
-	p.heardAt = heardAt
+// checkClock lets a chunk be later by extra than it otherwise may.
+func (p *pace) checkClock(a arrival, extra time.Duration) Failure {
+	p.measureLag(a)
 	switch {
-	case behind > MaxBehind+slack:
-		return TooSlow
-	case -behind > MaxAhead+slack:
+	case a.clock-a.at > MaxAhead+a.slack+a.at/driftDivisor:
 		return TooFast
+	case !p.delays.allow(a.oldest()+p.lag+a.slack+extra, a.at):
+		return TooSlow
 	}
 	return 0
+}
+
+func (p *pace) measureLag(a arrival) {
+	passed := max(a.at-p.heardAt, 0)
+	lag := min(a.at-a.clock, p.lag+passed/driftDivisor)
+	if p.heardAt >= lagSettles {
+		lag = max(lag, p.lag-passed/lagFallDivisor)
+	}
+	p.lag, p.heardAt = lag, p.heardAt+passed
 }
 
 // delivery is a penalty that the host has sent to a player.
@@ -58,9 +72,8 @@ type delivery struct {
 
 // penaltyQueue checks that a track records the penalties sent to it, in order and in time.
 type penaltyQueue struct {
-	waiting      []delivery
-	overdue      rateLimit
-	chargedUntil time.Duration // so that penalties that are overdue together count once
+	waiting []delivery
+	delays  delayLimit
 }
 
 // check takes the chunk's penalties off the queue. The lag turns the track's times into the host's.
@@ -75,22 +88,33 @@ func (q *penaltyQueue) check(a arrival, lag time.Duration) Failure {
 			return PenaltyInvented
 		case i > 0:
 			return PenaltyLeftOut
-		case !q.inTime(q.waiting[0].sentAt+a.slack, in.At+lag):
+		case !q.delays.allow(q.waiting[0].sentAt+a.slack, in.At+lag):
 			return PenaltyDelayed
 		}
 		q.waiting = q.waiting[1:]
 	}
-	if len(q.waiting) > 0 && a.clock+lag > q.waiting[0].sentAt+a.slack+MaxPenaltyDelay {
+	if len(q.waiting) > 0 && a.clock+lag > q.waiting[0].sentAt+a.slack+MaxDelay {
 		return PenaltyLeftOut
 	}
 	return 0
 }
 
-func (q *penaltyQueue) inTime(sentAt, takenAt time.Duration) bool {
-	overdue := takenAt - max(sentAt+overdueAfter, q.chargedUntil)
+// delayLimit allows for a slow link that stalls now and then, but not for a habit of
+// being later than that.
+type delayLimit struct {
+	overdue      rateLimit
+	chargedUntil time.Duration // so that things that are overdue together count once
+}
+
+// allow takes the host's times at which something was expected, and at which it happened.
+func (l *delayLimit) allow(expected, happened time.Duration) bool {
+	if happened-expected > MaxDelay {
+		return false
+	}
+	overdue := happened - max(expected+OverdueAfter, l.chargedUntil)
 	if overdue <= 0 {
 		return true
 	}
-	q.chargedUntil = takenAt
-	return takenAt-sentAt <= MaxPenaltyDelay && q.overdue.allow(takenAt, overdue*overdueShare, overdueReserve*overdueShare)
+	l.chargedUntil = happened
+	return l.overdue.allow(happened, overdue*overdueDivisor, overdueReserve*overdueDivisor)
 }
