@@ -102,12 +102,7 @@ func (b *board) checkBounds(a arrival, sinceStart time.Duration) Failure {
 
 // checkTiming applies the rules on clocks and penalties of a refereed game.
 func (b *board) checkTiming(a arrival) Failure {
-	var extra time.Duration
-	if b.timeLimit > 0 || b.ranksByTime() {
-		// The host's clock decides the result, so a delay gains nothing.
-		extra = MaxSilence
-	}
-	if failure := b.pace.checkClock(a, extra); failure != 0 {
+	if failure := b.pace.checkClock(a); failure != 0 {
 		return failure
 	}
 	return b.penalties.check(a, b.pace.lag)

@@ -21,7 +21,7 @@ func (r *Referee) play(now time.Duration, seat int, chunk replay.Chunk) Failure 
 		return Unreadable
 	}
 	r.buffer = inputs
-	a := arrival{inputs: inputs, clock: clock, at: r.clock.gameTime(now), slack: r.slack(seat)}
+	a := arrival{inputs: inputs, clock: clock, at: r.clock.gameTime(now), slack: r.slack(seat), grace: r.grace(now, seat)}
 	if failure := b.checkBounds(a, now-r.config.Start); failure != 0 {
 		return failure
 	}
@@ -73,6 +73,16 @@ func (r *Referee) slack(seat int) time.Duration {
 		return MaxLength
 	case r.wasPaused:
 		return MaxPause
+	}
+	return 0
+}
+
+// grace returns how much later than usual a seat's chunks and penalties may be.
+func (r *Referee) grace(now time.Duration, seat int) time.Duration {
+	b := &r.boards[seat]
+	// Where the host's clock decides the result, a delay gains nothing.
+	if b.timeLimit > 0 || b.ranksByTime() || now < r.excusedUntil {
+		return MaxSilence
 	}
 	return 0
 }

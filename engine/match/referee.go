@@ -21,8 +21,9 @@ type Referee struct {
 	teams  []team // those without a place yet
 	inputs int    // of all tracks
 
-	wasPaused bool
-	over      bool
+	excusedUntil time.Duration // the host's time up to which delays may be its own
+	wasPaused    bool
+	over         bool
 
 	events []Event
 	buffer []replay.Input // for decoding chunks
@@ -95,6 +96,9 @@ func (r *Referee) Pause(now time.Duration, paused bool) []Event {
 		}
 	})
 }
+
+// ExcuseDelays says that the host itself is slow. For a while, lateness is not held against a track.
+func (r *Referee) ExcuseDelays(now time.Duration) { r.excusedUntil = now + MaxSilence }
 
 // Deadline returns the host's time at which to call Tick, or engine.Never.
 func (r *Referee) Deadline() time.Duration {

@@ -164,6 +164,16 @@ func TestATrustedTrackIsNeverFailedForLag(t *testing.T) {
 	}
 }
 
+func TestABusyHostExcusesDelaysForAWhile(t *testing.T) {
+	m := start(t, Config{Seats: []Seat{{}, {Trusted: true}}})
+	m.Play(0, 0, heartbeat(0))
+	m.attack(1, 1, 0)
+	m.ExcuseDelays(second)
+	late := replay.NewChunk(6*second, []replay.Input{{At: second}, {At: 6 * second, Penalty: 1, From: 1}})
+	wantEvents(t, "while it is busy", m.Play(7*second, 0, late))
+	wantEvents(t, "afterwards", m.Play(12*second, 0, heartbeat(7*second))[:1], failed(0, TooSlow))
+}
+
 // fill sends keys that change nothing, until the seat has so many or the referee answers with more than Accepted.
 func fill(m *Referee, seat, inputs int) (events []Event) {
 	chunk := replay.NewChunk(0, make([]replay.Input, replay.MaxChunkInputs))

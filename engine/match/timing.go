@@ -13,6 +13,7 @@ type arrival struct {
 	clock  time.Duration // the track's
 	at     time.Duration // the game's time by the host's clock
 	slack  time.Duration // added to every allowance
+	grace  time.Duration // added to those for being late
 }
 
 // oldest returns the track's time of the first thing that the chunk tells. Its clock
@@ -43,13 +44,12 @@ func (p *pace) checkRate(sinceStart time.Duration, inputs int) Failure {
 	return 0
 }
 
-// checkClock lets a chunk be later by extra than it otherwise may.
-func (p *pace) checkClock(a arrival, extra time.Duration) Failure {
+func (p *pace) checkClock(a arrival) Failure {
 	p.measureLag(a)
 	switch {
 	case a.clock-a.at > MaxAhead+a.slack+a.at/driftDivisor:
 		return TooFast
-	case !p.delays.allow(a.oldest()+p.lag+a.slack+extra, a.at):
+	case !p.delays.allow(a.oldest()+p.lag+a.slack+a.grace, a.at):
 		return TooSlow
 	}
 	return 0
@@ -88,12 +88,12 @@ func (q *penaltyQueue) check(a arrival, lag time.Duration) Failure {
 			return PenaltyInvented
 		case i > 0:
 			return PenaltyLeftOut
-		case !q.delays.allow(q.waiting[0].sentAt+a.slack, in.At+lag):
+		case !q.delays.allow(q.waiting[0].sentAt+a.slack+a.grace, in.At+lag):
 			return PenaltyDelayed
 		}
 		q.waiting = q.waiting[1:]
 	}
-	if len(q.waiting) > 0 && a.clock+lag > q.waiting[0].sentAt+a.slack+MaxDelay {
+	if len(q.waiting) > 0 && a.clock+lag > q.waiting[0].sentAt+a.slack+a.grace+MaxDelay {
 		return PenaltyLeftOut
 	}
 	return 0

@@ -56,6 +56,7 @@ func (s supervisor) hostFroze(length time.Duration) {
 		s.stop("The host stood still for too long.")
 	}
 	g.frozen += length
+	g.tracks.ExcuseDelays(referee(s).clock())
 }
 
 func (s supervisor) step() {
