@@ -30,6 +30,8 @@ type Game interface {
 	Unranked() string
 	// Follow takes what is new in the player's round. Call it after each step. It never blocks.
 	Follow(track Track)
+	// Err says why the game no longer counts, or is nil.
+	Err() error
 	// Finish records the referee's replay, with the results of Profile.Record. The
 	// player's own replay is kept only if a host across a network cannot count the game.
 	Finish(ctx context.Context, own *replay.Replay) (profile.Entry, error)
@@ -93,7 +95,6 @@ type game struct {
 	unranked string
 	referee  *match.Referee
 	dealtAt  time.Time
-	paused   bool
 	err      error // why the game does not count
 }
 
@@ -103,21 +104,13 @@ func (g *game) Unranked() string { return g.unranked }
 
 func (g *game) Follow(track Track) {
 	now := time.Since(g.dealtAt)
-	if g.paused && !track.Paused() {
-		g.setPaused(now, false)
-	}
+	g.note(g.referee.Pause(now, track.Paused()))
 	for _, chunk := range track.TakeChunks() {
 		g.note(g.referee.Play(now, 0, chunk))
 	}
-	if !g.paused && track.Paused() {
-		g.setPaused(now, true)
-	}
 }
 
-func (g *game) setPaused(now time.Duration, paused bool) {
-	g.paused = paused
-	g.note(g.referee.Pause(now, paused))
-}
+func (g *game) Err() error { return g.err }
 
 func (g *game) note(events []match.Event) {
 	for _, event := range events {

@@ -27,6 +27,7 @@ type ServiceConfig struct {
 	Welcome Welcome
 	Profile profile.Profile
 	Host    *ui.HostServices
+	Games   *SoloGames // without it, a solo game ends with its tunnel
 	Meter   Meter
 	Closing context.Context // done once the host shuts down
 }
