@@ -141,6 +141,19 @@ func TestStrikeTellsNamesakesApart(t *testing.T) {
 	}
 }
 
+func TestAStruckBestLeavesItsOwnersProgress(t *testing.T) {
+	s := openNew(t)
+	a := login(t, s, "a")
+	profiletest.Record(t, a, profiletest.Sprint(0, 200))
+	honest := profiletest.Record(t, a, profiletest.Sprint(1, 900))
+	_, err := a.RecordResult(t.Context(), profiletest.Sprint(2, 100))
+	must(t, err)
+	must(t, s.Strike(t.Context(), record.Board{Mode: engine.Sprint}, "~tabby"))
+	if points, err := a.Progress(t.Context(), engine.Sprint); err != nil || len(points) != 1 || points[0].Length != honest.Length {
+		t.Errorf("Progress() = %+v, %v", points, err)
+	}
+}
+
 func TestEqualRatingsHaveOneOrder(t *testing.T) {
 	s := openNew(t)
 	for _, id := range []int{2, 3, 1} {

@@ -15,7 +15,7 @@ import (
 const maxChoices = 5
 
 // Strike removes the row that has this name from a leaderboard. A struck rating starts
-// again. A struck best is replaced by the account's next game that ranks.
+// again. A struck best also leaves the account's progress, and is replaced by its next game that ranks.
 func (s *Store) Strike(ctx context.Context, board record.Board, name proto.Name) error {
 	player, err := s.leaderboards.find(ctx, name, leaderboardKey{Board: board})
 	if err != nil {
@@ -33,6 +33,9 @@ func (s *Store) Strike(ctx context.Context, board record.Board, name proto.Name)
 			return tx.exec(ctx, `DELETE FROM ratings WHERE account = $1`, id)
 		}
 		return tx.execAll(ctx, []string{
+			`DELETE FROM progress WHERE account = $1 AND mode = $2 AND played IN (
+				SELECT played FROM bests WHERE account = $1 AND mode = $2
+				UNION SELECT played FROM history WHERE account = $1 AND mode = $2 AND best)`,
 			`DELETE FROM bests WHERE account = $1 AND mode = $2`,
 			`UPDATE history SET unranked = 'An admin has struck this best from the leaderboard.'
 				WHERE account = $1 AND mode = $2 AND best AND unranked = ''`,
