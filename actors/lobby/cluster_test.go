@@ -140,3 +140,72 @@ func TestOneAddressCannotFillTheLinkToAnotherHost(t *testing.T) {
 		t.Errorf("%d MiB were sent at once, and these were dropped: %v", sent>>20, dropped)
 	}
 }
+
+func TestAKickMovesWithItsRoom(t *testing.T) {
+	old := newLinkedWorld(t)
+	master := old.account(1, "ann", play("den"))
+	old.answerLookup(nil)
+	old.account(2, "rex", play("den"))
+	master.say("/kick rex")
+	old.Drain(old.clock)
+	old.HandleCluster(old.clock, GraceEnded{})
+	old.collect()
+
+	w := newLinkedWorld(t)
+	w.otherHostSays(peer.Adopt{Room: "den"})
+	w.answerLookup(take[ReleaseRoom](old)[0].Saved)
+	w.account(1, "ann", play("den"))
+	w.account(2, "rex", play("den")).refused("kicked")
+	w.pass(room.KickTime)
+	equal(t, w.account(2, "rex", play("den")).room().Name, "den")
+}
+
+func TestPlayersWhoWaitForOneRoomPayForOneLookup(t *testing.T) {
+	w := newLinkedWorld(t)
+	for id := range room.PlayerID(60) {
+		w.proxy(id+1, polite, play("den"))
+	}
+	w.pass(5 * time.Second)
+	for id := range room.PlayerID(20) {
+		w.proxy(id+100, polite, play(fmt.Sprint("room", id)))
+	}
+	equal(t, len(take[FindRoom](w)), 21)
+}
+
+func TestManyAddressesCannotFloodTheDatabaseWithLookups(t *testing.T) {
+	w := newLinkedWorld(t)
+	for id := range room.PlayerID(maxLookups + 1) {
+		w.proxy(id+1, fmt.Sprintf("2001:db8:%x::1", id), play(fmt.Sprint("room", id)))
+	}
+	lookups := take[FindRoom](w)
+	equal(t, len(lookups), maxLookups)
+	w.complete(RoomFound{Request: lookups[0], Owner: record.RoomOwner{Host: thisHost}})
+	w.pass(time.Second)
+	equal(t, len(take[FindRoom](w)), 1)
+}
+
+func TestANewcomerHasAnotherHostCheckTheirAccountOnce(t *testing.T) {
+	w := newLinkedWorld(t)
+	w.pass(time.Second)
+	w.otherHostSays(peer.Presence{ID: 1, Person: peer.Person{Home: otherHost, ID: 1}, Account: 1})
+	newcomer, checks := w.hosted(Visitor{Account: 1}), 0
+	for range 10 {
+		newcomer.send(proto.AskMore)
+		w.otherHostSays(peer.AccountChecked{Account: 1})
+	}
+	for _, effect := range take[ToHost](w) {
+		if _, ok := effect.Message.(peer.CheckAccount); ok {
+			checks++
+		}
+	}
+	equal(t, checks, 1)
+}
+
+func TestAWatchersLookupDoesNotKeepAPlayerFromOpeningARoom(t *testing.T) {
+	w := newLinkedWorld(t)
+	w.person("watcher", watch("den"))
+	player := w.person("player", play("den"))
+	w.complete(RoomFound{Request: take[FindRoom](w)[0]})
+	w.answerLookup(nil)
+	equal(t, player.room().Name, "den")
+}

@@ -14,7 +14,11 @@ import (
 const checkTimeout = 4 * time.Second
 
 // askOtherHosts asks the hosts of an account's other connections whether those are alive.
+// It asks once, however often a newcomer repeats their AskMore.
 func (c *comebacks) askOtherHosts(m *member) {
+	if m.askedAt != 0 {
+		return
+	}
 	m.askedAt = c.now
 	for _, p := range c.peers.byAccount[m.Account] {
 		if p.atHome() && !slices.Contains(m.awaited, p.host) {

@@ -21,6 +21,7 @@ type savedRoom struct {
 	Duelists [2]record.AccountID
 	Settings room.Settings
 	Seats    []savedSeat
+	Kicks    []room.SavedKick
 }
 
 type savedSeat struct {
@@ -82,7 +83,7 @@ func (h *handover) readyToMove(leaveAt *time.Duration, playing bool) bool {
 }
 
 func (h *handover) save(r *openRoom) {
-	saved := savedRoom{Kind: r.kind, Duelists: r.duelists, Settings: r.Export()}
+	saved := savedRoom{Kind: r.kind, Duelists: r.duelists, Settings: r.Export(), Kicks: r.ExportKicks(h.now)}
 	for _, p := range r.Seats() {
 		if p.IsPerson() || p.HostBot {
 			saved.Seats = append(saved.Seats, savedSeat{p.Name, p.Kind, p.Level, p.Account, p.Endpoint.Hosted, p.BotLevel})
@@ -97,7 +98,7 @@ func (h *handover) save(r *openRoom) {
 }
 
 // roomReleased follows save. The host with the fewest people is asked to take the room, so
-// that those who come back find temptiest seats.
+// that those who come back find their seats.
 func (h *handover) roomReleased(result RoomReleased) {
 	name := result.Request.Claim.Room
 	if hosts := slices.Collect(h.peers.open()); len(hosts) > 0 && result.Err == nil {
@@ -162,6 +163,7 @@ func (h *handover) roomFound(result RoomFound) {
 func (h *handover) adopt(name string, saved savedRoom) {
 	r := h.rooms.open(room.Config{Name: name, Kind: saved.Kind, Settings: saved.Settings}, nil)
 	r.duelists = saved.Duelists
+	r.ImportKicks(h.now, saved.Kicks)
 	var last *member // the latest person, in whose name the bots are added
 	for _, seat := range saved.Seats {
 		switch {

@@ -20,9 +20,13 @@ const (
 	maxPostponed     = 32
 )
 
-// How many rooms one address may have looked up in the database, a second and at once.
-// A search beyond that waits its turn.
-const lookupRate, lookupBurst = 5, 200
+// A search beyond these limits waits its turn.
+const (
+	// How many rooms one address may have looked up in the database, a second and at once.
+	lookupRate, lookupBurst = 5, 200
+	// maxLookups bounds those under way for all addresses, since games are saved through the same connections.
+	maxLookups = 1024
+)
 
 const errUnreachable room.Denial = "The host of that room does not answer. Try again soon."
 
@@ -63,13 +67,14 @@ func (s *searcher) start(m *member, join proto.Join, required bool) error {
 		s.resume(m, peer.Search{Join: join, Fallback: last.Fallback, Required: last.Required && m.Level == 0, Left: searchTime})
 		return nil
 	}
-	s.begin(m, peer.Search{Join: join, Required: required, Left: searchTime})
+	s.begin(m, search{Search: peer.Search{Join: join, Required: required, Left: searchTime}})
 	return s.advance(m)
 }
 
-func (s *searcher) begin(m *member, passed peer.Search) {
+func (s *searcher) begin(m *member, next search) {
 	s.end(m)
-	m.search = &search{Search: passed, until: s.now + passed.Left}
+	next.until = s.now + next.Left
+	m.search = &next
 	s.searching.Add(m)
 }
 
@@ -84,19 +89,18 @@ func (s *searcher) end(m *member) {
 }
 
 // resume is start for a search that began earlier, or on another host. It reports the outcome itself.
-func (s *searcher) resume(m *member, passed peer.Search) {
-	s.begin(m, passed)
-	if passed.Hops <= maxImmediateHops {
-		s.report(m, passed, s.advance(m))
-	}
-}
+func (s *searcher) resume(m *member, passed peer.Search) { s.run(m, search{Search: passed}) }
 
 // relocate finds a member their room again, after it has left its host.
 func (s *searcher) relocate(m *member, seat proto.Join) {
-	passed := peer.Search{Join: seat, Required: m.Level < 2, Left: searchTime}
-	s.begin(m, passed)
-	m.search.relocating = true
-	s.report(m, passed, s.advance(m))
+	s.run(m, search{Search: peer.Search{Join: seat, Required: m.Level < 2, Left: searchTime}, relocating: true})
+}
+
+func (s *searcher) run(m *member, next search) {
+	s.begin(m, next)
+	if next.Hops <= maxImmediateHops {
+		s.report(m, next.Search, s.advance(m))
+	}
 }
 
 // advance ends a search here, passes it on, or leaves it to wait.
@@ -151,7 +155,8 @@ func (s *searcher) findNamed(m *member) error {
 	if host := s.likelyHost(name); host != 0 && m.search.Hops == 0 {
 		return s.passTo(m, host)
 	}
-	if s.lookups.allow(s.now, m.subscriber) {
+	// Those who wait for one room share its lookup, and only the first pays for it.
+	if !s.lease.asked[name] && len(s.lease.asked) < maxLookups && s.lookups.allow(s.now, m.subscriber) {
 		s.lease.find(name, opens(*join))
 	}
 	return nil
@@ -188,6 +193,8 @@ func (s *searcher) roomFound(result RoomFound, reliable bool) {
 			s.report(m, passed, s.passTo(m, owner))
 		case claim.Create || !opens(passed.Join) && !m.search.awaitsReopening:
 			s.report(m, passed, s.joinHere(m))
+		case opens(passed.Join): // The lookup was a watcher's, who would also be first at the next sweep.
+			s.report(m, passed, s.advance(m))
 		}
 	}
 }
@@ -294,7 +301,7 @@ func (s *searcher) regroupLonePlayers() {
 			continue
 		}
 		if m := s.members.byID[r.Seats()[0].ID]; m.phase == present && m.search == nil {
-			s.begin(m, peer.Search{Join: proto.Join{Intent: proto.QuickMatch}, Left: searchTime})
+			s.begin(m, search{Search: peer.Search{Join: proto.Join{Intent: proto.QuickMatch}, Left: searchTime}})
 			_ = s.passTo(m, host) // Only a host's bot cannot leave.
 		}
 	}
