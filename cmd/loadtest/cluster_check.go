@@ -19,22 +19,25 @@ const (
 
 // stored is what the database holds at the end.
 type stored struct {
-	games      map[string]bool
+	games      map[string]time.Time // when each ended
 	results    []savedResult
 	miscounted int // accounts whose totals are not the sums of their results
 }
 
 func readStored(ctx context.Context, database *postgres) (stored, error) {
-	games, gamesErr := query[struct{ ID string }](ctx, database, `SELECT id FROM games`)
+	games, gamesErr := query[struct {
+		ID     string
+		Played int64
+	}](ctx, database, `SELECT id, played FROM games`)
 	results, resultsErr := query[savedResult](ctx, database, `
 		SELECT substring(played_as FROM '[a-z]+-[0-9]{5}'), game, change FROM results JOIN ratings USING (account)`)
 	miscounted, totalsErr := query[struct{ ID int64 }](ctx, database, `
 		SELECT id FROM accounts LEFT JOIN ratings ON ratings.account = id,
 			LATERAL (SELECT count(*), coalesce(sum(change), 0) AS change FROM results WHERE results.account = id) AS sums
 		WHERE accounts.games <> sums.count OR coalesce(points, 1000) <> 1000 + sums.change`)
-	s := stored{games: map[string]bool{}, results: results, miscounted: len(miscounted)}
+	s := stored{games: map[string]time.Time{}, results: results, miscounted: len(miscounted)}
 	for _, game := range games {
-		s.games[game.ID] = true
+		s.games[game.ID] = time.UnixMilli(game.Played)
 	}
 	return s, errors.Join(gamesErr, resultsErr, totalsErr)
 }
@@ -82,9 +85,11 @@ func (j *journal) missingResults(s stored) (missing int) {
 	return missing
 }
 
+// unknownGames leaves out those that ended after the test. A host may deal one to players
+// who have stopped looking, and stores it when they disconnect.
 func (j *journal) unknownGames(s stored) (unknown int) {
-	for id := range s.games {
-		if j.games[id] == nil {
+	for id, ended := range s.games {
+		if j.games[id] == nil && ended.Before(j.ended) {
 			unknown++
 		}
 	}
@@ -109,7 +114,7 @@ func (j *journal) overlappingGames() (overlapping int) {
 func (j *journal) voidGames(s stored) map[*phase]int {
 	void := map[*phase]int{}
 	for id, g := range j.games {
-		if s.games[id] || g.moved.Add(savingTime).After(j.ended) {
+		if _, saved := s.games[id]; saved || g.moved.Add(savingTime).After(j.ended) {
 			continue
 		}
 		at := slices.IndexFunc(j.phases, func(p *phase) bool { return p.began.After(g.moved.Add(lag)) })

@@ -16,6 +16,8 @@ const (
 	absence = 30 * time.Second
 	// recoveryTime is enough for the game under way and two more.
 	recoveryTime = 2 * time.Minute
+
+	ringSeats = 4
 )
 
 // A fault happens to a cluster while people play.
@@ -31,9 +33,11 @@ var faults = []fault{
 		return c.hosts[0].replace(ctx, config.binary)
 	}},
 	{"kill", true, func(ctx context.Context, c *cluster, config config) error {
+		died := time.Now()
 		c.hosts[1].close()
-		sleep(ctx, absence)
-		return c.hosts[1].launch(ctx, config.binary)
+		slow := checkRejoin(ctx, c.balancer.lobby, (config.players+ringSeats-1)/ringSeats, died)
+		sleep(ctx, time.Until(died.Add(absence)))
+		return cmp.Or(c.hosts[1].launch(ctx, config.binary), slow)
 	}},
 	{"database-restart", false, func(_ context.Context, c *cluster, _ config) error { return c.database.restart() }},
 	{"database-outage", false, func(ctx context.Context, c *cluster, _ config) error {
@@ -92,9 +96,8 @@ func testFaults(ctx context.Context, c config) (result, error) {
 	if err := cluster.startBalancer(ctx); err != nil {
 		return nil, err
 	}
-	const seats = 4
 	seen := newJournal()
-	load := tunnelRoom{seats: seats}.start(ctx, c.players, func(_ int, p *tunnelPlayer) string {
+	load := tunnelRoom{seats: ringSeats}.start(ctx, c.players, func(_ int, p *tunnelPlayer) string {
 		// Two are enough, so that a room that has split plays in both halves.
 		p.seats, p.gameLength, p.retries, p.observe = 2, shortGame/2, true, seen.observer(p)
 		return cluster.balancer.ssh
@@ -105,10 +108,12 @@ func testFaults(ctx context.Context, c config) (result, error) {
 	for _, f := range chosen {
 		log.Printf("%s fault: %s", time.Now().Format(time.TimeOnly), f.name)
 		seen.begin(f)
-		if err := f.cause(ctx, cluster, c); err != nil {
+		if err := f.cause(ctx, cluster, c); errors.Is(err, errSlowRejoin) {
+			failures = append(failures, fmt.Errorf("%s: %w", f.name, err))
+		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.name, err)
 		}
-		err := errors.Join(awaitRecovery(load, seen, seats), cluster.awaitSaves(ctx))
+		err := errors.Join(awaitRecovery(load, seen), cluster.awaitSaves(ctx))
 		seen.logPhase()
 		if err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", f.name, err))
@@ -167,9 +172,9 @@ func (c *cluster) awaitSaves(ctx context.Context) error {
 	return nil
 }
 
-func awaitRecovery(load *tunnelLoad, seen *journal, seats int) error {
+func awaitRecovery(load *tunnelLoad, seen *journal) error {
 	for since := time.Now(); ; {
-		playing := seen.fullRoomsSince(since, seats)
+		playing := seen.fullRoomsSince(since, ringSeats)
 		var waiting []string
 		for i := range load.stopwatches {
 			if !playing[roomName(i)] {
