@@ -9,7 +9,9 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/network/tunnel"
@@ -45,6 +47,8 @@ type Client struct {
 	ctx     context.Context // done when the client has ended, with the reason as its cause
 	end     context.CancelCauseFunc
 	running sync.WaitGroup
+	// uncounted is set while the player is in a solo game that the host will not record.
+	uncounted atomic.Bool
 
 	mu      sync.Mutex
 	current *connection
@@ -148,7 +152,11 @@ func (c *Client) hear(notice tunnel.Notice) {
 	}
 }
 
+// tell repeats that a game no longer counts, because each notice replaces the one before.
 func (c *Client) tell(notice string) {
+	if c.uncounted.Load() {
+		notice = strings.TrimSpace("This game no longer counts, but will be kept on this computer. " + notice)
+	}
 	select {
 	case c.notices <- notice:
 	default:

@@ -135,7 +135,9 @@ func (g *soloGame) run(ctx context.Context, stream soloStream) {
 	}
 	finished := slices.ContainsFunc(g.updatesFrom(0), func(u trackUpdate) bool { return u.Finish })
 	if !finished && ctx.Err() == nil {
-		g.client.tell("This game no longer counts on the host. It will be kept on this computer.")
+		g.client.uncounted.Store(true)
+		g.client.tell("")
+		context.AfterFunc(ctx, func() { g.client.uncounted.Store(false) })
 	}
 	close(g.ended)
 }

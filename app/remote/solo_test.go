@@ -146,13 +146,13 @@ func (s *soloTest) finish(keeper, other profile.Profile) error {
 	return err
 }
 
+// warned looks at the notice that is left on the screen.
 func (s *soloTest) warned() bool {
+	var last string
 	for len(s.client.Notices()) > 0 {
-		if strings.Contains(<-s.client.Notices(), "no longer counts") {
-			return true
-		}
+		last = <-s.client.Notices()
 	}
-	return false
+	return strings.Contains(last, "no longer counts")
 }
 
 func TestASoloGameCountsAfterAShortDrop(t *testing.T) {
