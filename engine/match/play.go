@@ -79,10 +79,11 @@ func (r *Referee) slack(seat int) time.Duration {
 
 // grace returns how much later than usual a seat's chunks and penalties may be.
 func (r *Referee) grace(now time.Duration, seat int) time.Duration {
-	b := &r.boards[seat]
-	// Where the host's clock decides the result, a delay gains nothing.
-	if b.timeLimit > 0 || b.ranksByTime() || now < r.excusedUntil {
-		return MaxSilence
+	switch b := &r.boards[seat]; {
+	case b.timeLimit > 0 || b.ranksByTime():
+		return MaxSilence // The host's clock decides the result, so a delay gains nothing.
+	case now < r.excusedUntil:
+		return MaxDelay
 	}
 	return 0
 }

@@ -97,7 +97,7 @@ func (r *Referee) Pause(now time.Duration, paused bool) []Event {
 	})
 }
 
-// ExcuseDelays says that the host itself is slow. For a while, lateness is not held against a track.
+// ExcuseDelays says that the host itself is slow. For a while, tracks may be later by MaxDelay.
 func (r *Referee) ExcuseDelays(now time.Duration) { r.excusedUntil = now + MaxSilence }
 
 // Deadline returns the host's time at which to call Tick, or engine.Never.

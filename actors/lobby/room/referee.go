@@ -16,7 +16,7 @@ type referee struct{ *state }
 func (r referee) clock() time.Duration { return r.now + r.game.frozen }
 
 // overloadedFrom is the slowdown from which a track's delays may be the host's own.
-const overloadedFrom = 2
+const overloadedFrom = 4
 
 func (r referee) tick() {
 	if r.slowdown >= overloadedFrom {
