@@ -20,6 +20,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/thinking"
 	"github.com/lolgrid/lolgrid/app"
+	"github.com/lolgrid/lolgrid/app/remote"
 	"github.com/lolgrid/lolgrid/app/store"
 )
 
@@ -36,6 +37,7 @@ type Host struct {
 	visits        visits
 	bans          *banWatcher
 	tipRecipients tipRecipients
+	soloGames     remote.SoloGames
 	thinking      *thinking.Budget
 
 	store     *store.Store

@@ -28,7 +28,8 @@ func (s *session) serveTunnel(client ssh.Session) error {
 			Account: s.visitor.accountID(), LoginFailed: s.visitor.loginFailed, Name: config.Name,
 			IdleTimeout: c.host.config.Limits.Idle,
 		},
-		Profile: config.Profile, Host: config.Host, Meter: cpuMeter{c.allowance.cpu, s.open}, Closing: c.host.closing,
+		Profile: config.Profile, Host: config.Host, Games: &c.host.soloGames,
+		Meter: cpuMeter{c.allowance.cpu, s.open}, Closing: c.host.closing,
 	}
 	if s.visitor.loginFailed {
 		services.Welcome.Notice = string(guestNotice)
