@@ -4,6 +4,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
@@ -12,14 +13,15 @@ import (
 // testRoom is a room with players called p1, p2 and so on.
 type testRoom struct {
 	*Room
-	now time.Duration
+	now     time.Duration
+	results []record.Game
 }
 
 func newTestRoom(kind proto.RoomKind, players int) *testRoom {
 	t := &testRoom{Room: New(Config{Kind: kind})}
 	for id := 1; id <= players; id++ {
 		name := proto.Name("p").Numbered(id)
-		t.Join(0, Player{ID: PlayerID(id), Name: name, Kind: proto.Person, Level: 2, Connected: true, Endpoint: Endpoint{Hosted: true}}, false)
+		t.Join(0, Player{ID: PlayerID(id), Name: name, Account: record.AccountID(id), Kind: proto.Person, Level: 2, Connected: true, Endpoint: Endpoint{Hosted: true}}, false)
 	}
 	return t
 }
@@ -28,8 +30,11 @@ func newTestRoom(kind proto.RoomKind, players int) *testRoom {
 func (t *testRoom) pass(span time.Duration) (dealt int) {
 	for end := t.now + span; ; t.now += time.Second {
 		for _, effect := range t.Step(t.now, 1) {
-			if started, ok := effect.(Started); ok {
-				dealt = len(started.Players)
+			switch e := effect.(type) {
+			case Started:
+				dealt = len(e.Players)
+			case Ended:
+				t.results = append(t.results, e.Result)
 			}
 		}
 		if t.now >= end {

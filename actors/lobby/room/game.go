@@ -35,6 +35,7 @@ type game struct {
 	scored    bool   // counts towards the room's match
 	unrated   string // why, if it is
 
+	leaver *entry         // of a ranked duel, after this game: who would lose it by a forfeit; may be nil
 	tracks *match.Referee // nil once the game is over
 	frozen time.Duration  // for which the host stood still during the game
 	feed   feed
@@ -60,7 +61,7 @@ type entry struct {
 
 	playing      bool // as far as the room can see
 	won          bool
-	excused      bool // the result leaves their account out
+	excused      bool // a host has failed them, so this game and a forfeit after it leave their account out
 	place        int
 	knockedOutBy int // a seat, or proto.Nobody
 	stats        engine.Stats

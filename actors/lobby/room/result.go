@@ -25,19 +25,34 @@ func (g *game) ended(private bool) Ended {
 	}
 	ended.Result = record.Game{ID: g.id, Mode: g.mode, Rated: g.unrated == "", Private: private, Replay: g.replay()}
 	for _, e := range g.entries {
-		placing := record.Placing{
-			Name: e.Name, Seat: e.seat, Place: e.place, KOs: g.knockOuts(e),
-			Sent: e.stats.Sent, Pieces: e.stats.Pieces, Lasted: e.lasted,
-		}
-		if e.hasAccount() && !e.excused {
-			placing.Account, placing.Address = e.Account, e.RealAddress
-			ended.Accounts = append(ended.Accounts, e.ID)
-		}
 		if e.place > 0 {
-			ended.Result.Placings = append(ended.Result.Placings, placing)
+			ended.add(e, record.Placing{Place: e.place, KOs: g.knockOuts(e), Sent: e.stats.Sent})
 		}
 	}
 	return ended
+}
+
+// forfeited describes a forfeit after this game as one more game, which has no replay.
+func (g *game) forfeited() Ended {
+	ended := Ended{Size: len(g.entries), Result: record.Game{ID: g.id + "-forfeit", Mode: g.mode, Rated: true}}
+	for _, e := range g.entries {
+		if e == g.leaver {
+			ended.add(e, record.Placing{Place: 2})
+		} else {
+			ended.add(e, record.Placing{Place: 1})
+		}
+	}
+	return ended
+}
+
+// add completes a placing with who the player is, and with how much they played, which a rating depends on.
+func (ended *Ended) add(e *entry, placing record.Placing) {
+	placing.Name, placing.Seat, placing.Pieces, placing.Lasted = e.Name, e.seat, e.stats.Pieces, e.lasted
+	if e.hasAccount() && !e.excused {
+		placing.Account, placing.Address = e.Account, e.RealAddress
+		ended.Accounts = append(ended.Accounts, e.ID)
+	}
+	ended.Result.Placings = append(ended.Result.Placings, placing)
 }
 
 // replay has the room's places, which are the referee's if it decided the game.

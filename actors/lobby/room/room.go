@@ -66,7 +66,7 @@ func (r *Room) Step(now time.Duration, slowdown float64) []Effect {
 	s := r.at(now)
 	s.slowdown = slowdown
 	supervisor{s}.step()
-	scoreboard{s}.step(max(now-r.steppedAt, 0))
+	forfeits{s}.step(max(now-r.steppedAt, 0))
 	last := s.game
 	r.starter.step()
 	if s.game != last {
@@ -234,12 +234,12 @@ func (r *Room) Drain() { r.state.draining = true }
 // Suspend starts no game for that reason, until it is called with none.
 func (r *Room) Suspend(reason Denial) { r.state.suspended = reason }
 
-// Excuse says that a player's host has stopped. The running game stays out of their
-// record, and a match waits a while for them to come back.
+// Excuse says that a player's host has stopped. The running game, or a forfeit, stays out
+// of their record, and a match waits a while for them to come back.
 func (r *Room) Excuse(now time.Duration, id PlayerID) {
 	m := r.state.members.byID[id]
 	m.awaitedUntil = now + AwaitTime
-	if m.playing() {
+	if m.playing() || m.entry != nil && r.state.config.Kind == proto.RankedRoom {
 		m.entry.excused = true
 	}
 }

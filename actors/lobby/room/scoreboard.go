@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -83,27 +82,4 @@ func nameWinners(winners []*entry) string {
 
 func (s scoreboard) end(champion proto.Name) {
 	s.settings.UnderWay, s.settings.Champion, s.unsent.view = false, champion, true
-}
-
-// step ends a ranked duel that a player has left, or has kept waiting for HoldTime in all.
-func (s scoreboard) step(passed time.Duration) {
-	if s.config.Kind != proto.RankedRoom || !s.settings.UnderWay || s.game.running() {
-		return
-	}
-	forfeited := len(s.members.seats)+len(s.settings.Standings) < 2
-	for _, m := range s.members.seats {
-		if m.away() {
-			m.absentFor += passed
-			forfeited = forfeited || m.absentFor >= HoldTime
-		}
-	}
-	switch left := s.members.available(); {
-	case !forfeited:
-	case len(left) == 1:
-		s.end(left[0].Name)
-		s.announce("%s wins the match, because the other player has left it.", left[0].Name)
-	default:
-		s.reset()
-		s.announce("Both players have left the match, so nobody wins it.")
-	}
 }

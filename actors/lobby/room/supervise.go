@@ -49,6 +49,9 @@ func (s supervisor) comeBack(m *member, port uint16) {
 // hostFroze sees that no player on another machine loses a game for the host's fault.
 func (s supervisor) hostFroze(length time.Duration) {
 	g := s.game
+	if length > maxFreeze {
+		forfeits(s).excuseAll()
+	}
 	if !g.running() || g.inProcess {
 		return
 	}
