@@ -52,7 +52,7 @@ func (c countdown) length() time.Duration {
 		return proto.Never
 	case c.allReady():
 		return ReadyCountdown
-	case c.settings.UnderWay && slices.ContainsFunc(c.members.seats, func(m *member) bool { return m.held() && c.now < m.awaitedUntil }):
+	case c.settings.UnderWay && slices.ContainsFunc(c.members.seats, func(m *member) bool { return m.awaited(c.now) }):
 		return proto.Never
 	case kind == proto.OnlineRoom:
 		return OnlineCountdown

@@ -45,7 +45,8 @@ func (f forfeits) noteLeaver() {
 		return
 	}
 	// The host's own network may be down if both have lost their connections.
-	if count(f.members.seats, (*member).held) > 1 || f.draining || f.suspended != "" {
+	seats, awaited := f.members.seats, func(m *member) bool { return m.awaited(f.now) }
+	if count(seats, (*member).held) > 1 || slices.ContainsFunc(seats, awaited) || f.draining || f.suspended != "" {
 		f.excuseAll()
 	}
 	absent := slices.DeleteFunc(slices.Clone(g.entries), func(e *entry) bool {

@@ -61,7 +61,7 @@ type entry struct {
 
 	playing      bool // as far as the room can see
 	won          bool
-	excused      bool // a host has failed them, so this game and a forfeit after it leave their account out
+	excused      bool // for a host's fault: the result leaves their account out, and a forfeit after it is unrated
 	place        int
 	knockedOutBy int // a seat, or proto.Nobody
 	stats        engine.Stats

@@ -37,6 +37,9 @@ func (m *member) onlooker() bool { return m.Kind == proto.Person && !m.playing()
 // held reports whether the seat is kept for a player whose connection dropped.
 func (m *member) held() bool { return !m.Connected && !m.HostBot }
 
+// awaited reports whether the seat is held because the player's host has just stopped.
+func (m *member) awaited(now time.Duration) bool { return m.held() && now < m.awaitedUntil }
+
 func (m *member) away() bool { return m.presence == proto.Away || m.held() }
 
 // choosesPresence reports whether the member is a person whose client can say that they are ready.

@@ -239,7 +239,7 @@ func (r *Room) Suspend(reason Denial) { r.state.suspended = reason }
 func (r *Room) Excuse(now time.Duration, id PlayerID) {
 	m := r.state.members.byID[id]
 	m.awaitedUntil = now + AwaitTime
-	if m.playing() || m.entry != nil && r.state.config.Kind == proto.RankedRoom {
+	if m.playing() {
 		m.entry.excused = true
 	}
 }
