@@ -18,6 +18,8 @@ import (
 const (
 	sweepInterval = time.Second
 	maxLateness   = time.Second // a later tick means that the process was frozen
+	// behindAfter is how late a tick must be for the host to add much to a track's delay.
+	behindAfter = 250 * time.Millisecond
 )
 
 // Config is what a lobby knows of its host.
@@ -206,6 +208,10 @@ func (l *Lobby) Complete(now time.Duration, result Result) {
 // SlowDown makes live boards go out so many times less often, from 1, while the host is busy.
 func (l *Lobby) SlowDown(factor float64) { l.runner.slowdown = factor }
 
+// FellBehind says that messages have had to wait for the host, so that referees do not
+// hold that against the players.
+func (l *Lobby) FellBehind() { l.runner.fellBehind() }
+
 // Tick does whatever is due.
 func (l *Lobby) Tick(now time.Duration) {
 	l.advance(now)
@@ -253,7 +259,8 @@ func (l *Lobby) Deadline() time.Duration {
 }
 
 func (l *Lobby) advance(now time.Duration) {
-	switch due := l.Deadline(); {
+	due := l.Deadline()
+	switch {
 	case due == proto.Never:
 		l.sweepAt = now - l.frozen + sweepInterval
 	case now-due > maxLateness:
@@ -261,6 +268,9 @@ func (l *Lobby) advance(now time.Duration) {
 		l.runner.hostFroze(now - due)
 	}
 	l.env.now = now - l.frozen
+	if now-due > behindAfter {
+		l.FellBehind()
+	}
 	l.lease.check(now)
 }
 

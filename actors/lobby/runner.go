@@ -22,7 +22,8 @@ type runner struct {
 	slowdown  float64   // of live boards
 	stepping  *openRoom // so that Recover knows which room to close
 
-	running int // games
+	running    int           // games
+	nextExcuse time.Duration // before which the rooms need not hear again that the host is behind
 }
 
 func newRunner(env *env, members *registry, rooms *directory, results *results) *runner {
@@ -96,6 +97,16 @@ func (rn *runner) apply(r *openRoom, effect room.Effect) {
 func (rn *runner) hostFroze(length time.Duration) {
 	for r := range rn.rooms.all.All() {
 		rn.rooms.edit(r).HostFroze(length)
+	}
+}
+
+func (rn *runner) fellBehind() {
+	if rn.now < rn.nextExcuse {
+		return
+	}
+	rn.nextExcuse = rn.now + sweepInterval
+	for r := range rn.rooms.all.All() {
+		r.HostFellBehind(rn.now) // It has no effects, so the room needs no step.
 	}
 }
 

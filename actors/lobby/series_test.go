@@ -121,6 +121,31 @@ func TestAHostThatStandsStillFailsNobody(t *testing.T) {
 	b.send(proto.Ping).hears("nobody lost it", string(proto.Stop))
 }
 
+func TestOnlyAHostThatIsBehindExcusesALateTrack(t *testing.T) {
+	for name, test := range map[string]struct {
+		host    func(*world)
+		excused bool
+	}{
+		"slow live boards": {func(w *world) { w.SlowDown(8) }, false},
+		"a late tick":      {func(w *world) { w.clock = w.Deadline() + 2*behindAfter }, true},
+		"a short freeze":   {func(w *world) { w.clock += 3 * time.Second }, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			a, b := w.hosted(Visitor{Tunnel: true}).join("a"), w.hosted(Visitor{Tunnel: true}).join("b")
+			ackAll(a.send(proto.Start), b)
+			track := proto.Track{Chunk: replay.NewChunk(0, nil)}
+			w.pass(1500 * time.Millisecond)
+			lateAt := w.clock + 5*time.Second
+			a.send(track)
+			test.host(w)
+			a.send(proto.Ping)
+			w.pass(lateAt - w.clock)
+			equal(t, len(all[proto.Out](a.send(track))) == 0, test.excused)
+		})
+	}
+}
+
 func TestLiveTracksAreBatchedAndSlowDownUnderLoad(t *testing.T) {
 	w := newWorld(t)
 	a, b, c := w.person("a"), w.person("b"), w.person("c")

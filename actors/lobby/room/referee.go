@@ -15,15 +15,7 @@ type referee struct{ *state }
 // clock includes the time for which the host was frozen, because the players' clocks ran on.
 func (r referee) clock() time.Duration { return r.now + r.game.frozen }
 
-// overloadedFrom is the slowdown from which a track's delays may be the host's own.
-const overloadedFrom = 4
-
-func (r referee) tick() {
-	if r.slowdown >= overloadedFrom {
-		r.game.tracks.ExcuseDelays(r.clock())
-	}
-	r.apply(r.game.tracks.Tick(r.clock()))
-}
+func (r referee) tick() { r.apply(r.game.tracks.Tick(r.clock())) }
 
 func (r referee) takeTrack(m *member, track proto.Track) {
 	if e := m.entry; e != nil && e.tracked() && r.game.running() {

@@ -205,6 +205,9 @@ func (r *Room) GameRated(game record.GameID, changes []record.RatingChange) {
 // HostFroze says that the host's process stood still, and that its clock leaves that time out.
 func (r *Room) HostFroze(length time.Duration) { supervisor{&r.state}.hostFroze(length) }
 
+// HostFellBehind says that tracks may be late for the host's own fault.
+func (r *Room) HostFellBehind(now time.Duration) { supervisor{r.at(now)}.hostFellBehind() }
+
 // Export returns the room's rules and scores, for Config.Settings.
 func (r *Room) Export() Settings {
 	settings := r.state.settings

@@ -59,7 +59,12 @@ func (s supervisor) hostFroze(length time.Duration) {
 		s.stop("The host stood still for too long.")
 	}
 	g.frozen += length
-	g.tracks.ExcuseDelays(referee(s).clock())
+}
+
+func (s supervisor) hostFellBehind() {
+	if s.game.running() {
+		s.game.tracks.ExcuseDelays(referee(s).clock())
+	}
 }
 
 func (s supervisor) step() {
