@@ -331,10 +331,10 @@ func (l *Lobby) Drain(now time.Duration) {
 	l.finishStep()
 }
 
-// Drained reports whether the last game since Drain has ended. One of several
-// hosts has also handed its rooms over, and saved its games.
+// Drained reports whether the last game since Drain has ended and is saved. One of
+// several hosts has also handed its rooms over.
 func (l *Lobby) Drained() bool {
-	return l.env.draining && l.runner.running == 0 && (l.handover.done && l.results.unsaved == 0 || !l.env.clustered())
+	return l.env.draining && l.runner.running == 0 && l.results.unsaved == 0 && (l.handover.done || !l.env.clustered())
 }
 
 // Shutdown closes every link, and says why. Games that it cuts short have no result,

@@ -126,6 +126,18 @@ func TestLimits(t *testing.T) {
 	})
 }
 
+func TestDrainWaitsForResultsToBeSaved(t *testing.T) {
+	w := newWorld(t, withRecords)
+	a, b := w.account(1, "a"), w.account(2, "b")
+	a.send(proto.Start)
+	w.Drain(w.clock)
+	a.end(proto.Report{})
+	b.end(proto.Report{})
+	equal(t, w.Drained(), false)
+	w.complete(GameSaved{Request: take[SaveGame](w)[0]})
+	equal(t, w.Drained(), true)
+}
+
 func TestDrainLetsGamesEnd(t *testing.T) {
 	w := newWorld(t)
 	a, b := w.person("a").send(proto.Start), w.classic("b")
