@@ -16,13 +16,13 @@ const AwayAfter = 90 * time.Second
 type presence struct {
 	detached bool // the terminal is gone
 
-	since      time.Time // the last key, or the last moment at which none was needed
-	pressedKey bool      // since their last game began
-	playing    bool
-	awayIn     string // the room that was told that they are away
+	since   time.Time // the last key, or the last moment at which none was needed
+	noKey   bool      // they were dealt into a game, and have pressed no key since
+	playing bool
+	awayIn  string // the room that was told that they are away
 }
 
-func (p *presence) noteKey(now time.Time) { p.since, p.pressedKey = now, true }
+func (p *presence) noteKey(now time.Time) { p.since, p.noKey = now, false }
 
 // update returns what the room must be told. inSolo is whether the player is in a solo game.
 func (p *presence) update(now time.Time, l *lobbySession, inSolo bool) ui.Request {
@@ -36,11 +36,11 @@ func (p *presence) update(now time.Time, l *lobbySession, inSolo bool) ui.Reques
 	}
 	room := &l.Lobby.Room
 	if l.playing() && !p.playing {
-		p.pressedKey = false
+		p.noKey = true
 	}
 	p.playing = l.playing()
 	// Waiting for another person, or for others to finish a game, needs no keys.
-	if p.awayIn == "" && (room.Playing && p.pressedKey || !slices.ContainsFunc(room.Seats, isOtherPerson(l.Lobby))) {
+	if p.awayIn == "" && (room.Playing && !p.noKey || !slices.ContainsFunc(room.Seats, isOtherPerson(l.Lobby))) {
 		p.since = now
 	}
 	away := p.detached || inSolo || now.Sub(p.since) >= AwayAfter

@@ -12,6 +12,7 @@ import (
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/apptest"
 	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -273,6 +274,30 @@ func TestAPlayerWhoIsNotThereIsAway(t *testing.T) {
 		want(true, "with no terminal")
 		ann.Do(app.Attached{})
 		want(false, "with a new terminal")
+	})
+}
+
+func TestWaitingForARunningGameNeedsNoKey(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewLobby(t)
+		ann, bob := visit(t, host, "ann", apptest.InMain), visit(t, host, "bob", apptest.InMain)
+		ann.Act("start")
+		late := visit(t, host, "cy", apptest.InMain)
+		for end := time.Now().Add(app.AwayAfter + 5*time.Second); time.Now().Before(end); {
+			for _, x := range []*apptest.Client{ann, bob} {
+				before := x.Game()
+				x.PlayUntil(func(game *engine.Game) bool { return game.Stats().Pieces > before.Stats().Pieces })
+			}
+			late.Pass(time.Second)
+		}
+		if ann.Over() {
+			t.Fatal("the game ended too soon to show anything")
+		}
+		ann.TopOut()
+		late.Pass(20 * time.Second)
+		ann.Press(apptest.Enter)
+		ann.See("cy")
+		ann.SeeNo("away")
 	})
 }
 
