@@ -5,6 +5,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/screen/room"
@@ -75,7 +76,7 @@ func newLobbySession(env *ui.Env, route LobbyRoute, config client.Config, send f
 		Session: ui.Session{Kind: ui.Joined, Lobby: p.Lobby(), Direct: route.Direct, Invite: route.Invite, Player: p},
 		route:   route, revision: -1,
 	}
-	s.connections = player.Connect(route.Network, func(msg player.Msg) { send(connectionMsg{s, msg}) })
+	s.connections = player.Connect(route.Network, link.KeepGoroutine, func(msg player.Msg) { send(connectionMsg{s, msg}) })
 	return s
 }
 

@@ -3,7 +3,6 @@ package proto
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,19 +25,29 @@ var (
 
 // Reader reads one speaker's messages from a stream.
 type Reader struct {
-	lines   *bufio.Scanner
+	lines   *bufio.Reader
 	grammar *grammar
 	fields  fields // of the latest line
 }
 
 // NewReader returns a reader of the messages that a speaker may send.
 func NewReader(in io.Reader, from Speaker) *Reader {
-	const firstBufferSize = 256 // holds a board, and is small because a host has tens of thousands of readers
-	lines := bufio.NewScanner(in)
-	lines.Buffer(make([]byte, firstBufferSize), MaxLine+len("\r\n"))
-	lines.Split(splitLine)
-	return &Reader{lines: lines, grammar: &grammars[from]}
+	r := new(Reader)
+	r.Reset(in, from)
+	return r
 }
+
+// Reset turns a reader, or the zero Reader, to another stream.
+func (r *Reader) Reset(in io.Reader, from Speaker) {
+	if r.lines == nil {
+		r.lines = bufio.NewReaderSize(nil, MaxLine+len("\r\n"))
+	}
+	r.lines.Reset(in)
+	r.grammar = &grammars[from]
+}
+
+// Buffered returns how many bytes were taken from the stream beyond the last message.
+func (r *Reader) Buffered() int { return r.lines.Buffered() }
 
 // Read returns the next message. A line that is no message comes back as Unknown;
 // after an error the stream is of no further use.
@@ -79,24 +88,16 @@ func (r *Reader) parse(line, trimmed []byte) (Message, error) {
 	return nil, errField
 }
 
-// line returns the next whole line, valid until the next call.
-func (r *Reader) line() (line []byte, err error) {
-	switch {
-	case r.lines.Scan():
-		line = r.lines.Bytes()
-	case errors.Is(r.lines.Err(), bufio.ErrTooLong):
-		return nil, ErrLongLine
-	default:
-		return nil, cmp.Or(r.lines.Err(), io.EOF)
-	}
+// line returns the next whole line, valid until the next call. It drops a last line that
+// has no line feed, since the stream was cut in it.
+func (r *Reader) line() ([]byte, error) {
+	line, err := r.lines.ReadSlice('\n')
+	line = bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
 	if len(line) > MaxLine {
 		return nil, ErrLongLine
 	}
-	return line, nil
+	return line, err
 }
-
-// splitLine drops a last line that has no line feed, since the stream was cut in it.
-func splitLine(data []byte, _ bool) (int, []byte, error) { return bufio.ScanLines(data, false) }
 
 func endsRows(line []byte) bool { return len(line) == 0 || string(line) == "." }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/actors/thinking"
@@ -48,7 +49,7 @@ const inboxSize = 32
 // Run plays until it has played its games, ctx ends, or the lobby turns it away.
 func Run(ctx context.Context, net network.Network, config Config) error {
 	inbox, done := make(chan player.Msg, inboxSize), make(chan struct{})
-	connections := player.Connect(net, func(msg player.Msg) {
+	connections := player.Connect(net, link.ReleaseGoroutine, func(msg player.Msg) {
 		select {
 		case inbox <- msg:
 		case <-done:

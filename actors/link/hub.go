@@ -12,9 +12,21 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
+// Waiting says how the actor of a connection in memory waits for a message.
+type Waiting uint8
+
+const (
+	// KeepGoroutine gives each connection one goroutine for its whole life.
+	KeepGoroutine Waiting = iota
+	// ReleaseGoroutine is for the host's own ends and its bots, which are many and mostly
+	// quiet. See network.Loop.
+	ReleaseGoroutine
+)
+
 // Hub owns the links and listeners of one state machine.
 type Hub struct {
 	network network.Network
+	waiting Waiting
 	deliver func(proto.Event)
 	actors  sync.WaitGroup
 	closed  atomic.Bool
@@ -28,8 +40,8 @@ type Hub struct {
 
 // NewHub returns a hub on a network. The actors call deliver from their own
 // goroutines; while it blocks, that actor reads no further.
-func NewHub(net network.Network, deliver func(proto.Event)) *Hub {
-	return &Hub{network: net, deliver: deliver, links: map[proto.LinkID]*link{}, listeners: map[proto.ListenerID]*listener{}}
+func NewHub(net network.Network, waiting Waiting, deliver func(proto.Event)) *Hub {
+	return &Hub{network: net, waiting: waiting, deliver: deliver, links: map[proto.LinkID]*link{}, listeners: map[proto.ListenerID]*listener{}}
 }
 
 // Do carries out effects in order. It never blocks and never calls deliver.
@@ -57,7 +69,7 @@ func (h *Hub) Do(effects []proto.Effect) {
 			l := h.newLink(e.Link, e.Speaker)
 			var ctx context.Context
 			ctx, l.cancelDial = context.WithCancel(context.Background())
-			h.actors.Go(func() { l.dial(ctx, e.Address) })
+			go l.dial(ctx, e.Address)
 		case proto.Listen:
 			h.listen(e)
 		case proto.Unlisten:

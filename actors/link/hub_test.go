@@ -35,13 +35,16 @@ type rig struct {
 
 func withRig(t *testing.T, test func(*rig)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
-		r := &rig{T: t, Node: network.NewMemory().Join(), events: make(chan proto.Event, 2*messageBurst)}
-		r.hub = NewHub(r, func(e proto.Event) { r.events <- e })
-		defer r.hub.Wait()
-		defer r.hub.Close()
-		test(r)
-	})
+	for _, waiting := range []Waiting{KeepGoroutine, ReleaseGoroutine} {
+		synctest.Test(t, func(t *testing.T) {
+			t.Log("waiting:", waiting)
+			r := &rig{T: t, Node: network.NewMemory().Join(), events: make(chan proto.Event, 2*messageBurst)}
+			r.hub = NewHub(r, waiting, func(e proto.Event) { r.events <- e })
+			defer r.hub.Wait()
+			defer r.hub.Close()
+			test(r)
+		})
+	}
 }
 
 func (r *rig) Dial(ctx context.Context, address string) (net.Conn, error) {
@@ -232,7 +235,7 @@ func TestAListenerOutlivesAcceptErrors(t *testing.T) {
 func TestAPanicWhileReadingCostsOneLink(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		node, events := network.NewMemory().Join(), make(chan proto.Event, 1)
-		hub := NewHub(node, func(e proto.Event) {
+		hub := NewHub(node, ReleaseGoroutine, func(e proto.Event) {
 			if _, heard := e.(proto.Heard); heard {
 				panic("oops")
 			}

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -45,7 +46,12 @@ type link struct {
 	lingering   *time.Timer // aborts a closing link that takes too long
 }
 
+// Readers are shared, so a link holds none while it waits with no goroutine.
+var readers = sync.Pool{New: func() any { return new(proto.Reader) }}
+
+// newLink counts an actor, which the caller must start.
 func (h *Hub) newLink(id proto.LinkID, speaker proto.Speaker) *link {
+	h.actors.Add(1)
 	l := &link{hub: h, id: id, speaker: speaker, limiter: *rate.NewLimiter(messageRate, messageBurst)}
 	h.links[id] = l
 	return l
@@ -55,10 +61,12 @@ func (l *link) dial(ctx context.Context, address string) {
 	conn, err := l.hub.network.Dial(ctx, address)
 	if err != nil {
 		l.end(err)
+		l.hub.actors.Done()
 		return
 	}
 	l.hub.locked(func() {
-		l.conn = conn
+		l.cancelDial()
+		l.conn, l.cancelDial = conn, nil
 		if l.aborted != nil {
 			l.abort(l.aborted)
 		} else if l.outbox != nil {
@@ -81,7 +89,26 @@ func (l *link) abort(why error) {
 
 // run reads until the link ends.
 func (l *link) run() {
+	if l.hub.waiting == ReleaseGoroutine {
+		network.Loop(l.conn, l.step)
+		return
+	}
+	for l.step() {
+	}
+}
+
+// step delivers the next messages, and reports whether the link is still open.
+func (l *link) step() bool {
 	err := l.read()
+	if err != nil {
+		l.finish(err)
+	}
+	return err == nil
+}
+
+// finish ends a link that had connected.
+func (l *link) finish(err error) {
+	defer l.hub.actors.Done()
 	refused := l.speaker == proto.FromClient && (errors.Is(err, proto.ErrLongLine) || errors.Is(err, errFlood))
 	if refused {
 		l.hub.locked(func() { l.send(proto.Chat{From: proto.HostName, Text: fmt.Sprintf("Disconnected: %v.", err)}) })
@@ -100,6 +127,7 @@ func (l *link) run() {
 	}
 }
 
+// read delivers messages until no byte that it has read is left over.
 func (l *link) read() (err error) {
 	// A panic in the decoder ends only this link.
 	defer func() {
@@ -107,7 +135,9 @@ func (l *link) read() (err error) {
 			err = fmt.Errorf("reading failed: %v", cause)
 		}
 	}()
-	reader := proto.NewReader(l.conn, l.speaker)
+	reader := readers.Get().(*proto.Reader)
+	reader.Reset(l.conn, l.speaker)
+	defer readers.Put(reader)
 	for {
 		message, err := reader.Read()
 		switch {
@@ -120,6 +150,9 @@ func (l *link) read() (err error) {
 			return errFlood
 		}
 		l.hub.report(proto.Heard{Link: l.id, Message: message})
+		if reader.Buffered() == 0 {
+			return nil
+		}
 	}
 }
 

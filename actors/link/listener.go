@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"net"
+	"sync"
 
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/proto"
@@ -22,16 +23,20 @@ type listener struct {
 	free    int           // how many more links it may accept
 }
 
+// startListener calls run, which must lead to the listener's end.
 func (h *Hub) startListener(id proto.ListenerID, speaker proto.Speaker, free int, run func(*listener)) {
 	ln := &listener{hub: h, id: id, speaker: speaker, free: free, closed: make(chan struct{})}
 	ln.ctx, ln.stop = context.WithCancel(context.Background())
 	h.listeners[id] = ln
-	h.actors.Go(func() {
-		run(ln)
-		ln.stop()
-		h.locked(func() { delete(h.listeners, id) })
-		close(ln.closed)
-	})
+	h.actors.Add(1)
+	go run(ln)
+}
+
+func (ln *listener) end() {
+	ln.stop()
+	ln.hub.locked(func() { delete(ln.hub.listeners, ln.id) })
+	close(ln.closed)
+	ln.hub.actors.Done()
 }
 
 // listen opens a listener after those that are closing, whose port it may want.
@@ -49,6 +54,7 @@ func (h *Hub) listen(e proto.Listen) {
 		port, err := h.network.Listen(ln.ctx, e.Port)
 		if err != nil {
 			h.report(proto.Listening{Listener: ln.id, Err: err})
+			ln.end()
 			return
 		}
 		h.report(proto.Listening{Listener: ln.id, Port: network.AddrPort(port.Addr()).Port()})
@@ -57,14 +63,12 @@ func (h *Hub) listen(e proto.Listen) {
 }
 
 func (ln *listener) serve(port net.Listener) {
-	portClosed := make(chan struct{})
-	context.AfterFunc(ln.ctx, func() {
-		_ = port.Close()
-		close(portClosed)
-	})
-	network.Accept(port, ln.admit)
-	ln.stop()
-	<-portClosed
+	closePort := sync.OnceFunc(func() { _ = port.Close() }) // a second call waits for the first
+	context.AfterFunc(ln.ctx, closePort)
+	network.AcceptLoop(port, func() {
+		closePort()
+		ln.end()
+	}, ln.admit)
 }
 
 func (ln *listener) admit(conn net.Conn) {
@@ -86,5 +90,5 @@ func (ln *listener) admit(conn net.Conn) {
 		Listener: ln.id, Link: l.id,
 		Remote: network.AddrPort(conn.RemoteAddr()), Local: network.AddrPort(conn.LocalAddr()),
 	})
-	h.actors.Go(l.run)
+	go l.run()
 }

@@ -15,7 +15,8 @@ type conn struct {
 // Pipe connects a to b in memory. Unlike net.Pipe it has buffers and can be half
 // closed, both of which lolspeak relies on.
 func Pipe(a, b netip.AddrPort) (atA, atB net.Conn) {
-	there, back := newStream(), newStream()
+	there, back := new(stream), new(stream)
+	there.changed.L, back.changed.L = &there.mu, &back.mu
 	return &conn{back, there, a, b}, &conn{there, back, b, a}
 }
 
@@ -23,6 +24,8 @@ func (c *conn) Read(p []byte) (int, error)  { return c.in.read(p) }
 func (c *conn) Write(p []byte) (int, error) { return c.out.write(p) }
 func (c *conn) LocalAddr() net.Addr         { return net.TCPAddrFromAddrPort(c.local) }
 func (c *conn) RemoteAddr() net.Addr        { return net.TCPAddrFromAddrPort(c.remote) }
+
+func (c *conn) afterInput(resume func()) bool { return c.in.afterInput(resume) }
 
 func (c *conn) CloseWrite() error {
 	c.out.change(func() { c.out.writer.closed = true })

@@ -110,7 +110,7 @@ func (n *Node) Dial(ctx context.Context, address string) (net.Conn, error) {
 	}
 	near, far := Pipe(netip.AddrPortFrom(n.address, n.freshPort()), remote)
 	l.backlog = append(l.backlog, far)
-	l.changed.Signal()
+	l.wake()
 	return near, nil
 }
 
@@ -147,6 +147,7 @@ type listener struct {
 	changed sync.Cond
 	backlog []net.Conn
 	closed  bool
+	resume  func() // of a caller that waits with no goroutine
 }
 
 func (l *listener) Addr() net.Addr { return net.TCPAddrFromAddrPort(l.address) }
@@ -180,5 +181,24 @@ func (l *listener) close() {
 	}
 	l.closed, l.backlog = true, nil
 	delete(l.node.listeners, l.address.Port())
+	l.wake()
+}
+
+// wake lets those who wait accept. The caller holds the lock.
+func (l *listener) wake() {
 	l.changed.Broadcast()
+	if l.resume != nil {
+		go l.resume()
+		l.resume = nil
+	}
+}
+
+func (l *listener) afterInput(resume func()) bool {
+	l.changed.L.Lock()
+	defer l.changed.L.Unlock()
+	if l.closed || len(l.backlog) > 0 {
+		return false
+	}
+	l.resume = resume
+	return true
 }

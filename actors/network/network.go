@@ -49,18 +49,27 @@ func AddrPort(address net.Addr) netip.AddrPort {
 	return netip.AddrPortFrom(plain.Addr().Unmap(), plain.Port())
 }
 
-// Accept hands each connection to take, until the listener is closed. Other errors,
-// such as too many open files, are temporary, so it only pauses for them.
+// Accept hands each connection to take, until the listener is closed.
 func Accept(listener net.Listener, take func(net.Conn)) {
+	closed := make(chan struct{})
+	AcceptLoop(listener, func() { close(closed) }, take)
+	<-closed
+}
+
+// AcceptLoop is Accept by way of Loop, so it may return early. It calls done once the listener
+// is closed. Other errors, such as too many open files, are temporary, so it only pauses for them.
+func AcceptLoop(listener net.Listener, done func(), take func(net.Conn)) {
 	const pause = 100 * time.Millisecond
-	for {
+	Loop(listener, func() bool {
 		switch conn, err := listener.Accept(); {
 		case err == nil:
 			take(conn)
 		case errors.Is(err, net.ErrClosed):
-			return
+			done()
+			return false
 		default:
 			time.Sleep(pause)
 		}
-	}
+		return true
+	})
 }

@@ -22,32 +22,35 @@ func CloseWrite(conn io.Closer) {
 // Splice copies both ways, passing half-closes on, until both ways have ended.
 // Then it closes a and b.
 func Splice(a, b io.ReadWriteCloser) {
-	var back sync.WaitGroup
-	back.Go(func() { copyOneWay(a, b) })
-	copyOneWay(b, a)
-	back.Wait()
+	var ways sync.WaitGroup
+	ways.Add(2)
+	go copyOneWay(a, b, ways.Done)
+	copyOneWay(b, a, ways.Done)
+	ways.Wait()
 	_ = a.Close()
 	_ = b.Close()
 }
 
 // copyOneWay closes nothing after a failed write, because the peer's last messages
 // may still be on their way back.
-func copyOneWay(to, from io.ReadWriteCloser) {
+func copyOneWay(to, from io.ReadWriteCloser, done func()) {
 	buffer := make([]byte, spliceBuffer)
-	for {
+	Loop(from, func() bool {
 		n, err := from.Read(buffer)
+		var writeErr error
 		if n > 0 {
-			if _, err := to.Write(buffer[:n]); err != nil {
-				return
-			}
+			_, writeErr = to.Write(buffer[:n])
 		}
-		if errors.Is(err, io.EOF) {
+		switch {
+		case writeErr != nil:
+		case errors.Is(err, io.EOF):
 			CloseWrite(to)
-			return
-		}
-		if err != nil {
+		case err != nil:
 			_ = to.Close()
-			return
+		default:
+			return true
 		}
-	}
+		done()
+		return false
+	})
 }

@@ -21,6 +21,7 @@ type stream struct {
 	changed        sync.Cond
 	unread         *bytes.Buffer // nil when empty
 	reader, writer end
+	resume         func() // of a reader that waits with no goroutine
 }
 
 // end is the reading or the writing end of a stream.
@@ -40,17 +41,32 @@ func (e *end) err() error {
 	return nil
 }
 
-func newStream() *stream {
-	s := new(stream)
-	s.changed.L = &s.mu
-	return s
-}
-
 func (s *stream) change(do func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	do()
+	s.wake()
+}
+
+// wake lets those who wait look again. The caller holds the lock.
+func (s *stream) wake() {
 	s.changed.Broadcast()
+	if s.resume != nil && s.readable() {
+		go s.resume()
+		s.resume = nil
+	}
+}
+
+func (s *stream) readable() bool { return s.unread != nil || s.writer.closed || s.reader.err() != nil }
+
+func (s *stream) afterInput(resume func()) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.readable() {
+		return false
+	}
+	s.resume = resume
+	return true
 }
 
 func (s *stream) setDeadline(e *end, t time.Time) {
@@ -107,7 +123,7 @@ func (s *stream) put(p []byte) {
 		s.unread = buffers.Get().(*bytes.Buffer)
 	}
 	s.unread.Write(p)
-	s.changed.Broadcast()
+	s.wake()
 }
 
 func (s *stream) writeErr() error {

@@ -32,11 +32,11 @@ type connection struct {
 
 // Connect returns the connections of one player. Their actors call deliver, whose
 // messages are for Player.Step. While it blocks, that actor reads no further.
-func Connect(net network.Network, deliver func(Msg)) *Connections {
+func Connect(net network.Network, waiting link.Waiting, deliver func(Msg)) *Connections {
 	return &Connections{
-		server:    connection{Hub: link.NewHub(net, func(e proto.Event) { deliver(ServerMsg{e}) })},
-		starboard: connection{Hub: link.NewHub(net, func(e proto.Event) { deliver(StarboardMsg{e}) })},
-		larboard:  connection{Hub: link.NewHub(net, func(e proto.Event) { deliver(LarboardMsg{e}) })},
+		server:    connection{Hub: link.NewHub(net, waiting, func(e proto.Event) { deliver(ServerMsg{e}) })},
+		starboard: connection{Hub: link.NewHub(net, waiting, func(e proto.Event) { deliver(StarboardMsg{e}) })},
+		larboard:  connection{Hub: link.NewHub(net, waiting, func(e proto.Event) { deliver(LarboardMsg{e}) })},
 	}
 }
 

@@ -161,6 +161,9 @@ func (l *heldListener) Close() error {
 	return l.Listener.Close()
 }
 
+// NetListener lets package network find the listener in memory.
+func (l *heldListener) NetListener() net.Listener { return l.Listener }
+
 type heldConn struct {
 	net.Conn
 	player *PlayerNetwork
@@ -175,7 +178,7 @@ func (c *heldConn) Close() error {
 	return c.Conn.Close()
 }
 
-// NetConn lets network.TryWrite find the connection in memory.
+// NetConn lets package network find the connection in memory.
 func (c *heldConn) NetConn() net.Conn { return c.Conn }
 
 func (c *heldConn) CloseWrite() error {

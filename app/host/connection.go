@@ -54,26 +54,19 @@ func (h *Host) newConnection(ctx ssh.Context, conn net.Conn) net.Conn {
 		channels: quota{limit: limits.Channels}, newSessions: perMinute(limits.ConnectionsPerMinute),
 	}
 	ctx.SetValue(connectionKey{}, c)
-	go func() {
-		defer h.connections.done()
-		defer context.AfterFunc(h.stopped, c.close)()
-		c.monitor()
-	}()
+	cancelClose := context.AfterFunc(h.stopped, c.close)
+	context.AfterFunc(ctx, func() {
+		cancelClose()
+		h.connections.done()
+	})
+	c.monitor()
 	return conn
 }
 
-// monitor closes the connection if it is idle or its client has vanished, and returns
-// when it has ended.
+// monitor arranges for the connection to close once it is idle, or its client has vanished.
 func (c *connection) monitor() {
-	idleTimeout := c.host.config.Limits.Idle
-	ticker := time.NewTicker(min(keepAliveInterval, idleTimeout))
-	defer ticker.Stop()
-	for lastUsed := time.Now(); ; {
-		select {
-		case <-c.ctx.Done():
-			return
-		case <-ticker.C:
-		}
+	idleTimeout, lastUsed := c.host.config.Limits.Idle, time.Now()
+	c.host.connections.every(c.ctx, min(keepAliveInterval, idleTimeout), func() {
 		conn := c.sshConn()
 		if conn == nil || c.sessions.Load() > 0 {
 			lastUsed = time.Now()
@@ -84,7 +77,7 @@ func (c *connection) monitor() {
 		case conn != nil:
 			c.ping(keepAliveInterval)
 		}
-	}
+	})
 }
 
 // ping asks the client for any answer, and closes the connection if none comes in time.

@@ -76,7 +76,8 @@ func (s *session) reportRoundTrip(v *visit) {
 	if tip != "" && h.tipRecipients.add(s.visitor.accountID()) {
 		v.program.Send(tip)
 	}
-	for reported := time.Duration(0); s.open.Err() == nil; sleep(s.open, keepAliveInterval) {
+	var reported time.Duration
+	report := func() {
 		latest := c.roundTrip() // the connection's monitor goes on pinging
 		if best := min(previous, latest); best != reported {
 			reported = best
@@ -84,4 +85,6 @@ func (s *session) reportRoundTrip(v *visit) {
 		}
 		previous = latest
 	}
+	report()
+	h.connections.every(s.open, keepAliveInterval, report)
 }

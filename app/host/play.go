@@ -58,7 +58,7 @@ func (s *session) play(client ssh.Session) error {
 	v := &visit{visitor: s.visitor, program: term.Start(ctx, model), end: end, opening: opening, ascii: config.ASCII, takeover: make(chan struct{})}
 	v.connection.Store(c)
 	defer h.visits.add(v)()
-	h.background.Go(func() { v.endIfSignedOut(ctx) })
+	h.connections.every(ctx, keepAliveInterval, func() { v.endIfSignedOut(ctx) })
 	err = s.serveTerminal(v, client, environ)
 	programErr := v.program.Wait()
 	if err == nil && errors.Is(programErr, tea.ErrProgramPanic) {

@@ -3,6 +3,9 @@ package host
 import (
 	"context"
 	"sync"
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 // Shutdown tells everybody, and lets running games go on until the grace time is
@@ -48,6 +51,21 @@ func (g *drainGroup) add() bool {
 }
 
 func (g *drainGroup) done() { g.running.Done() }
+
+// every calls do after each interval, until ctx ends or the group drains. No goroutine
+// waits between the calls, since each one makes every garbage collection longer.
+func (g *drainGroup) every(ctx context.Context, interval time.Duration, do func()) {
+	var timer *time.Timer
+	timer = time.AfterFunc(proto.Never, func() {
+		if ctx.Err() == nil && g.add() {
+			defer g.done()
+			do()
+			timer.Reset(interval)
+		}
+	})
+	timer.Reset(interval)
+	context.AfterFunc(ctx, func() { timer.Stop() })
+}
 
 func (g *drainGroup) drain() {
 	g.mu.Lock()

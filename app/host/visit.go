@@ -57,13 +57,10 @@ func (v *visit) awaitTakeover(c *connection) {
 	}
 }
 
-// endIfSignedOut ends a visit soon after its key is removed or its account deleted, on any host.
+// endIfSignedOut ends a visit whose key was removed or whose account was deleted, on any host.
 func (v *visit) endIfSignedOut(ctx context.Context) {
-	for v.visitor.account != nil && ctx.Err() == nil {
-		sleep(ctx, keepAliveInterval)
-		if v.visitor.signedOut(ctx) {
-			v.end(errSignedOut)
-		}
+	if v.visitor.signedOut(ctx) {
+		v.end(errSignedOut)
 	}
 }
 

@@ -37,6 +37,7 @@ type Model interface {
 // memory and hold each frame until a ticker fires.
 type Program struct {
 	tea     *tea.Program
+	ctx     context.Context // done once the program ends, or is about to
 	adapter adapter
 	done    chan struct{}
 	err     error // set before done is closed
@@ -45,7 +46,7 @@ type Program struct {
 // Start runs a model, with no terminal yet, until it quits or ctx ends.
 func Start(ctx context.Context, model Model) *Program {
 	ctx, stop := context.WithCancelCause(ctx)
-	p := &Program{adapter: adapter{model: model, stop: stop}, done: make(chan struct{})}
+	p := &Program{ctx: ctx, adapter: adapter{model: model, stop: stop}, done: make(chan struct{})}
 	// Bubble Tea ticks after each Update even with no renderer, so its rate is the lowest.
 	p.tea = tea.NewProgram(&p.adapter,
 		tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithEnvironment([]string{}),

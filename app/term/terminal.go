@@ -3,7 +3,6 @@ package term
 import (
 	"context"
 	"io"
-	"sync"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -41,7 +40,7 @@ type terminal struct {
 	config   Config
 	input    input
 	renderer renderer
-	writer   *frameWriter
+	writer   frameWriter
 	released chan struct{} // closed once the program paints here no more
 }
 
@@ -54,11 +53,15 @@ func (p *Program) Serve(ctx context.Context, config Config) error {
 		config: config, released: make(chan struct{}),
 		input:    input{chunks: make(chan string), resizes: config.Resizes},
 		renderer: renderer{ascii: NeedsASCII(config.Environ)},
-		writer:   newFrameWriter(config.Conn, func() { p.Send(caughtUpMsg{}) }, config.Stalled),
+		writer:   frameWriter{out: config.Conn, caughtUp: func() { p.Send(caughtUpMsg{}) }, stalled: config.Stalled},
 	}
 	go t.input.read(reading, config.Conn)
 	p.Send(attachMsg{t})
-	err := p.deliver(ctx, t)
+	p.deliver(ctx, t)
+	err := context.Cause(ctx)
+	if p.ctx.Err() != nil {
+		err = p.Wait()
+	}
 	p.Send(detachMsg{})
 	select {
 	case <-t.released:
@@ -70,24 +73,15 @@ func (p *Program) Serve(ctx context.Context, config Config) error {
 }
 
 // deliver passes a terminal's input on until the program or ctx ends.
-func (p *Program) deliver(ctx context.Context, t *terminal) error {
-	var delivering sync.WaitGroup
-	defer delivering.Wait()
+func (p *Program) deliver(ctx context.Context, t *terminal) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	delivering.Go(func() {
-		defer p.adapter.recoverPanic()
-		t.input.deliver(ctx, func(msg tea.Msg) {
-			t.config.Meter.Wait(ctx)
-			p.Send(inputMsg{msg})
-		})
+	defer context.AfterFunc(p.ctx, stop)()
+	defer p.adapter.recoverPanic()
+	t.input.deliver(ctx, func(msg tea.Msg) {
+		t.config.Meter.Wait(ctx)
+		p.Send(inputMsg{msg})
 	})
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-p.done:
-		return p.err
-	}
 }
 
 // inspect handles the input that concerns the renderer.

@@ -24,32 +24,14 @@ const (
 // buffers are shared, so that a terminal holds none between frames.
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// frameWriter writes one frame at a time from its own goroutine, so that a terminal
+// frameWriter writes one frame at a time from another goroutine, so that a terminal
 // that reads slowly skips frames and never blocks Update.
 type frameWriter struct {
-	out     io.Writer
-	stalled func()
-	state   atomic.Int32
-	frames  chan *[]byte
-	running sync.WaitGroup
-}
-
-// newFrameWriter calls caughtUp when it is ready again after a skipped frame, and
-// stalled when a write times out.
-func newFrameWriter(out io.Writer, caughtUp, stalled func()) *frameWriter {
-	w := &frameWriter{out: out, stalled: stalled, frames: make(chan *[]byte, 1)}
-	w.running.Go(func() {
-		for frame := range w.frames {
-			timeout := time.AfterFunc(WriteTimeout, stalled)
-			_, _ = out.Write(*frame) // an error means a hang-up, which ends the program anyway
-			timeout.Stop()
-			buffers.Put(frame)
-			if w.state.Swap(idle) == behind {
-				caughtUp()
-			}
-		}
-	})
-	return w
+	out      io.Writer
+	caughtUp func() // called when it is ready again after a skipped frame
+	stalled  func() // called when a write times out
+	state    atomic.Int32
+	running  sync.WaitGroup
 }
 
 // write sends what appendFrame produces, unless the last frame is still being written.
@@ -64,13 +46,20 @@ func (w *frameWriter) write(appendFrame func([]byte) []byte) {
 		return
 	}
 	w.state.Store(writing)
-	w.frames <- frame
+	w.running.Go(func() {
+		timeout := time.AfterFunc(WriteTimeout, w.stalled)
+		_, _ = w.out.Write(*frame) // an error means a hang-up, which ends the program anyway
+		timeout.Stop()
+		buffers.Put(frame)
+		if w.state.Swap(idle) == behind {
+			w.caughtUp()
+		}
+	})
 }
 
 // close waits for the last frame, and writes last after it.
 func (w *frameWriter) close(last string) {
 	defer time.AfterFunc(RestoreTimeout, w.stalled).Stop()
-	close(w.frames)
 	w.running.Wait()
 	_, _ = io.WriteString(w.out, last)
 }

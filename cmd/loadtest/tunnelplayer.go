@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/crypto/ssh"
 
+	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/profile"
@@ -56,7 +57,7 @@ func (p *tunnelPlayer) connect(ctx context.Context, address string) (err error) 
 func (p *tunnelPlayer) run(ctx context.Context) error {
 	defer p.host.Close()
 	inbox, done := make(chan player.Msg, 32), make(chan struct{})
-	p.connections = player.Connect(p.host, func(msg player.Msg) {
+	p.connections = player.Connect(p.host, link.KeepGoroutine, func(msg player.Msg) {
 		select {
 		case inbox <- msg:
 		case <-done:

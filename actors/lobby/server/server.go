@@ -67,9 +67,9 @@ func Start(config Config) *Server {
 		bots: map[room.PlayerID]context.CancelFunc{}, runBot: headless.Run, thinking: config.Thinking,
 	}
 	// The lobby never dials, so its hub needs no network.
-	a.hub = link.NewHub(nil, func(event proto.Event) { send(ctx, a.events, event) })
+	a.hub = link.NewHub(nil, link.ReleaseGoroutine, func(event proto.Event) { send(ctx, a.events, event) })
 	a.ringLinks = ringlink.New(&a.ringOutbox)
-	a.ringHub = link.NewHub(a.relay.HostNetwork(), func(event proto.Event) {
+	a.ringHub = link.NewHub(a.relay.HostNetwork(), link.ReleaseGoroutine, func(event proto.Event) {
 		if ringlink.Matters(event) {
 			send(ctx, a.ringEvents, event)
 		}

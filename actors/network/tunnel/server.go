@@ -186,12 +186,11 @@ func (s *Server) listen(stream net.Conn, port uint16) {
 	}
 	defer listener.Close()
 	port = network.AddrPort(listener.Addr()).Port()
-	s.handlers.Go(func() {
-		network.Accept(listener, func(caller net.Conn) {
-			if !s.spawn(func() { s.passCaller(caller, port) }) {
-				_ = caller.Close()
-			}
-		})
+	s.handlers.Add(1)
+	go network.AcceptLoop(listener, s.handlers.Done, func(caller net.Conn) {
+		if !s.spawn(func() { s.passCaller(caller, port) }) {
+			_ = caller.Close()
+		}
 	})
 	_ = write(stream, answer{Port: port})
 	_, _ = stream.Read(make([]byte, 1))

@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/colorprofile"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/server"
 	"github.com/lolgrid/lolgrid/actors/network"
@@ -62,7 +63,7 @@ func playerAmongBots(tb testing.TB, bots int) (*player.Player, time.Time) {
 	host := server.Start(server.Config{Limits: limits})
 	defer host.Close()
 	inbox, done := make(chan player.Msg), make(chan struct{})
-	connections := player.Connect(host.Admit(lobby.Visitor{}), func(msg player.Msg) {
+	connections := player.Connect(host.Admit(lobby.Visitor{}), link.KeepGoroutine, func(msg player.Msg) {
 		select {
 		case inbox <- msg:
 		case <-done:
