@@ -22,7 +22,7 @@ type frameClock struct {
 
 // fieldFrameGap is the shortest time between two frames for others' play. A lobby sends
 // that play in batches, so such a frame seldom has to wait.
-const fieldFrameGap = 40 * time.Millisecond
+const fieldFrameGap = 25 * time.Millisecond
 
 // followField asks for a frame when others' boards have changed. field may be nil.
 func (c *frameClock) followField(now time.Time, field *player.Field) {

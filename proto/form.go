@@ -65,13 +65,14 @@ func (f *fields) match(shape form, line []byte) bool {
 
 // matchExtensible is match for the extensions, whose lines may end in further columns.
 func (f *fields) matchExtensible(shape form, line []byte) bool {
-	end := 0
+	end, tabsToGo := 0, strings.Count(string(shape), "\t")
 	for column := range bytes.SplitSeq(line, []byte("\t")) {
 		end += len(column)
-		if f.match(shape, line[:end]) {
+		if tabsToGo <= 0 && f.match(shape, line[:end]) {
 			f.extra = line[end:]
 			return true
 		}
+		tabsToGo--
 		end++
 	}
 	return false

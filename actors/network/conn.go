@@ -25,7 +25,7 @@ func (c *conn) Write(p []byte) (int, error) { return c.out.write(p) }
 func (c *conn) LocalAddr() net.Addr         { return net.TCPAddrFromAddrPort(c.local) }
 func (c *conn) RemoteAddr() net.Addr        { return net.TCPAddrFromAddrPort(c.remote) }
 
-func (c *conn) afterInput(resume func()) bool { return c.in.afterInput(resume) }
+func (c *conn) suspend(reader *loop) bool { return c.in.suspend(reader) }
 
 func (c *conn) CloseWrite() error {
 	c.out.change(func() { c.out.writer.closed = true })

@@ -142,12 +142,12 @@ func opError(op string, address netip.AddrPort, err error) error {
 }
 
 type listener struct {
-	node    *Node
-	address netip.AddrPort
-	changed sync.Cond
-	backlog []net.Conn
-	closed  bool
-	resume  func() // of a caller that waits with no goroutine
+	node      *Node
+	address   netip.AddrPort
+	changed   sync.Cond
+	backlog   []net.Conn
+	closed    bool
+	suspended *loop // waits to accept, with no goroutine
 }
 
 func (l *listener) Addr() net.Addr { return net.TCPAddrFromAddrPort(l.address) }
@@ -187,18 +187,18 @@ func (l *listener) close() {
 // wake lets those who wait accept. The caller holds the lock.
 func (l *listener) wake() {
 	l.changed.Broadcast()
-	if l.resume != nil {
-		go l.resume()
-		l.resume = nil
+	if l.suspended != nil {
+		go l.suspended.run()
+		l.suspended = nil
 	}
 }
 
-func (l *listener) afterInput(resume func()) bool {
+func (l *listener) suspend(accepter *loop) bool {
 	l.changed.L.Lock()
 	defer l.changed.L.Unlock()
 	if l.closed || len(l.backlog) > 0 {
 		return false
 	}
-	l.resume = resume
+	l.suspended = accepter
 	return true
 }

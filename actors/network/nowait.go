@@ -25,9 +25,9 @@ func TryWrite(c net.Conn, p []byte) bool {
 
 // source is a connection or a listener in memory.
 type source interface {
-	// afterInput arranges for resume to run on a new goroutine, once reading or accepting
-	// would not block. It reports false, and arranges nothing, if that is so already.
-	afterInput(resume func()) bool
+	// suspend keeps a loop, to run it on a new goroutine once reading or accepting would
+	// not block. It reports false, and keeps nothing, if that is so already.
+	suspend(*loop) bool
 }
 
 // Loop calls step, which reads or accepts on input, until step reports false.
@@ -36,11 +36,19 @@ type source interface {
 // when it has. A host has tens of thousands of quiet connections, and each goroutine that
 // waits makes every garbage collection longer.
 func Loop(input io.Closer, step func() (again bool)) {
-	memory, inMemory := unwrap(input).(source)
-	var loop func()
-	loop = func() {
-		for (!inMemory || !memory.afterInput(loop)) && step() {
+	memory, _ := unwrap(input).(source)
+	(&loop{memory, step}).run()
+}
+
+type loop struct {
+	memory source // nil if the input is not in memory
+	step   func() bool
+}
+
+func (l *loop) run() {
+	for l.memory == nil || !l.memory.suspend(l) {
+		if !l.step() {
+			return
 		}
 	}
-	loop()
 }

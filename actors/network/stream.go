@@ -21,7 +21,7 @@ type stream struct {
 	changed        sync.Cond
 	unread         *bytes.Buffer // nil when empty
 	reader, writer end
-	resume         func() // of a reader that waits with no goroutine
+	suspended      *loop // a reader that waits with no goroutine
 }
 
 // end is the reading or the writing end of a stream.
@@ -51,21 +51,21 @@ func (s *stream) change(do func()) {
 // wake lets those who wait look again. The caller holds the lock.
 func (s *stream) wake() {
 	s.changed.Broadcast()
-	if s.resume != nil && s.readable() {
-		go s.resume()
-		s.resume = nil
+	if s.suspended != nil && s.readable() {
+		go s.suspended.run()
+		s.suspended = nil
 	}
 }
 
 func (s *stream) readable() bool { return s.unread != nil || s.writer.closed || s.reader.err() != nil }
 
-func (s *stream) afterInput(resume func()) bool {
+func (s *stream) suspend(reader *loop) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.readable() {
 		return false
 	}
-	s.resume = resume
+	s.suspended = reader
 	return true
 }
 

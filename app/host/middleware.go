@@ -141,7 +141,7 @@ func resumeMiddleware(next ssh.Handler) ssh.Handler {
 		}
 		if v != nil && err == nil && v.canResume(s.visitor.account.Key(), opening, environ) {
 			v.program.Send(app.Attached{})
-			s.err = s.serveTerminal(v, client, environ)
+			s.err = s.serveTerminal(v, environ)
 			return
 		}
 		if v != nil {

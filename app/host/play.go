@@ -59,7 +59,7 @@ func (s *session) play(client ssh.Session) error {
 	v.connection.Store(c)
 	defer h.visits.add(v)()
 	h.connections.every(ctx, keepAliveInterval, func() { v.endIfSignedOut(ctx) })
-	err = s.serveTerminal(v, client, environ)
+	err = s.serveTerminal(v, environ)
 	programErr := v.program.Wait()
 	if err == nil && errors.Is(programErr, tea.ErrProgramPanic) {
 		return programErr
@@ -69,13 +69,13 @@ func (s *session) play(client ssh.Session) error {
 
 // serveTerminal shows a visit on the session's terminal. If that hangs up, it keeps the
 // visit for a later session to take over.
-func (s *session) serveTerminal(v *visit, client ssh.Session, environ []string) error {
+func (s *session) serveTerminal(v *visit, environ []string) error {
 	c, h := s.connection, s.connection.host
 	v.connection.Store(c)
 	h.background.Go(func() { s.reportRoundTrip(v) })
 	err := v.program.Serve(s.open, term.Config{
 		Conn: &limitedTerminal{
-			ReadWriter: client, ctx: s.open, end: v.end,
+			ReadWriter: s.channel, ctx: s.open, end: v.end,
 			own: perMinute(h.config.Limits.InputPerMinute), address: c.allowance.input,
 		},
 		Environ: environ,

@@ -12,6 +12,7 @@ import (
 // session is the host's state for one ssh session channel.
 type session struct {
 	connection *connection
+	channel    gossh.Channel   // unlike the library's session, it writes without copying
 	open       context.Context // done when the channel has closed
 
 	// sizes holds the window's latest size, if the session has not yet taken it.
@@ -44,7 +45,7 @@ func handleSession(server *ssh.Server, conn *gossh.ServerConn, request gossh.New
 	go c.abortOnStderr(channel)
 	open, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	s := &session{connection: c, open: open, sizes: make(chan tea.WindowSizeMsg, 1)}
+	s := &session{connection: c, channel: channel, open: open, sizes: make(chan tea.WindowSizeMsg, 1)}
 
 	limits := c.host.config.Limits
 	startTimeout := time.AfterFunc(limits.Handshake, func() { c.abort(errIdle) })

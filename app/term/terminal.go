@@ -40,7 +40,7 @@ type terminal struct {
 	config   Config
 	input    input
 	renderer renderer
-	writer   frameWriter
+	writer   *frameWriter
 	released chan struct{} // closed once the program paints here no more
 }
 
@@ -53,7 +53,7 @@ func (p *Program) Serve(ctx context.Context, config Config) error {
 		config: config, released: make(chan struct{}),
 		input:    input{chunks: make(chan string), resizes: config.Resizes},
 		renderer: renderer{ascii: NeedsASCII(config.Environ)},
-		writer:   frameWriter{out: config.Conn, caughtUp: func() { p.Send(caughtUpMsg{}) }, stalled: config.Stalled},
+		writer:   newFrameWriter(config.Conn, func() { p.Send(caughtUpMsg{}) }, config.Stalled),
 	}
 	go t.input.read(reading, config.Conn)
 	p.Send(attachMsg{t})

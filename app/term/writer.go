@@ -5,6 +5,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 const (
@@ -28,10 +30,15 @@ var buffers = sync.Pool{New: func() any { return new([]byte) }}
 // that reads slowly skips frames and never blocks Update.
 type frameWriter struct {
 	out      io.Writer
-	caughtUp func() // called when it is ready again after a skipped frame
-	stalled  func() // called when a write times out
+	caughtUp func()      // called when it is ready again after a skipped frame
+	stalled  func()      // called when a write times out
+	timeout  *time.Timer // of a frame
 	state    atomic.Int32
 	running  sync.WaitGroup
+}
+
+func newFrameWriter(out io.Writer, caughtUp, stalled func()) *frameWriter {
+	return &frameWriter{out: out, caughtUp: caughtUp, stalled: stalled, timeout: time.AfterFunc(proto.Never, stalled)}
 }
 
 // write sends what appendFrame produces, unless the last frame is still being written.
@@ -47,9 +54,9 @@ func (w *frameWriter) write(appendFrame func([]byte) []byte) {
 	}
 	w.state.Store(writing)
 	w.running.Go(func() {
-		timeout := time.AfterFunc(WriteTimeout, w.stalled)
+		w.timeout.Reset(WriteTimeout)
 		_, _ = w.out.Write(*frame) // an error means a hang-up, which ends the program anyway
-		timeout.Stop()
+		w.timeout.Stop()
 		buffers.Put(frame)
 		if w.state.Swap(idle) == behind {
 			w.caughtUp()
@@ -61,5 +68,6 @@ func (w *frameWriter) write(appendFrame func([]byte) []byte) {
 func (w *frameWriter) close(last string) {
 	defer time.AfterFunc(RestoreTimeout, w.stalled).Stop()
 	w.running.Wait()
+	w.timeout.Stop()
 	_, _ = io.WriteString(w.out, last)
 }

@@ -9,9 +9,10 @@ import (
 )
 
 // How long a chunk waits for others, so that n tracks cost each follower one message.
+// With the time to deliver and draw a batch, screens are at most 50 and 250 ms behind.
 const (
-	fastInterval = 50 * time.Millisecond // in a duel, and for those who do not play
-	slowInterval = 250 * time.Millisecond
+	fastInterval = 35 * time.Millisecond // in a duel, and for those who do not play
+	slowInterval = 225 * time.Millisecond
 
 	// watcherCost stretches both in a room with very many watchers.
 	watcherCost = 250 * time.Microsecond

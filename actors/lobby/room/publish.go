@@ -3,6 +3,7 @@ package room
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
 	"github.com/lolgrid/lolgrid/proto"
@@ -14,6 +15,11 @@ type publisher struct{ *state }
 // publish sends whatever is unsent, apart from a batch that is not yet due.
 func (p publisher) publish() {
 	u := &p.unsent
+	if u.view && !u.roster && p.game.running() && p.slowdown > 1 {
+		// Each knock-out changes the view, so on a busy host it slows down with the boards.
+		u.view = false
+		p.updateViewWithin(time.Duration((p.slowdown - 1) * float64(slowInterval)))
+	}
 	u.view = u.view || p.now >= u.viewAt
 	if u.view || u.roster || u.arrivals.Len() > 0 {
 		p.sendChanges()

@@ -3,9 +3,12 @@ package server
 import "time"
 
 const (
-	lateTick    = 10 * time.Millisecond
-	maxSlowdown = 8
+	lateTick    = 4 * time.Millisecond
+	maxSlowdown = 10
 	loadTicks   = 64 // over which the load is averaged
+
+	// Live boards begin to slow down at the first share of late ticks, and are slowest at the second.
+	busyShare, overloadedShare = 0.05, 0.25
 )
 
 // load is the share of recent ticks at which the host was too busy.
@@ -18,5 +21,6 @@ func (l *load) slowdown(late time.Duration, waiting int) float64 {
 	if late > lateTick || waiting >= inboxSize {
 		l.share += 1.0 / loadTicks
 	}
-	return 1 + (maxSlowdown-1)*l.share
+	strain := (l.share - busyShare) / (overloadedShare - busyShare)
+	return 1 + (maxSlowdown-1)*min(max(strain, 0), 1)
 }
