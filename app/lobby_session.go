@@ -67,6 +67,12 @@ type connectionMsg struct {
 	msg     player.Msg
 }
 
+// CanWait implements term.Deferrable. The lobby sends others' play; penalties come from larboard.
+func (m connectionMsg) CanWait() bool {
+	_, fromLobby := m.msg.(player.ServerMsg)
+	return fromLobby
+}
+
 // newLobbySession joins a lobby, and closes the route to it when it ends.
 func newLobbySession(env *ui.Env, route LobbyRoute, config client.Config, send func(tea.Msg)) *lobbySession {
 	config.Lobby, config.Port, config.Relayed = route.Address, route.Port, !route.Direct

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/background"
 	"github.com/lolgrid/lolgrid/actors/link"
 	"github.com/lolgrid/lolgrid/actors/network"
 	"github.com/lolgrid/lolgrid/actors/player"
@@ -30,6 +31,7 @@ type Config struct {
 	Level   bot.Level
 	PPS     float64          // 0 for the level's own pace
 	Budget  *thinking.Budget // shared with other bots; nil for no limit
+	Gate    *background.Gate // that each step goes through; nil for none
 	Chooser bot.Chooser      // if not nil, it decides the moves, and the level only the pace
 }
 
@@ -71,9 +73,9 @@ func Run(ctx context.Context, net network.Network, config Config) error {
 	for !d.player.Left() {
 		select {
 		case msg := <-inbox:
-			d.handle(msg)
+			config.Gate.Do(func() { d.handle(msg) })
 		case <-d.timer.C:
-			d.handle(player.Tick{})
+			config.Gate.Do(func() { d.handle(player.Tick{}) })
 		case <-ctx.Done():
 			d.step(time.Now(), player.Quit{})
 		}

@@ -10,6 +10,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/lolgrid/lolgrid/actors/background"
 	"github.com/lolgrid/lolgrid/app/canvas"
 )
 
@@ -31,6 +32,9 @@ type Model interface {
 	Bells() int
 }
 
+// Deferrable is a message that may have to wait for a turn, while keys do not.
+type Deferrable interface{ CanWait() bool }
+
 // Program is a running Bubble Tea program, which outlives the terminals that show it.
 //
 // It replaces Bubble Tea's input reader and renderer, which take five times the
@@ -38,15 +42,17 @@ type Model interface {
 type Program struct {
 	tea     *tea.Program
 	ctx     context.Context // done once the program ends, or is about to
+	gate    *background.Gate
 	adapter adapter
 	done    chan struct{}
 	err     error // set before done is closed
 }
 
-// Start runs a model, with no terminal yet, until it quits or ctx ends.
-func Start(ctx context.Context, model Model) *Program {
+// Start runs a model, with no terminal yet, until it quits or ctx ends. Messages that
+// can wait go through the gate.
+func Start(ctx context.Context, model Model, gate *background.Gate) *Program {
 	ctx, stop := context.WithCancelCause(ctx)
-	p := &Program{ctx: ctx, adapter: adapter{model: model, stop: stop}, done: make(chan struct{})}
+	p := &Program{ctx: ctx, gate: gate, adapter: adapter{model: model, stop: stop}, done: make(chan struct{})}
 	// Bubble Tea ticks after each Update even with no renderer, so its rate is the lowest.
 	p.tea = tea.NewProgram(&p.adapter,
 		tea.WithContext(ctx), tea.WithoutSignalHandler(), tea.WithEnvironment([]string{}),
@@ -63,7 +69,16 @@ func Start(ctx context.Context, model Model) *Program {
 }
 
 // Send gives the model a message, unless the program has ended.
-func (p *Program) Send(msg tea.Msg) { p.tea.Send(msg) }
+func (p *Program) Send(msg tea.Msg) {
+	if deferrable, ok := msg.(Deferrable); !ok || !deferrable.CanWait() {
+		p.tea.Send(msg)
+		return
+	}
+	p.gate.Do(func() {
+		p.tea.Send(msg)
+		p.tea.Send(nil) // is ignored, but only once msg has been handled and painted
+	})
+}
 
 // Done is closed when the program has ended.
 func (p *Program) Done() <-chan struct{} { return p.done }

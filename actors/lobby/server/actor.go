@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/background"
 	"github.com/lolgrid/lolgrid/actors/cluster"
 	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/link"
@@ -57,6 +58,7 @@ type actor struct {
 	ringLinks  *ringlink.Links
 	ringOutbox proto.Effects
 	thinking   *thinking.Budget
+	gate       *background.Gate
 }
 
 func (a *actor) now() time.Duration { return time.Since(a.origin) }
@@ -78,7 +80,7 @@ func (a *actor) run() {
 		case result := <-a.results:
 			a.step(func() { a.lobby.Complete(a.now(), result) })
 		case <-timer.C:
-			a.lobby.SlowDown(a.load.slowdown(a.now()-due, len(a.events)))
+			a.lobby.SlowDown(a.load.slowdown(a.now()-due, len(a.events)+a.gate.Waiting()))
 			due = proto.Never
 			a.step(func() { a.lobby.Tick(a.now()) })
 		case <-a.drain:
@@ -219,7 +221,7 @@ func (a *actor) startBot(e lobby.RunBot) {
 		a.log.guard("bot", func() {
 			net := a.relay.Admit(lobby.Visitor{Bot: e.Bot})
 			defer net.Close()
-			err := a.runBot(ctx, net, headless.Config{Lobby: network.Lobby, Name: e.Name, Level: e.Level, Budget: a.thinking})
+			err := a.runBot(ctx, net, headless.Config{Lobby: network.Lobby, Name: e.Name, Level: e.Level, Budget: a.thinking, Gate: a.gate})
 			if err != nil && ctx.Err() == nil {
 				a.log.failure("bot stopped", "player", e.Name, "error", err)
 			}

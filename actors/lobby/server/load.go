@@ -14,7 +14,7 @@ const (
 // load is the share of recent ticks at which the host was too busy.
 type load struct{ share float64 }
 
-// slowdown takes how late a tick was and how many events were waiting. It returns how
+// slowdown takes how late a tick was and how much work was waiting. It returns how
 // many times less often live boards should go out, so that keys and penalties stay prompt.
 func (l *load) slowdown(late time.Duration, waiting int) float64 {
 	l.share -= l.share / loadTicks

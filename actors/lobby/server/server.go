@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/background"
 	"github.com/lolgrid/lolgrid/actors/cluster"
 	"github.com/lolgrid/lolgrid/actors/headless"
 	"github.com/lolgrid/lolgrid/actors/link"
@@ -41,6 +42,7 @@ type Config struct {
 	PublicHost netip.Addr       // the host's address on the internet, if it is behind NAT
 	SSHPort    uint16           // offered to players whose port is blocked; 0 for none
 	Thinking   *thinking.Budget // for the bots; nil for no limit
+	Gate       *background.Gate // for the bots, and a sign of load; nil for no limit
 	Cluster    Cluster          // zero for a single host
 }
 
@@ -64,7 +66,7 @@ func Start(config Config) *Server {
 		cluster: config.Cluster, clusterEvents: make(chan clusterEvent, inboxSize), roomQueries: make(chan roomQuery), links: map[record.HostID]*cluster.Link{},
 		events: make(chan proto.Event, inboxSize), ringEvents: make(chan proto.Event, inboxSize), results: make(chan lobby.Result),
 		drain: make(chan struct{}), drained: make(chan struct{}), census: make(chan chan<- Census),
-		bots: map[room.PlayerID]context.CancelFunc{}, runBot: headless.Run, thinking: config.Thinking,
+		bots: map[room.PlayerID]context.CancelFunc{}, runBot: headless.Run, thinking: config.Thinking, gate: config.Gate,
 	}
 	// The lobby never dials, so its hub needs no network.
 	a.hub = link.NewHub(nil, link.ReleaseGoroutine, func(event proto.Event) { send(ctx, a.events, event) })
