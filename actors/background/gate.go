@@ -5,44 +5,50 @@
 package background
 
 import (
+	"runtime"
 	"sync/atomic"
 	"time"
 )
 
-// maxWait lets work past a gate that is overloaded, or that slow work has blocked.
-const maxWait = 250 * time.Millisecond
+// maxTurn is how long work may hold up the rest. After that it runs on beside them.
+const maxTurn = 50 * time.Millisecond
 
 // Gate limits how much work runs at once. It is safe for concurrent use, and nil has no limit.
 type Gate struct {
-	slots   chan struct{}
+	slots   chan *time.Timer // each free slot, as the timer that replaces it after maxTurn
 	waiting atomic.Int64
 }
 
 // NewGate returns a gate that leaves one of so many cores free, if there are several.
-func NewGate(cores int) *Gate { return &Gate{slots: make(chan struct{}, max(cores-1, 1))} }
-
-// Do calls work when its turn has come.
-func (g *Gate) Do(work func()) {
-	if g != nil && g.enter() {
-		defer func() { <-g.slots }()
+func NewGate(cores int) *Gate {
+	g := &Gate{slots: make(chan *time.Timer, max(cores-1, 1))}
+	for range cap(g.slots) {
+		g.addSlot()
 	}
-	work()
+	return g
 }
 
-// enter reports whether it took a slot.
-func (g *Gate) enter() bool {
-	select {
-	case g.slots <- struct{}{}: // the usual case needs no timer
-		return true
-	default:
+func (g *Gate) addSlot() {
+	slot := time.AfterFunc(time.Hour, g.addSlot)
+	slot.Stop()
+	g.slots <- slot
+}
+
+// Do calls work when its turn has come. It allocates nothing, since a goroutine that
+// allocates during a garbage collection must first do a share of it.
+func (g *Gate) Do(work func()) {
+	if g == nil {
+		work()
+		return
 	}
 	g.waiting.Add(1)
-	defer g.waiting.Add(-1)
-	select {
-	case g.slots <- struct{}{}:
-		return true
-	case <-time.After(maxWait):
-		return false
+	slot := <-g.slots
+	g.waiting.Add(-1)
+	slot.Reset(maxTurn)
+	runtime.Gosched() // to the back of the queue in which keys wait
+	work()
+	if slot.Stop() {
+		g.slots <- slot
 	}
 }
 

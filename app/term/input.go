@@ -18,7 +18,7 @@ type inputMsg struct{ tea.Msg }
 
 // input reads a terminal's bytes and resizes, and makes messages of them.
 type input struct {
-	chunks  chan string // closed at the end of the input
+	chunks  chan []byte // each is valid until the next is received; closed at the end of the input
 	resizes <-chan tea.WindowSizeMsg
 	decoder decoder
 	inGame  atomic.Bool
@@ -27,14 +27,13 @@ type input struct {
 // read fills chunks until the input ends, or ctx has ended and more arrives.
 func (in *input) read(ctx context.Context, from io.Reader) {
 	defer close(in.chunks)
-	buffer := make([]byte, 256)
-	for {
+	for buffer, spare := make([]byte, 256), make([]byte, 256); ; buffer, spare = spare, buffer {
 		n, err := from.Read(buffer)
 		if err != nil {
 			return
 		}
 		select {
-		case in.chunks <- string(buffer[:n]):
+		case in.chunks <- buffer[:n]:
 		case <-ctx.Done():
 			return
 		}
@@ -59,7 +58,7 @@ func (in *input) deliver(ctx context.Context, send func(tea.Msg)) {
 			if !open {
 				chunks = nil // a client may close its input and still watch
 			}
-			msgs = in.decoder.read(time.Now(), chunk)
+			msgs = in.decoder.read(time.Now(), string(chunk))
 		case <-timeout.C:
 			msgs = in.decoder.flush()
 		case size := <-in.resizes:
@@ -78,7 +77,7 @@ func (in *input) drain() {
 	for {
 		select {
 		case chunk, open := <-in.chunks:
-			if !open || slices.Contains(in.decoder.read(time.Now(), chunk), tea.Msg(deviceAttributesMsg{})) {
+			if !open || slices.Contains(in.decoder.read(time.Now(), string(chunk)), tea.Msg(deviceAttributesMsg{})) {
 				return
 			}
 		case <-timeout:

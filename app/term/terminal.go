@@ -51,7 +51,7 @@ func (p *Program) Serve(ctx context.Context, config Config) error {
 	defer stopReading()
 	t := &terminal{
 		config: config, released: make(chan struct{}),
-		input:    input{chunks: make(chan string), resizes: config.Resizes},
+		input:    input{chunks: make(chan []byte), resizes: config.Resizes},
 		renderer: renderer{ascii: NeedsASCII(config.Environ)},
 		writer:   newFrameWriter(config.Conn, func() { p.Send(caughtUpMsg{}) }, config.Stalled),
 	}
