@@ -23,6 +23,10 @@ const (
 	pingInterval = 500 * time.Millisecond
 	linkTimeout  = 3 * time.Second
 
+	// writeGap is the least time between two writes. It lets a busy link send many
+	// messages at once, since waking the other host costs more than a message does.
+	writeGap = 10 * time.Millisecond
+
 	maxOutbox = 32 << 20 // bytes that wait for a host that reads too slowly
 	maxWindow = 4 << 20  // bytes in flight on one stream, which is enough between continents
 )
@@ -130,6 +134,7 @@ func (l *Link) write(stop <-chan struct{}) error {
 		if _, err := batch.WriteTo(l.messages); err != nil {
 			return err
 		}
+		time.Sleep(writeGap)
 	}
 	_ = l.messages.SetReadDeadline(time.Now().Add(linkTimeout))
 	return l.messages.Close()

@@ -28,10 +28,6 @@ type encoded []byte
 
 func (e encoded) Append(b []byte) []byte { return append(b, e...) }
 
-func parseLine(line []byte) (proto.Message, error) {
-	return proto.NewReader(bytes.NewReader(line), proto.FromClient).Read()
-}
-
 // syncProxy gives a member a proxy on a host, or brings it up to date.
 func (e *env) syncProxy(m *member, host record.HostID) {
 	if !slices.Contains(m.proxyHosts, host) {
@@ -59,6 +55,13 @@ type forwarder struct {
 	members  *registry
 	searcher *searcher
 	router   *router
+	reader   proto.Reader // for parse, which would otherwise make a buffer for each key
+}
+
+// parse reads a client's message that has crossed a link.
+func (f *forwarder) parse(line []byte) (proto.Message, error) {
+	f.reader.Reset(bytes.NewReader(line), proto.FromClient)
+	return f.reader.Read()
 }
 
 // forward reports whether a message was for another host, and sends it there. Pings go

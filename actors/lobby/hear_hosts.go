@@ -68,7 +68,7 @@ func (l *Lobby) hearHome(h *peerHost, message peer.ToProxy) {
 	case peer.Depart:
 		l.proxies.depart(m, said.Reason)
 	case peer.Forward:
-		switch request, err := parseLine(said.Line); {
+		switch request, err := l.forwarder.parse(said.Line); {
 		case err != nil:
 		case said.ToSeat:
 			l.hearForSeat(m, request)
@@ -105,7 +105,7 @@ func (l *Lobby) hearProxy(h *peerHost, message peer.ToHome) {
 	case peer.Disconnect:
 		l.members.disconnect(m)
 	case peer.Bounce:
-		if request, err := parseLine(said.Line); err == nil {
+		if request, err := l.forwarder.parse(said.Line); err == nil {
 			if request == proto.Ping {
 				m.pingReturned(h.id)
 			}

@@ -90,7 +90,7 @@ func New(config Config) *Lobby {
 	l.router = &router{env, members, rooms, l.matchmaker, l.searcher, l.moderator, bots, &chat{env, members}, l.online}
 
 	l.publisher = &publisher{env: env, members: members, rooms: rooms, online: l.online}
-	l.forwarder = &forwarder{env, members, l.searcher, l.router}
+	l.forwarder = &forwarder{env: env, members: members, searcher: l.searcher, router: l.router}
 	l.proxies = &proxies{env, members, l.searcher, l.comebacks}
 	l.handover = &handover{env: env, members: members, rooms: rooms, runner: l.runner, searcher: l.searcher, lease: l.lease, bots: bots}
 	return l

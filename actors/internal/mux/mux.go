@@ -1,4 +1,4 @@
-// Package mux runs yamux sessions that end without a busy loop.
+// Package mux runs yamux sessions that write each frame at once, and end without a busy loop.
 //
 // In yamux 0.1.2, every goroutine that waits on a stream spins from the moment that its
 // session starts to close until the session's own read has ended. That can take seconds.
@@ -11,6 +11,9 @@ import (
 
 	"github.com/hashicorp/yamux"
 )
+
+// maxKeptFrame keeps one download from leaving a large buffer in a session.
+const maxKeptFrame = 4 << 10
 
 // Side is yamux.Client or yamux.Server.
 type Side func(io.ReadWriteCloser, *yamux.Config) (*yamux.Session, error)
@@ -46,16 +49,27 @@ type sessionConn struct {
 	io.ReadWriter
 	hangUp func() error  // closes the real connection
 	closed chan struct{} // by yamux
+	frame  []byte        // holds a header until its body is written
 }
 
-// Write holds an error back until the read has failed too.
+// Write sends a header together with its body. yamux writes them apart, which would double
+// the packets. It holds an error back until the read has failed too.
 func (c *sessionConn) Write(p []byte) (int, error) {
-	n, err := c.ReadWriter.Write(p)
+	c.frame = append(c.frame, p...)
+	if int64(len(c.frame)) < HeaderSize+Header(c.frame).BodySize() {
+		return len(p), nil
+	}
+	_, err := c.ReadWriter.Write(c.frame)
+	c.frame = c.frame[:0]
+	if cap(c.frame) > maxKeptFrame {
+		c.frame = nil
+	}
 	if err != nil {
 		_ = c.hangUp()
 		<-c.closed
+		return 0, err
 	}
-	return n, err
+	return len(p), nil
 }
 
 // Close does not wait, because the streams are spinning by now. yamux calls it once.

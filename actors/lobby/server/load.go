@@ -3,7 +3,7 @@ package server
 import "time"
 
 const (
-	lateTick    = 4 * time.Millisecond
+	lateTick    = 10 * time.Millisecond
 	maxSlowdown = 10
 	loadTicks   = 64 // over which the load is averaged
 

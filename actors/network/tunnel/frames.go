@@ -2,7 +2,6 @@ package tunnel
 
 import (
 	"bufio"
-	"encoding/binary"
 	"errors"
 	"io"
 	"sync/atomic"
@@ -12,13 +11,6 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/lolgrid/lolgrid/actors/internal/mux"
-)
-
-// A yamux frame starts with a version, a type, flags, a stream and a length.
-const (
-	frameHeaderSize = 12
-	dataFrame       = 0
-	pingFrame       = 2
 )
 
 const (
@@ -50,54 +42,28 @@ type frameConn struct {
 	in     *bufio.Reader
 	unread int64 // of the frame that is being read
 	pings  *rate.Limiter
-
-	header []byte // of a frame whose body is the next write
 }
 
 func newFrameConn(conn io.ReadWriteCloser) *frameConn {
 	return &frameConn{ReadWriteCloser: conn, in: bufio.NewReaderSize(conn, readBuffer), pings: rate.NewLimiter(pingRate, pingBurst)}
 }
 
-func bodySize(header []byte) int64 {
-	if header[1] != dataFrame {
-		return 0
-	}
-	return int64(binary.BigEndian.Uint32(header[8:]))
-}
-
 func (c *frameConn) Read(p []byte) (int, error) {
 	if c.unread == 0 {
-		header, err := c.in.Peek(frameHeaderSize)
+		next, err := c.in.Peek(mux.HeaderSize)
+		header := mux.Header(next)
 		switch {
 		case err != nil:
 			return 0, err
-		case header[1] != pingFrame:
+		case !header.IsPing():
 			c.heardData.Store(true)
 		case !c.pings.Allow():
 			return 0, errPingFlood
 		}
-		c.unread = frameHeaderSize + bodySize(header)
+		c.unread = mux.HeaderSize + header.BodySize()
 	}
 	n, err := c.in.Read(p[:min(int64(len(p)), c.unread)])
 	c.unread -= int64(n)
 	c.heard.Store(true)
 	return n, err
-}
-
-// Write sends a header together with its body. yamux writes them apart, which would
-// double the ssh packets.
-func (c *frameConn) Write(p []byte) (int, error) {
-	frame := p
-	switch {
-	case c.header != nil:
-		c.header = append(c.header, p...)
-		frame, c.header = c.header, nil
-	case bodySize(p) > 0:
-		c.header = append(make([]byte, 0, 128), p...)
-		return len(p), nil
-	}
-	if _, err := c.ReadWriteCloser.Write(frame); err != nil {
-		return 0, err
-	}
-	return len(p), nil
 }
