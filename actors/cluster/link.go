@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/hashicorp/yamux"
+	"golang.org/x/time/rate"
 
 	"github.com/lolgrid/lolgrid/actors/internal/mux"
 	"github.com/lolgrid/lolgrid/actors/lobby/peer"
@@ -23,9 +24,9 @@ const (
 	pingInterval = 500 * time.Millisecond
 	linkTimeout  = 3 * time.Second
 
-	// writeGap is the least time between two writes. It lets a busy link send many
-	// messages at once, since waking the other host costs more than a message does.
-	writeGap = 10 * time.Millisecond
+	// Writes a second, and at once. A busy link sends many messages in each, since
+	// waking the other host costs more than a message does.
+	writeRate, writeBurst = 100, 100
 
 	maxOutbox = 32 << 20 // bytes that wait for a host that reads too slowly
 	maxWindow = 4 << 20  // bytes in flight on one stream, which is enough between continents
@@ -115,6 +116,7 @@ func (l *Link) Send(message peer.Message) {
 // left, and tells the other host that nothing more is coming.
 func (l *Link) write(stop <-chan struct{}) error {
 	var batch bytes.Buffer
+	writes := rate.NewLimiter(writeRate, writeBurst)
 	for last := false; !last; {
 		select {
 		case <-l.waiting:
@@ -134,7 +136,7 @@ func (l *Link) write(stop <-chan struct{}) error {
 		if _, err := batch.WriteTo(l.messages); err != nil {
 			return err
 		}
-		time.Sleep(writeGap)
+		time.Sleep(writes.Reserve().Delay())
 	}
 	_ = l.messages.SetReadDeadline(time.Now().Add(linkTimeout))
 	return l.messages.Close()

@@ -162,15 +162,28 @@ func TestLiveTracksAreBatchedAndSlowDownUnderLoad(t *testing.T) {
 	drop(0)
 	equal(t, heardAfter(0), "1 0 0")
 	drop(0)
-	equal(t, heardAfter(49*time.Millisecond), "0 0 0")
+	equal(t, heardAfter(34*time.Millisecond), "0 0 0")
 	equal(t, heardAfter(time.Millisecond), "1 0 0")
-	equal(t, heardAfter(200*time.Millisecond), "1 1 1")
+	equal(t, heardAfter(215*time.Millisecond), "1 1 1")
 	w.SlowDown(4)
 	w.pass(time.Second)
 	drop(time.Second)
 	drop(time.Second)
-	equal(t, heardAfter(150*time.Millisecond), "0 0 0")
-	equal(t, heardAfter(850*time.Millisecond), "1 1 1")
+	equal(t, heardAfter(139*time.Millisecond), "0 0 0")
+	equal(t, heardAfter(761*time.Millisecond), "1 1 1")
+}
+
+func TestABusyHostDescribesTheRoomOnceForSeveralKnockOuts(t *testing.T) {
+	w := newWorld(t)
+	a, b, c, d := w.person("a"), w.person("b"), w.person("c"), w.person("d")
+	ackAll(a.send(proto.Start), b, c, d)
+	w.SlowDown(5)
+	a.heard = nil
+	b.send(proto.Report{})
+	c.send(proto.Report{})
+	equal(t, fmt.Sprint(len(all[proto.Out](a)), len(all[proto.Room](a))), "2 0")
+	w.pass(time.Second)
+	equal(t, len(all[proto.Room](a)), 1)
 }
 
 // One iteration is a second of play, in which each player sends eight chunks.

@@ -151,3 +151,29 @@ func TestSplicePassesHalfClose(t *testing.T) {
 		wantRest(t, left, "still here")
 	})
 }
+
+func TestLoopKeepsNoGoroutineForAQuietConnection(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		near, far := Pipe(netip.AddrPort{}, netip.AddrPort{})
+		var got []byte
+		var end error
+		Loop(near, func() bool { // would deadlock the test if it waited
+			next := make([]byte, 1)
+			n, err := near.Read(next)
+			got, end = append(got, next[:n]...), err
+			return err == nil
+		})
+		for _, text := range []string{"o hai", ", kthxbye"} {
+			_, _ = io.WriteString(far, text)
+			synctest.Wait()
+		}
+		if string(got) != "o hai, kthxbye" || end != nil {
+			t.Errorf("read %q, and then %v", got, end)
+		}
+		_ = near.Close()
+		synctest.Wait()
+		if !errors.Is(end, net.ErrClosed) {
+			t.Errorf("after Close the loop saw %v", end)
+		}
+	})
+}

@@ -2,6 +2,7 @@ package mux
 
 import (
 	"io"
+	"slices"
 	"testing"
 
 	"github.com/hashicorp/yamux"
@@ -42,5 +43,35 @@ func TestASessionClosesOnlyAfterItsReadHasEnded(t *testing.T) {
 			close(conn.endRead)
 			<-session.CloseChan()
 		})
+	}
+}
+
+// recordingConn passes on each write.
+type recordingConn struct {
+	*io.PipeReader
+	writes chan []byte
+}
+
+func (c recordingConn) Write(p []byte) (int, error) {
+	c.writes <- slices.Clone(p)
+	return len(p), nil
+}
+
+func TestAFrameIsOneWrite(t *testing.T) {
+	silent, _ := io.Pipe()
+	conn, config := recordingConn{silent, make(chan []byte, 4)}, yamux.DefaultConfig()
+	config.LogOutput = io.Discard
+	session, err := Start(yamux.Client, conn, config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer session.Close()
+	stream, err := session.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, _ = io.WriteString(stream, "o hai")
+	if opening, data := <-conn.writes, <-conn.writes; len(opening) != HeaderSize || string(data[HeaderSize:]) != "o hai" {
+		t.Errorf("wrote %q, and then %q", opening, data)
 	}
 }

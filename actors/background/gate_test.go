@@ -1,0 +1,73 @@
+package background
+
+import (
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// block starts work that lasts until release is closed, and counts it while it runs.
+func block(g *Gate, running *atomic.Int32, release <-chan struct{}) {
+	go g.Do(func() {
+		running.Add(1)
+		<-release
+		running.Add(-1)
+	})
+	synctest.Wait()
+}
+
+func TestAGateLeavesOneCoreFree(t *testing.T) {
+	for cores, want := range map[int]int{1: 1, 2: 1, 4: 3} {
+		synctest.Test(t, func(t *testing.T) {
+			g, release := NewGate(cores), make(chan struct{})
+			var running atomic.Int32
+			for range 5 {
+				block(g, &running, release)
+			}
+			if int(running.Load()) != want || g.Waiting() != 5-want {
+				t.Errorf("with %d cores, %d run and %d wait", cores, running.Load(), g.Waiting())
+			}
+			close(release)
+			synctest.Wait()
+			if running.Load() != 0 || g.Waiting() != 0 {
+				t.Errorf("with %d cores, work was left over", cores)
+			}
+		})
+	}
+}
+
+func TestStuckWorkHoldsUpTheRestForOneTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, release, start := NewGate(2), make(chan struct{}), time.Now()
+		var running atomic.Int32
+		block(g, &running, release)
+		g.Do(func() {})
+		if waited := time.Since(start); waited != maxTurn {
+			t.Errorf("waited %v", waited)
+		}
+		close(release)
+
+		release = make(chan struct{})
+		defer close(release)
+		block(g, &running, release)
+		block(g, &running, release)
+		if running.Load() != 1 {
+			t.Errorf("%d run at once, after the stuck work has ended", running.Load())
+		}
+	})
+}
+
+func TestWorkThatPanicsCostsOneTurn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, ran := NewGate(2), false
+		func() {
+			defer func() { _ = recover() }()
+			g.Do(func() { panic("oops") })
+		}()
+		g.Do(func() { ran = true })
+		if !ran {
+			t.Error("the next work did not run")
+		}
+	})
+}
