@@ -47,9 +47,9 @@ func (s scheme) colours(depth colorprofile.Profile, background Background) []col
 	case depth < colorprofile.ANSI:
 		return nil
 	case depth == colorprofile.ANSI && background == Dark:
-		return withPlainShades(basicOnDark)
+		return completeBasic(basicOnDark)
 	case depth == colorprofile.ANSI:
-		return withPlainShades(basicOnAny)
+		return completeBasic(basicOnAny)
 	}
 	on := backgrounds[background]
 	cells, cellRange := parseHex(s.cells), on.text
@@ -67,13 +67,23 @@ func (s scheme) colours(depth colorprofile.Profile, background Background) []col
 		// Every move redraws some of the grid, and an indexed colour takes fewer bytes.
 		luminanceRange{0, 1}.fit(colorprofile.ANSI256, greys[2:]),
 		on.text.fit(depth, parseHex(s.text)),
+		on.text.fit(depth, ofTeams(parseHex(s.cells))),
 	)
 }
 
-// withPlainShades gives both shades of a piece one colour, as 16 colours have none to spare.
-func withPlainShades(basic []color.Color) []color.Color {
-	colours := slices.Clone(basic)
-	copy(colours[engine.I.Shaded():], basic[engine.I:engine.O+1])
+// completeBasic gives a piece's second shade and its team the piece's own colour, as 16 colours have none to spare.
+func completeBasic(basic []color.Color) []color.Color {
+	colours, pieces := make([]color.Color, teams), basic[engine.I:engine.O+1]
+	copy(colours, basic)
+	copy(colours[engine.I.Shaded():], pieces)
+	return slices.Concat(colours, ofTeams(pieces))
+}
+
+// ofTeams picks the teams' colours from those of the pieces.
+func ofTeams[C any](pieces []C) (colours []C) {
+	for _, cell := range teamCells {
+		colours = append(colours, pieces[cell-engine.I])
+	}
 	return colours
 }
 

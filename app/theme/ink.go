@@ -16,6 +16,7 @@ const (
 	Gold                                                // you, and your attacks
 	Danger
 	Good
+	teams // one for each of teamCells
 )
 
 func inkOf(tile Tile) canvas.Ink {
@@ -39,14 +40,17 @@ var (
 )
 
 // teamCells lend their colours to the teams. Red and yellow are left for danger and for the player.
-var teamCells = [...]engine.Cell{engine.I, engine.S, engine.T, engine.J, engine.L}
+var teamCells = [...]engine.Cell{engine.J, engine.S, engine.T, engine.L, engine.I}
+
+// TeamCell is the piece in a team's colour. Teams count from 1.
+func TeamCell(team int) engine.Cell { return teamCells[(team-1)%len(teamCells)] }
 
 // Team is the style of a team's names. Team 0 is none.
 func Team(team int) canvas.Style {
 	if team <= 0 {
 		return Strong
 	}
-	return canvas.Style{FG: inkOf(teamCells[(team-1)%len(teamCells)]), Attr: canvas.Bold}
+	return canvas.Style{FG: teams + canvas.Ink((team-1)%len(teamCells)), Attr: canvas.Bold}
 }
 
 // Piece is the style of text in a piece's colour.

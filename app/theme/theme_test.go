@@ -1,6 +1,8 @@
 package theme_test
 
 import (
+	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
@@ -48,7 +50,11 @@ func TestTextIsReadable(t *testing.T) {
 		if d.told == theme.Unknown || d.depth == colorprofile.ANSI {
 			want = minSymbolContrast // no colour does better on every terminal
 		}
-		for name, style := range styles {
+		all := maps.Clone(styles)
+		for team := 1; team <= 8 && d.depth > colorprofile.ANSI; team++ {
+			all[fmt.Sprint("team ", team)] = theme.Team(team)
+		}
+		for name, style := range all {
 			s := d.show(canvas.Narrow('x', style))
 			if got := contrast(s.fg, s.bg); got < want {
 				t.Errorf("%s is %s on %s: contrast %.1f, want %.1f", name, s.fg.Hex(), s.bg.Hex(), got, want)
