@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"charm.land/bubbles/v2/key"
@@ -56,6 +57,7 @@ func (s *screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 			return loadedMsg{page, err}, nil
 		}}
 	case loadedMsg:
+		msg.page.Ratings = withFirstRating(msg.page)
 		s.loaded, s.games = &msg, gamesOf(msg.page)
 		s.name = cmp.Or(msg.page.Name, s.name)
 	case ui.KeyMsg:
@@ -89,6 +91,18 @@ func gamesOf(page record.PlayerPage) (games []game) {
 		}})
 	}
 	return games
+}
+
+// withFirstRating starts the ratings with the one from before the first of their games, if
+// that game is still listed. Otherwise a newcomer's chart would leave out their largest step.
+func withFirstRating(page record.PlayerPage) []record.RatingPoint {
+	rated := slices.DeleteFunc(slices.Clone(page.Career.Recent), func(game record.PastGame) bool { return !game.Rated })
+	if len(page.Ratings) == 0 || len(page.Ratings) > len(rated) {
+		return page.Ratings
+	}
+	before := page.Ratings[0]
+	before.Points -= rated[len(page.Ratings)-1].Change
+	return append([]record.RatingPoint{before}, page.Ratings...)
 }
 
 func (s *screen) nameInLobby() proto.Name {

@@ -66,5 +66,6 @@ func TestANewcomerWithNoNicknameHasAPageInTheRoom(t *testing.T) {
 		x.Press(apptest.Down)
 		x.Act("about ann")
 		x.See("─ ann ─", "1 won, 0 lost", "2nd of 2", "c challenge")
+		x.See("1000 │") // the chart starts from the rating before the first game
 	})
 }

@@ -145,11 +145,10 @@ func (s *Screen) drawChart(f *draw.Frame, area draw.Rect) {
 	for at := range s.review.Mistakes {
 		m := &s.review.Mistakes[at]
 		point := points[slices.IndexFunc(points, func(p draw.Point) bool { return p.X == column(m.Point) })]
-		mark := draw.Mark{Point: point, Span: draw.Span{Text: strconv.Itoa(at + 1), Style: theme.Alarm}}
-		chart.Marks = append(chart.Marks, mark)
+		// Only the chosen one has its number, because two side by side would read as one.
+		chart.Marks = append(chart.Marks, draw.Mark{Point: point, Span: draw.Span{Text: "●", Style: theme.Alarm}})
 		if m == s.chosen() {
-			mark.Style = draw.NoticeStyle
-			chosen = append(chosen, mark)
+			chosen = append(chosen, draw.Mark{Point: point, Span: draw.Span{Text: strconv.Itoa(at + 1), Style: draw.NoticeStyle}})
 		}
 	}
 	chart.Marks = append(chart.Marks, chosen...)
