@@ -132,3 +132,15 @@ func TestABoardThatNeverCameIsUnseen(t *testing.T) {
 		t.Error("an unknown board passes for an empty one")
 	}
 }
+
+func TestTheLastPlayersOfALargeGameAreShownLarger(t *testing.T) {
+	field, area := newField("a", "b", "c", "d", "e", "f", "g", "h"), draw.At(0, 0, 160, 40)
+	var view arena.FieldView
+	view.Observe(time.Time{}, field)
+	all, _ := view.Gallery(area)
+	field.Players[1].Out, field.Players[4].Out = true, true
+	rest, onlyLive := view.Gallery(area)
+	if seats := view.Seats(3, onlyLive); rest.Scale() <= all.Scale() || !slices.Equal(seats, []int{3, 5, 6, 7, 0, 2}) {
+		t.Errorf("seats %v are shown at scale %d, after %d", seats, rest.Scale(), all.Scale())
+	}
+}

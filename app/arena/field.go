@@ -167,6 +167,38 @@ func (v *FieldView) Rival(f *draw.Frame, seat int) draw.Rival {
 	return r
 }
 
+// StillIn counts the players who are not out.
+func (v *FieldView) StillIn() string {
+	return strconv.Itoa(len(v.seats)-len(v.field.KnockOuts)) + " of " + strconv.Itoa(len(v.seats)) + " still in"
+}
+
+// Gallery fits the boards into an area. It has only those of the players who are
+// still in if that shows more of them, or shows them larger.
+func (v *FieldView) Gallery(area draw.Rect) (gallery draw.Gallery, onlyLive bool) {
+	live := 0
+	for _, c := range v.field.Players {
+		if !c.Out {
+			live++
+		}
+	}
+	whole, rest := draw.NewGallery(area, len(v.seats)), draw.NewGallery(area, live)
+	if live > 0 && (whole.Pages() > 1 || rest.Scale() > whole.Scale()) {
+		return rest, true
+	}
+	return whole, false
+}
+
+// Seats lists the seats of a Gallery in ring order, from one on.
+func (v *FieldView) Seats(first int, onlyLive bool) []int {
+	seats := make([]int, 0, len(v.seats))
+	for at := range v.seats {
+		if seat := (first + at) % len(v.seats); !onlyLive || !v.field.Players[seat].Out {
+			seats = append(seats, seat)
+		}
+	}
+	return seats
+}
+
 // Surround gives an arena the rest of the field, as it is seen from a seat.
 func (v *FieldView) Surround(f *draw.Frame, a *draw.Arena, seat int) {
 	count := len(v.seats)

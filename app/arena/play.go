@@ -131,7 +131,7 @@ func (p *Play) message() []draw.Span {
 	switch {
 	case p.round.Over():
 	case p.round.Paused():
-		return []draw.Span{{Text: "PAUSED", Style: theme.Title}, {Text: "brb", Style: theme.Quiet}}
+		return []draw.Span{{Text: "PAUSED", Style: theme.Title}, {Text: p.Controls.Pause.Help().Key + " to go on", Style: theme.Quiet}}
 	case p.round.Countdown() > 0:
 		return []draw.Span{{Text: "GET REDY", Style: theme.Strong}}
 	case p.round.Stranded():

@@ -19,12 +19,13 @@ import (
 func Standings(lobby *client.View, field *player.Field) []draw.Standing {
 	var standings []draw.Standing
 	if field == nil {
-		for _, seat := range lobby.Room.Seats {
+		for at, seat := range lobby.Room.Seats {
 			if seat.Place > 0 {
-				standings = append(standings, seatStanding(lobby, seat))
+				standings = append(slices.Grow(standings, len(lobby.Room.Seats)-at), seatStanding(lobby, seat))
 			}
 		}
 	} else {
+		standings = make([]draw.Standing, 0, len(field.Players))
 		for seat := range field.Players {
 			standings = append(standings, fieldStanding(lobby, field, seat))
 		}
@@ -37,7 +38,7 @@ func Standings(lobby *client.View, field *player.Field) []draw.Standing {
 
 func seatStanding(lobby *client.View, seat proto.Seat) draw.Standing {
 	s := draw.Standing{
-		Name: ui.PlayerName(lobby, seat.Name), Place: seat.Place, Team: seat.Team, Own: seat.Name == lobby.Name,
+		Name: ui.ShownName(seat.Name, seat.Kind == proto.Bot), Place: seat.Place, Team: seat.Team, Own: seat.Name == lobby.Name,
 		KOs: seat.KOs, Sent: seat.Sent, APM: seat.APM, Rating: seat.Rating, RatingChange: seat.RatingChange,
 	}
 	if seat.Name == "" || seat.Kind == proto.Classic2011 {
@@ -63,8 +64,8 @@ func fieldStanding(lobby *client.View, field *player.Field, at int) draw.Standin
 	return s
 }
 
-// Score says who is the champion of the room's match, or else who leads it.
-// It is empty if the room plays no match.
+// Score says who is the champion of the room's match, or else how the player's side
+// and the leaders stand. It is empty if the room plays no match.
 func Score(lobby *client.View) string {
 	const shown = 4
 	room := &lobby.Room
@@ -84,6 +85,9 @@ func Score(lobby *client.View) string {
 	}
 	seats := slices.Clone(room.Seats)
 	slices.SortStableFunc(seats, func(a, b proto.Seat) int { return cmp.Compare(b.Score, a.Score) })
+	if own, seated := ui.OwnSeat(lobby); seated { // first, as the player's board is on the left of a duel
+		seats = slices.Insert(seats, 0, own)
+	}
 	var sides, scores []string
 	for _, seat := range seats {
 		if name := side(seat); len(sides) < shown && !slices.Contains(sides, name) {

@@ -93,7 +93,7 @@ func (s playfield) drawWell(f *Frame, a *Arena) {
 	picture.markEmpty()
 	a.flashCleared(f, &picture)
 	if a.Count > 0 {
-		picture.stamp(3, 10, digits[a.Count], engine.O)
+		picture.stamp(3, 10, digits[a.Count][:], engine.O)
 	}
 	border, title := theme.Border, a.Name
 	switch piece := game.Piece(); {

@@ -68,6 +68,14 @@ func TestEveryRivalShowsOnce(t *testing.T) {
 	}
 }
 
+func TestTheLastRivalOfARingShowsOnce(t *testing.T) {
+	f, a := newFrame(80, 24), newArena(4)
+	a.Rivals[1].Out, a.Rivals[2].Out, a.Larboard = true, true, a.Starboard
+	if a.Draw(f); strings.Count(text(f), "p01") != 1 {
+		t.Errorf("p01 does not show once in\n%s", text(f))
+	}
+}
+
 func TestADuelsBoardsAreEquallyLarge(t *testing.T) {
 	for _, window := range []struct {
 		width, height int
@@ -130,6 +138,28 @@ func TestAPodiumKeepsTheOwnRowInView(t *testing.T) {
 	f := newFrame(80, 14)
 	draw.Podium(f, f.Window(), standings)
 	see(t, f, "p01", "p02", "p03", "1st", "▸ 25 p25", "1500  -14")
+}
+
+func TestAPodiumKeepsItsStepsAndItsLastColumnWhereverItFits(t *testing.T) {
+	for _, area := range [][2]int{{76, 7}, {78, 11}, {78, 15}, {140, 21}, {158, 36}} {
+		for _, players := range []int{2, 3, 6, 32} {
+			standings := make([]draw.Standing, players)
+			for at := range standings {
+				standings[at] = draw.Standing{Name: "a_rather_long_name", Place: at + 1, Rating: 1500, RatingChange: 123}
+			}
+			f := newFrame(area[0], area[1])
+			draw.Podium(f, f.Window(), standings)
+			see(t, f, "1st", "2nd", "█", "1500 +123")
+		}
+	}
+}
+
+func TestALineUpShowsThePageOfTheChosenPlayer(t *testing.T) {
+	f := newFrame(76, 6)
+	draw.LineUp(f, f.Window(), 32, 20, func(at int) draw.Avatar {
+		return draw.Avatar{Name: fmt.Sprintf("p%02d", at), Note: draw.Span{Text: "ready"}}
+	})
+	see(t, f, "p18", "p20", "p23", "ready")
 }
 
 func TestATeamSharesOneStep(t *testing.T) {

@@ -29,7 +29,11 @@ func (a *Arena) drawField(f *Frame, l layout) {
 		right, left := others[:(len(others)+1)/2], others[(len(others)+1)/2:]
 		slices.Reverse(left)
 		a.drawNeighbour(f, l.right, a.Starboard, starboard, right, len(right))
-		a.drawNeighbour(f, l.left, a.Larboard, larboard, left, len(right))
+		attacker := a.Larboard
+		if attacker == a.Starboard { // the last rival is shown once
+			attacker = -1
+		}
+		a.drawNeighbour(f, l.left, attacker, larboard, left, len(right))
 		return
 	}
 	width, height := g.scale.Well()

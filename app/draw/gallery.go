@@ -1,66 +1,81 @@
 package draw
 
-// Gallery is a grid of boards, as large as lets them all fit. If even the
+import "image"
+
+// Gallery is a grid of boards or avatars, as large as lets them all fit. If even the
 // smallest do not, it has several pages.
 type Gallery struct {
-	area         Rect
+	Area Rect // a page is drawn in its middle
+
 	scale        Scale
-	boards       int
+	count        int
+	gap, step    image.Point // between two pictures, and from one's corner to the next one's
 	across, down int
 }
 
 // NewGallery fits so many boards into an area.
 func NewGallery(area Rect, boards int) Gallery {
-	g := Gallery{area: area, scale: Double + 1, boards: boards}
-	for g.scale > Half && g.across*g.down < boards {
+	return newGallery(area, boards, Scale.Well, image.Pt(1, 0))
+}
+
+func newGallery(area Rect, count int, size func(Scale) (width, height int), gap image.Point) Gallery {
+	g := Gallery{Area: area, scale: Double + 1, count: count, gap: gap}
+	for g.scale > Half && g.across*g.down < count {
 		g.scale--
-		width, height := g.scale.Well()
-		g.across, g.down = (area.Dx()+1)/(width+1), area.Dy()/height
+		g.step = image.Pt(size(g.scale)).Add(gap)
+		g.across, g.down = (area.Dx()+gap.X)/g.step.X, (area.Dy()+gap.Y)/g.step.Y
 	}
 	return g
 }
 
-// Pages is 0 if there is no board, or no room for one.
+// Scale is the size of the pictures.
+func (g Gallery) Scale() Scale { return g.scale }
+
+// Pages is 0 if there is no picture, or no room for one.
 func (g Gallery) Pages() int {
 	perPage := g.across * g.down
 	if perPage == 0 {
 		return 0
 	}
-	return (g.boards + perPage - 1) / perPage
+	return (g.count + perPage - 1) / perPage
 }
 
-// PageOf is the page that shows a board. The gallery must have pages.
-func (g Gallery) PageOf(board int) int { return board / (g.across * g.down) }
+// PageOf is the page that shows a picture.
+func (g Gallery) PageOf(index int) int { return index / max(g.across*g.down, 1) }
 
-// page gives the first board of a page, how many it has, and their grid.
+// page gives the first picture of a page, how many it has, and their grid.
 func (g Gallery) page(page int) (first, shown, across, down int) {
-	first = page % g.Pages() * g.across * g.down
-	shown = min(g.boards-first, g.across*g.down)
+	first = page * g.across * g.down
+	shown = min(g.count-first, g.across*g.down)
 	down = (shown + g.across - 1) / g.across
 	return first, shown, (shown + down - 1) / down, down
 }
 
-// Bottom is the row below a page.
-func (g Gallery) Bottom(page int) int {
+// Height is the rows that the first page takes.
+func (g Gallery) Height() int {
 	if g.Pages() == 0 {
-		return g.area.Min.Y
+		return 0
 	}
-	_, _, _, down := g.page(page)
-	_, height := g.scale.Well()
-	return min(g.area.Max.Y, g.area.Min.Y+down*height+2)
+	_, _, _, down := g.page(0)
+	return down*g.step.Y - g.gap.Y
 }
 
 // Draw draws one page of boards.
 func (g Gallery) Draw(f *Frame, page int, rival func(int) Rival) {
-	if g.Pages() == 0 {
+	g.each(page, func(index, x, y int) {
+		r := rival(index)
+		r.Draw(f, x, y, g.scale)
+	})
+}
+
+// each calls draw with the corner of each picture of a page.
+func (g Gallery) each(page int, draw func(index, x, y int)) {
+	if page >= g.Pages() {
 		return
 	}
 	first, shown, across, down := g.page(page)
-	width, height := g.scale.Well()
-	g.area.Max.Y = g.Bottom(page)
-	grid := Centred(g.area, across*(width+1)-1, down*height)
+	corner := Centred(g.Area, across*g.step.X-g.gap.X, down*g.step.Y-g.gap.Y).Min
 	for at := range shown {
-		r := rival(first + at)
-		r.Draw(f, grid.Min.X+at%across*(width+1), grid.Min.Y+at/across*height, g.scale)
+		draw(first+at, corner.X+at%across*g.step.X, corner.Y+at/across*g.step.Y)
 	}
 }

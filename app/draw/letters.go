@@ -8,8 +8,8 @@ import (
 // glyph is a letter or a digit, five cells high.
 type glyph [logoDown]string
 
-func (t *tiles) stamp(x, y int, g glyph, fill theme.Tile) {
-	for row, marks := range g {
+func (t *tiles) stamp(x, y int, rows []string, fill theme.Tile) {
+	for row, marks := range rows {
 		for column, mark := range marks {
 			if mark == '#' {
 				t[y+row][x+column] = fill
@@ -79,7 +79,7 @@ func drawLargestWord(f *Frame, area Rect, letters []letter, across int, smallest
 func drawWord(f *Frame, x, y int, letters []letter, scale Scale) {
 	for _, letter := range letters {
 		var picture tiles
-		picture.stamp(0, 0, letter.rows, letter.ink)
+		picture.stamp(0, 0, letter.rows[:], letter.ink)
 		across := len(letter.rows[0])
 		picture.draw(f, x, y, across, logoDown, scale)
 		width, _ := scale.Size(across+1, 0)

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
 )
@@ -26,46 +25,98 @@ type Standing struct {
 	RatingChange int
 }
 
-func (s Standing) style() canvas.Style { return (&Rival{Own: s.Own, Team: s.Team}).nameStyle() }
+func (s Standing) avatar() *Avatar { return &Avatar{Name: s.Name, Team: s.Team, Own: s.Own} }
 
 const (
-	stepWidth  = 18
-	stepsRows  = 7 // the highest step, the name above it and a gap below
-	tableWidth = 54
-	fewestRows = 5 // the steps are drawn only if the table keeps so many rows
+	usualNameWidth, minNameWidth = 12, 8
+	minStepRows                  = 2 // of the highest step
 )
 
-// PodiumHeight is the rows that a podium of so many players can use.
-func PodiumHeight(players int) int { return stepsRows + 1 + players }
+var (
+	standingColumns = []Column{
+		{Title: "#", Width: 2, Right: true}, {Width: usualNameWidth},
+		{Title: "KOs", Width: 3, Right: true}, {Title: "sent", Width: 4, Right: true}, {Title: "apm", Width: 4, Right: true},
+	}
+	ratingColumns = []Column{{Title: "rating", Width: 6, Right: true}, {Title: "+/-", Width: 4, Right: true}}
+)
 
-// Podium draws a table of standings, which are sorted by place, and above it the first
-// three on their steps if there is room. The table scrolls to the player's own row.
-func Podium(f *Frame, area Rect, standings []Standing) {
-	if area.Dy() >= stepsRows+min(len(standings)+1, fewestRows) {
-		drawSteps(f, At(area.Min.X, area.Min.Y, area.Dx(), stepsRows-1), standings)
-		area.Min.Y += stepsRows
-	}
-	width, columns := tableWidth-12, []Column{
-		{Title: "#", Width: 2, Right: true}, {Width: 20},
-		{Title: "KOs", Width: 4, Right: true}, {Title: "sent", Width: 5, Right: true}, {Title: "apm", Width: 5, Right: true},
-	}
+// podium is where the parts of a Podium go.
+type podium struct {
+	steps, table Rect // the first is empty if it does not fit
+	scale        Scale
+	columns      []Column
+}
+
+// arrangePodium puts the largest steps that fit above the whole table, or else beside as much of it as fits.
+func arrangePodium(area Rect, standings []Standing) podium {
+	p := podium{columns: slices.Clone(standingColumns)}
 	if slices.ContainsFunc(standings, func(s Standing) bool { return s.RatingChange != 0 }) {
-		width, columns = tableWidth, append(columns, Column{Title: "rating", Width: 6, Right: true}, Column{Title: "+/-", Width: 4, Right: true})
+		p.columns = append(p.columns, ratingColumns...)
 	}
-	if spare := area.Dx() - width; spare < 0 {
-		columns[1].Width = max(columns[1].Width+spare, 8)
+	names := &p.columns[1].Width
+	for _, s := range standings {
+		*names = max(*names, Width(s.label()))
+	}
+	widest, rows, placed := 1, len(standings)+1, len(onSteps(standings))
+	for _, column := range p.columns {
+		widest += column.Width + 1
+	}
+	p.table = Centred(area, widest, rows)
+	for p.scale = Full; p.scale >= Half; p.scale-- {
+		width, face := avatarSize(p.scale)
+		width, face = placed*(width+1), face-1 // it has no note
+		height := face + 3 + 2*int(p.scale)
+		if both := Centred(area, area.Dx(), height+1+rows); width <= area.Dx() && both.Dy() == height+1+rows {
+			p.steps = Centred(At(both.Min.X, both.Min.Y, both.Dx(), height), width, height)
+			p.table = At(p.table.Min.X, both.Max.Y-rows, p.table.Dx(), rows)
+			break
+		}
+		narrowest := widest
+		if p.scale == Half { // names are cut only for the smallest steps
+			narrowest -= *names - minNameWidth
+		}
+		if width+narrowest <= area.Dx() && face+minStepRows <= area.Dy() {
+			both := Centred(area, width+4+widest, area.Dy())
+			p.steps = Centred(At(both.Min.X, both.Min.Y, width, both.Dy()), width, height)
+			left := max(both.Max.X-widest, p.steps.Max.X)
+			p.table = At(left, p.table.Min.Y, both.Max.X-left, p.table.Dy())
+			break
+		}
+	}
+	*names = max(*names-(widest-p.table.Dx()), minNameWidth)
+	return p
+}
+
+// PodiumHeight is the rows of an area that a Podium uses.
+func PodiumHeight(area Rect, standings []Standing) int {
+	p := arrangePodium(area, standings)
+	return p.steps.Union(p.table).Dy()
+}
+
+// Podium draws a table of standings, which are sorted by place, and the first three on
+// their steps if there is room. The table scrolls to the player's own row.
+func Podium(f *Frame, area Rect, standings []Standing) {
+	p := arrangePodium(area, standings)
+	if !p.steps.Empty() {
+		drawSteps(f, p.steps, p.scale, onSteps(standings))
 	}
 	cursor := slices.IndexFunc(standings, func(s Standing) bool { return s.Chosen })
 	if cursor < 0 {
 		cursor = slices.IndexFunc(standings, func(s Standing) bool { return s.Own })
 	}
-	area = Centred(area, width, area.Dy())
-	f.Clear(area) // removes any confetti
+	f.Clear(p.table) // removes any confetti
 	Table{
-		Columns: columns, Rows: len(standings),
+		Columns: p.columns, Rows: len(standings),
 		Cursor: cursor,
 		Row:    func(at int) Row { return standings[at].row() },
-	}.Draw(f, area)
+	}.Draw(f, p.table)
+}
+
+func (s Standing) label() string {
+	if s.Team > 0 {
+		return fmt.Sprintf("[%d] %s", s.Team, s.Name)
+	}
+	return s.Name
 }
 
 func (s Standing) row() Row {
@@ -76,11 +127,8 @@ func (s Standing) row() Row {
 		return Span{Text: strconv.Itoa(n)}
 	}
 	row := Row{
-		number(s.Place, s.Place > 0), {s.Name, s.style()},
+		number(s.Place, s.Place > 0), {s.label(), s.avatar().nameStyle()},
 		number(s.KOs, s.KOs > 0), number(s.Sent, s.Sent >= 0), number(s.APM, s.APM >= 0), number(s.Rating, s.Rating > 0),
-	}
-	if s.Team > 0 {
-		row[1].Text = fmt.Sprintf("[%d] %s", s.Team, s.Name)
 	}
 	if s.RatingChange != 0 {
 		row[6] = Span{fmt.Sprintf("%+d", s.RatingChange), theme.Success}
@@ -104,23 +152,24 @@ func onSteps(standings []Standing) (first []Standing) {
 	return first
 }
 
+// stepLabels have the colours of their steps: gold, silver and bronze.
+var stepLabels = [...]Span{{"1st", theme.Piece(engine.O)}, {"2nd", theme.Quiet}, {"3rd", theme.Piece(engine.L.Shaded())}}
+
 // drawSteps puts the first in the middle, the second on the left and the third on the right.
-func drawSteps(f *Frame, area Rect, standings []Standing) {
-	standings = onSteps(standings)
-	placed := len(standings)
-	width := min(stepWidth, area.Dx()/3)
-	left := area.Min.X + (area.Dx()-placed*width)/2
-	for at, s := range standings {
-		rank := min(s.Place, 3) - 1
-		height := area.Dy() - 1 - rank
-		block := At(left+min([...]int{1, 0, 2}[at], placed-1)*width, area.Max.Y-height, width-1, height)
-		style := reversed(theme.Piece([...]engine.Cell{engine.O, engine.I, engine.L}[rank]))
-		for y := block.Min.Y; y < block.Max.Y; y++ {
-			f.Text(block.Min.X, y, strings.Repeat(" ", block.Dx()), style)
+func drawSteps(f *Frame, area Rect, scale Scale, first []Standing) {
+	width, above := avatarSize(scale)
+	blank := strings.Repeat(" ", width)
+	above-- // the face and the name, with no note
+	for at, s := range first {
+		rank := min(s.Place, len(stepLabels)) - 1
+		height := max(area.Dy()-above-rank*(1+int(scale)), 1)
+		step := At(area.Min.X+min([...]int{1, 0, 2}[at], len(first)-1)*(width+1), area.Max.Y-height, width, height)
+		style := reversed(stepLabels[rank].Style)
+		for y := step.Min.Y; y < step.Max.Y; y++ {
+			f.Text(step.Min.X, y, blank, style)
 		}
-		style.Attr |= canvas.Bold
-		f.Centre(block, block.Min.Y+1, [...]string{"★ 1st ★", "2nd", "3rd"}[rank], style)
-		f.Centre(block, block.Min.Y-1, s.Name, s.style())
+		f.Label(step, step.Min.Y+height/2, stepLabels[rank].Text, theme.Strong)
+		s.avatar().draw(f, step.Min.X, step.Min.Y-above, scale)
 	}
 }
 

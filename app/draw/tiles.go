@@ -128,6 +128,9 @@ func drawPiece(f *Frame, area Rect, kind engine.Cell, fill theme.Tile, scale Sca
 
 // Pieces shows all seven in a row, as a sample of the theme.
 func Pieces(f *Frame, area Rect) {
+	if area.Dy() < 2 {
+		return
+	}
 	scale, step := Full, area.Dx()/7
 	if step < 8 {
 		scale = Half

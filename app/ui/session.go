@@ -80,6 +80,9 @@ func RoomTitle(room proto.Room) string {
 	if room.Private {
 		return "private"
 	}
+	if room.Kind == proto.RankedRoom {
+		return "ranked duel"
+	}
 	return proto.Clean(room.Name)
 }
 

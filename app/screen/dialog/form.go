@@ -11,9 +11,12 @@ import (
 
 // Form is a titled list, with a few words on the chosen item.
 type Form struct {
-	Title      string
-	Items      func(*ui.Env) []ui.Item
-	ShowPieces bool // a sample of the theme stands above the list
+	Title string
+	Items func(*ui.Env) []ui.Item
+
+	// Picture draws above the list, in as many of PictureRows as the window can spare. It may be nil.
+	Picture     func(*ui.Env, *draw.Frame, draw.Rect)
+	PictureRows int
 
 	list ui.List
 }
@@ -37,16 +40,13 @@ func (s *Form) Keys(env *ui.Env) []key.Binding {
 
 // Draw implements ui.Screen.
 func (s *Form) Draw(env *ui.Env, f *draw.Frame) {
-	const aboutRows, piecesRows = 3, 3
+	const aboutRows = 3
 	items := s.Items(env)
 	height := len(items) + 1 + aboutRows
-	if s.ShowPieces {
-		height += piecesRows
-	}
-	area := f.Page(s.Title, width, height)
-	if s.ShowPieces && area.Dy() >= height {
-		draw.Pieces(f, area)
-		area.Min.Y += piecesRows
+	area := f.Page(s.Title, width, height+s.PictureRows)
+	if spare := min(area.Dy()-height, s.PictureRows); spare > 0 {
+		s.Picture(env, f, draw.At(area.Min.X, area.Min.Y, area.Dx(), spare-1))
+		area.Min.Y += spare
 	}
 	rows := draw.At(area.Min.X, area.Min.Y, area.Dx(), min(len(items), max(area.Dy()-aboutRows, area.Dy()/2+1)))
 	s.list.Draw(f, rows, items)

@@ -149,6 +149,8 @@ func (s *Screen) arena(f *draw.Frame) draw.Arena {
 	s.view.Surround(f, &a, s.field.Own)
 	if team := s.field.Players[s.field.Own].Team; team > 0 {
 		a.Name = draw.Span{Text: "team " + strconv.Itoa(team), Style: theme.Team(team)}
+	} else if len(a.Rivals) == 1 { // the two boards look alike
+		a.Name = draw.Span{Text: arena.Name(s.own()), Style: theme.Bright}
 	}
 	for side, at := range [2]int{a.Larboard, a.Starboard} {
 		if at >= 0 && !s.links[side] {

@@ -2,6 +2,7 @@ package game_test
 
 import (
 	"net/netip"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -19,6 +20,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/apptest"
 	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/profile"
+	"github.com/lolgrid/lolgrid/app/screen/game"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -52,7 +54,7 @@ func TestOneKeyReachesThreeBotsAndOneMoreTheRematch(t *testing.T) {
 		x.Pass(player.Countdown)
 		x.PlayWell()
 		x.Pass(time.Second)
-		x.See("U WIN!", "★ 1st ★", "2nd", "3rd", "▸  1 mia", "pps", "apm", "vs")
+		x.See("U WIN!", "1st", "2nd", "3rd", "▸  1 mia", "pps", "apm", "vs")
 	})
 }
 
@@ -63,7 +65,8 @@ func TestALossNamesWhoDidItAndOneKeyShowsTheReplay(t *testing.T) {
 			x.Pass(time.Second)
 		}
 		x.Pass(time.Second)
-		x.See("Knocked out by bot:rex", "2nd place of 2", "1 bot:rex", "▸  2 mia")
+		x.See("Knocked out by bot:rex", "1 bot:rex", "▸  2 mia")
+		x.SeeNo("place of 2")
 		x.Press(apptest.Up, apptest.Up)
 		x.See("▸  1 bot:rex")
 		x.Press(apptest.Down)
@@ -75,6 +78,22 @@ func TestALossNamesWhoDidItAndOneKeyShowsTheReplay(t *testing.T) {
 		x.Press("v")
 		x.See("better")
 		x.SeeNo("U LOST")
+	})
+}
+
+func TestAPlayerWhoIsOutCanSeeEveryBoardOfALargeGame(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x, _ := againstBots(t, 7, nil)
+		x.TopOut()
+		x.Pass(time.Second)
+		x.See("page 1 of 2")
+		shown := x.Screen()
+		x.Press(apptest.Down)
+		x.See("page 2 of 2")
+		names := regexp.MustCompile(`bot:\w+`).FindAllString(shown+x.Screen(), -1)
+		if slices.Sort(names); len(slices.Compact(names)) != 7 {
+			t.Errorf("the two pages show only %v", names)
+		}
 	})
 }
 
@@ -99,7 +118,7 @@ func TestPauseAndHelpStopAGameAgainstBots(t *testing.T) {
 		x.Pass(time.Second)
 		x.Press("p", " ")
 		x.Pass(time.Minute)
-		x.See("PAUSED")
+		x.See("PAUSED", "p to go on")
 		x.Press("p")
 		x.Pass(time.Second)
 		x.Press("?")
@@ -222,12 +241,15 @@ func TestAMatchShowsItsScoreAndEndsWithAChampion(t *testing.T) {
 		ann.TopOut()
 		x.Pass(2 * time.Second)
 		x.See("U WIN!", "mia ●○   ann ○○", "Next game in")
-		ann.See("Next game in")
+		ann.See("U LOST TEH GAME", "ann ○○   mia ●○", "Next game in")
 		ann.SeeNo("too short")
 		x.Pass(5*time.Second + player.Countdown)
 		ann.TopOut()
 		x.Pass(2 * time.Second)
 		x.See("U R TEH CHAMPION!", "mia wins the match")
+		ann.See("U LOST TEH MATCH")
+		x.Pass(game.ResultTime)
+		ann.See("enter ready for a rematch")
 	})
 }
 
@@ -240,7 +262,8 @@ func TestATeamsWinIsCelebratedInASmallWindow(t *testing.T) {
 		x.Write("/teams 2")
 		x.Write("/first 3")
 		x.Act("start")
-		x.Pass(player.Countdown + time.Second)
+		x.Pass(player.Countdown + 10*time.Second)
+		ann.See("team 2 ○○○   team 1 ○○○")
 		ann.TopOut()
 		cy.TopOut()
 		x.Pass(5 * time.Second) // the confetti has fallen

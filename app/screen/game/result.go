@@ -39,6 +39,7 @@ type Result struct {
 	wonAt    time.Time // zero unless the player has won
 	endedAt  time.Time // zero while others play on
 	scrolled int       // rows of the table, down from the player's own
+	page     int       // of the boards, while others play on
 	stays    bool      // the room does not come back by itself
 }
 
@@ -118,8 +119,13 @@ func (s *Result) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
 	return controls.Press(msg)
 }
 
-func (s *Result) scroll(rows int) {
-	s.scrolled += rows
+// scroll turns the pages of the boards while the game goes on, and then moves through the table.
+func (s *Result) scroll(by int) {
+	if s.endedAt.IsZero() {
+		s.page += by
+		return
+	}
+	s.scrolled += by
 	_, s.scrolled = s.standings()
 }
 

@@ -2,7 +2,6 @@ package game
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/lolgrid/lolgrid/app/arena"
@@ -15,8 +14,8 @@ import (
 const (
 	textWidth     = 76
 	feedRows      = 4
-	letterRows    = 3  // of the smallest WINNER
-	minPodiumRows = 12 // the steps and the top of the table
+	letterRows    = 3 // of the smallest WINNER
+	minPodiumRows = 8 // the steps and the top of the table
 )
 
 // Draw implements ui.Screen.
@@ -35,29 +34,26 @@ func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 	s.drawEnd(env, f)
 }
 
-// drawLive shows the verdict above the boards and the feed. If not every board fits,
-// it leaves out those of the players who are out.
+// drawLive shows the verdict above the boards and the feed.
 func (s *Result) drawLive(env *ui.Env, f *draw.Frame) {
-	field, area := s.game.field, f.Body()
+	view, area := &s.game.view, f.Body()
 	title, text := s.game.verdict()
 	words := []draw.Span{title, {Text: text, Style: theme.Strong}, {Text: s.figures(env), Style: theme.Quiet}}
 	above := f.CentredTextHeight(area.Dx(), words...) + 1
-	boards := draw.At(area.Min.X, area.Min.Y+above, area.Dx(), area.Dy()-above)
+	gallery, onlyLive := view.Gallery(draw.At(0, 0, area.Dx(), area.Dy()-above-1))
+	area = draw.Centred(area, area.Dx(), above+gallery.Height()+1+feedRows)
 
-	var seats []int
-	for at := range field.Players {
-		seats = append(seats, (field.Own+at)%len(field.Players))
+	gallery.Area = draw.At(area.Min.X, f.CentredText(area, words...)+1, area.Dx(), gallery.Height())
+	page, seats := ui.Cycle(s.page, 0, max(gallery.Pages(), 1)), view.Seats(s.game.field.Own, onlyLive)
+	gallery.Draw(f, page, func(at int) draw.Rival { return view.Rival(f, seats[at]) })
+	area.Min.Y = gallery.Area.Max.Y
+	if gallery.Pages() > 1 {
+		f.Centre(area, area.Min.Y, fmt.Sprintf("page %d of %d · ↑↓ for more", page+1, gallery.Pages()), theme.Quiet)
 	}
-	if draw.NewGallery(boards, len(seats)).Pages() > 1 {
-		seats = slices.DeleteFunc(seats, func(seat int) bool { return field.Players[seat].Out })
+	if gallery.Pages() > 1 || area.Dy() > feedRows {
+		area.Min.Y++
 	}
-	height := draw.NewGallery(boards, len(seats)).Bottom(0) - boards.Min.Y
-	area = draw.Centred(area, area.Dx(), above+height+feedRows)
-
-	boards = draw.At(area.Min.X, f.CentredText(area, words...)+1, area.Dx(), height)
-	draw.NewGallery(boards, len(seats)).Draw(f, 0, func(at int) draw.Rival { return s.game.view.Rival(f, seats[at]) })
-	area.Min.Y = boards.Max.Y
-	draw.Feed(f, area, s.game.view.Feed())
+	draw.Feed(f, area, view.Feed())
 }
 
 // drawEnd shows the verdict and the podium. The text gets its rows first, then the podium,
@@ -73,24 +69,25 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 	}
 	standings, _ := s.standings()
 	placed := len(standings) > 1 && standings[0].Place > 0
-	_, middle := draw.Half.Well()
-	if placed {
-		middle = draw.PodiumHeight(len(standings))
-	}
 
 	area := draw.Centred(body, textWidth, body.Dy())
 	words := f.CentredTextHeight(area.Dx(), above...) + f.CentredTextHeight(area.Dx(), below...) + 2
 	letters := 0
 	if !s.wonAt.IsZero() {
-		letters = min(max(body.Dy()-words-min(middle, minPodiumRows), 0), max(body.Dy()/8, letterRows)+1)
+		letters = min(max(body.Dy()-words-minPodiumRows, 0), max(body.Dy()/8, letterRows)+1)
 	}
-	middle = min(middle, max(body.Dy()-words-letters, 0))
+	between := draw.At(1, 0, body.Dx()-2, body.Dy()-words-letters)
+	_, middle := draw.Half.Well()
+	if placed {
+		middle = draw.PodiumHeight(between, standings)
+	}
+	middle = min(middle, between.Dy())
 	area = draw.Centred(area, area.Dx(), letters+words+middle)
 
 	draw.Winner(f, draw.At(body.Min.X, area.Min.Y, body.Dx(), max(letters-1, min(letters, letterRows)))) // with few rows, the gap below is dropped
 	area.Min.Y += letters
 	area.Min.Y = f.CentredText(area, above...) + 1
-	between := draw.At(area.Min.X, area.Min.Y, area.Dx(), middle)
+	between = draw.At(1, area.Min.Y, between.Dx(), middle)
 	switch {
 	case placed:
 		draw.Podium(f, between, standings)

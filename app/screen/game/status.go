@@ -1,8 +1,6 @@
 package game
 
 import (
-	"fmt"
-
 	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/draw"
@@ -12,17 +10,17 @@ import (
 // longestRing is the most players that the header tries to name.
 const longestRing = 8
 
-// drawStatus gives the score of a match in a duel, and before any other game starts.
+// drawStatus gives the score of a match in a duel or between teams, and before any other game starts.
 // Otherwise it names the players in the order of the ring, or counts them.
 func (s *Screen) drawStatus(f *draw.Frame, line draw.Rect) {
 	if !s.hasRivals() {
 		return
 	}
-	players := len(s.field.Players)
-	if s.session.Lobby.Room.FirstTo > 0 && (players == 2 || s.round.Countdown() > 0) {
+	players, room := len(s.field.Players), &s.session.Lobby.Room
+	if room.FirstTo > 0 && (players == 2 || room.Teams > 0 || s.round.Countdown() > 0) {
 		f.Centre(line, line.Min.Y, arena.Score(s.session.Lobby), theme.Plain)
 	} else if players > longestRing || !s.drawRing(f, line) {
-		f.Centre(line, line.Min.Y, fmt.Sprintf("%d of %d still in", players-len(s.field.KnockOuts), players), theme.Strong)
+		f.Centre(line, line.Min.Y, s.view.StillIn(), theme.Strong)
 	}
 }
 

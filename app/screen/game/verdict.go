@@ -60,12 +60,16 @@ func (s *Screen) loss(lasted string) (title draw.Span, text string) {
 	if own.KnockedOutBy != proto.Nobody {
 		text = "Knocked out by " + arena.Name(s.field.Players[own.KnockedOutBy]) + " after " + lasted
 	}
+	if lobby.Room.Champion != "" {
+		title.Text = "U LOST TEH MATCH"
+	}
 	seat, _ := lobby.Seat(lobby.Name)
 	switch place := cmp.Or(own.Place, seat.Place); {
 	case place > 0 && own.Team > 0:
-		text += "\nYour team came " + ui.Ordinal(place)
+		text += " · Your team came " + ui.Ordinal(place)
+	case len(s.field.Players) == 2: // the place goes without saying
 	case place > 0:
-		text += "\n" + ui.Ordinal(place) + " place of " + strconv.Itoa(len(s.field.Players))
+		text += " · " + ui.Ordinal(place) + " place of " + strconv.Itoa(len(s.field.Players))
 	case own.Team > 0 && lobby.Room.Playing:
 		title.Text, text = "UR OUT", text+"\nYour team plays on, and can still win"
 	case lobby.Room.Playing:

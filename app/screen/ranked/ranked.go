@@ -2,10 +2,12 @@
 package ranked
 
 import (
+	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/screen/bots"
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/screen/modes"
 	"github.com/lolgrid/lolgrid/app/screen/playerpage"
+	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -17,7 +19,16 @@ func New(env *ui.Env) ui.Screen {
 	if env.IsGuest() {
 		return dialog.NeedsAccount("Ranked duel", "A ranked duel needs an account, and you came without an ssh key.")
 	}
-	return &dialog.Form{Title: "Ranked duel", Items: items}
+	return &dialog.Form{Title: "Ranked duel", Items: items, Picture: drawPair, PictureRows: 11}
+}
+
+// drawPair shows the player beside the rival who is yet to be found.
+func drawPair(env *ui.Env, f *draw.Frame, area draw.Rect) {
+	pair := [...]draw.Avatar{{Name: draw.Name(env.Name()), Own: true}, {Name: "your rival", Absent: true}}
+	if env.Queued() {
+		pair[1].Note = draw.Span{Text: "searching…", Style: theme.Title}
+	}
+	draw.LineUp(f, area, len(pair), 0, func(at int) draw.Avatar { return pair[at] })
 }
 
 func items(env *ui.Env) []ui.Item {

@@ -19,3 +19,15 @@ func TestTheQueueIsJoinedAndLeft(t *testing.T) {
 		x.SeeNo("queued")
 	})
 }
+
+func TestTheRoomOfADuelIsCalledOne(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		x, ann := host.Visit("mia", app.Opening{}), host.Visit("ann", app.Opening{})
+		x.Choose("Ranked duel")
+		x.Choose("Challenge")
+		x.Write("ann")
+		ann.Press("\x19") // Ctrl+Y
+		ann.See("lolgrid ranked duel")
+	})
+}

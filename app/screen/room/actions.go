@@ -89,14 +89,14 @@ func (s *Screen) playerActions(env *ui.Env, own proto.Seat) (actions []action) {
 		practice := ui.PlayBots{Count: ui.QuickPlayBots, Level: env.Settings.BotLevel, Waiting: true}
 		return []action{{practiceAction, "play bots meanwhile", practice}}
 	case kind != proto.CustomRoom:
-		return []action{ready(own), sitOut(own)}
+		return []action{ready(lobby, own), sitOut(own)}
 	case lobby.IsMaster():
 		actions = append(actions, action{startAction, "start", start})
 	case lobby.Level < 2:
 		return []action{{startAction, "ask to start", start}}
 	}
 	if lobby.Level >= 2 && people(lobby) > 1 {
-		actions = append(actions, ready(own))
+		actions = append(actions, ready(lobby, own))
 	}
 	if !lobby.IsMaster() {
 		return append(actions, action{startAction, "ask to start", start}, sitOut(own))
@@ -109,11 +109,15 @@ func (s *Screen) playerActions(env *ui.Env, own proto.Seat) (actions []action) {
 	return actions
 }
 
-func ready(own proto.Seat) action {
+func ready(lobby *client.View, own proto.Seat) action {
 	if own.Presence == proto.Ready {
 		return action{readyAction, "not ready", ui.Ask(proto.SetPresence{Presence: proto.Here})}
 	}
-	return action{readyAction, "ready", ui.Ask(proto.SetPresence{Presence: proto.Ready})}
+	label := "ready"
+	if lobby.Room.Champion != "" {
+		label = "ready for a rematch"
+	}
+	return action{readyAction, label, ui.Ask(proto.SetPresence{Presence: proto.Ready})}
 }
 
 func sitOut(own proto.Seat) action {

@@ -34,17 +34,23 @@ type chatLog struct {
 	width, rows int
 	count       int // messages taken in so far
 	lines       []chatLine
-	below       int // lines scrolled out at the bottom
+	below       int  // lines scrolled out at the bottom
+	tall        bool // it is being read, and takes the summary's rows too
 }
 
 // chatLine is one row of the chat.
 type chatLine struct{ start, rest draw.Span }
 
+// greeting stands in an empty chat.
+var greeting = []chatLine{
+	{rest: draw.Span{Text: "O hai!", Style: theme.Quiet}}, {rest: draw.Span{Text: "/help lists the commands.", Style: theme.Quiet}},
+}
+
 // refresh takes in new messages, and fits them to the panel.
 func (c *chatLog) refresh(lobby *client.View, panel draw.Rect) {
 	width := panel.Dx() - 2
 	if c.width != width || c.room != lobby.Room.Name {
-		*c = chatLog{room: lobby.Room.Name, width: width}
+		*c = chatLog{room: lobby.Room.Name, width: width, tall: c.tall}
 	}
 	if width < len(wrapMark)+2 {
 		return
@@ -59,9 +65,9 @@ func (c *chatLog) refresh(lobby *client.View, panel draw.Rect) {
 // scroll may go too far, which the next refresh corrects.
 func (c *chatLog) scroll(msg ui.KeyMsg) {
 	if key.Matches(msg, keyOlder) {
-		c.below += c.rows
+		c.below, c.tall = c.below+c.rows, c.tall || c.rows < len(c.lines)
 	} else {
-		c.below -= c.rows
+		c.below, c.tall = c.below-c.rows, c.below > 0
 	}
 }
 
@@ -69,17 +75,18 @@ func (c *chatLog) keys() (keys []key.Binding) {
 	if c.below+c.rows < len(c.lines) {
 		keys = append(keys, keyOlder)
 	}
-	if c.below > 0 {
+	if c.below > 0 || c.tall {
 		keys = append(keys, keyNewer)
 	}
 	return keys
 }
 
 func (c *chatLog) draw(f *draw.Frame, panel draw.Rect, lobby *client.View) {
-	if len(lobby.Chat) == 0 && lobby.HasExtensions() && c.rows > 0 {
-		f.Paragraph(draw.At(panel.Min.X+1, panel.Min.Y, c.width, c.rows), theme.Quiet, "O hai!\n/help lists the commands.")
+	lines := c.lines[:len(c.lines)-c.below]
+	if len(lobby.Chat) == 0 && lobby.HasExtensions() && c.width >= len(greeting[1].rest.Text) {
+		lines = greeting
 	}
-	for at, line := range last(c.lines[:len(c.lines)-c.below], c.rows) {
+	for at, line := range last(lines, c.rows) {
 		y := panel.Min.Y + at
 		f.Text(f.Text(panel.Min.X+1, y, line.start.Text, line.start.Style), y, line.rest.Text, line.rest.Style)
 	}

@@ -1,6 +1,7 @@
 package room_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,6 +40,9 @@ func TestChatScrollsAndStaysInItsRoom(t *testing.T) {
 		x.SeeNo("o rly")
 		x.Press("\x1b[5~", "\x1b[5~", "\x1b[5~")
 		x.See("o rly", "pgdn newer")
+		x.SeeNo("empty seat")
+		x.Press(slices.Repeat([]string{"\x1b[6~"}, 5)...)
+		x.See("empty seat")
 		x.Write("/private")
 		x.See("private", "O hai!")
 	})

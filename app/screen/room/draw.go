@@ -1,8 +1,10 @@
 package room
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 
+	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
@@ -17,21 +19,33 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	l := s.arrange(f.Window())
 	s.drawHeader(f, l.gallery.Pages())
 	if l.gallery.Pages() > 0 {
-		l.gallery.Draw(f, l.gallery.PageOf(s.followedSeat()), func(seat int) draw.Rival { return s.boards.Rival(f, seat) })
+		s.drawBoards(f, &l)
 	}
-	draw.Logo(f, l.logo)
 	s.drawInvitation(f, l.invitation)
 	s.roster.draw(f, f.Box(l.players, theme.Border, ui.Count(s.lobby.Present(), "player"), theme.Title), s.lobby)
 	s.chat.draw(f, f.Box(l.chat, theme.Border, "chat", theme.Title), s.lobby)
 	end := s.drawActions(f, l.actions, s.actions(env))
 	if !l.summary.Empty() {
-		drawSummary(f, l.summary, s.lobby, s.session.Field())
+		s.drawSummary(f, l.summary)
 	} else if status := status(s.lobby); end+draw.Width(status.Text) < l.actions.Max.X {
 		f.Right(l.actions.Max.X, l.actions.Min.Y, status.Text, status.Style)
 	} else {
 		f.Label(l.players, l.players.Max.Y-1, status.Text, status.Style)
 	}
 	s.input.Draw(f, l.input)
+}
+
+// drawBoards marks the board that Enter would follow, and shows its page.
+func (s *Screen) drawBoards(f *draw.Frame, l *layout) {
+	chosen, seats := s.followedSeat(), s.boards.Seats(0, l.onlyLive)
+	l.gallery.Draw(f, l.gallery.PageOf(max(slices.Index(seats, chosen), 0)), func(at int) draw.Rival {
+		r := s.boards.Rival(f, seats[at])
+		if seats[at] == chosen {
+			r.Name = "▸ " + r.Name
+		}
+		return r
+	})
+	draw.Feed(f, l.feed, s.boards.Feed())
 }
 
 // drawFollowed gives one board the whole window. Chat is typed over its last row.
@@ -46,13 +60,17 @@ func (s *Screen) drawFollowed(f *draw.Frame) {
 	}
 }
 
-// drawHeader says how the room plays, or for a moment who was knocked out.
+// drawHeader says how the room plays, and how a running game stands. Above a followed
+// board, which may leave no room for the feed, it says for a moment who was knocked out.
 func (s *Screen) drawHeader(f *draw.Frame, pages int) {
 	note := draw.Span{Text: settings(&s.lobby.Room), Style: theme.Quiet}
-	if pages > 1 {
-		note.Text = fmt.Sprintf("%d boards, ↑↓ for more · %s", len(s.session.Field().Players), note.Text)
+	if s.watching() {
+		note.Text = cmp.Or(arena.Score(s.lobby), s.boards.StillIn()) + " · " + note.Text
 	}
-	if knockOut, ok := s.boards.RecentKnockOut(f); ok && s.watching() {
+	if pages > 1 {
+		note.Text = "↑↓ for more · " + note.Text
+	}
+	if knockOut, ok := s.boards.RecentKnockOut(f); ok && s.watching() && s.following {
 		note = knockOut
 	}
 	end := f.Header(ui.RoomTitle(s.lobby.Room))

@@ -7,73 +7,72 @@ import (
 )
 
 const (
+	maxRoomWidth    = 144
 	minPlayersWidth = 44
-	maxPlayersWidth = 62
+	maxPlayersWidth = 72
 	minChatWidth    = 24
-	minPanelRows    = 5
-	minSummaryRows  = 6
-	maxRoomWidth    = 112
-	emptyRoomRows   = 21 // each seat adds a row to the table, and one to the podium
-	watchingRows    = 14 // of the panels below the boards, at most
-	minRowsForTop   = 14 // with fewer, the lines above the panels are left out
+
+	minPanelRows, usualPanelRows, maxPanelRows = 5, 9, 12
+	minSummaryRows, maxSummaryRows             = 8, 25
+
+	tableExtraRows = 3  // the frame and the heading
+	bottomRows     = 2  // the actions and the input
+	minRowsForTop  = 14 // with fewer, the invitation is left out
 )
 
 var shellWord = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
-// layout is where the parts of a room go. A part that does not fit is empty.
+// layout is where the parts of a room go, from the top down. A part that does not fit is empty.
 type layout struct {
-	gallery                draw.Gallery // has no pages between games
-	logo, invitation       draw.Rect
-	players, summary, chat draw.Rect // with their frames
-	actions, input         draw.Rect
+	gallery             draw.Gallery // has no pages between games
+	onlyLive            bool         // it leaves out the players who are out
+	feed                draw.Rect
+	invitation, summary draw.Rect // only between games
+	players, chat       draw.Rect
+	actions, input      draw.Rect
 }
 
 func (s *Screen) arrange(window draw.Rect) (l layout) {
-	seats, area := len(s.lobby.Room.Seats), draw.Body(window)
-	if _, smallest := draw.Half.Well(); s.watching() && area.Dy() >= smallest+minPanelRows+2 {
-		boards := draw.At(0, area.Min.Y, area.Dx(), max(area.Dy()-minPanelRows-4, smallest))
-		l.gallery = draw.NewGallery(boards, len(s.session.Field().Players))
-		area.Min.Y = l.gallery.Bottom(0)
-		area.Max.Y = min(area.Max.Y, area.Min.Y+max(watchingRows, seats+5))
-		area = draw.Centred(area, maxRoomWidth, area.Dy())
-	} else {
-		l.logo, area = belowLogo(area, emptyRoomRows+2*max(seats, 2))
-		if area.Dy() >= minRowsForTop {
-			l.invitation = draw.At(area.Min.X+1, area.Min.Y, area.Dx()-2, len(s.invitation()))
-			area.Min.Y += l.invitation.Dy()
-		}
+	body, tableRows := draw.Body(window), len(s.lobby.Room.Seats)+tableExtraRows
+	wide := body.Dx() >= minPlayersWidth+minChatWidth
+	free, panelRows := body.Dy()-bottomRows, min(max(tableRows, usualPanelRows), maxPanelRows)
+	var feedRows, invitationRows, summaryRows int
+	if s.watching() {
+		l.gallery, l.onlyLive = s.boards.Gallery(draw.At(0, 0, body.Dx(), free-minPanelRows-1))
+		feedRows = min(l.gallery.Pages(), 1)
+	} else if body.Dy() >= minRowsForTop {
+		invitationRows = len(s.invitation())
 	}
-	l.actions = draw.At(area.Min.X+1, area.Max.Y-2, area.Dx()-2, 1)
-	l.input = draw.At(area.Min.X+1, area.Max.Y-1, area.Dx()-2, 1)
+	free -= l.gallery.Height() + feedRows + invitationRows
+	if wide && !s.watching() && free >= minSummaryRows+minPanelRows {
+		summaryRows = min(max(free-min(panelRows, free/2), minSummaryRows), maxSummaryRows)
+	}
+	if free -= summaryRows; free < panelRows || !wide {
+		panelRows = free
+	}
 
-	panels, tableRows := draw.At(area.Min.X, area.Min.Y, area.Dx(), area.Dy()-2), seats+3
-	l.players, l.chat = panels, panels
-	if panels.Dx() < minPlayersWidth+minChatWidth {
-		l.players.Max.Y = panels.Min.Y + min(tableRows, panels.Dy()/2)
-		l.chat.Min.Y = l.players.Max.Y
-		return l
+	area := draw.Centred(body, maxRoomWidth, body.Dy()-(free-panelRows))
+	if s.chat.tall {
+		summaryRows, panelRows = 0, summaryRows+panelRows
 	}
-	l.players.Max.X = panels.Min.X + min(max(panels.Dx()*3/5, minPlayersWidth), maxPlayersWidth)
-	l.chat.Min.X = l.players.Max.X
-	if !s.watching() && panels.Dy() >= tableRows+minSummaryRows {
-		l.summary = l.players
-		l.players.Max.Y = panels.Min.Y + tableRows
-		l.summary.Min.Y = l.players.Max.Y
+	take := func(rows, margin int) draw.Rect {
+		area.Min.Y += rows
+		return draw.At(area.Min.X+margin, area.Min.Y-rows, area.Dx()-2*margin, rows)
+	}
+	l.gallery.Area = take(l.gallery.Height(), -area.Min.X)
+	l.feed, l.invitation, l.summary = take(feedRows, 0), take(invitationRows, 1), take(summaryRows, 0)
+	l.players = take(panelRows, 0)
+	l.actions, l.input = take(1, 1), take(1, 1)
+
+	l.chat = l.players
+	if wide {
+		l.players.Max.X = area.Min.X + min(max(area.Dx()*3/5, minPlayersWidth), maxPlayersWidth)
+		l.chat.Min.X = l.players.Max.X
+	} else {
+		l.players.Max.Y = l.players.Min.Y + min(tableRows, panelRows/2)
+		l.chat.Min.Y = l.players.Max.Y
 	}
 	return l
-}
-
-// belowLogo centres a room of so many rows, with the logo above it if that fits too.
-func belowLogo(area draw.Rect, rows int) (logo, room draw.Rect) {
-	for scale := draw.Double; scale >= draw.Full; scale-- {
-		if width, height := draw.LogoSize(scale); width <= area.Dx() && height+2+rows <= area.Dy() {
-			room = draw.Centred(area, maxRoomWidth, height+2+rows)
-			logo = draw.At(room.Min.X, room.Min.Y, room.Dx(), height)
-			room.Min.Y += height + 2
-			return logo, room
-		}
-	}
-	return draw.Rect{}, draw.Centred(area, maxRoomWidth, rows)
 }
 
 // invitation is the commands to send to friends. They get pasted into a shell, and

@@ -39,6 +39,7 @@ type Screen struct {
 	roster  roster
 	bar     actionBar
 
+	lastGame  lastGame
 	boards    arena.FieldView
 	following bool // the board under the cursor fills the window
 }
@@ -57,8 +58,9 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 	case ui.OpenedMsg:
 		s.bar, s.roster, s.chat, s.following = actionBar{}, roster{}, chatLog{}, false
 	case ui.RefreshMsg:
+		changed := s.boards.Observe(env.Now, s.session.Field())
+		s.lastGame.refresh(s.lobby, s.session.Field(), changed)
 		s.chat.refresh(s.lobby, s.arrange(env.Window).chat.Inset(1))
-		s.boards.Observe(env.Now, s.session.Field())
 	case tea.PasteMsg:
 		s.input.Update(msg)
 	case ui.KeyMsg:
@@ -70,9 +72,9 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 func (s *Screen) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
 	switch {
 	case key.Matches(msg, keyPlayerUp):
-		s.roster.move(-1, s.lobby)
+		s.choosePlayer(-1)
 	case key.Matches(msg, keyPlayerDown):
-		s.roster.move(1, s.lobby)
+		s.choosePlayer(1)
 	case key.Matches(msg, keyOlder, keyNewer):
 		s.chat.scroll(msg)
 	case !s.input.Empty():
@@ -94,6 +96,22 @@ func (s *Screen) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
 	return nil
 }
 
+// choosePlayer moves through the table or, while one is followed, round the ring of those who are still in.
+func (s *Screen) choosePlayer(by int) {
+	if !s.watching() || !s.following {
+		s.roster.move(by, s.lobby)
+		return
+	}
+	players, seat := s.session.Field().Players, s.followedSeat()
+	for range players {
+		seat = ui.Cycle(seat, by, len(players))
+		if !players[seat].Out {
+			s.roster.cursor = players[seat].Name
+			return
+		}
+	}
+}
+
 func (s *Screen) runAction(env *ui.Env) ui.Request {
 	actions := s.actions(env)
 	chosen := s.bar.index(actions)
@@ -111,9 +129,11 @@ func (s *Screen) runAction(env *ui.Env) ui.Request {
 func (s *Screen) watching() bool { return s.lobby.Room.Playing && s.session.Field() != nil }
 
 // followedSeat is that of the player under the cursor, or else the first who is still in.
+// A player who is out is followed only if the cursor was moved to them.
 func (s *Screen) followedSeat() int {
 	field := s.session.Field()
-	if seat := field.Seat(s.roster.cursor); seat != proto.Nobody {
+	chosen, _ := s.roster.chosen(s.lobby)
+	if seat := field.Seat(chosen.Name); seat != proto.Nobody && (s.roster.cursor != "" || !field.Players[seat].Out) {
 		return seat
 	}
 	return max(slices.IndexFunc(field.Players, func(c *player.Competitor) bool { return !c.Out }), 0)
@@ -127,7 +147,7 @@ func (s *Screen) typeKey(msg ui.KeyMsg) ui.Request {
 	case key.Matches(msg, keySend):
 		text := s.input.Text()
 		s.input.Reset()
-		s.chat.below = 0
+		s.chat.below, s.chat.tall = 0, text == "/help" // whose answer is long
 		if text != "" {
 			return ui.Play{Msg: player.Say(text)}
 		}
@@ -156,6 +176,9 @@ func (s *Screen) Keys(env *ui.Env) []key.Binding {
 	keys = append(keys, s.chat.keys()...)
 	if typing {
 		return append(keys, keyClear, ui.KeyQuit)
+	}
+	if s.following && s.watching() {
+		return append(keys, ui.KeyBack, ui.KeyHelp)
 	}
 	return append(keys, keyLeave, ui.KeyHelp)
 }

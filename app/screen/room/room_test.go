@@ -17,7 +17,7 @@ func TestTwoPeopleChatPlayAndMeetAgain(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		lobby := apptest.NewLobby(t)
 		a, b := apptest.Start(t, apptest.Guest(lobby, apptest.InMain)), apptest.Start(t, apptest.Guest(lobby, apptest.InMain))
-		b.See("mia2", "waiting for mia and you to be ready", "ssh -t host join main")
+		b.See("mia2", "waiting for you and mia to be ready", "ssh -t host join main")
 		b.Write("gl hf?")
 		a.See("mia2: gl hf?")
 
@@ -37,7 +37,7 @@ func TestTwoPeopleChatPlayAndMeetAgain(t *testing.T) {
 		b.TopOut()
 		b.Pass(time.Second)
 		a.See("U WIN!")
-		b.See("2nd place")
+		b.See("U LOST")
 		a.Pass(game.ResultTime)
 		a.See("1st", "2nd", "enter start")
 	})
@@ -97,6 +97,39 @@ func TestAWatcherFollowsOnePlayerAtFullSize(t *testing.T) {
 		b.Pass(2 * time.Second)
 		watcher.Press(apptest.Enter)
 		watcher.See("2 players", "take a seat")
+	})
+}
+
+func TestAWatcherFollowsThePlayerUnderTheCursorAndSkipsThoseWhoAreOut(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		mia, ann := host.Visit("mia", apptest.InMain), host.Visit("ann", apptest.InMain)
+		mia.Write("/bot 1 5")
+		mia.Act("start")
+		mia.Pass(player.Countdown)
+		watcher := host.Visit("bob", app.Opening{Screen: app.Watch})
+		watcher.See("7 of 7 still in", "enter follow mia", "▸ mia ─")
+		ann.TopOut()
+		ann.Pass(5 * time.Second)
+		watcher.See("6 of 7 still in", "ann is out")
+		watcher.Press(apptest.Enter)
+		for range 5 {
+			watcher.Press(apptest.Down)
+			watcher.See("───── bot:")
+		}
+		watcher.Press(apptest.Down)
+		watcher.See("───── mia ─────", "esc back")
+	})
+}
+
+func TestALargeRoomShowsEverybodyAndLittleEmptyChat(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		x := host.Visit("mia", apptest.InMain)
+		host.Visit("ann", apptest.InMain).Act("sit out")
+		x.Write("/bot 3 2")
+		x.Resize(160, 50)
+		x.Golden("large")
 	})
 }
 

@@ -56,7 +56,7 @@ func (c *rosterColumn) hasValue(room *proto.Room) bool {
 // rosterColumns come after the name and the state. The last are dropped first for want of room.
 var rosterColumns = []rosterColumn{
 	{draw.Column{Title: "team", Width: 4, Right: true}, func(_ *proto.Room, s *proto.Seat) draw.Span {
-		return number(s.Team, "", theme.Strong)
+		return number(s.Team, "", theme.Team(s.Team))
 	}},
 	{draw.Column{Title: "score", Width: 5, Right: true}, func(r *proto.Room, s *proto.Seat) draw.Span {
 		if r.FirstTo == 0 {
@@ -70,6 +70,9 @@ var rosterColumns = []rosterColumn{
 		}
 		return number(s.Wins, "", theme.Strong)
 	}},
+	{draw.Column{Title: "spared", Width: 6, Right: true}, func(_ *proto.Room, s *proto.Seat) draw.Span {
+		return number(s.Handicap, "%", theme.Plain)
+	}},
 	{draw.Column{Title: "rating", Width: 6, Right: true}, func(_ *proto.Room, s *proto.Seat) draw.Span {
 		if s.Provisional {
 			return number(s.Rating, "?", theme.Quiet)
@@ -81,9 +84,6 @@ var rosterColumns = []rosterColumn{
 			return number(s.RoundTrip, "ms", theme.Bright)
 		}
 		return number(s.RoundTrip, "ms", theme.Quiet)
-	}},
-	{draw.Column{Title: "spared", Width: 6, Right: true}, func(_ *proto.Room, s *proto.Seat) draw.Span {
-		return number(s.Handicap, "%", theme.Plain)
 	}},
 }
 
@@ -105,10 +105,13 @@ func (r roster) draw(f *draw.Frame, area draw.Rect, lobby *client.View) {
 	draw.Table{Columns: columns, Rows: len(room.Seats), Cursor: r.index(lobby), Row: func(at int) draw.Row {
 		seat := &room.Seats[at]
 		row := draw.Row{{Text: seatName(seat)}, state(lobby, seat)}
-		if seat.Name == lobby.Name {
+		switch {
+		case seat.Name == lobby.Name:
 			row[0].Style = theme.Bright
-		} else if seat.Status == proto.Gone || seat.Presence == proto.Away {
+		case isAbsent(seat):
 			row[0].Style = theme.Quiet
+		case seat.Team > 0:
+			row[0].Style = theme.Team(seat.Team)
 		}
 		for i, c := range shown {
 			row[2+i] = c.cell(room, seat)
@@ -153,5 +156,7 @@ func number(n int, unit string, style canvas.Style) draw.Span {
 	}
 	return draw.Span{Text: strconv.Itoa(n) + unit, Style: style}
 }
+
+func isAbsent(seat *proto.Seat) bool { return seat.Status == proto.Gone || seat.Presence == proto.Away }
 
 func seatName(seat *proto.Seat) string { return ui.ShownName(seat.Name, seat.Kind == proto.Bot) }

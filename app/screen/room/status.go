@@ -2,6 +2,7 @@ package room
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,8 +16,8 @@ import (
 // status says what the room is waiting for.
 func status(lobby *client.View) draw.Span {
 	room := &lobby.Room
-	text := "waiting for " + ui.PlayerName(lobby, room.Master) + " to start"
-	switch unready := notReady(lobby); {
+	var text string
+	switch unready, names := notReady(lobby); {
 	case room.Playing:
 		text = "a game is on"
 	case room.Countdown > 0:
@@ -29,30 +30,36 @@ func status(lobby *client.View) draw.Span {
 		text = "waiting for somebody to come"
 	case lobby.Present() <= 1:
 		text = "nobody else is here yet"
-	case lobby.Level >= 2 && len(unready) > 2:
-		text = fmt.Sprintf("waiting for %d players to be ready", len(unready))
-	case lobby.Level >= 2 && len(unready) > 0 && people(lobby) > 1:
-		text = "waiting for " + strings.Join(unready, " and ") + " to be ready"
+	case lobby.Level >= 2 && unready > len(names):
+		text = fmt.Sprintf("waiting for %d players to be ready", unready)
+	case lobby.Level >= 2 && unready > 0 && people(lobby) > 1:
+		text = "waiting for " + strings.Join(names, " and ") + " to be ready"
 	case room.Kind != proto.CustomRoom:
 		text = "waiting for somebody to come back"
 	case lobby.IsMaster():
 		text = "start when you like"
+	default:
+		text = "waiting for " + ui.PlayerName(lobby, room.Master) + " to start"
 	}
 	return draw.Span{Text: text, Style: theme.Plain}
 }
 
-// notReady names those whom a countdown waits for.
-func notReady(lobby *client.View) (names []string) {
+// notReady counts those whom a countdown waits for, and names the first two.
+func notReady(lobby *client.View) (count int, names []string) {
 	for i := range lobby.Room.Seats {
-		switch seat := &lobby.Room.Seats[i]; {
-		case seat.Kind != proto.Person || seat.Status == proto.Gone || seat.Presence != proto.Here:
+		seat := &lobby.Room.Seats[i]
+		if seat.Kind != proto.Person || seat.Status == proto.Gone || seat.Presence != proto.Here {
+			continue
+		}
+		switch count++; {
+		case count > 2:
 		case seat.Name == lobby.Name:
-			names = append(names, "you")
+			names = slices.Insert(names, 0, "you")
 		default:
 			names = append(names, seatName(seat))
 		}
 	}
-	return names
+	return count, names
 }
 
 // settings sums up how the room plays.

@@ -1,65 +1,62 @@
 package room
 
 import (
+	"slices"
+
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/theme"
-	"github.com/lolgrid/lolgrid/app/ui"
-	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
 )
 
-// piecesRows is the height of the row of pieces, with the gap above it.
-const piecesRows = 3
+// lastGame keeps the standings of the room's last game, because chat asks for many frames
+// in which they are the same.
+type lastGame struct {
+	standings []draw.Standing
+	seats     []proto.Seat // as they were when the standings were worked out
+}
 
-// drawSummary shows how the last game ended, or else what the first will be like.
-// Its frame says what the room waits for.
-func drawSummary(f *draw.Frame, box draw.Rect, lobby *client.View, field *player.Field) {
-	room, waitingFor := &lobby.Room, status(lobby)
+func (g *lastGame) refresh(lobby *client.View, field *player.Field, fieldChanged bool) {
+	if lobby.Room.Playing {
+		*g = lastGame{}
+	} else if fieldChanged || !slices.Equal(g.seats, lobby.Room.Seats) {
+		*g = lastGame{arena.Standings(lobby, field), slices.Clone(lobby.Room.Seats)}
+	}
+}
+
+// drawSummary shows how the last game ended, or else who will play the first. The top of
+// its frame says what the room waits for, and the bottom has the score.
+func (s *Screen) drawSummary(f *draw.Frame, box draw.Rect) {
+	lobby, room, waitingFor := s.lobby, &s.lobby.Room, status(s.lobby)
 	border := theme.Border
 	if room.Countdown > 0 {
 		border = theme.Bright
 	}
-	inside := f.Box(box, border, waitingFor.Text, waitingFor.Style)
-	area := draw.At(inside.Min.X+1, inside.Min.Y, inside.Dx()-2, inside.Dy())
+	area := f.Box(box, border, waitingFor.Text, waitingFor.Style)
 	alone := lobby.Present() <= 1
-	if unrated := proto.Clean(room.Unrated); unrated != "" && !alone {
-		area.Max.Y -= 1 + draw.Width(unrated)/area.Dx()
-		f.Paragraph(draw.At(area.Min.X, area.Max.Y, area.Dx(), inside.Max.Y-area.Max.Y), theme.Quiet, unrated)
+	if !alone || room.Champion != "" {
+		f.Label(box, area.Max.Y, arena.Score(lobby), theme.Bright)
 	}
-	if score := arena.Score(lobby); score != "" && (!alone || room.Champion != "") {
-		f.Centre(area, area.Min.Y, score, theme.Bright)
+	if room.Unrated != "" && !alone {
+		area.Max.Y--
+		f.Centre(area, area.Max.Y, proto.Clean(room.Unrated), theme.Quiet)
+	}
+	if box.Dy() == maxSummaryRows {
 		area.Min.Y++
 	}
-	if standings := arena.Standings(lobby, field); len(standings) > 1 && standings[0].Place > 0 && !room.Stopped {
-		draw.Podium(f, draw.Centred(area, area.Dx(), draw.PodiumHeight(len(standings))), standings)
-	} else {
-		drawRules(f, area, room)
-	}
-}
-
-func drawRules(f *draw.Frame, area draw.Rect, room *proto.Room) {
-	const textRows = 4
-	mode, known := engine.ModeByWire(string(room.Rules))
-	if !known {
+	area = draw.Centred(area, area.Dx()-2, area.Dy())
+	if standings := s.lastGame.standings; len(standings) > 1 && standings[0].Place > 0 && !room.Stopped {
+		draw.Podium(f, area, standings)
 		return
 	}
-	area = draw.Centred(area, area.Dx(), textRows+piecesRows)
-	lines := []draw.Span{
-		{Text: "larboard  ▸  YOU  ▸  starboard", Style: theme.Bright},
-		{Text: "The last one standing wins.", Style: theme.Plain},
-		{},
-		{Text: ui.Sentence(mode.Info().Description), Style: theme.Quiet},
-	}
-	if room.Teams > 0 {
-		lines[1].Text = "The last team standing wins."
-	}
-	for at, line := range lines[:min(len(lines), area.Dy())] {
-		f.Centre(area, area.Min.Y+at, line.Text, line.Style)
-	}
-	if area.Dy() == textRows+piecesRows {
-		draw.Pieces(f, draw.At(area.Min.X, area.Max.Y-2, area.Dx(), 2))
-	}
+	area.Min.Y += area.Dy() % 2 // an odd row keeps the ears off the frame
+	draw.LineUp(f, area, max(len(room.Seats), 2), s.roster.index(lobby), func(at int) draw.Avatar {
+		if at >= len(room.Seats) {
+			return draw.Avatar{Name: "empty seat", Absent: true}
+		}
+		seat := &room.Seats[at]
+		return draw.Avatar{Name: seatName(seat), Team: seat.Team, Own: seat.Name == lobby.Name, Absent: isAbsent(seat), Note: state(lobby, seat)}
+	})
 }

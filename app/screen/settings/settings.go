@@ -39,7 +39,10 @@ var timings = []timing{{
 }}
 
 // New makes the settings form.
-func New() ui.Screen { return &dialog.Form{Title: "Settings", ShowPieces: true, Items: items} }
+func New() ui.Screen {
+	sample := func(_ *ui.Env, f *draw.Frame, area draw.Rect) { draw.Pieces(f, area) }
+	return &dialog.Form{Title: "Settings", Items: items, Picture: sample, PictureRows: 3}
+}
 
 func items(env *ui.Env) []ui.Item {
 	all := []ui.Item{nameItem(env), themeItem(env), keysItem(env), alertsItem(env)}
