@@ -209,3 +209,33 @@ func TestAWatchersLookupDoesNotKeepAPlayerFromOpeningARoom(t *testing.T) {
 	w.answerLookup(nil)
 	equal(t, player.room().Name, "den")
 }
+
+func TestADrainExcusesOnlyThoseWhomItCutsOff(t *testing.T) {
+	for name, test := range map[string]struct {
+		happen func(*world, *client)
+		want   peer.Departure
+	}{
+		"hanging up in a game": {func(_ *world, c *client) { c.hangUp() }, peer.Dropped},
+		"leaving a game":       {func(_ *world, c *client) { c.send(proto.Leave) }, peer.Dropped},
+		"leaving after a game": {func(_ *world, c *client) { c.send(proto.Report{}, proto.Leave) }, peer.HomeLost},
+		"the end of the grace": {func(w *world, _ *client) { w.HandleCluster(w.clock, GraceEnded{}) }, peer.HomeLost},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newLinkedWorld(t)
+			ann := w.account(1, "ann", play("den"))
+			w.complete(RoomFound{Request: take[FindRoom](w)[0], Owner: record.RoomOwner{Host: otherHost}})
+			w.otherHostSays(peer.Deliver{ID: ann.id(), Lines: proto.StartSoon.Append(nil), Starts: true})
+			w.Drain(w.clock)
+			w.collect()
+			test.happen(w, ann)
+			w.collect()
+			var departures []peer.Departure
+			for _, effect := range take[ToHost](w) {
+				if depart, ok := effect.Message.(peer.Depart); ok {
+					departures = append(departures, depart.Reason)
+				}
+			}
+			equal(t, fmt.Sprint(departures), fmt.Sprint([]peer.Departure{test.want}))
+		})
+	}
+}

@@ -31,7 +31,8 @@ type comebacks struct {
 // drop takes a member whose link ended without a goodbye.
 func (c *comebacks) drop(m *member) {
 	switch {
-	case c.handsOver(m):
+	case c.handsOver(m) && (!m.inGame || m.reported):
+		// A drain lets games finish, so only one who is out of theirs is excused.
 		m.departure = peer.HomeLost
 		c.hold(m)
 	case m.canComeBack():

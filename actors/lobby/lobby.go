@@ -132,6 +132,12 @@ func (l *Lobby) hear(m *member, message proto.Message) {
 		m.asked = false
 		l.handshake.offer()
 	}
+	switch message.(type) {
+	case proto.Report:
+		m.reported = m.inGame
+	case proto.Return:
+		m.reported = false
+	}
 	switch {
 	case m.phase == connecting:
 		l.handshake.hear(m, message)

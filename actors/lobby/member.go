@@ -46,6 +46,7 @@ type member struct {
 
 	room        *openRoom
 	inGame      bool // from the start of a game until their Return
+	reported    bool // they are in a game, but have said that it is over for them
 	roomsOpened int
 	online      proto.Online // as they last heard it
 
