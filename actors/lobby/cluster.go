@@ -29,7 +29,7 @@ type (
 	HostUnlinked struct{ Host record.HostID }
 	// BansAdded says that Config.Records may now ban somebody who is here.
 	BansAdded struct{}
-	// GraceEnded moves the rooms and players that a drain is still waiting for.
+	// GraceEnded gives up the games that a drain is still waiting for, with no loser. A single host gets it too.
 	GraceEnded struct{}
 )
 
@@ -56,8 +56,7 @@ func (l *Lobby) HandleCluster(now time.Duration, event ClusterEvent) {
 	case BansAdded:
 		l.moderator.enforceBans()
 	case GraceEnded:
-		l.handover.graceOver = true
-		l.handover.sweep()
+		l.endGrace()
 	}
 	l.handshake.offer()
 	l.finishStep()

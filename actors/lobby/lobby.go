@@ -337,6 +337,17 @@ func (l *Lobby) Drain(now time.Duration) {
 	l.finishStep()
 }
 
+func (l *Lobby) endGrace() {
+	if l.env.clustered() {
+		l.handover.graceOver = true
+		l.handover.sweep()
+		return
+	}
+	for r := range l.rooms.all.All() {
+		l.rooms.edit(r).StopGame(l.env.now, errClosing)
+	}
+}
+
 // Drained reports whether the last game since Drain has ended and is saved. One of
 // several hosts has also handed its rooms over.
 func (l *Lobby) Drained() bool {

@@ -234,6 +234,13 @@ func (r *Room) LinksChecked(now time.Duration, game record.GameID, linked bool) 
 // Drain starts no more games, and stops one that is paused or has only bots left.
 func (r *Room) Drain() { r.state.draining = true }
 
+// StopGame ends any running game with no loser.
+func (r *Room) StopGame(now time.Duration, reason Denial) {
+	if s := r.at(now); s.game.running() {
+		referee{s}.stop(string(reason))
+	}
+}
+
 // Suspend starts no game for that reason, until it is called with none.
 func (r *Room) Suspend(reason Denial) { r.state.suspended = reason }
 
