@@ -67,6 +67,24 @@ func TestShutdownWaitsForGames(t *testing.T) {
 	})
 }
 
+func TestAGameThatOutlastsTheGraceHasNoLoser(t *testing.T) {
+	inMemoryWith(t, newAppModel, func(c *Config) { c.Grace = time.Second }, func(h *testHost) {
+		first := h.visit("join den", newKey(1)).see("master")
+		second := h.visit("join den", newKey(2)).see("den")
+		first.press("/ready\r")
+		second.press("/ready\r")
+		time.Sleep(10 * time.Second)
+		h.wantPage("/metrics", http.StatusOK, "lolgrid_games 1")
+		h.stop()
+
+		reopened := must(store.Options{}.Open(h.Context(), h.config.Data))
+		defer reopened.Close()
+		account := must(reopened.Login(h.Context(), gossh.FingerprintSHA256(newKey(1).PublicKey())))
+		career := must(account.Career(h.Context()))
+		h.want(career.Games == 0, "no game on the record", career)
+	})
+}
+
 func TestPausedGameDoesNotHoldUpAShutdown(t *testing.T) {
 	for _, pause := range []string{"before", "after"} {
 		inMemoryWith(t, newAppModel, func(c *Config) { c.Grace = time.Hour }, func(h *testHost) {

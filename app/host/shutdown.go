@@ -16,8 +16,9 @@ func (h *Host) Shutdown(ctx context.Context) (err error) {
 		defer cancel()
 		h.log.Info("shutting down", "visitors", h.visitorSlots.taken(), "grace", h.config.Grace)
 		h.closing.start()
-		context.AfterFunc(ctx, h.graceOver.start)
 		h.lobby.Drain(ctx)
+		// Only now may sessions be cut, or the lobby would take their players for quitters.
+		context.AfterFunc(ctx, h.graceOver.start)
 		h.lobbyDrained.start()
 		h.sessions.drain()
 

@@ -133,9 +133,9 @@ func (a *actor) dropDetached(e lobby.DropDetached) {
 	})
 }
 
-// endGrace gives up the running games of one of several hosts, and waits until its rooms have moved.
+// endGrace gives up the running games, and waits until they have ended and any rooms have moved.
 func (a *actor) endGrace() {
-	if a.cluster.Node == nil || !send(a.ctx, a.clusterEvents, clusterEvent{ClusterEvent: lobby.GraceEnded{}}) {
+	if !send(a.ctx, a.clusterEvents, clusterEvent{ClusterEvent: lobby.GraceEnded{}}) {
 		return
 	}
 	select {

@@ -86,10 +86,11 @@ func TestDrainThenClose(t *testing.T) {
 
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
-		if s.Drain(ctx); ctx.Err() == nil {
+		go s.Drain(ctx)
+		a.isTold("shutting down")
+		if a.isTold("nobody lost it"); ctx.Err() == nil {
 			t.Error("Drain did not wait for the game")
 		}
-		a.isTold("shutting down")
 		a.send(proto.Report{})
 		s.Drain(t.Context())
 		s.Close()
