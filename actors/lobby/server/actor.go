@@ -54,6 +54,7 @@ type actor struct {
 	bots       map[room.PlayerID]context.CancelFunc
 	runBot     func(context.Context, network.Network, headless.Config) error
 	load       load
+	backlog    backlog
 
 	ringLinks  *ringlink.Links
 	ringOutbox proto.Effects
@@ -96,6 +97,9 @@ func (a *actor) run() {
 				close(a.storage.backlog)
 			}
 			return
+		}
+		if a.backlog.stale(a.now(), len(a.events)) {
+			a.lobby.FellBehind()
 		}
 		if a.lobby.Drained() {
 			announceDrained()

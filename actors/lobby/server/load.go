@@ -24,3 +24,21 @@ func (l *load) slowdown(late time.Duration, waiting int) float64 {
 	strain := (l.share - busyShare) / (overloadedShare - busyShare)
 	return 1 + (maxSlowdown-1)*min(max(strain, 0), 1)
 }
+
+// staleAfter is how long messages may wait before that adds much to a track's delay.
+const staleAfter = 400 * time.Millisecond
+
+// backlog bounds how long a message has waited, by the time since the inbox was last empty.
+type backlog struct {
+	waiting bool
+	since   time.Duration
+}
+
+// stale takes how many messages wait, and reports whether some may have waited for staleAfter.
+func (b *backlog) stale(now time.Duration, waiting int) bool {
+	if !b.waiting {
+		b.since = now
+	}
+	b.waiting = waiting > 0
+	return now-b.since >= staleAfter
+}
