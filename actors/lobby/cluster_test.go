@@ -235,7 +235,8 @@ func TestADrainExcusesOnlyThoseWhomItCutsOff(t *testing.T) {
 					departures = append(departures, depart.Reason)
 				}
 			}
-			equal(t, fmt.Sprint(departures), fmt.Sprint([]peer.Departure{test.want}))
+			equal(t, len(departures), 1)
+			equal(t, departures[0], test.want)
 		})
 	}
 }
