@@ -24,8 +24,8 @@ import (
 )
 
 // gcPercent is below Go's 100 because a host has a large heap and makes little
-// garbage. It keeps a visitor who plays three bots in a large window to half a MiB.
-const gcPercent = 60
+// garbage. It keeps a visitor in a full room under 0.75 MiB.
+const gcPercent = 80
 
 func defaultHost() host.Config {
 	return host.Config{
