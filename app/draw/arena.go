@@ -12,7 +12,7 @@ import (
 
 const (
 	dangerRows = 4 // a board is in danger with so few rows left, after the incoming lines
-	hintRow    = 5 // of the board, below a new piece
+	hintRow    = 6 // of the board; a piece that has reached it has left the top three rows
 	flashSteps = 3
 	flashStep  = 50 * time.Millisecond
 )
@@ -31,7 +31,7 @@ type Arena struct {
 	Figures    []Figure
 	Callouts   []Span       // what the last drops did
 	Message    []Span       // across the board
-	Hint       []Span       // on the board, behind the falling piece
+	Hint       []Span       // on the board, out of the falling piece's way; at most three lines
 	Suggestion engine.Piece // a second ghost; the zero value is none
 	Count      int          // 3, 2 and 1 before the start
 	Over       bool         // the round has ended, even if the board could go on
@@ -85,7 +85,7 @@ func (s playfield) draw(f *Frame, a *Arena) {
 
 func (s playfield) drawWell(f *Frame, a *Arena) {
 	game := a.Game
-	var picture, falling tiles
+	var picture tiles
 	if !a.Covered {
 		picture = tiles(game.ShadedBoard())
 	}
@@ -105,7 +105,6 @@ func (s playfield) drawWell(f *Frame, a *Arena) {
 			picture.put(a.Suggestion.Cells(), theme.Suggested)
 		}
 		picture.put(piece.Cells(), piece.Kind)
-		falling.put(piece.Cells(), piece.Kind)
 		if free-game.Incoming() <= dangerRows {
 			border, title = theme.Alarm, Span{strings.TrimSpace(title.Text + " DANGER"), theme.Alarm}
 		}
@@ -118,8 +117,10 @@ func (s playfield) drawWell(f *Frame, a *Arena) {
 	}
 	f.Label(s.well, inside.Max.Y, note.Text, note.Style)
 	if _, y := s.scale.Size(0, hintRow); len(a.Hint) > 0 && s.scale > Half && free > hintRow+len(a.Hint) {
+		if game.Piece().Bottom() >= hintRow {
+			y = 0
+		}
 		drawLines(f, inside, inside.Min.Y+y, a.Hint)
-		falling.overlay(f, inside.Min.X, inside.Min.Y, s.scale)
 	}
 	drawLines(f, inside, inside.Min.Y+inside.Dy()*2/5, a.Message)
 }

@@ -22,8 +22,14 @@ type Avatar struct {
 
 const faceAcross, faceDown = 9, 8
 
+// face is a picture in blocks, and a small one for a terminal that has no half blocks.
+type face struct {
+	blocks [faceDown]string
+	ascii  [faceDown / 2]string
+}
+
 var (
-	cat = []string{
+	cat = face{[...]string{
 		"#.......#",
 		"##.....##",
 		"#########",
@@ -32,8 +38,8 @@ var (
 		"####.####",
 		".#######.",
 		"..#####..",
-	}
-	sleepingCat = []string{
+	}, [...]string{`|\___/|`, `| o o |`, `=  v  =`, `\_____/`}}
+	sleepingCat = face{[...]string{
 		"#.......#",
 		"##.....##",
 		"#########",
@@ -42,8 +48,8 @@ var (
 		"####.####",
 		".#######.",
 		"..#####..",
-	}
-	robot = []string{
+	}, [...]string{`|\___/|`, `| - - |`, `=  v  =`, `\_____/`}}
+	robot = face{[...]string{
 		"....#....",
 		".#######.",
 		".#######.",
@@ -52,7 +58,7 @@ var (
 		".#######.",
 		".##...##.",
 		".#######.",
-	}
+	}, [...]string{`.--T--.`, `[ O O ]`, `| === |`, `'-----'`}}
 )
 
 // avatarSize is the room for a face with a margin on either side, and for two lines of text.
@@ -81,17 +87,23 @@ func (a *Avatar) fill() theme.Tile {
 
 // draw draws the face and the name below it from a corner on, and returns the area of the name.
 func (a *Avatar) draw(f *Frame, x, y int, scale Scale) Rect {
-	face := cat
+	shown := &cat
 	if strings.HasPrefix(a.Name, proto.BotMark) {
-		face = robot
+		shown = &robot
 	} else if a.Absent {
-		face = sleepingCat
+		shown = &sleepingCat
 	}
-	var picture tiles
-	picture.stamp(0, 0, face, a.fill())
-	margin, height := scale.Size(1, faceDown)
-	picture.draw(f, x+margin, y, faceAcross, faceDown, scale)
 	width, _ := avatarSize(scale)
+	margin, height := scale.Size(1, faceDown)
+	if scale == Half && f.Look.ASCII {
+		for row, text := range shown.ascii {
+			f.Centre(At(x, y, width, height), y+row, text, a.nameStyle())
+		}
+	} else {
+		var picture tiles
+		picture.stamp(0, 0, shown.blocks[:], a.fill())
+		picture.draw(f, x+margin, y, faceAcross, faceDown, scale)
+	}
 	line := At(x, y+height, width, 1)
 	f.Centre(line, line.Min.Y, a.Name, a.nameStyle())
 	return line

@@ -162,6 +162,26 @@ func TestALineUpShowsThePageOfTheChosenPlayer(t *testing.T) {
 	see(t, f, "p18", "p20", "p23", "ready")
 }
 
+func TestASmallFaceInASCIIIsStillAFace(t *testing.T) {
+	f := newFrame(76, 6)
+	f.Look = theme.For(profile.ASCII, colorprofile.ASCII, theme.Dark)
+	draw.LineUp(f, f.Window(), 1, 0, func(int) draw.Avatar { return draw.Avatar{Name: "mia"} })
+	see(t, f, "| o o |", "mia")
+}
+
+func TestAHintAndTheFallingPieceNeverCoverEachOther(t *testing.T) {
+	game := gameAfter(0)
+	game.Press(engine.TurnRight)
+	for game.Press(engine.SoftDrop); game.Piece().Bottom() < 14; game.Press(engine.SoftDrop) {
+		f := newFrame(80, 24)
+		(&draw.Arena{Game: game, Hint: []draw.Span{{Text: "the first line"}, {Text: "the second line"}, {Text: "the third line"}}}).Draw(f)
+		see(t, f, "the first line", "the second line", "the third line")
+		if game.Piece().Bottom() > 2 && strings.Count(text(f), "██") != 4+4*engine.Previews {
+			t.Fatalf("a part of the piece is hidden in\n%s", text(f))
+		}
+	}
+}
+
 func TestATeamSharesOneStep(t *testing.T) {
 	f := newFrame(80, 14)
 	draw.Podium(f, f.Window(), []draw.Standing{

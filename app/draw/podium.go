@@ -162,7 +162,7 @@ func drawSteps(f *Frame, area Rect, scale Scale, first []Standing) {
 	above-- // the face and the name, with no note
 	for at, s := range first {
 		rank := min(s.Place, len(stepLabels)) - 1
-		height := max(area.Dy()-above-rank*(1+int(scale)), 1)
+		height := max(area.Dy()-above-rank, 1)
 		step := At(area.Min.X+min([...]int{1, 0, 2}[at], len(first)-1)*(width+1), area.Max.Y-height, width, height)
 		style := reversed(stepLabels[rank].Style)
 		for y := step.Min.Y; y < step.Max.Y; y++ {

@@ -98,18 +98,6 @@ func (t *tiles) draw(f *Frame, x, y, across, down int, scale Scale) {
 	}
 }
 
-// overlay draws a picture without its empty squares. The scale is Full or more.
-func (t *tiles) overlay(f *Frame, x, y int, scale Scale) {
-	for row := range t {
-		for column, tile := range &t[row] {
-			if tile != engine.Empty {
-				left, top := scale.Size(column, row)
-				(&tiles{{tile}}).draw(f, x+left, y+top, 1, 1, scale)
-			}
-		}
-	}
-}
-
 // drawPiece draws a piece in the middle of an area.
 func drawPiece(f *Frame, area Rect, kind engine.Cell, fill theme.Tile, scale Scale) {
 	var picture tiles

@@ -77,11 +77,13 @@ func ShownName(name proto.Name, isBot bool) string {
 
 // RoomTitle keeps a private room's code out of headers, and so out of screenshots.
 func RoomTitle(room proto.Room) string {
-	if room.Private {
+	switch {
+	case room.Private:
 		return "private"
-	}
-	if room.Kind == proto.RankedRoom {
+	case room.Kind == proto.RankedRoom:
 		return "ranked duel"
+	case room.Kind == proto.OnlineRoom:
+		return "online"
 	}
 	return proto.Clean(room.Name)
 }

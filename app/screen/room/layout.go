@@ -45,7 +45,7 @@ func (s *Screen) arrange(window draw.Rect) (l layout) {
 	}
 	free -= l.gallery.Height() + feedRows + invitationRows
 	if wide && !s.watching() && free >= minSummaryRows+minPanelRows {
-		summaryRows = min(max(free-min(panelRows, free/2), minSummaryRows), maxSummaryRows)
+		summaryRows = min(max(free-min(panelRows, (free-1)/2), minSummaryRows), maxSummaryRows)
 	}
 	if free -= summaryRows; free < panelRows || !wide {
 		panelRows = free

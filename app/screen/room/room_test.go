@@ -162,7 +162,7 @@ func TestPlayOnlinePlaysBotsUntilSomeoneComes(t *testing.T) {
 		b.Choose("Play online")
 		a.See("mia2 wants to play", "GET REDY")
 		a.Do(tea.KeyPressMsg{Code: 'y', Mod: tea.ModCtrl})
-		b.See("2 players", "Next game in")
+		b.See("lolgrid online ", "2 players", "Next game in")
 		b.SeeNo("set up")
 	})
 }
