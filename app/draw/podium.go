@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/lolgrid/lolgrid/app/canvas"
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/engine"
 )
@@ -168,7 +169,11 @@ func drawSteps(f *Frame, area Rect, scale Scale, first []Standing) {
 		for y := step.Min.Y; y < step.Max.Y; y++ {
 			f.Text(step.Min.X, y, blank, style)
 		}
-		f.Label(step, step.Min.Y+height/2, stepLabels[rank].Text, theme.Strong)
+		style.Attr |= canvas.Bold
+		if height >= 3 { // the label is a plate, which would cut a lower step in two
+			style = theme.Strong
+		}
+		f.Label(step, step.Min.Y+height/2, stepLabels[rank].Text, style)
 		s.avatar().draw(f, step.Min.X, step.Min.Y-above, scale)
 	}
 }

@@ -87,6 +87,7 @@ func TestAPlayerWhoIsOutCanSeeEveryBoardOfALargeGame(t *testing.T) {
 		x.TopOut()
 		x.Pass(time.Second)
 		x.See("page 1 of 2")
+		x.SeeNo("0:00\n") // the player's own clock, which has stopped
 		shown := x.Screen()
 		x.Press(apptest.Down)
 		x.See("page 2 of 2")

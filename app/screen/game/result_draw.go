@@ -21,16 +21,18 @@ const (
 // Draw implements ui.Screen.
 func (s *Result) Draw(env *ui.Env, f *draw.Frame) {
 	game := s.game
-	line := game.play.Header(env, f, game.title())
 	f.ShowUntil(s.leaveAt())
 	if !s.wonAt.IsZero() {
 		draw.Celebrate(f, f.Body(), s.wonAt)
 	}
 	if s.endedAt.IsZero() {
-		game.drawStatus(f, line)
+		// The player's clock has stopped, so it would be wrong for the game that goes on.
+		margin := f.Header(game.title()) + 1
+		game.drawStatus(f, draw.At(margin, 0, f.Window().Dx()-2*margin, 1))
 		s.drawLive(env, f)
 		return
 	}
+	game.play.Header(env, f, game.title())
 	s.drawEnd(env, f)
 }
 
