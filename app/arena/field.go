@@ -25,6 +25,7 @@ type FieldView struct {
 	field    *player.Field
 	revision int
 	seats    []seatView
+	rivals   []draw.Rival // reused by each frame
 
 	feed         []draw.Span
 	knockedOutAt time.Time
@@ -35,6 +36,7 @@ type seatView struct {
 	name     string
 	seen     bool            // a board has come, of a player who sends no track
 	figures  figures.Figures // as of the last drop
+	written  []draw.Figure   // those figures, once a frame has needed them
 	callouts callouts
 
 	sent    int
@@ -94,7 +96,7 @@ func (v *FieldView) observeSeat(now time.Time, seat int) {
 	}
 	stats := c.Game().Stats()
 	if stats.Pieces != s.figures.Pieces {
-		s.figures = FiguresOf(c.Game())
+		s.figures, s.written = FiguresOf(c.Game()), nil
 		s.callouts.note(now, c.LastDrop())
 	}
 	if target := v.field.Starboard(seat); stats.Sent > s.sent && target != proto.Nobody {
@@ -200,6 +202,7 @@ func (v *FieldView) Seats(first int, onlyLive bool) []int {
 }
 
 // Surround gives an arena the rest of the field, as it is seen from a seat.
+// Its rivals are good until the next call.
 func (v *FieldView) Surround(f *draw.Frame, a *draw.Arena, seat int) {
 	count := len(v.seats)
 	index := func(other int) int {
@@ -208,7 +211,10 @@ func (v *FieldView) Surround(f *draw.Frame, a *draw.Arena, seat int) {
 		}
 		return (other-seat+count)%count - 1
 	}
-	a.Rivals = make([]draw.Rival, count-1)
+	if v.rivals == nil {
+		v.rivals = make([]draw.Rival, count-1)
+	}
+	a.Rivals = v.rivals
 	for at := range a.Rivals {
 		a.Rivals[at] = v.Rival(f, (seat+1+at)%count)
 	}
@@ -234,11 +240,14 @@ func (v *FieldView) Follow(f *draw.Frame, area draw.Rect, seat int) {
 
 // figures leaves out the keys, which a board that was joined late cannot tell.
 func (v *FieldView) figures(seat int) []draw.Figure {
-	of := v.seats[seat].figures
-	return []draw.Figure{
-		rate("pps", of.PPS, 1), rate("apm", of.APM, 0), rate("vs", of.VS, 0),
-		{Label: "sent", Value: strconv.Itoa(of.Sent)},
+	s := &v.seats[seat]
+	if s.written == nil {
+		s.written = []draw.Figure{
+			rate("pps", s.figures.PPS, 1), rate("apm", s.figures.APM, 0), rate("vs", s.figures.VS, 0),
+			{Label: "sent", Value: strconv.Itoa(s.figures.Sent)},
+		}
 	}
+	return s.written
 }
 
 func (v *FieldView) targetName(seat int) string {

@@ -31,6 +31,7 @@ type Screen struct {
 	view     arena.FieldView
 	hints    hints
 	bindings []key.Binding // listed once, because every key and frame needs them
+	figures  figureList
 
 	links    [2]bool   // to larboard and starboard, when they were last drawn
 	giveUpBy time.Time // a second Esc gives up until then
@@ -78,6 +79,7 @@ func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
 func (s *Screen) refresh(env *ui.Env) ui.Request {
 	s.view.Observe(env.Now, s.field)
 	request, _ := s.play.Update(env, ui.RefreshMsg{})
+	s.figures.refresh(env, s.round.Game(), s.play.Figures(), s.knockOuts())
 	if links := s.linked(); links != s.links {
 		s.links, request = links, ui.Redraw{}
 	}
@@ -115,7 +117,7 @@ func (s *Screen) Keys(*ui.Env) []key.Binding { return s.bindings }
 // Draw implements ui.Screen.
 func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	a := s.arena(f)
-	a.Figures = s.figures(env)
+	a.Figures = s.figures.rows
 	if s.round.Running() {
 		a.Hint = s.hints.show()
 	}
@@ -161,18 +163,6 @@ func (s *Screen) arena(f *draw.Frame) draw.Arena {
 		}
 	}
 	return a
-}
-
-// figures has the most important first, because a small window cuts the list short.
-func (s *Screen) figures(env *ui.Env) []draw.Figure {
-	game := s.round.Game()
-	stats := game.Stats()
-	figures := append(make([]draw.Figure, 0, 8),
-		draw.Figure{Label: "sent", Value: strconv.Itoa(stats.Sent)},
-		draw.Figure{Label: "KOs", Value: strconv.Itoa(s.knockOuts())},
-		draw.Figure{Label: "lines", Value: strconv.Itoa(stats.Lines)},
-		arena.Speed(game))
-	return append(figures, arena.OwnRates(env, s.play.Figures())...)
 }
 
 // knockOuts also reads the seat, because an older lobby reports knock-outs only there.
