@@ -82,7 +82,7 @@ func invitationText(invitation proto.Invitation) string {
 }
 
 // draw reports whether it has used the top row. A game's header is too full to
-// share it, so there only the clock stays.
+// share it, so there only the clock stays. Any other gives way if the status would cut into it.
 func (s *status) draw(f *draw.Frame, playing bool) bool {
 	const clockWidth = 7
 	width := f.Window().Dx()
@@ -104,9 +104,21 @@ func (s *status) draw(f *draw.Frame, playing bool) bool {
 	default:
 		return false
 	}
+	text := " " + label.Text + " "
 	if playing {
 		f.Clear(draw.At(0, 0, width-clockWidth, 1))
+	} else if !isBlank(f, draw.Centred(draw.At(0, 0, width, 1), draw.Width(text), 1)) {
+		f.Clear(draw.At(0, 0, width, 1))
 	}
-	f.Centre(f.Window(), 0, " "+label.Text+" ", label.Style)
+	f.Centre(f.Window(), 0, text, label.Style)
+	return true
+}
+
+func isBlank(f *draw.Frame, line draw.Rect) bool {
+	for x := line.Min.X; x < line.Max.X; x++ {
+		if !f.Canvas.Blank(x, line.Min.Y) {
+			return false
+		}
+	}
 	return true
 }

@@ -280,6 +280,12 @@ func TestAfterALostLinkTheResultFollowsTheRestOfTheGame(t *testing.T) {
 		ann.Act("start")
 		x.Pass(player.Countdown + time.Second)
 		cut()
+		x.Pass(100 * time.Millisecond)
+		cut() // the first try is made at once, and the second after a wait
+		x.Pass(100 * time.Millisecond)
+		if header, _, _ := strings.Cut(x.Screen(), "\n"); strings.TrimSpace(header) != "Reconnecting…" {
+			t.Errorf("the top row is %q", header)
+		}
 		x.Pass(6 * time.Second)
 		x.See("Cut off", "✗ 3rd")
 		before := x.Screen()
