@@ -5,7 +5,6 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/arena"
-	"github.com/lolgrid/lolgrid/app/screen/playerpage"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
@@ -34,12 +33,15 @@ const (
 type action struct {
 	id      actionID
 	label   string
-	request ui.Request // nil for followAction, which the screen carries out itself
+	request ui.Request // nil for those that runAction carries out itself
 }
 
 // actionBar is the chosen button. It keeps an id and not an index, so that a change in the room never
 // moves Enter from a chosen button to another.
-type actionBar struct{ chosen actionID }
+type actionBar struct {
+	chosen  actionID
+	actions []action // emptied by each message
+}
 
 // index is -1 if the chosen button has gone.
 func (b actionBar) index(actions []action) int {
@@ -56,8 +58,16 @@ func (b *actionBar) move(by int, actions []action) {
 }
 
 // actions lists the buttons, with what the player came for first.
+// The list is made at most once after each message.
 func (s *Screen) actions(env *ui.Env) []action {
-	lobby, actions := s.lobby, make([]action, 0, 10)
+	if len(s.bar.actions) == 0 {
+		s.bar.actions = s.appendActions(s.bar.actions, env)
+	}
+	return s.bar.actions
+}
+
+func (s *Screen) appendActions(actions []action, env *ui.Env) []action {
+	lobby := s.lobby
 	if s.watching() {
 		actions = append(actions, s.followAction())
 	}
@@ -103,7 +113,7 @@ func (s *Screen) playerActions(env *ui.Env, own proto.Seat) (actions []action) {
 	}
 	if lobby.HasExtensions() {
 		actions = append(actions,
-			action{setUpAction, "set up", ui.Push{Screen: newSetupForm(lobby)}},
+			action{id: setUpAction, label: "set up"},
 			action{addBotAction, "add bot", addBot(env)})
 	}
 	return actions
@@ -135,7 +145,7 @@ func addBot(env *ui.Env) ui.Request {
 func actionsOn(env *ui.Env, lobby *client.View, seat proto.Seat) (actions []action) {
 	name := ui.PlayerName(lobby, seat.Name)
 	if env.Host != nil && seat.Page != "" {
-		actions = append(actions, action{pageAction, "about " + name, ui.Push{Screen: playerpage.New(seat.Name, seat.Page)}})
+		actions = append(actions, action{id: pageAction, label: "about " + name})
 	}
 	if seat.Name == lobby.Name || seat.Status == proto.Gone {
 		return actions

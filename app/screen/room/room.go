@@ -11,6 +11,7 @@ import (
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/arena"
 	"github.com/lolgrid/lolgrid/app/screen/dialog"
+	"github.com/lolgrid/lolgrid/app/screen/playerpage"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
@@ -54,6 +55,7 @@ func (*Screen) InputMode() ui.InputMode { return ui.Text }
 
 // Update implements ui.Screen.
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
+	defer func() { s.bar.actions = s.bar.actions[:0] }()
 	switch msg := msg.(type) {
 	case ui.OpenedMsg:
 		s.bar, s.roster, s.chat, s.following = actionBar{}, roster{}, chatLog{}, false
@@ -118,9 +120,16 @@ func (s *Screen) runAction(env *ui.Env) ui.Request {
 	if chosen < 0 {
 		return nil
 	}
-	if actions[chosen].id == followAction {
+	switch actions[chosen].id {
+	case setUpAction:
+		return ui.Push{Screen: newSetupForm(s.lobby)}
+	case pageAction:
+		seat, _ := s.roster.chosen(s.lobby)
+		return ui.Push{Screen: playerpage.New(seat.Name, seat.Page)}
+	case followAction:
 		// It stays chosen, so that Enter does nothing else if the game has just ended.
 		s.following, s.bar.chosen = !s.following, followAction
+	default:
 	}
 	return actions[chosen].request
 }
