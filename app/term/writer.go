@@ -34,11 +34,12 @@ type frameWriter struct {
 	stalled  func()      // called when a write times out
 	timeout  *time.Timer // of a frame
 	state    atomic.Int32
+	started  chan struct{}
 	running  sync.WaitGroup
 }
 
 func newFrameWriter(out io.Writer, caughtUp, stalled func()) *frameWriter {
-	return &frameWriter{out: out, caughtUp: caughtUp, stalled: stalled, timeout: time.AfterFunc(proto.Never, stalled)}
+	return &frameWriter{out: out, caughtUp: caughtUp, stalled: stalled, started: make(chan struct{}), timeout: time.AfterFunc(proto.Never, stalled)}
 }
 
 // write sends what appendFrame produces, unless the last frame is still being written.
@@ -54,6 +55,7 @@ func (w *frameWriter) write(appendFrame func([]byte) []byte) {
 	}
 	w.state.Store(writing)
 	w.running.Go(func() {
+		w.started <- struct{}{}
 		w.timeout.Reset(WriteTimeout)
 		_, _ = w.out.Write(*frame) // an error means a hang-up, which ends the program anyway
 		w.timeout.Stop()
@@ -62,6 +64,7 @@ func (w *frameWriter) write(appendFrame func([]byte) []byte) {
 			w.caughtUp()
 		}
 	})
+	<-w.started // or, on a busy host, the write would go to the back of the scheduler's queue
 }
 
 // close waits for the last frame, and writes last after it.
