@@ -10,7 +10,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"runtime"
 	"sync"
 
 	"charm.land/ssh"
@@ -78,7 +77,7 @@ func start(config Config, listen listenFunc, newModel func(app.Config) model) (*
 		config: config, newModel: newModel, log: sampler.logger(config.Log, nil), logSampler: sampler,
 		limiter: newLimiter(config.Limits), visitorSlots: quota{limit: config.Limits.Visitors},
 		visits:   visits{byAccount: map[record.AccountID][]*visit{}},
-		thinking: thinking.NewBudget(config.Limits.ThinkingCores), gate: background.NewGate(runtime.GOMAXPROCS(0)),
+		thinking: thinking.NewBudget(config.Limits.ThinkingCores), gate: background.NewGate(Cores),
 		closing: newShutdownPhase(), lobbyDrained: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
 	}
 	ringAddress, err := publicAddress(config.ringHost())
