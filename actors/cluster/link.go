@@ -24,9 +24,10 @@ const (
 	pingInterval = 500 * time.Millisecond
 	linkTimeout  = 3 * time.Second
 
-	// Writes a second, and at once. A busy link sends many messages in each, since
-	// waking the other host costs more than a message does.
-	writeRate, writeBurst = 100, 100
+	// A link writes at once, up to this rate and burst. Beyond that, all links write together
+	// at each batchInterval, since waking a host costs more than a message does.
+	promptRate, promptBurst = 20, 100
+	batchInterval           = 10 * time.Millisecond
 
 	maxOutbox = 32 << 20 // bytes that wait for a host that reads too slowly
 	maxWindow = 4 << 20  // bytes in flight on one stream, which is enough between continents
@@ -116,7 +117,7 @@ func (l *Link) Send(message peer.Message) {
 // left, and tells the other host that nothing more is coming.
 func (l *Link) write(stop <-chan struct{}) error {
 	var batch bytes.Buffer
-	writes := rate.NewLimiter(writeRate, writeBurst)
+	prompt := rate.NewLimiter(promptRate, promptBurst)
 	for last := false; !last; {
 		select {
 		case <-l.waiting:
@@ -136,7 +137,9 @@ func (l *Link) write(stop <-chan struct{}) error {
 		if _, err := batch.WriteTo(l.messages); err != nil {
 			return err
 		}
-		time.Sleep(writes.Reserve().Delay())
+		if !prompt.Allow() {
+			time.Sleep(time.Until(time.Now().Truncate(batchInterval).Add(batchInterval)))
+		}
 	}
 	_ = l.messages.SetReadDeadline(time.Now().Add(linkTimeout))
 	return l.messages.Close()

@@ -81,7 +81,7 @@ func (a *actor) run() {
 		case result := <-a.results:
 			a.step(func() { a.lobby.Complete(a.now(), result) })
 		case <-timer.C:
-			a.lobby.SlowDown(a.load.slowdown(a.now()-due, len(a.events)+a.gate.Waiting()))
+			a.lobby.SlowDown(a.load.slowdown(a.now(), a.now()-due, len(a.events)+a.gate.Waiting()))
 			due = proto.Never
 			a.step(func() { a.lobby.Tick(a.now()) })
 		case <-a.drain:

@@ -5,21 +5,28 @@ import "time"
 const (
 	lateTick    = 10 * time.Millisecond
 	maxSlowdown = 10
-	loadTicks   = 64 // over which the load is averaged
 
-	// Live boards begin to slow down at the first share of late ticks, and are slowest at the second.
-	busyShare, overloadedShare = 0.05, 0.25
+	// The load is averaged over loadPeriod, which is long enough that one garbage collection
+	// slows nothing down. One tick stands for at most maxTickGap.
+	loadPeriod, maxTickGap = 4 * time.Second, 250 * time.Millisecond
+
+	// Live boards begin to slow down at the first share, and are slowest at the second.
+	busyShare, overloadedShare = 0.1, 0.35
 )
 
-// load is the share of recent ticks at which the host was too busy.
-type load struct{ share float64 }
+// load is the share of the recent time in which the host was too busy.
+type load struct {
+	share    float64
+	tickedAt time.Duration
+}
 
 // slowdown takes how late a tick was and how much work was waiting. It returns how
 // many times less often live boards should go out, so that keys and penalties stay prompt.
-func (l *load) slowdown(late time.Duration, waiting int) float64 {
-	l.share -= l.share / loadTicks
+func (l *load) slowdown(now, late time.Duration, waiting int) float64 {
+	weight := float64(min(now-l.tickedAt, maxTickGap)) / float64(loadPeriod)
+	l.share, l.tickedAt = l.share*(1-weight), now
 	if late > lateTick || waiting >= inboxSize {
-		l.share += 1.0 / loadTicks
+		l.share += weight
 	}
 	strain := (l.share - busyShare) / (overloadedShare - busyShare)
 	return 1 + (maxSlowdown-1)*min(max(strain, 0), 1)
