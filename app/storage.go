@@ -49,7 +49,7 @@ func (s *storage) claim(name proto.Name) ui.Request {
 
 // record saves a game in the profile, or with a host's referee.
 func (s *storage) record(game *replay.Replay, save func(context.Context, *replay.Replay) (profile.Entry, error)) {
-	s.jobs.queue(nil, ui.Command{Failure: "Game not saved", Run: func(ctx context.Context) (tea.Msg, error) {
+	s.jobs.queue(nil, ui.Command{Failure: "Game not recorded", Run: func(ctx context.Context) (tea.Msg, error) {
 		entry, err := save(ctx, game)
 		return ui.SavedMsg{Game: game, Entry: entry, Err: err}, nil
 	}})
@@ -80,7 +80,7 @@ func (s *storage) update(msg tea.Msg) ui.Request {
 		if errors.Is(msg.Err, profile.ErrReplayNotKept) {
 			return ui.Notify(ui.Sentence(msg.Err.Error()))
 		} else if msg.Err != nil {
-			return failure("Game not saved", msg.Err)
+			return failure("Game not recorded", msg.Err)
 		}
 	}
 	return nil

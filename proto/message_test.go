@@ -92,7 +92,7 @@ var written = []example{
 		Name: "a", Rules: proto.Classic,
 		RoomDetails: proto.RoomDetails{Unrated: "It has bots.", Stopped: true, Kind: proto.OnlineRoom, FirstTo: 3, Teams: 2, Countdown: 5, Champion: "b"},
 		Seats: []proto.Seat{{Name: "b", Kind: proto.Bot, Status: proto.Waiting, SeatDetails: proto.SeatDetails{
-			Presence: proto.Ready, Score: 1, Team: 2, Handicap: 3, Level: 4, Rating: 5, Provisional: true, RatingChange: -6, APM: 7, RoundTrip: 8, Page: "~#9",
+			Presence: proto.Ready, Score: 1, Team: 2, Handicap: 3, BotLevel: 4, Rating: 5, Provisional: true, RatingChange: -6, APM: 7, RoundTrip: 8, Page: "~#9",
 		}}},
 	}},
 	{lobby, "TEH GAME IZ g1\t1\t0\na\tperson\t2\tAQI\nb\t2011\t0\t\n\n", proto.Deal{ID: "g1", Refereed: true, Seats: []proto.DealtSeat{

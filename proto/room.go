@@ -83,7 +83,7 @@ type SeatDetails struct {
 	Score        int // wins in this match
 	Team         int
 	Handicap     int // per cent of penalty lines spared
-	Level        int // of one of the lobby's bots
+	BotLevel     int // of one of the lobby's bots
 	Rating       int
 	Provisional  bool
 	RatingChange int  // in the last game
@@ -139,7 +139,7 @@ func (m Room) Append(b []byte) []byte {
 			strconv.Itoa(s.Wins), strconv.Itoa(s.Place), strconv.Itoa(s.KOs), strconv.Itoa(s.Sent))
 		if d := s.SeatDetails; d != (SeatDetails{}) {
 			b = appendColumns(b, string(d.Presence), strconv.Itoa(d.Score), strconv.Itoa(d.Team), strconv.Itoa(d.Handicap),
-				strconv.Itoa(d.Level), strconv.Itoa(d.Rating), flag(d.Provisional), strconv.Itoa(d.RatingChange),
+				strconv.Itoa(d.BotLevel), strconv.Itoa(d.Rating), flag(d.Provisional), strconv.Itoa(d.RatingChange),
 				strconv.Itoa(d.APM), strconv.Itoa(d.RoundTrip), string(d.Page))
 		}
 	}

@@ -116,7 +116,7 @@ func (p publisher) describe(m *member) (seat proto.Seat) {
 		seat.Status = proto.Playing
 	}
 	seat.Presence, seat.Score = m.shownPresence(), p.settings.score(m.standing)
-	seat.Team, seat.Handicap, seat.Level = m.standing.Team, m.standing.Handicap, m.BotLevel
+	seat.Team, seat.Handicap, seat.BotLevel = m.standing.Team, m.standing.Handicap, m.BotLevel
 	seat.Rating, seat.Provisional, seat.RoundTrip = m.Rating.Points, m.Rating.Provisional, m.roundTrip
 	seat.Page = m.Account.Page()
 	return seat

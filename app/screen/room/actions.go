@@ -154,7 +154,7 @@ func actionsOn(env *ui.Env, lobby *client.View, seat proto.Seat) (actions []acti
 		actions = append(actions, action{muteAction, "mute " + name, ui.Ask(proto.Mute{Name: seat.Name, Muted: true})})
 	}
 	// The main room is everybody's, so its master can remove only bots.
-	common := lobby.Level >= 2 && lobby.Room.Name == proto.MainRoom && seat.Level == 0
+	common := lobby.Level >= 2 && lobby.Room.Name == proto.MainRoom && seat.BotLevel == 0
 	if lobby.IsMaster() && lobby.Room.Kind == proto.CustomRoom && !common {
 		actions = append(actions, action{kickAction, "kick " + name, ui.Ask(proto.Kick{Name: seat.Name})})
 	}

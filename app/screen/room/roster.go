@@ -133,8 +133,8 @@ func state(lobby *client.View, seat *proto.Seat) draw.Span {
 	switch {
 	case seat.Status == proto.Gone && (seat.Kind != proto.Classic2011 || !room.Playing):
 		return draw.Span{Text: "gone", Style: theme.Quiet}
-	case seat.Level > 0:
-		return draw.Span{Text: "level " + strconv.Itoa(seat.Level), Style: theme.Quiet}
+	case seat.BotLevel > 0:
+		return draw.Span{Text: "level " + strconv.Itoa(seat.BotLevel), Style: theme.Quiet}
 	case seat.Status == proto.Playing:
 		return draw.Span{Text: "playing", Style: theme.Quiet}
 	case seat.Presence == proto.Away:
