@@ -67,10 +67,15 @@ type connectionMsg struct {
 	msg     player.Msg
 }
 
-// CanWait implements term.Deferrable. The lobby sends others' play; penalties come from larboard.
+// CanWait implements term.Deferrable. News of others can, but not the start of a game or a penalty.
 func (m connectionMsg) CanWait() bool {
-	_, fromLobby := m.msg.(player.ServerMsg)
-	return fromLobby
+	fromLobby, _ := m.msg.(player.ServerMsg)
+	heard, _ := fromLobby.Event.(proto.Heard)
+	switch heard.Message.(type) {
+	case proto.Tracks, proto.Boards, proto.Out, proto.Placed, proto.Room, proto.Chat:
+		return true
+	}
+	return false
 }
 
 // newLobbySession joins a lobby, and closes the route to it when it ends.

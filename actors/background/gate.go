@@ -17,6 +17,7 @@ const maxTurn = 50 * time.Millisecond
 type Gate struct {
 	slots   chan *time.Timer // each free slot, as the timer that replaces it after maxTurn
 	waiting atomic.Int64
+	shared  *Gate // that work passes next; nil for none
 }
 
 // NewGate returns a gate that leaves one of so many cores free, if there are several.
@@ -26,6 +27,14 @@ func NewGate(cores int) *Gate {
 		g.addSlot()
 	}
 	return g
+}
+
+// ForGroup returns a way into the gate for a group, whose work first waits its turn among
+// itself. So one group cannot crowd the others out.
+func (g *Gate) ForGroup() *Gate {
+	group := NewGate(1)
+	group.shared = g
+	return group
 }
 
 func (g *Gate) addSlot() {
@@ -45,8 +54,10 @@ func (g *Gate) Do(work func()) {
 	slot := <-g.slots
 	g.waiting.Add(-1)
 	slot.Reset(maxTurn)
-	runtime.Gosched() // to the back of the queue in which keys wait
-	work()
+	if g.shared == nil {
+		runtime.Gosched() // to the back of the queue in which keys wait
+	}
+	g.shared.Do(work)
 	if slot.Stop() {
 		g.slots <- slot
 	}

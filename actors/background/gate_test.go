@@ -71,3 +71,21 @@ func TestWorkThatPanicsCostsOneTurn(t *testing.T) {
 		}
 	})
 }
+
+func TestAGroupHasOnePlaceInTheQueue(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, release := NewGate(2), make(chan struct{})
+		crowd, other := g.ForGroup(), g.ForGroup()
+		var running, othersRunning atomic.Int32
+		for range 100 {
+			block(crowd, &running, release)
+		}
+		block(other, &othersRunning, release)
+		release <- struct{}{}
+		synctest.Wait()
+		if othersRunning.Load() != 1 || g.Waiting() != 1 {
+			t.Errorf("after one turn, %d of the other group run, and %d wait", othersRunning.Load(), g.Waiting())
+		}
+		close(release)
+	})
+}

@@ -78,8 +78,8 @@ func (c countedConn) CloseWrite() error {
 }
 
 // TestRematchesLeaveNothingBehind relies on synctest to fail if a goroutine
-// outlives it. A leak that lasted only as long as the bots would show in the
-// count of goroutines, or of what is open, between games.
+// outlives it. What the bots leak only while they run shows in the count of
+// goroutines, or of their ports and links, between games.
 func TestRematchesLeaveNothingBehind(t *testing.T) {
 	const players = 3
 	rematches := *rematchCount
@@ -99,13 +99,13 @@ func TestRematchesLeaveNothingBehind(t *testing.T) {
 		var bots sync.WaitGroup
 		for number := range players {
 			bots.Go(func() {
-				berth := host.Admit(lobby.Visitor{})
-				defer berth.Close()
+				net := host.Admit(lobby.Visitor{})
+				defer net.Close()
 				config := headless.Config{
 					Lobby: network.Lobby, Name: proto.Name("bot").Numbered(number),
 					Level: 1, PPS: 20, StartAt: players, Games: rematches, Done: done,
 				}
-				if err := headless.Run(t.Context(), counted{berth, &open}, config); err != nil {
+				if err := headless.Run(t.Context(), counted{net, &open}, config); err != nil {
 					t.Error(err)
 				}
 			})

@@ -1,4 +1,4 @@
-// Package link runs one actor goroutine for each connection. A Hub carries out a state
+// Package link runs one actor for each connection. A Hub carries out a state
 // machine's effects, and its actors turn what they read into events.
 package link
 

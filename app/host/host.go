@@ -14,7 +14,6 @@ import (
 
 	"charm.land/ssh"
 
-	"github.com/lolgrid/lolgrid/actors/background"
 	"github.com/lolgrid/lolgrid/actors/lobby"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/server"
@@ -40,7 +39,6 @@ type Host struct {
 	tipRecipients tipRecipients
 	soloGames     remote.SoloGames
 	thinking      *thinking.Budget
-	gate          *background.Gate
 
 	store     *store.Store
 	lobby     *server.Server
@@ -77,8 +75,8 @@ func start(config Config, listen listenFunc, newModel func(app.Config) model) (*
 		config: config, newModel: newModel, log: sampler.logger(config.Log, nil), logSampler: sampler,
 		limiter: newLimiter(config.Limits), visitorSlots: quota{limit: config.Limits.Visitors},
 		visits:   visits{byAccount: map[record.AccountID][]*visit{}},
-		thinking: thinking.NewBudget(config.Limits.ThinkingCores), gate: background.NewGate(Cores),
-		closing: newShutdownPhase(), lobbyDrained: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
+		thinking: thinking.NewBudget(config.Limits.ThinkingCores),
+		closing:  newShutdownPhase(), lobbyDrained: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),
 	}
 	ringAddress, err := publicAddress(config.ringHost())
 	if err != nil {
@@ -101,7 +99,7 @@ func start(config Config, listen listenFunc, newModel func(app.Config) model) (*
 	addresses := h.Addresses()
 	h.invite = newInvite(config.PublicHost, addresses)
 	h.lobby = server.Start(server.Config{
-		Limits: config.Limits.Limits, Store: h.store, Log: h.log, Thinking: h.thinking, Gate: h.gate,
+		Limits: config.Limits.Limits, Store: h.store, Log: h.log, Thinking: h.thinking, Gate: h.limiter.gate,
 		RingPorts: config.RingPorts, PublicHost: ringAddress, SSHPort: addresses.SSH.Port(), Cluster: cluster,
 	})
 	h.metrics = newMetrics(h)

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
+	"github.com/lolgrid/lolgrid/actors/background"
 	"github.com/lolgrid/lolgrid/actors/thinking"
 	"github.com/lolgrid/lolgrid/proto"
 )
@@ -30,6 +31,7 @@ type limiter struct {
 	limits              Limits
 	connections         quota
 	traffic, input, cpu *rate.Limiter
+	gate                *background.Gate
 	longReplays         quota
 	decoding            *semaphore.Weighted
 
@@ -47,6 +49,7 @@ type allowance struct {
 	lobbyLinks              *rate.Limiter
 	longReplays             quota
 	reviews                 thinking.Queue
+	gate                    *background.Gate
 }
 
 func newLimiter(limits Limits) *limiter {
@@ -56,6 +59,7 @@ func newLimiter(limits Limits) *limiter {
 		traffic:     perMinute(trafficFor(limits.TotalInputPerMinute)),
 		input:       perMinute(limits.TotalInputPerMinute),
 		cpu:         perMinute(int(limits.TotalCPUPerMinute.Microseconds())),
+		gate:        background.NewGate(Cores),
 		longReplays: quota{limit: totalLongReplays},
 		decoding:    semaphore.NewWeighted(maxDecoding),
 		addresses:   map[netip.Prefix]*allowance{},
@@ -117,6 +121,7 @@ func (l *limiter) newAllowance() *allowance {
 		lobbyLinks:  perMinute(l.limits.ConnectionsPerMinute),
 		longReplays: quota{limit: addressLongReplays},
 		reviews:     thinking.NewQueue(),
+		gate:        l.gate.ForGroup(),
 		storage:     newRate(l.limits.AddressStoragePerHour, time.Hour),
 		logs:        perMinute(max(l.limits.LogLinesPerMinute/addressLogShare, 1)),
 		traffic:     newThrottle(trafficFor(l.limits.AddressInputPerMinute), l.traffic),

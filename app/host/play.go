@@ -55,7 +55,7 @@ func (s *session) play(client ssh.Session) error {
 	model := &hostedModel{model: h.newModel(config), host: h, loginFailed: s.visitor.loginFailed, end: end}
 	defer model.Close()
 
-	v := &visit{visitor: s.visitor, program: term.Start(ctx, model, h.gate), end: end, opening: opening, ascii: config.ASCII, takeover: make(chan struct{})}
+	v := &visit{visitor: s.visitor, program: term.Start(ctx, model, c.allowance.gate), end: end, opening: opening, ascii: config.ASCII, takeover: make(chan struct{})}
 	v.connection.Store(c)
 	defer h.visits.add(v)()
 	h.connections.every(ctx, keepAliveInterval, func() { v.endIfSignedOut(ctx) })

@@ -87,10 +87,8 @@ func execOn(ctx context.Context, pool *sqlx.DB, statement string, args ...any) e
 }
 
 func (c coordinator) Hosts(ctx context.Context) (hosts []record.Host, err error) {
-	err = c.db.read(func(q queryer) error {
-		return q.SelectContext(ctx, &hosts, `SELECT id, address FROM cluster_hosts WHERE live ORDER BY id`)
-	})
-	return hosts, err
+	err = timedQueryer{c.db.leases}.SelectContext(ctx, &hosts, `SELECT id, address FROM cluster_hosts WHERE live ORDER BY id`)
+	return hosts, explain(err)
 }
 
 func (c coordinator) ClaimRoom(ctx context.Context, claim record.RoomClaim) (owner record.RoomOwner, err error) {

@@ -40,8 +40,9 @@ func TestPostgresRenewsALeaseDuringAClaimWhileAllReadersAreBusy(t *testing.T) {
 	}
 	must(t, s.db.write(t.Context(), func(tx *transaction) error {
 		must(t, takeRoom(t.Context(), tx, claimOf(lease, 1), false))
-		_, err := l.Renew(t.Context(), lease)
-		return err
+		_, renewErr := l.Renew(t.Context(), lease)
+		_, hostsErr := l.Hosts(t.Context())
+		return errors.Join(renewErr, hostsErr)
 	}))
 }
 

@@ -2,6 +2,7 @@ package mux
 
 import (
 	"io"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -37,6 +38,9 @@ func TestASessionClosesOnlyAfterItsReadHasEnded(t *testing.T) {
 			}
 			go end(session)
 			<-conn.closing
+			for range 100 { // lets a session that wrongly closes do so
+				runtime.Gosched()
+			}
 			if session.IsClosed() {
 				t.Error("the session is closing, so its streams spin")
 			}

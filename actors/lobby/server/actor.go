@@ -32,7 +32,7 @@ type actor struct {
 	relay   *relay.Relay
 	storage *storage // nil if the host stores nothing
 
-	events     chan proto.Event
+	events     chan linkEvent
 	ringEvents chan proto.Event
 	results    chan lobby.Result
 	census     chan chan<- Census
@@ -54,7 +54,6 @@ type actor struct {
 	bots       map[room.PlayerID]context.CancelFunc
 	runBot     func(context.Context, network.Network, headless.Config) error
 	load       load
-	backlog    backlog
 
 	ringLinks  *ringlink.Links
 	ringOutbox proto.Effects
@@ -98,9 +97,6 @@ func (a *actor) run() {
 			}
 			return
 		}
-		if a.backlog.stale(a.now(), len(a.events)) {
-			a.lobby.FellBehind()
-		}
 		if a.lobby.Drained() {
 			announceDrained()
 		}
@@ -133,10 +129,13 @@ func (a *actor) step(call func()) {
 	}
 }
 
-func (a *actor) handle(event proto.Event) {
-	accepted, ok := event.(proto.Accepted)
+func (a *actor) handle(event linkEvent) {
+	if a.now()-event.at >= staleAfter {
+		a.lobby.FellBehind()
+	}
+	accepted, ok := event.Event.(proto.Accepted)
 	if !ok || accepted.Listener != hostedListener {
-		a.lobby.Handle(a.now(), event)
+		a.lobby.Handle(a.now(), event.Event)
 	} else if visitor, open := a.relay.Visitor(accepted.Remote.Addr()); open {
 		a.lobby.Admit(a.now(), accepted, visitor)
 	} else {

@@ -13,8 +13,8 @@ import (
 	"github.com/lolgrid/lolgrid/actors/relay"
 )
 
-// handoverTimeout is how long a host takes, after its grace time, to save its rooms.
-const handoverTimeout = 5 * time.Second
+// windUpTimeout is how long a host takes, after its grace time, to stop its games and save its rooms.
+const windUpTimeout = 5 * time.Second
 
 // Cluster makes a lobby one of several. The zero value is a single host.
 type Cluster struct {
@@ -141,6 +141,6 @@ func (a *actor) endGrace() {
 	select {
 	case <-a.drained:
 	case <-a.ctx.Done():
-	case <-time.After(handoverTimeout):
+	case <-time.After(windUpTimeout):
 	}
 }

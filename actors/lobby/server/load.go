@@ -1,6 +1,10 @@
 package server
 
-import "time"
+import (
+	"time"
+
+	"github.com/lolgrid/lolgrid/proto"
+)
 
 const (
 	lateTick    = 10 * time.Millisecond
@@ -35,17 +39,9 @@ func (l *load) slowdown(now, late time.Duration, waiting int) float64 {
 // staleAfter is how long messages may wait before that adds much to a track's delay.
 const staleAfter = 400 * time.Millisecond
 
-// backlog bounds how long a message has waited, by the time since the inbox was last empty.
-type backlog struct {
-	waiting bool
-	since   time.Duration
-}
-
-// stale takes how many messages wait, and reports whether some may have waited for staleAfter.
-func (b *backlog) stale(now time.Duration, waiting int) bool {
-	if !b.waiting {
-		b.since = now
-	}
-	b.waiting = waiting > 0
-	return now-b.since >= staleAfter
+// linkEvent is an event from a player's link, and when it came. Its own wait shows whether
+// the host is behind: a full inbox does not, since one visitor can keep that full.
+type linkEvent struct {
+	proto.Event
+	at time.Duration
 }

@@ -64,12 +64,12 @@ func Start(config Config) *Server {
 		ctx: ctx, lobby: lobby.New(config.forLobby()), origin: time.Now(),
 		log: newLogger(config.Log), relay: relay.New(ctx, config.RingPorts, config.Cluster.otherHosts()),
 		cluster: config.Cluster, clusterEvents: make(chan clusterEvent, inboxSize), roomQueries: make(chan roomQuery), links: map[record.HostID]*cluster.Link{},
-		events: make(chan proto.Event, inboxSize), ringEvents: make(chan proto.Event, inboxSize), results: make(chan lobby.Result),
+		events: make(chan linkEvent, inboxSize), ringEvents: make(chan proto.Event, inboxSize), results: make(chan lobby.Result),
 		drain: make(chan struct{}), drained: make(chan struct{}), census: make(chan chan<- Census),
 		bots: map[room.PlayerID]context.CancelFunc{}, runBot: headless.Run, thinking: config.Thinking, gate: config.Gate,
 	}
 	// The lobby never dials, so its hub needs no network.
-	a.hub = link.NewHub(nil, link.ReleaseGoroutine, func(event proto.Event) { send(ctx, a.events, event) })
+	a.hub = link.NewHub(nil, link.ReleaseGoroutine, func(event proto.Event) { send(ctx, a.events, linkEvent{event, a.now()}) })
 	a.ringLinks = ringlink.New(&a.ringOutbox)
 	a.ringHub = link.NewHub(a.relay.HostNetwork(), link.ReleaseGoroutine, func(event proto.Event) {
 		if ringlink.Matters(event) {
@@ -117,8 +117,8 @@ func (s *Server) Serve(listener net.Listener) {
 }
 
 // Drain tells the players that the host is shutting down, and starts no new
-// game. It returns when the running games have ended, or ctx has. One of
-// several hosts also hands its rooms over.
+// game. It returns when the running games have ended and are saved. If ctx ends first, it
+// stops them, which takes up to windUpTimeout. One of several hosts also hands its rooms over.
 func (s *Server) Drain(ctx context.Context) {
 	send(s.actor.ctx, s.actor.drain, struct{}{})
 	select {

@@ -22,7 +22,7 @@ const (
 	retryInterval = time.Second
 	maxSaveDelay  = 15 * time.Minute
 	// stopTimeout is how long a host that has closed its lobby goes on saving. With the default
-	// grace time and handoverTimeout, it is within the time that the systemd unit gives a host.
+	// grace time and windUpTimeout, it is within the time that the systemd unit gives a host.
 	stopTimeout = 15 * time.Second
 
 	// These leave some of the store's connections to joins and solo games.
@@ -136,7 +136,7 @@ func (s *storage) run(ctx context.Context, results chan<- lobby.Result) {
 func (s *storage) serve(ctx context.Context, effect lobby.Effect, report func(lobby.Result)) lobby.Result {
 	switch e := effect.(type) {
 	case lobby.SaveGame:
-		s.saving <- struct{}{}
+		s.saving <- struct{}{} // held between attempts, so that only a few games probe a database that is away
 		defer func() { <-s.saving }()
 		return s.save(ctx, e, report)
 	case lobby.LoadRating:
