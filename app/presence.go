@@ -40,7 +40,7 @@ func (p *presence) update(now time.Time, l *lobbySession, inSolo bool) ui.Reques
 	}
 	p.playing = l.playing()
 	// Waiting for another person, or for others to finish a game, needs no keys.
-	if p.awayIn == "" && (room.Playing && !p.noKey || !slices.ContainsFunc(room.Seats, isOtherPerson(l.Lobby))) {
+	if p.awayIn == "" && (room.Playing && !p.noKey || waitsForPerson(l.Lobby)) {
 		p.since = now
 	}
 	away := p.detached || inSolo || now.Sub(p.since) >= AwayAfter
@@ -53,6 +53,13 @@ func (p *presence) update(now time.Time, l *lobbySession, inSolo bool) ui.Reques
 		return ui.Ask(proto.SetPresence{Presence: proto.Here})
 	}
 	return nil
+}
+
+// waitsForPerson reports whether the player has nobody to play with: no other person
+// has a seat, or their ranked rival is away or has dropped.
+func waitsForPerson(lobby *client.View) bool {
+	other := slices.IndexFunc(lobby.Room.Seats, isOtherPerson(lobby))
+	return other < 0 || lobby.Room.Kind == proto.RankedRoom && lobby.Room.Seats[other].Presence == proto.Away
 }
 
 func isOtherPerson(lobby *client.View) func(proto.Seat) bool {

@@ -9,27 +9,39 @@ import (
 	"github.com/lolgrid/lolgrid/proto"
 )
 
-func TestAForfeitIsRatedUnlessAHostMayBeToBlame(t *testing.T) {
+func TestAForfeitIsRatedOnlyIfOnePlayerIsClearlyToBlame(t *testing.T) {
 	type event func(*testRoom)
 	leaves := func(id PlayerID) event { return func(d *testRoom) { d.Leave(d.now, id) } }
 	drops := func(id PlayerID) event { return func(d *testRoom) { d.Hold(d.now, id) } }
 	says := func(id PlayerID, presence proto.Presence) event {
 		return func(d *testRoom) { _ = d.Request(d.now, Player{ID: id}, proto.SetPresence{Presence: presence}) }
 	}
-	nextGame := func(d *testRoom) { d.pass(MatchCountdown) }
+	wait := func(span time.Duration) event { return func(d *testRoom) { d.pass(span) } }
+	nextGame := wait(MatchCountdown)
 	for name, test := range map[string]struct {
 		events []event
 		losers string // of the rated games, of which p1 has lost the first
 	}{
-		"leaving":                    {[]event{leaves(1)}, "[p1 p1]"},
-		"leaving while ahead":        {[]event{leaves(2)}, "[p1 p2]"},
-		"leaving in mid-game":        {[]event{nextGame, leaves(1)}, "[p1 p1 p1]"},
-		"dropping":                   {[]event{drops(1)}, "[p1 p1]"},
-		"waiting the other out":      {[]event{says(1, proto.Away), leaves(2)}, "[p1 p1]"},
-		"leaving after the other":    {[]event{says(1, proto.Away), leaves(2), leaves(1)}, "[p1 p1]"},
-		"leaving as the other rests": {[]event{says(2, proto.Away), leaves(1), says(2, proto.Here)}, "[p1 p1]"},
+		"leaving":                                {[]event{leaves(1)}, "[p1 p1]"},
+		"leaving while ahead":                    {[]event{leaves(2)}, "[p1 p2]"},
+		"leaving in mid-game":                    {[]event{nextGame, leaves(1)}, "[p1 p1 p1]"},
+		"dropping":                               {[]event{drops(1)}, "[p1 p1]"},
+		"waiting the other out":                  {[]event{says(1, proto.Away), wait(time.Minute), leaves(2)}, "[p1 p1]"},
+		"waiting the other out, and coming back": {[]event{says(1, proto.Away), wait(time.Minute), leaves(2), says(1, proto.Here)}, "[p1]"},
+		"leaving after the other":                {[]event{says(1, proto.Away), wait(time.Minute), leaves(2), leaves(1)}, "[p1 p1]"},
+		"both go at about the same time":         {[]event{says(2, proto.Away), leaves(1), leaves(2)}, "[p1]"},
+		"leaving as the other rests":             {[]event{says(2, proto.Away), leaves(1), wait(time.Minute), says(2, proto.Here)}, "[p1 p1]"},
+		"dropping until the other is away too": {[]event{
+			drops(1), wait(90 * time.Second), says(2, proto.Away), wait(25 * time.Second), leaves(1),
+		}, "[p1 p1]"},
+		"sitting out until the other is away too": {[]event{
+			says(1, proto.Away), wait(90 * time.Second), says(2, proto.Away), wait(10 * time.Second), leaves(1),
+		}, "[p1 p1]"},
+		"leaving a game after the other's long rest": {[]event{
+			says(2, proto.Away), wait(time.Minute), says(2, proto.Here), nextGame, leaves(1),
+		}, "[p1 p1 p1]"},
 		"using up one's time last": {[]event{
-			says(1, proto.Away), func(d *testRoom) { d.pass(HoldTime - 10*time.Second) }, says(1, proto.Here), says(2, proto.Away), says(1, proto.Away),
+			says(1, proto.Away), wait(HoldTime - 10*time.Second), says(1, proto.Here), says(2, proto.Away), says(1, proto.Away),
 		}, "[p1 p1]"},
 		"both drop":               {[]event{drops(1), drops(2)}, "[p1]"},
 		"a shutdown":              {[]event{(*testRoom).Drain, leaves(1)}, "[p1]"},

@@ -35,7 +35,6 @@ type game struct {
 	scored    bool   // counts towards the room's match
 	unrated   string // why, if it is
 
-	leaver *entry         // of a ranked duel, after this game: who would lose it by a forfeit; may be nil
 	tracks *match.Referee // nil once the game is over
 	frozen time.Duration  // for which the host stood still during the game
 	feed   feed
@@ -67,6 +66,7 @@ type entry struct {
 	stats        engine.Stats
 	lasted       time.Duration
 	ratingChange int
+	absentAfter  time.Duration // away or gone since this game of a ranked duel ended
 
 	board proto.Board
 	fresh bool // the watchers have yet to see the board

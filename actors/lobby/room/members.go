@@ -17,7 +17,7 @@ type member struct {
 	standing     *Standing // nil for a watcher
 	presence     proto.Presence
 	idle         bool          // the room made them away, for a game in which they pressed no key
-	absentFor    time.Duration // between the games of a ranked duel
+	absentFor    time.Duration // in all, between the games of a ranked duel
 	awaitedUntil time.Duration // by a match, while their seat is held
 	roundTrip    int           // milliseconds
 

@@ -33,10 +33,10 @@ func (g *game) ended(private bool) Ended {
 }
 
 // forfeited describes a forfeit after this game as one more game, which has no replay.
-func (g *game) forfeited() Ended {
+func (g *game) forfeited(loser *entry) Ended {
 	ended := Ended{Size: len(g.entries), Result: record.Game{ID: g.id + "-forfeit", Mode: g.mode, Rated: true}}
 	for _, e := range g.entries {
-		if e == g.leaver {
+		if e == loser {
 			ended.add(e, record.Placing{Place: 2})
 		} else {
 			ended.add(e, record.Placing{Place: 1})
