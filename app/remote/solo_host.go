@@ -16,7 +16,7 @@ import (
 	"github.com/lolgrid/lolgrid/engine/match"
 )
 
-// resumeTime is how long after its last update a solo game can be resumed. It is longer
+// resumeTime is how long after its last stream has ended a solo game can be resumed. It is longer
 // than the referee waits, so that a client can still learn how its game ended.
 const resumeTime = 2 * match.MaxSilence
 
@@ -64,10 +64,38 @@ type hostedGame struct {
 	token  string
 	expiry *time.Timer // nil if it cannot be resumed
 
-	mu     sync.Mutex
-	game   referee.Game
-	taken  int       // updates
-	result *Recorded // nil until the game has ended
+	mu      sync.Mutex
+	game    referee.Game
+	streams int // that are open
+	taken   int // updates
+	paused  bool
+	result  *Recorded // nil until the game has ended
+}
+
+// addStreams counts streams that open, or with a negative number those that end.
+func (g *hostedGame) addStreams(number int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.streams += number
+	g.renew()
+}
+
+// renew puts off the expiry. A paused client sends nothing, so an open stream may be silent
+// for as long as a pause can last.
+func (g *hostedGame) renew() {
+	switch {
+	case g.expiry == nil:
+	case g.streams > 0:
+		g.expiry.Reset(match.MaxPause + resumeTime)
+	default:
+		g.expiry.Reset(resumeTime)
+	}
+}
+
+func (g *hostedGame) isPaused() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.paused
 }
 
 func (g *hostedGame) describe() dealReply {
@@ -85,9 +113,7 @@ func (g *hostedGame) take(ctx context.Context, meter Meter, number int, update t
 	if g.result != nil || number < g.taken {
 		return g.result
 	}
-	if g.expiry != nil {
-		g.expiry.Reset(resumeTime)
-	}
+	g.renew()
 	if update.Finish {
 		started := time.Now()
 		entry, err := g.game.Finish(context.WithoutCancel(ctx), nil)
@@ -102,6 +128,7 @@ func (g *hostedGame) take(ctx context.Context, meter Meter, number int, update t
 	}
 	// The update that ends a game is not counted, so a client that missed the result sends it again.
 	g.taken++
+	g.paused = update.Pause
 	return nil
 }
 
@@ -150,10 +177,15 @@ func openSolo(ctx context.Context, config ServiceConfig, request dealRequest) (*
 // followSolo passes a stream's track to the referee. A shutdown does not wait for a paused
 // game, which cannot rank and which the client keeps.
 func followSolo(ctx context.Context, config ServiceConfig, stream jsonLines, game *hostedGame) {
+	game.addStreams(1)
+	defer game.addStreams(-1)
 	reply := game.describe()
 	writeLine(stream, reply)
-	stopWatching := func() bool { return false }
 	for number := reply.Taken; ; number++ {
+		stopWatching := func() bool { return false }
+		if game.isPaused() {
+			stopWatching = context.AfterFunc(config.Closing, func() { _ = stream.SetReadDeadline(time.Now()) })
+		}
 		update, ok := readLine[trackUpdate](stream)
 		stopWatching()
 		if !ok {
@@ -162,9 +194,6 @@ func followSolo(ctx context.Context, config ServiceConfig, stream jsonLines, gam
 		if result := game.take(ctx, config.Meter, number, update); result != nil {
 			writeLine(stream, *result)
 			return
-		}
-		if update.Pause {
-			stopWatching = context.AfterFunc(config.Closing, func() { _ = stream.SetReadDeadline(time.Now()) })
 		}
 	}
 }

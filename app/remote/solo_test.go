@@ -23,6 +23,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine"
 	"github.com/lolgrid/lolgrid/engine/bot"
+	"github.com/lolgrid/lolgrid/engine/match"
 )
 
 // soloTest is a player in a solo game, and a host at the other end of a link that can fail.
@@ -167,6 +168,16 @@ func TestASoloGameCountsAfterAShortDrop(t *testing.T) {
 			s.play(5 * time.Second)
 			s.cutFor(7 * time.Second)
 		}},
+		"in a long pause": {engine.Ultra, func(s *soloTest) {
+			s.step(player.Pause(true))
+			for range 2 {
+				time.Sleep(3 * resumeTime)
+				s.cutFor(time.Second)
+			}
+			s.play(5 * time.Second)
+			s.step(player.Pause(false))
+			s.play(5 * time.Second)
+		}},
 		"the last moves are lost": {engine.Ultra, func(s *soloTest) { s.link.Load().losesWrites.Store(true); s.play(time.Second) }},
 		"the result is lost":      {engine.Marathon, func(s *soloTest) { s.link.Load().losesReads.Store(true) }},
 	} {
@@ -227,4 +238,23 @@ func TestAHostKeepsOneGameOfAnAccountForAWhile(t *testing.T) {
 			t.Error("the game is kept for ever")
 		}
 	})
+}
+
+func TestAHostForgetsAPausedGameInTheEnd(t *testing.T) {
+	for name, wait := range map[string]func(*soloTest){
+		"its stream stays open": func(*soloTest) { time.Sleep(match.MaxPause + 2*resumeTime) },
+		"its stream ends":       func(s *soloTest) { s.cutFor(2 * resumeTime) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			runSolo(t, 1, engine.Ultra, func(s *soloTest) {
+				s.step(player.Pause(true))
+				synctest.Wait()
+				token := s.config.Games.latest[1].token
+				wait(s)
+				if _, err := s.config.Games.find(1, token); err == nil {
+					s.Error("the game is still kept")
+				}
+			})
+		})
+	}
 }
