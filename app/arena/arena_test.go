@@ -144,3 +144,19 @@ func TestTheLastPlayersOfALargeGameAreShownLarger(t *testing.T) {
 		t.Errorf("seats %v are shown at scale %d, after %d", seats, rest.Scale(), all.Scale())
 	}
 }
+
+func TestDrawingADuelAllocatesNothing(t *testing.T) {
+	// AllocsPerRun calls once more to warm up, so each call gets a view that was never drawn.
+	views := make([]arena.FieldView, 2)
+	for at := range views {
+		views[at].Observe(time.Time{}, newField("mia", "ann"))
+	}
+	f, a := new(draw.Frame), new(draw.Arena)
+	allocations := testing.AllocsPerRun(1, func() {
+		views[0].Surround(f, a, 0)
+		views = views[1:]
+	})
+	if allocations > 0 || len(a.Rivals[0].Figures) == 0 {
+		t.Errorf("%v allocations, for the figures %v", allocations, a.Rivals[0].Figures)
+	}
+}

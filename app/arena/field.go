@@ -25,7 +25,7 @@ type FieldView struct {
 	field    *player.Field
 	revision int
 	seats    []seatView
-	rivals   []draw.Rival // reused by each frame
+	rivals   []draw.Rival // scratch space for Surround, which overwrites all of it
 
 	feed         []draw.Span
 	knockedOutAt time.Time
@@ -34,9 +34,9 @@ type FieldView struct {
 // seatView is what was last seen of one player, and when it happened.
 type seatView struct {
 	name     string
-	seen     bool            // a board has come, of a player who sends no track
-	figures  figures.Figures // as of the last drop
-	written  []draw.Figure   // those figures, once a frame has needed them
+	seen     bool // a board has come, of a player who sends no track
+	pieces   int
+	figures  [4]draw.Figure // as of the last drop
 	callouts callouts
 
 	sent    int
@@ -79,8 +79,10 @@ func (v *FieldView) start(field *player.Field) {
 		return
 	}
 	v.revision, v.seats = field.Revision, make([]seatView, len(field.Players))
+	v.rivals = make([]draw.Rival, max(len(field.Players)-1, 0))
+	none := writeFigures(figures.Figures{})
 	for seat, c := range field.Players {
-		v.seats[seat].name = Name(c)
+		v.seats[seat] = seatView{name: Name(c), figures: none}
 	}
 	for seat := range v.seats {
 		v.observeSeat(time.Time{}, seat)
@@ -95,8 +97,8 @@ func (v *FieldView) observeSeat(now time.Time, seat int) {
 		return
 	}
 	stats := c.Game().Stats()
-	if stats.Pieces != s.figures.Pieces {
-		s.figures, s.written = FiguresOf(c.Game()), nil
+	if stats.Pieces != s.pieces {
+		s.pieces, s.figures = stats.Pieces, writeFigures(FiguresOf(c.Game()))
 		s.callouts.note(now, c.LastDrop())
 	}
 	if target := v.field.Starboard(seat); stats.Sent > s.sent && target != proto.Nobody {
@@ -211,15 +213,12 @@ func (v *FieldView) Surround(f *draw.Frame, a *draw.Arena, seat int) {
 		}
 		return (other-seat+count)%count - 1
 	}
-	if v.rivals == nil {
-		v.rivals = make([]draw.Rival, count-1)
-	}
 	a.Rivals = v.rivals
 	for at := range a.Rivals {
 		a.Rivals[at] = v.Rival(f, (seat+1+at)%count)
 	}
 	if count == 2 {
-		a.Rivals[0].Figures = v.figures(1 - seat)
+		a.Rivals[0].Figures = v.seats[1-seat].figures[:]
 	}
 	a.Larboard, a.Starboard, a.Feed = index(v.field.Larboard(seat)), index(v.field.Starboard(seat)), v.feed
 }
@@ -233,21 +232,14 @@ func (v *FieldView) Follow(f *draw.Frame, area draw.Rect, seat int) {
 		draw.NewGallery(a.DrawRivals(f), 1).Draw(f, 0, func(int) draw.Rival { return r })
 		return
 	}
-	a.Figures = v.figures(seat)
+	a.Figures = v.seats[seat].figures[:]
 	v.seats[seat].callouts.show(f, &a)
 	a.Draw(f)
 }
 
-// figures leaves out the keys, which a board that was joined late cannot tell.
-func (v *FieldView) figures(seat int) []draw.Figure {
-	s := &v.seats[seat]
-	if s.written == nil {
-		s.written = []draw.Figure{
-			rate("pps", s.figures.PPS, 1), rate("apm", s.figures.APM, 0), rate("vs", s.figures.VS, 0),
-			{Label: "sent", Value: strconv.Itoa(s.figures.Sent)},
-		}
-	}
-	return s.written
+// writeFigures leaves out the keys, which a board that was joined late cannot tell.
+func writeFigures(f figures.Figures) [4]draw.Figure {
+	return [...]draw.Figure{rate("pps", f.PPS, 1), rate("apm", f.APM, 0), rate("vs", f.VS, 0), {Label: "sent", Value: strconv.Itoa(f.Sent)}}
 }
 
 func (v *FieldView) targetName(seat int) string {
