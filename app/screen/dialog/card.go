@@ -3,6 +3,8 @@
 package dialog
 
 import (
+	"slices"
+
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/lolgrid/lolgrid/app/theme"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
+	"github.com/lolgrid/lolgrid/proto/client"
 )
 
 const width = 64
@@ -99,13 +102,33 @@ func (w *Wait) Draw(_ *ui.Env, f *draw.Frame) {
 	f.Centre(f.Body(), f.Window().Dy()/2-1, proto.Clean(w.Text), theme.Quiet)
 }
 
-// Leave goes to the menu, but first asks a player who is the host.
+// Leave goes to the menu, but first asks a player who is the host, or who would forfeit a match.
 func Leave(session ui.Session) ui.Request {
 	if session.Kind != ui.Hosting {
-		return ui.Home{}
+		return LeaveRoom(session.Lobby, ui.Home{})
 	}
 	return ui.Push{Screen: &Card{
 		Title: "Stop hosting?", Text: "If you leave, everybody else is sent home too.",
 		Choices: []Choice{{ui.Bind("y", "stop hosting", "y"), ui.Home{}}},
 	}}
+}
+
+// LeaveRoom makes a request that gives up the player's seat, but first asks if that
+// would forfeit a ranked match.
+func LeaveRoom(lobby *client.View, request ui.Request) ui.Request {
+	if !wouldForfeit(lobby) {
+		return request
+	}
+	return ui.Push{Screen: &Card{
+		Title: "Forfeit the match?", Alarm: true,
+		Text:    "This ranked match is not over. If you leave now you forfeit it, which can cost you rating as one more game lost.",
+		Choices: []Choice{{ui.Bind("y", "forfeit", "y"), ui.Batch{ui.Pop{}, request}}},
+	}}
+}
+
+func wouldForfeit(lobby *client.View) bool {
+	room := &lobby.Room
+	_, seated := ui.OwnSeat(lobby)
+	begun := room.Playing || slices.ContainsFunc(room.Seats, func(seat proto.Seat) bool { return seat.Score > 0 || seat.Place > 0 })
+	return room.Kind == proto.RankedRoom && lobby.Err == nil && seated && begun && room.Champion == ""
 }

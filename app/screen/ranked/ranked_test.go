@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/apptest"
 )
@@ -20,14 +22,66 @@ func TestTheQueueIsJoinedAndLeft(t *testing.T) {
 	})
 }
 
-func TestTheRoomOfADuelIsCalledOne(t *testing.T) {
+func startDuel(t *testing.T) (mia, ann *apptest.Client) {
+	t.Helper()
+	host := apptest.NewHost(t)
+	mia, ann = host.Visit("mia", app.Opening{}), host.Visit("ann", app.Opening{})
+	mia.Choose("Ranked duel")
+	mia.Choose("Challenge")
+	mia.Write("ann")
+	ann.Press("\x19") // Ctrl+Y
+	return mia, ann
+}
+
+// loseFirstGame leaves both players at the game's result.
+func loseFirstGame(loser *apptest.Client) {
+	loser.Pass(room.MatchCountdown + player.Countdown + time.Second)
+	loser.TopOut()
+	loser.Pass(2 * time.Second)
+}
+
+func TestADuelCanBeLeftFreelyBeforeItsFirstGame(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
-		host := apptest.NewHost(t)
-		x, ann := host.Visit("mia", app.Opening{}), host.Visit("ann", app.Opening{})
-		x.Choose("Ranked duel")
-		x.Choose("Challenge")
-		x.Write("ann")
-		ann.Press("\x19") // Ctrl+Y
+		_, ann := startDuel(t)
 		ann.See("lolgrid ranked duel")
+		ann.Press(apptest.Escape)
+		ann.See("Play online")
+	})
+}
+
+func TestEveryWayOutOfAnUndecidedDuelAsksFirst(t *testing.T) {
+	for name, leave := range map[string]func(*apptest.Client){
+		"Esc at the result": func(x *apptest.Client) { x.Press(apptest.Escape) },
+		"Esc in the room":   func(x *apptest.Client) { x.Press(apptest.Enter, apptest.Escape) },
+		"the rooms button":  func(x *apptest.Client) { x.Press(apptest.Enter); x.Act("rooms") },
+		"a command":         func(x *apptest.Client) { x.Press(apptest.Enter); x.Write("/join attic") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			apptest.Run(t, func(t *testing.T) {
+				mia, ann := startDuel(t)
+				loseFirstGame(mia)
+				ann.Press(apptest.Enter)
+				leave(mia)
+				mia.See("Forfeit the match?", "can cost you rating")
+				ann.SeeNo("wins the match")
+				mia.Press("y")
+				mia.Pass(time.Second)
+				mia.SeeNo("Forfeit")
+				ann.See("ann wins the match")
+				ann.Press(apptest.Escape)
+				ann.See("Play online")
+			})
+		})
+	}
+}
+
+func TestWaitingForARivalWhoIsAwayNeedsNoKey(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		mia, ann := startDuel(t)
+		loseFirstGame(mia)
+		mia.Press(apptest.Enter)
+		mia.Act("sit out")
+		ann.Pass(room.HoldTime + time.Second)
+		ann.See("ann wins the match")
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/arena"
+	"github.com/lolgrid/lolgrid/app/screen/dialog"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/proto"
 	"github.com/lolgrid/lolgrid/proto/client"
@@ -36,36 +37,48 @@ type action struct {
 	request ui.Request // nil for those that runAction carries out itself
 }
 
-// actionBar is the chosen button. It keeps an id and not an index, so that a change in the room never
-// moves Enter from a chosen button to another.
+// actionBar is the buttons. It keeps the chosen one's id and not its index, so that a change in the room
+// never moves Enter from a chosen button to another.
 type actionBar struct {
 	chosen  actionID
-	actions []action // emptied by each message
+	actions []action
+	source  actionSource // when the actions were listed
+}
+
+// actionSource is all that the buttons depend on. Most messages change none of it.
+type actionSource struct {
+	revision  int // of the lobby
+	cursor    proto.Name
+	following bool
+	followed  *player.Competitor // nil if no game is shown
+	botLevel  int
 }
 
 // index is -1 if the chosen button has gone.
-func (b actionBar) index(actions []action) int {
+func (b *actionBar) index() int {
 	if b.chosen == firstAction {
-		return min(0, len(actions)-1)
+		return min(0, len(b.actions)-1)
 	}
-	return slices.IndexFunc(actions, func(a action) bool { return a.id == b.chosen })
+	return slices.IndexFunc(b.actions, func(a action) bool { return a.id == b.chosen })
 }
 
-func (b *actionBar) move(by int, actions []action) {
-	if len(actions) > 0 {
-		b.chosen = actions[ui.Cycle(max(b.index(actions), min(-by, 0)), by, len(actions))].id
+func (b *actionBar) move(by int) {
+	if len(b.actions) > 0 {
+		b.chosen = b.actions[ui.Cycle(max(b.index(), min(-by, 0)), by, len(b.actions))].id
 	}
 }
 
-// actions lists the buttons, with what the player came for first.
-// The list is made at most once after each message.
-func (s *Screen) actions(env *ui.Env) []action {
-	if len(s.bar.actions) == 0 {
-		s.bar.actions = s.appendActions(s.bar.actions, env)
+func (s *Screen) refreshActions(env *ui.Env) {
+	source := actionSource{revision: s.lobby.Revision, cursor: s.roster.cursor, following: s.following, botLevel: int(env.Settings.BotLevel)}
+	if s.watching() {
+		source.followed = s.session.Field().Players[s.followedSeat()]
 	}
-	return s.bar.actions
+	if s.bar.actions == nil || source != s.bar.source {
+		s.bar.actions, s.bar.source = s.appendActions(s.bar.actions[:0], env), source
+	}
 }
 
+// appendActions lists the buttons, with what the player came for first.
 func (s *Screen) appendActions(actions []action, env *ui.Env) []action {
 	lobby := s.lobby
 	if s.watching() {
@@ -82,7 +95,7 @@ func (s *Screen) appendActions(actions []action, env *ui.Env) []action {
 	if seat, ok := s.roster.chosen(lobby); ok {
 		actions = append(actions, actionsOn(env, lobby, seat)...)
 	}
-	return append(actions, action{roomsAction, "rooms", joinRoom(proto.Browse, "")})
+	return append(actions, action{roomsAction, "rooms", dialog.LeaveRoom(lobby, joinRoom(proto.Browse, ""))})
 }
 
 func (s *Screen) followAction() action {

@@ -11,7 +11,7 @@ import (
 )
 
 // Draw implements ui.Screen.
-func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
+func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
 	if s.watching() && s.following {
 		s.drawFollowed(f)
 		return
@@ -24,7 +24,7 @@ func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	s.drawInvitation(f, l.invitation)
 	s.roster.draw(f, f.Box(l.players, theme.Border, ui.Count(s.lobby.Present(), "player"), theme.Title), s.lobby)
 	s.chat.draw(f, f.Box(l.chat, theme.Border, "chat", theme.Title), s.lobby)
-	end := s.drawActions(f, l.actions, s.actions(env))
+	end := s.drawActions(f, l.actions)
 	if !l.summary.Empty() {
 		s.drawSummary(f, l.summary)
 	} else if status := status(s.lobby); end+draw.Width(status.Text) < l.actions.Max.X {
@@ -89,13 +89,13 @@ func (s *Screen) drawInvitation(f *draw.Frame, area draw.Rect) {
 }
 
 // drawActions returns where the buttons end.
-func (s *Screen) drawActions(f *draw.Frame, line draw.Rect, actions []action) int {
-	labels, chosen := make([]string, len(actions)), -1
-	for at, a := range actions {
+func (s *Screen) drawActions(f *draw.Frame, line draw.Rect) int {
+	labels, chosen := make([]string, len(s.bar.actions)), -1
+	for at, a := range s.bar.actions {
 		labels[at] = a.label
 	}
 	if s.input.Empty() {
-		chosen = s.bar.index(actions)
+		chosen = s.bar.index()
 	}
 	return f.Buttons(line, labels, chosen, theme.Plain)
 }

@@ -4,6 +4,7 @@ package room
 
 import (
 	"slices"
+	"strings"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -55,23 +56,23 @@ func (*Screen) InputMode() ui.InputMode { return ui.Text }
 
 // Update implements ui.Screen.
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
-	defer func() { s.bar.actions = s.bar.actions[:0] }()
 	switch msg := msg.(type) {
 	case ui.OpenedMsg:
 		s.bar, s.roster, s.chat, s.following = actionBar{}, roster{}, chatLog{}, false
 	case ui.RefreshMsg:
 		changed := s.boards.Observe(env.Now, s.session.Field())
 		s.lastGame.refresh(s.lobby, s.session.Field(), changed)
+		s.refreshActions(env)
 		s.chat.refresh(s.lobby, s.arrange(env.Window).chat.Inset(1))
 	case tea.PasteMsg:
 		s.input.Update(msg)
 	case ui.KeyMsg:
-		return s.press(env, msg)
+		return s.press(msg)
 	}
 	return nil
 }
 
-func (s *Screen) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
+func (s *Screen) press(msg ui.KeyMsg) ui.Request {
 	switch {
 	case key.Matches(msg, keyPlayerUp):
 		s.choosePlayer(-1)
@@ -83,11 +84,11 @@ func (s *Screen) press(env *ui.Env, msg ui.KeyMsg) ui.Request {
 		return s.typeKey(msg)
 	case s.watching() && s.following && key.Matches(msg, keyNextAction, keyPreviousAction):
 	case key.Matches(msg, keyNextAction):
-		s.bar.move(1, s.actions(env))
+		s.bar.move(1)
 	case key.Matches(msg, keyPreviousAction):
-		s.bar.move(-1, s.actions(env))
+		s.bar.move(-1)
 	case key.Matches(msg, ui.KeyEnter):
-		return s.runAction(env)
+		return s.runAction()
 	case key.Matches(msg, keyLeave) && s.watching() && s.following:
 		s.following = false
 	case key.Matches(msg, keyLeave):
@@ -114,9 +115,8 @@ func (s *Screen) choosePlayer(by int) {
 	}
 }
 
-func (s *Screen) runAction(env *ui.Env) ui.Request {
-	actions := s.actions(env)
-	chosen := s.bar.index(actions)
+func (s *Screen) runAction() ui.Request {
+	actions, chosen := s.bar.actions, s.bar.index()
 	if chosen < 0 {
 		return nil
 	}
@@ -157,22 +157,31 @@ func (s *Screen) typeKey(msg ui.KeyMsg) ui.Request {
 		text := s.input.Text()
 		s.input.Reset()
 		s.chat.below, s.chat.tall = 0, text == "/help" // whose answer is long
-		if text != "" {
-			return ui.Play{Msg: player.Say(text)}
-		}
+		return s.say(text)
 	default:
 		s.input.Update(msg)
 	}
 	return nil
 }
 
+func (s *Screen) say(text string) ui.Request {
+	request := ui.Play{Msg: player.Say(text)}
+	switch command, _, _ := strings.Cut(strings.ToLower(text), " "); command {
+	case "/join", "/private", "/watch":
+		return dialog.LeaveRoom(s.lobby, request)
+	case "":
+		return nil
+	}
+	return request
+}
+
 // Keys implements ui.Screen.
-func (s *Screen) Keys(env *ui.Env) []key.Binding {
+func (s *Screen) Keys(*ui.Env) []key.Binding {
 	keys, typing := make([]key.Binding, 0, 10), !s.input.Empty()
 	if typing {
 		keys = append(keys, keySend)
-	} else if actions := s.actions(env); len(actions) > 0 {
-		if chosen := s.bar.index(actions); chosen >= 0 {
+	} else if actions := s.bar.actions; len(actions) > 0 {
+		if chosen := s.bar.index(); chosen >= 0 {
 			keys = append(keys, ui.Described(ui.KeyEnter, actions[chosen].label))
 		}
 		if !s.following || !s.watching() {
