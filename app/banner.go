@@ -97,7 +97,11 @@ func (b *banner) draw(f *draw.Frame, top int, playing bool) {
 		rows = rows[:min(len(rows), 2)]
 		top = window.Dy() - len(rows)
 	}
-	f.Clear(draw.At(0, top, window.Dx(), len(rows)))
+	area := draw.At(0, top, window.Dx(), len(rows))
+	// A short notice shares the header's row, if that has room in its middle.
+	if b.speaker != "" || playing || len(rows) > 1 || !isBlank(f, draw.Centred(area, draw.Width(rows[0])+2, 1)) {
+		f.Clear(area)
+	}
 	if b.speaker != "" {
 		x := f.Text(1, top, b.speaker, theme.Title) + 1
 		f.Text(x, top, draw.Fit(b.text, window.Dx()-x), theme.Plain)

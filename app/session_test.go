@@ -131,3 +131,13 @@ func TestAPlayersLineInTheBannerIsOneRowThatStartsWithTheirName(t *testing.T) {
 		x.SeeNo("banned")
 	})
 }
+
+func TestAShortNoticeLeavesTheHeaderInView(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		x := apptest.Start(t, apptest.Guest(apptest.NewLobby(t), apptest.InMain))
+		x.Do(app.Notice("bob wins."))
+		x.See("bob wins.", "classic rules")
+		x.Do(app.Notice(strings.Repeat("long ", 14)))
+		x.SeeNo("rules")
+	})
+}
