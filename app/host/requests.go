@@ -28,27 +28,31 @@ type requestFilter struct {
 	variables           int
 }
 
-// run answers the requests that it does not pass on, and closes allowed after the last.
-func (f *requestFilter) run(requests <-chan *gossh.Request, allowed chan<- *gossh.Request) {
+// passUntilStart answers the requests that it does not pass on, and closes allowed after a
+// shell or a command.
+func (f *requestFilter) passUntilStart(requests <-chan *gossh.Request, allowed chan<- *gossh.Request) {
 	defer close(allowed)
 	for request := range requests {
-		switch {
-		case len(request.Payload) > maxRequest:
-			_ = request.Reply(false, nil)
-		case request.Type == "window-change":
-			_ = request.Reply(f.windowChange(request), nil)
-		case f.allow(request):
-			allowed <- request
-		default:
-			_ = request.Reply(false, nil)
+		if len(request.Payload) > maxRequest || !f.allow(request) {
+			f.answer(request)
+			continue
+		}
+		allowed <- request
+		if request.Type == "shell" || request.Type == "exec" {
+			f.startTimeout.Stop()
+			return
 		}
 	}
+}
+
+// answer refuses all but a resize.
+func (f *requestFilter) answer(request *gossh.Request) {
+	_ = request.Reply(request.Type == "window-change" && f.windowChange(request), nil)
 }
 
 func (f *requestFilter) allow(request *gossh.Request) bool {
 	switch request.Type {
 	case "shell", "exec":
-		f.startTimeout.Stop()
 		return true
 	case "pty-req":
 		return f.pty(request)

@@ -52,8 +52,11 @@ func handleSession(server *ssh.Server, conn *gossh.ServerConn, request gossh.New
 	defer startTimeout.Stop()
 	filter := requestFilter{maxWidth: limits.Width, maxHeight: limits.Height, sizes: s.sizes, startTimeout: startTimeout}
 	allowed := make(chan *gossh.Request)
-	go filter.run(requests, allowed)
+	go filter.passUntilStart(requests, allowed)
 	ssh.DefaultSessionHandler(server, conn, acceptedChannel{request, channel, allowed}, sessionContext{ctx, s})
+	for request := range requests { // The session has started, on a goroutine of the library's.
+		filter.answer(request)
+	}
 }
 
 // acceptedChannel lets the library's handler accept a channel that is already open.

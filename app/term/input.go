@@ -1,87 +1,80 @@
 package term
 
 import (
+	"cmp"
 	"context"
-	"io"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
 )
 
-// replyTimeout is how long a terminal may take to answer the last query.
-const replyTimeout = time.Second
+const (
+	readSize = 256
+	// replyTimeout is how long a terminal may take to answer the last query.
+	replyTimeout = time.Second
+)
 
-// inputMsg is a key, a resize or a report from the terminal.
-type inputMsg struct{ tea.Msg }
+// Input from a terminal, which Update ignores once that terminal has gone.
+type (
+	// bytesMsg is a key or a report, or a part of one. Update decodes it, so that reading allocates nothing:
+	// during a garbage collection, each goroutine that allocates must first do a share of it.
+	bytesMsg struct {
+		terminal *terminal
+		buffer   [32]byte
+		size     int
+	}
+	// timeoutMsg says that the rest of a sequence may be overdue.
+	timeoutMsg struct{ terminal *terminal }
+	resizeMsg  tea.WindowSizeMsg
+)
 
-// input reads a terminal's bytes and resizes, and makes messages of them.
-type input struct {
-	chunks  chan []byte // each is valid until the next is received; closed at the end of the input
-	resizes <-chan tea.WindowSizeMsg
-	decoder decoder
-	inGame  atomic.Bool
-}
-
-// read fills chunks until the input ends, or ctx has ended and more arrives.
-func (in *input) read(ctx context.Context, from io.Reader) {
-	defer close(in.chunks)
-	for buffer, spare := make([]byte, 256), make([]byte, 256); ; buffer, spare = spare, buffer {
-		n, err := from.Read(buffer)
+// read sends a terminal's bytes to the program until shown ends. Then it discards them until
+// the terminal reports its attributes, or key releases and reports that are still on their
+// way would reach the user's shell.
+func (t *terminal) read(shown context.Context, send func(tea.Msg)) {
+	var leftovers decoder
+	buffer := make([]byte, readSize)
+	// A send returns only when the message before it has been handled, so two are enough.
+	msg, spare := &bytesMsg{terminal: t}, &bytesMsg{terminal: t}
+	for {
+		n, err := t.config.Conn.Read(buffer)
 		if err != nil {
-			return
+			return // a client may close its input and still watch
 		}
-		select {
-		case in.chunks <- buffer[:n]:
-		case <-ctx.Done():
-			return
-		}
-	}
-}
-
-// deliver passes each message to send, in order, until ctx ends.
-func (in *input) deliver(ctx context.Context, send func(tea.Msg)) {
-	chunks := in.chunks
-	timeout := time.NewTimer(0)
-	defer timeout.Stop()
-	for {
-		timeout.Stop()
-		if wait, waiting := in.decoder.timeout(in.inGame.Load()); waiting {
-			timeout.Reset(wait)
-		}
-		var msgs []tea.Msg
-		select {
-		case <-ctx.Done():
-			return
-		case chunk, open := <-chunks:
-			if !open {
-				chunks = nil // a client may close its input and still watch
-			}
-			msgs = in.decoder.read(time.Now(), string(chunk))
-		case <-timeout.C:
-			msgs = in.decoder.flush()
-		case size := <-in.resizes:
-			msgs = []tea.Msg{size}
-		}
-		for _, msg := range msgs {
+		rest := buffer[:n]
+		for len(rest) > 0 && shown.Err() == nil {
+			rest = msg.takeKey(rest)
+			t.config.Meter.Wait(shown)
 			send(msg)
+			msg, spare = spare, msg
+		}
+		if len(rest) > 0 && slices.Contains(leftovers.read(time.Now(), string(rest)), tea.Msg(deviceAttributesMsg{})) {
+			return
 		}
 	}
 }
 
-// drain discards input until the terminal reports its attributes. Key releases and
-// reports that are still on their way would otherwise reach the user's shell.
-func (in *input) drain() {
-	timeout := time.After(replyTimeout)
-	for {
-		select {
-		case chunk, open := <-in.chunks:
-			if !open || slices.Contains(in.decoder.read(time.Now(), string(chunk)), tea.Msg(deviceAttributesMsg{})) {
-				return
-			}
-		case <-timeout:
-			return
-		}
+// takeKey fills the message with at most one key, so that each is metered, and returns the rest.
+func (m *bytesMsg) takeKey(input []byte) (rest []byte) {
+	m.size = copy(m.buffer[:], input)
+	m.size = cmp.Or(sequenceLength(m.text()), m.size)
+	return input[m.size:]
+}
+
+func (m *bytesMsg) text() string { return string(m.buffer[:m.size]) }
+
+// awaitRest arranges a timeoutMsg if a sequence or a paste is unfinished.
+func (t *terminal) awaitRest(inGame bool) {
+	if wait, waiting := t.decoder.timeout(inGame); waiting {
+		t.timeout.Reset(wait - time.Since(t.decoder.lastRead))
 	}
+}
+
+// overdue decodes an unfinished sequence or paste as it stands, if its time is up.
+func (t *terminal) overdue(inGame bool) []tea.Msg {
+	if wait, waiting := t.decoder.timeout(inGame); waiting && time.Since(t.decoder.lastRead) >= wait {
+		return t.decoder.flush()
+	}
+	return nil
 }

@@ -114,10 +114,16 @@ func (a *adapter) Update(msg tea.Msg) (self tea.Model, cmd tea.Cmd) {
 	case detachMsg:
 		close(a.terminal.released)
 		a.terminal = nil
-	case inputMsg:
-		defer a.terminal.charge(time.Now())
-		a.terminal.inspect(msg.Msg)
-		cmd = a.update(msg.Msg)
+	case *bytesMsg:
+		if t := a.terminal; t == msg.terminal {
+			cmd = a.input(t.decoder.read(time.Now(), msg.text())...)
+		}
+	case timeoutMsg:
+		if t := a.terminal; t == msg.terminal {
+			cmd = a.input(t.overdue(a.model.Engaged())...)
+		}
+	case resizeMsg:
+		cmd = a.input(tea.WindowSizeMsg(msg))
 	case caughtUpMsg:
 		if t := a.terminal; t != nil {
 			defer t.charge(time.Now()) // the skipped frame may have been a key's
@@ -137,6 +143,17 @@ func (a *adapter) attach(t *terminal) tea.Cmd {
 	a.terminal, t.renderer.bells = t, a.model.Bells()
 	_, colours := a.model.Update(tea.ColorProfileMsg{Profile: ColorProfile(t.config.Environ)})
 	return tea.Batch(colours, a.update(t.config.Size))
+}
+
+// input gives the model what came from its terminal.
+func (a *adapter) input(msgs ...tea.Msg) (cmd tea.Cmd) {
+	defer a.terminal.charge(time.Now())
+	for _, msg := range msgs {
+		a.terminal.inspect(msg)
+		cmd = tea.Batch(cmd, a.update(msg))
+	}
+	a.terminal.awaitRest(a.model.Engaged())
+	return cmd
 }
 
 func (a *adapter) update(msg tea.Msg) tea.Cmd {

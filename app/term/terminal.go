@@ -7,6 +7,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 // Meter limits the processing time that a terminal's input may cause.
@@ -38,7 +40,8 @@ type (
 // terminal is the input and output of a Program, for as long as one Serve lasts.
 type terminal struct {
 	config   Config
-	input    input
+	decoder  decoder
+	timeout  *time.Timer // for the rest of a sequence
 	renderer renderer
 	writer   *frameWriter
 	released chan struct{} // closed once the program paints here no more
@@ -47,17 +50,26 @@ type terminal struct {
 // Serve shows the program on a terminal, which it restores at the end. It returns
 // what Wait does, or ctx's cause if that ends first. Only one call may run at a time.
 func (p *Program) Serve(ctx context.Context, config Config) error {
-	reading, stopReading := context.WithCancel(context.Background())
-	defer stopReading()
 	t := &terminal{
 		config: config, released: make(chan struct{}),
-		input:    input{chunks: make(chan []byte), resizes: config.Resizes},
 		renderer: renderer{ascii: NeedsASCII(config.Environ)},
 		writer:   newFrameWriter(config.Conn, func() { p.Send(caughtUpMsg{}) }, config.Stalled),
 	}
-	go t.input.read(reading, config.Conn)
+	t.timeout = time.AfterFunc(proto.Never, func() { p.Send(timeoutMsg{t}) })
+	defer t.timeout.Stop()
 	p.Send(attachMsg{t})
-	p.deliver(ctx, t)
+
+	shown, hide := context.WithCancel(ctx)
+	defer hide()
+	defer context.AfterFunc(p.ctx, hide)()
+	inputEnded := make(chan struct{})
+	go func() {
+		defer close(inputEnded)
+		defer p.adapter.recoverPanic()
+		t.read(shown, p.Send)
+	}()
+	p.sendResizes(shown, config)
+
 	err := context.Cause(ctx)
 	if p.ctx.Err() != nil {
 		err = p.Wait()
@@ -68,20 +80,24 @@ func (p *Program) Serve(ctx context.Context, config Config) error {
 	case <-p.done:
 	}
 	t.writer.close(t.renderer.restore() + ansi.RequestPrimaryDeviceAttributes)
-	t.input.drain()
+	select {
+	case <-inputEnded:
+	case <-time.After(replyTimeout):
+	}
 	return err
 }
 
-// deliver passes a terminal's input on until the program or ctx ends.
-func (p *Program) deliver(ctx context.Context, t *terminal) {
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
-	defer context.AfterFunc(p.ctx, stop)()
-	defer p.adapter.recoverPanic()
-	t.input.deliver(ctx, func(msg tea.Msg) {
-		t.config.Meter.Wait(ctx)
-		p.Send(inputMsg{msg})
-	})
+// sendResizes returns when ctx ends.
+func (p *Program) sendResizes(ctx context.Context, config Config) {
+	for {
+		select {
+		case size := <-config.Resizes:
+			config.Meter.Wait(ctx)
+			p.Send(resizeMsg(size))
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 // inspect handles the input that concerns the renderer.
@@ -99,7 +115,6 @@ func (t *terminal) inspect(msg tea.Msg) {
 }
 
 func (t *terminal) paint(model Model) {
-	t.input.inGame.Store(model.Engaged())
 	if t.renderer.needsFrame(model) {
 		t.writer.write(func(dst []byte) []byte { return t.renderer.appendFrame(dst, model) })
 	}
