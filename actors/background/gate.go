@@ -53,17 +53,19 @@ func (g *Gate) Do(work func()) {
 	g.waiting.Add(1)
 	slot := <-g.slots
 	g.waiting.Add(-1)
-	slot.Reset(maxTurn)
-	if g.shared == nil {
-		runtime.Gosched() // to the back of the queue in which keys wait
-	}
-	g.shared.Do(work)
+	g.shared.Do(func() {
+		slot.Reset(maxTurn)
+		if g.shared == nil {
+			runtime.Gosched() // to the back of the queue in which keys wait
+		}
+		work()
+	})
 	if slot.Stop() {
 		g.slots <- slot
 	}
 }
 
-// Waiting counts the calls that wait for their turn.
+// Waiting counts the calls that wait for their turn, with at most one of each group.
 func (g *Gate) Waiting() int {
 	if g == nil {
 		return 0

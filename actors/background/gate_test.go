@@ -77,14 +77,21 @@ func TestAGroupHasOnePlaceInTheQueue(t *testing.T) {
 		g, release := NewGate(2), make(chan struct{})
 		crowd, other := g.ForGroup(), g.ForGroup()
 		var running, othersRunning atomic.Int32
+		const ahead = 4
+		for range ahead {
+			block(g, &running, release)
+		}
 		for range 100 {
 			block(crowd, &running, release)
 		}
+		time.Sleep(ahead*maxTurn - time.Millisecond)
 		block(other, &othersRunning, release)
-		release <- struct{}{}
-		synctest.Wait()
-		if othersRunning.Load() != 1 || g.Waiting() != 1 {
-			t.Errorf("after one turn, %d of the other group run, and %d wait", othersRunning.Load(), g.Waiting())
+		if g.Waiting() != 2 {
+			t.Errorf("%d calls wait, want one of each group", g.Waiting())
+		}
+		time.Sleep(2 * maxTurn)
+		if othersRunning.Load() != 1 {
+			t.Error("the other group waited for more than one of the crowd")
 		}
 		close(release)
 	})

@@ -26,7 +26,7 @@ const (
 
 	// A link writes at once, up to this rate and burst. Beyond that, all links write together
 	// at each batchInterval, since waking a host costs more than a message does.
-	promptRate, promptBurst = 20, 100
+	promptRate, promptBurst = 5, 100
 	batchInterval           = 10 * time.Millisecond
 
 	maxOutbox = 32 << 20 // bytes that wait for a host that reads too slowly

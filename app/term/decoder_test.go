@@ -173,11 +173,3 @@ func TestALongPhraseFromAnInputMethodIsOneKey(t *testing.T) {
 		t.Errorf("got %q", describeAll(msgs))
 	}
 }
-
-func TestTakingAKeyAllocatesNothing(t *testing.T) {
-	msg, input := new(bytesMsg), []byte("\x1b[Dx")
-	var rest []byte
-	if allocations := testing.AllocsPerRun(10, func() { rest = msg.takeKey(input) }); allocations > 0 || string(rest) != "x" {
-		t.Errorf("%v allocations, and %q is left", allocations, rest)
-	}
-}

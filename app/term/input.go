@@ -34,6 +34,7 @@ type (
 // way would reach the user's shell.
 func (t *terminal) read(shown context.Context, send func(tea.Msg)) {
 	var leftovers decoder
+	midKey := false // A wait in the middle of a sequence would turn its start into the Esc key.
 	buffer := make([]byte, readSize)
 	// A send returns only when the message before it has been handled, so two are enough.
 	msg, spare := &bytesMsg{terminal: t}, &bytesMsg{terminal: t}
@@ -44,8 +45,11 @@ func (t *terminal) read(shown context.Context, send func(tea.Msg)) {
 		}
 		rest := buffer[:n]
 		for len(rest) > 0 && shown.Err() == nil {
-			rest = msg.takeKey(rest)
-			t.config.Meter.Wait(shown)
+			if !midKey {
+				t.config.Meter.Wait(shown)
+			}
+			whole := msg.takeKey(rest)
+			rest, midKey = rest[msg.size:], !whole && !midKey
 			send(msg)
 			msg, spare = spare, msg
 		}
@@ -55,11 +59,12 @@ func (t *terminal) read(shown context.Context, send func(tea.Msg)) {
 	}
 }
 
-// takeKey fills the message with at most one key, so that each is metered, and returns the rest.
-func (m *bytesMsg) takeKey(input []byte) (rest []byte) {
+// takeKey fills the message with at most one key, so that each is metered.
+func (m *bytesMsg) takeKey(input []byte) (whole bool) {
 	m.size = copy(m.buffer[:], input)
-	m.size = cmp.Or(sequenceLength(m.text()), m.size)
-	return input[m.size:]
+	length := sequenceLength(m.text())
+	m.size = cmp.Or(length, m.size)
+	return length > 0
 }
 
 func (m *bytesMsg) text() string { return string(m.buffer[:m.size]) }

@@ -66,7 +66,12 @@ func (p *Program) Serve(ctx context.Context, config Config) error {
 	go func() {
 		defer close(inputEnded)
 		defer p.adapter.recoverPanic()
-		t.read(shown, p.Send)
+		t.read(shown, func(msg tea.Msg) {
+			p.Send(msg)
+			if p.ctx.Err() != nil { // Send has not waited, so the reader must not reuse a message.
+				hide()
+			}
+		})
 	}()
 	p.sendResizes(shown, config)
 
