@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // role is what one player does.
@@ -12,6 +13,7 @@ type role struct {
 	command string                // given to ssh; "join" and "watch" get the name of a room
 	start   func(*terminal) error // once everybody has connected
 	script  []string              // pressed over and over; each key changes the screen
+	lasts   time.Duration         // after that, a key of the script may change nothing; 0 for never
 	large   bool                  // has a largeWindow
 }
 
@@ -24,7 +26,7 @@ var (
 	stack = []string{left, left, left, space, right, right, right, space, left, right, space}
 
 	echoClient = role{start: awaitMenu, script: shuffle}
-	sprinter   = role{command: "sprint", start: awaitPiece, script: shuffle}
+	sprinter   = role{command: "sprint", start: awaitPiece, script: shuffle, lasts: 30 * time.Second} // until two pieces meet
 	botsPlayer = role{command: "bots", start: awaitPiece, script: stack}
 	member     = role{command: "join", start: awaitPiece, script: stack}
 	watcher    = role{command: "watch", start: func(*terminal) error { return nil }}

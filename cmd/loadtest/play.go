@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -123,13 +124,15 @@ func startAll(ctx context.Context, players []terminalPlayer) error {
 
 // playAll returns early if every game ends, so that idle time does not lower the CPU figure.
 func playAll(ctx context.Context, players []terminalPlayer, duration time.Duration) delays {
-	ctx, cancel := context.WithTimeout(ctx, duration)
-	defer cancel()
 	keys := make([]delays, len(players))
 	var playing sync.WaitGroup
 	for i, p := range players {
 		if len(p.script) > 0 {
-			playing.Go(func() { keys[i] = p.play(ctx, p.script) })
+			playing.Go(func() {
+				ctx, cancel := context.WithTimeout(ctx, min(duration, cmp.Or(p.lasts, duration)))
+				defer cancel()
+				keys[i] = p.play(ctx, p.script)
+			})
 		}
 	}
 	playing.Wait()
