@@ -23,7 +23,8 @@ const MaxCallers = 4 * MaxSeats
 type Event interface{ event() }
 
 type (
-	// Listening answers Listen with the port, or with why there is none.
+	// Listening answers Listen with the port, or with why there is none. It comes again,
+	// with an error, if the port closes before its Unlisten, as when a tunnel ends.
 	Listening struct {
 		Listener ListenerID
 		Port     uint16

@@ -209,6 +209,15 @@ func TestPortIsFreeAfterUnlisten(t *testing.T) {
 	})
 }
 
+func TestALostPortIsReported(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.do(proto.Listen{Listener: 1, Port: 9})
+		r.want(proto.Listening{Listener: 1, Port: 9})
+		r.Close()
+		r.want(proto.Listening{Listener: 1, Err: net.ErrClosed})
+	})
+}
+
 // exhausted is a listener on a machine that has no file to spare until some time.
 type exhausted struct {
 	net.Listener

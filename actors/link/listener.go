@@ -67,6 +67,9 @@ func (ln *listener) serve(port net.Listener) {
 	context.AfterFunc(ln.ctx, closePort)
 	network.AcceptLoop(port, func() {
 		closePort()
+		if ln.ctx.Err() == nil {
+			ln.hub.report(proto.Listening{Listener: ln.id, Err: net.ErrClosed})
+		}
 		ln.end()
 	}, ln.admit)
 }

@@ -142,7 +142,7 @@ func (c *Client) Frozen(now time.Duration) {
 
 // Return goes back to the lobby, after the game's Report.
 func (c *Client) Return(now time.Duration) {
-	if c.config.Port == 0 || c.lobby.id == 0 && c.config.Reconnect > 0 {
+	if c.config.Port == 0 {
 		c.listener.open()
 	} else {
 		c.enterLobby(now)
@@ -162,11 +162,7 @@ func (c *Client) Retry(now time.Duration, name proto.Name) {
 	}
 	c.config.Name, c.view.Name, c.view.Err = name, name, nil
 	c.view.Revision++
-	if c.listener.port == 0 {
-		c.listener.open()
-	} else {
-		c.enterLobby(now)
-	}
+	c.enterLobby(now)
 }
 
 // Request asks the lobby for something, such as proto.Start, proto.Say or proto.AddBots.
@@ -195,13 +191,18 @@ func (c *Client) StartAt(players int) {
 func (c *Client) playing() bool { return c.game != nil && !c.game.reported }
 
 func (c *Client) listening(now time.Duration, e proto.Listening) {
+	if e.Listener != c.listener.id {
+		return
+	}
+	// A port is lost with its tunnel. A lobby link that has been answered is on that
+	// tunnel too, and may still hold the lobby's last words.
+	awaited := c.listener.opening || c.lobby.state == negotiating
+	c.listener.opening, c.listener.port = false, e.Port
 	switch {
-	case e.Listener != c.listener.id:
-	case e.Err != nil:
-		c.retryOrFail(now, listenError(c.config, c.view.Joined, e.Err))
-	default:
-		c.listener.port = e.Port
+	case e.Err == nil:
 		c.enterLobby(now)
+	case awaited:
+		c.retryOrFail(now, listenError(c.config, c.view.Joined, e.Err))
 	}
 }
 

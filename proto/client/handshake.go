@@ -10,13 +10,17 @@ import (
 const maxRenames = 99
 
 // enterLobby announces the listener's port, on the link that is open or on a new one.
+// If there is no port yet, it is called again once there is.
 func (c *Client) enterLobby(now time.Duration) {
 	switch {
-	case c.view.Err != nil:
+	case c.view.Err != nil || c.listener.opening:
+	case c.listener.port == 0:
+		c.listener.open()
 	case c.lobby.id != 0:
 		c.lobby.sendAt(1, proto.Return{Port: c.listener.port})
 	default:
-		c.lobby = dialLobby(now, c.effects, c.config.Lobby)
+		// A retry would close the port that this link is about to announce.
+		c.lobby, c.retryAt = dialLobby(now, c.effects, c.config.Lobby), proto.Never
 	}
 }
 

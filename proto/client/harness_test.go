@@ -41,7 +41,8 @@ type harness struct {
 	calls     proto.LinkID
 	done      []string
 
-	listenErr error
+	listenErr  error
+	listenLate bool // the test answers each Listen itself
 }
 
 func newHarness(t *testing.T, config client.Config) *harness {
@@ -123,7 +124,11 @@ func (r *harness) collect() {
 		case proto.Listen:
 			r.listeners = append(r.listeners, e.Listener)
 			r.done = append(r.done, fmt.Sprint("listen ", len(r.listeners)))
-			r.handle(proto.Listening{Listener: e.Listener, Port: cmp.Or(e.Port, uint16(5000+len(r.listeners))), Err: r.listenErr})
+			if r.listenErr != nil {
+				r.handle(proto.Listening{Listener: e.Listener, Err: r.listenErr})
+			} else if !r.listenLate {
+				r.handle(proto.Listening{Listener: e.Listener, Port: cmp.Or(e.Port, uint16(5000+len(r.listeners)))})
+			}
 		case proto.Unlisten:
 			r.done = append(r.done, fmt.Sprint("unlisten ", 1+slices.Index(r.listeners, e.Listener)))
 		case proto.Dial:

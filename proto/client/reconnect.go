@@ -19,7 +19,7 @@ func (c *Client) loseLobby(now time.Duration, err error) {
 	}
 	c.lobby.close()
 	c.unpark(now, anyPong)
-	if !c.playing() && c.listener.port != 0 {
+	if !c.playing() {
 		c.enterLobby(now)
 	}
 }
