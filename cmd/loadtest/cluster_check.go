@@ -60,10 +60,10 @@ func (j *journal) check(s stored) error {
 	void := j.voidGames(s)
 	for _, p := range j.phases {
 		log.Printf("%s: %d games void", p.name, void[p])
+		fail(p.failedTracks, "honest tracks were refused in "+p.name)
 		if !p.abrupt {
 			fail(void[p], "games were not stored in "+p.name)
 			fail(p.lostScores, "players lost their score in "+p.name)
-			fail(p.failedTracks, "honest tracks were refused in "+p.name)
 		}
 	}
 	return errors.Join(failures...)

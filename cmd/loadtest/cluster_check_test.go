@@ -33,7 +33,7 @@ func TestEachCheckCanFail(t *testing.T) {
 		"two owners":               func(j *journal, _ *stored) { j.games["first"].moved = j.games["second"].moved },
 		"not stored in sigterm":    func(_ *journal, s *stored) { delete(s.games, "second") },
 		"lost their score in none": func(j *journal, _ *stored) { j.phases[0].lostScores++ },
-		"tracks were refused":      func(j *journal, _ *stored) { j.phases[1].failedTracks++ },
+		"tracks were refused":      func(j *journal, _ *stored) { j.phases[1].abrupt, j.phases[1].failedTracks = true, 1 },
 	} {
 		j, s := history()
 		spoil(j, s)
