@@ -203,7 +203,7 @@ func (f *forwarder) seatLost(m *member) {
 		f.members.disconnect(m)
 		return
 	}
-	f.tell(m, "The host of your room has stopped.")
+	f.tell(m, "The host of your room has stopped, or cannot be reached.")
 	f.voidGame(m)
 	switch {
 	case strings.HasPrefix(seat.Room, onlinePrefix) && seat.Intent == proto.Play:
@@ -224,7 +224,7 @@ func (e *env) voidGame(m *member) {
 	if !m.inGame || m.Level == 0 {
 		return
 	}
-	e.tell(m, "The game is void: nobody lost it, and it does not count.")
+	e.tell(m, "Your game is void: you have not lost it, and it does not count for you.")
 	if m.Level >= 2 {
 		e.send(m, proto.Stop)
 	} else {

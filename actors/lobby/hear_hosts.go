@@ -10,6 +10,10 @@ func (l *Lobby) hearHost(h *peerHost, message peer.Message) {
 	switch said := message.(type) {
 	case peer.Status:
 		h.Status = said
+	case peer.Heartbeat:
+		h.heartbeatAt = l.env.now
+	case peer.FellBehind:
+		l.proxies.homeFellBehind(h)
 	case peer.Presence:
 		l.env.peers.setPresence(h, said)
 		l.forwarder.noteSeat(h.id, said)

@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/lolgrid/lolgrid/actors/lobby/peer"
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
 	"github.com/lolgrid/lolgrid/proto"
@@ -216,7 +217,7 @@ func (l *Lobby) SlowDown(factor float64) { l.runner.slowdown = factor }
 
 // FellBehind says that messages have had to wait for the host, so that referees do not
 // hold that against the players.
-func (l *Lobby) FellBehind() { l.runner.fellBehind() }
+func (l *Lobby) FellBehind() { l.runner.fellBehind(l.env.now + l.frozen) }
 
 // Tick does whatever is due.
 func (l *Lobby) Tick(now time.Duration) {
@@ -233,6 +234,8 @@ func (l *Lobby) Tick(now time.Duration) {
 // sweep is the only work that visits everyone, so that a ping need not.
 func (l *Lobby) sweep() {
 	l.sweepAt = l.env.now + sweepInterval
+	l.env.broadcast(peer.Heartbeat{})
+	l.proxies.excuseStalledHomes()
 	for m := range l.members.all.All() {
 		l.serving = m
 		l.members.expire(m)

@@ -3,6 +3,7 @@ package lobby
 import (
 	"iter"
 	"slices"
+	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/internal/ordered"
 	"github.com/lolgrid/lolgrid/actors/lobby/peer"
@@ -23,8 +24,9 @@ type peers struct {
 
 type peerHost struct {
 	peer.Status
-	id     record.HostID
-	people map[room.PlayerID]*presence
+	id          record.HostID
+	heartbeatAt time.Duration
+	people      map[room.PlayerID]*presence
 
 	rooms            map[string]*peer.Room
 	public, inviting ordered.Set[*peer.Room]
@@ -58,10 +60,10 @@ func (ps *peers) host(id record.HostID) *peerHost {
 	return nil
 }
 
-func (ps *peers) add(id record.HostID) {
+func (ps *peers) add(now time.Duration, id record.HostID) {
 	at, _ := ps.index(id)
 	ps.hosts = slices.Insert(ps.hosts, at, &peerHost{
-		id: id, people: map[room.PlayerID]*presence{}, rooms: map[string]*peer.Room{},
+		id: id, heartbeatAt: now, people: map[room.PlayerID]*presence{}, rooms: map[string]*peer.Room{},
 		proxies: map[room.PlayerID]*member{}, games: map[record.GameID]bool{},
 	})
 }

@@ -115,6 +115,29 @@ func (ps *proxies) homeLost(home *peerHost) {
 	}
 }
 
+// homeFellBehind keeps the referees from holding a host's delay against its players.
+func (ps *proxies) homeFellBehind(home *peerHost) {
+	for _, m := range home.proxies {
+		if m.room != nil {
+			m.room.HostFellBehind(ps.now)
+		}
+	}
+}
+
+// excuseStalledHomes keeps running games out of the records of players whose host stands still.
+func (ps *proxies) excuseStalledHomes() {
+	for _, home := range ps.peers.hosts {
+		if ps.now-home.heartbeatAt <= sweepInterval+room.MaxFreeze {
+			continue
+		}
+		for _, m := range home.proxies {
+			if m.room != nil {
+				m.room.Excuse(ps.now, m.ID)
+			}
+		}
+	}
+}
+
 // expire sends a seat that has no room back home, and forgets a proxy that has nothing here.
 func (ps *proxies) expire(m *member) {
 	switch {

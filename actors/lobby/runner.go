@@ -100,11 +100,13 @@ func (rn *runner) hostFroze(length time.Duration) {
 	}
 }
 
-func (rn *runner) fellBehind() {
-	if rn.now < rn.nextExcuse {
+// fellBehind takes a time that includes freezes, as the referees' clocks do.
+func (rn *runner) fellBehind(clock time.Duration) {
+	if clock < rn.nextExcuse {
 		return
 	}
-	rn.nextExcuse = rn.now + sweepInterval
+	rn.nextExcuse = clock + sweepInterval
+	rn.broadcast(peer.FellBehind{})
 	for r := range rn.rooms.all.All() {
 		r.HostFellBehind(rn.now) // It has no effects, so the room needs no step.
 	}

@@ -21,7 +21,8 @@ type Message interface{ message() }
 
 // Messages has a value of each type.
 var Messages = []Message{
-	Status{}, Presence{}, Absence{}, Room{}, Rated{}, Arrived{}, Adopt{}, CheckAccount{}, AccountChecked{}, GiveUpSeats{},
+	Status{}, Heartbeat{}, FellBehind{},
+	Presence{}, Absence{}, Room{}, Rated{}, Arrived{}, Adopt{}, CheckAccount{}, AccountChecked{}, GiveUpSeats{},
 	Introduce{}, Enter{}, Forward{}, Enqueue{}, Depart{},
 	Deliver{}, Bounce{}, Move{}, Disconnect{}, LeftQueue{}, Ring{},
 }
@@ -49,6 +50,10 @@ type (
 		Open    bool       // it holds its lease, and is not draining
 		Address netip.Addr // of its machine
 	}
+	// Heartbeat comes every second. A link's own pings are answered even if its lobby stands still.
+	Heartbeat struct{}
+	// FellBehind comes before messages that have had to wait for the sender.
+	FellBehind struct{}
 	// Presence describes a member or a proxy, in place of any earlier one with that id.
 	Presence struct {
 		ID       room.PlayerID
@@ -188,6 +193,8 @@ type Ring struct {
 }
 
 func (Status) message()         {}
+func (Heartbeat) message()      {}
+func (FellBehind) message()     {}
 func (Presence) message()       {}
 func (Absence) message()        {}
 func (Room) message()           {}

@@ -46,8 +46,10 @@ func (s scoreboard) record() {
 		return
 	}
 	first, score := winners[0], 0
+	// A host's fault must not decide a match.
+	scored := g.scored && g.any(func(e *entry) bool { return !e.won && !e.excused })
 	switch {
-	case !g.scored:
+	case !scored:
 	case first.team != 0:
 		s.settings.TeamScores[first.team]++
 		score = s.settings.TeamScores[first.team]
@@ -56,7 +58,7 @@ func (s scoreboard) record() {
 		score = first.standing.Score
 	}
 	switch who, goal := nameWinners(winners), s.settings.FirstTo; {
-	case !g.scored || goal == 0:
+	case !scored || goal == 0:
 		s.announceUnlessAlone("%s wins.", who)
 	case score < goal:
 		s.announceUnlessAlone("%s wins, and has %d of %d.", who, score, goal)

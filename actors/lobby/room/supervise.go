@@ -21,8 +21,8 @@ const (
 // supervisor follows the running game, and sees that it ends.
 type supervisor struct{ *state }
 
-// maxFreeze is the longest stall that the referee's allowances are sure to cover.
-const maxFreeze = 3 * time.Second
+// MaxFreeze is the longest stall that the referee's allowances are sure to cover.
+const MaxFreeze = 3 * time.Second
 
 func (s supervisor) stop(reason string) { referee(s).stop(reason) }
 
@@ -49,13 +49,13 @@ func (s supervisor) comeBack(m *member, port uint16) {
 // hostFroze sees that no player on another machine loses a game for the host's fault.
 func (s supervisor) hostFroze(length time.Duration) {
 	g := s.game
-	if length > maxFreeze {
+	if length > MaxFreeze {
 		forfeits(s).excuseAll()
 	}
 	if !g.running() || g.inProcess {
 		return
 	}
-	if g.refereed && length > maxFreeze {
+	if g.refereed && length > MaxFreeze {
 		s.stop("The host stood still for too long.")
 	}
 	g.frozen += length
