@@ -220,3 +220,27 @@ func TestBotsNeverRunOutOfNames(t *testing.T) {
 	}
 	equal(t, w.Census().Bots, 62)
 }
+
+func TestA2011ClientGetsThePlaceThatTheOthersLeaveForIt(t *testing.T) {
+	w := newWorld(t)
+	a, old := w.person("a").say("/first 2"), w.classic("old")
+	for _, game := range []struct {
+		report       proto.Report
+		place, score int
+	}{
+		{proto.Report{}, 0, 0}, // It may never have come.
+		{proto.Report{By: "old"}, 1, 1},
+		{proto.Report{Won: true}, 2, 1},
+		{proto.Report{By: "old"}, 1, 2},
+	} {
+		a.send(proto.Start)
+		w.answer(true)
+		old.send(proto.Ack)
+		a.end(game.report)
+		old = w.classic("old")
+		w.pass(time.Second)
+		seat := a.room().Seats[1]
+		equal(t, [2]int{seat.Place, seat.Score}, [2]int{game.place, game.score})
+	}
+	equal(t, a.room().Champion, "old")
+}

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -82,8 +83,8 @@ func (a *admission) sit(p Player) *member {
 	}
 	g := a.game
 	m := &member{Player: p, entry: g.entryOf(p), owesReturn: p.Returning, due: a.now + ReturnTimeout}
-	if m.entry != nil {
-		m.standing = m.entry.standing
+	if last := cmp.Or(m.entry, g.entryOf2011(p)); last != nil {
+		m.standing = last.standing
 	} else {
 		m.standing = a.settings.takeStanding(p)
 		if g != nil && g.over {

@@ -158,6 +158,17 @@ func (g *game) entryOf(p Player) *entry {
 	return nil
 }
 
+// entryOf2011 is entryOf for a 2011 client, which comes back from each game as a newcomer.
+func (g *game) entryOf2011(p Player) *entry {
+	if g == nil || p.Level > 0 {
+		return nil
+	}
+	if e := g.entryNamed(p.Name); e != nil && e.Level == 0 {
+		return e
+	}
+	return nil
+}
+
 func (g *game) entryNamed(name proto.Name) *entry {
 	if name == "" {
 		return nil

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"time"
@@ -108,8 +109,8 @@ func (p publisher) view() proto.Room {
 }
 
 func (p publisher) describe(m *member) (seat proto.Seat) {
-	if m.entry != nil {
-		seat = p.game.describe(m.entry)
+	if e := cmp.Or(m.entry, p.game.entryOf2011(m.Player)); e != nil {
+		seat = p.game.describe(e)
 	}
 	seat.Name, seat.Kind, seat.Status, seat.Wins = m.Name, m.Kind, proto.Waiting, m.standing.Wins
 	if m.playing() {

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"slices"
 	"time"
 
 	"github.com/lolgrid/lolgrid/engine"
@@ -105,8 +106,23 @@ func (r referee) believe(e *entry, report proto.Report) {
 		// If the last two lose together, they share second place.
 		r.place(e, max(len(g.entries)-g.losers(), min(len(g.entries), 2)), false)
 	}
+	r.infer2011Place(report.By != "" || e.tracked() && g.tracks.Game(e.seat).State() == engine.ToppedOut)
 	if g.decided() {
 		g.endBy = min(g.endBy, r.now+ReturnTimeout)
+	}
+}
+
+// infer2011Place places a 2011 client, which reports nothing, if the others' places leave
+// no doubt. Unless the last of them topped out, it may never have come to the game.
+func (r referee) infer2011Place(toppedOut bool) {
+	g := r.game
+	unplaced := slices.DeleteFunc(slices.Clone(g.entries), func(e *entry) bool { return e.place > 0 })
+	switch {
+	case len(unplaced) != 1 || unplaced[0].Level > 0:
+	case !g.won && toppedOut:
+		r.place(unplaced[0], 1, true)
+	case g.won && len(g.entries) == 2:
+		r.place(unplaced[0], 2, false)
 	}
 }
 
