@@ -72,3 +72,17 @@ func TestAForfeitIsRatedOnlyIfOnePlayerIsClearlyToBlame(t *testing.T) {
 		}
 	}
 }
+
+func TestTheRoomShowsWhatAForfeitDidToARating(t *testing.T) {
+	duel := newTestRoom(proto.RankedRoom, 2)
+	duel.pass(MatchCountdown)
+	duel.finish(1, 2)
+	duel.pass(time.Second)
+	duel.Leave(duel.now, 2)
+	duel.pass(time.Second)
+	duel.GameRated(duel.results[0].ID, []record.RatingChange{{Account: 1, Before: 1000, After: 900}})
+	duel.GameRated(duel.results[1].ID, []record.RatingChange{{Account: 1, Before: 900, After: 1030}})
+	if seat := (publisher{&duel.state}).view().Seats[0]; seat.RatingChange != 130 {
+		t.Errorf("the seat is %+v", seat)
+	}
+}

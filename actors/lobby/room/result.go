@@ -32,9 +32,11 @@ func (g *game) ended(private bool) Ended {
 	return ended
 }
 
+func (g *game) forfeitID() record.GameID { return g.id + "-forfeit" }
+
 // forfeited describes a forfeit after this game as one more game, which has no replay.
 func (g *game) forfeited(loser *entry) Ended {
-	ended := Ended{Size: len(g.entries), Result: record.Game{ID: g.id + "-forfeit", Mode: g.mode, Rated: true}}
+	ended := Ended{Size: len(g.entries), Result: record.Game{ID: g.forfeitID(), Mode: g.mode, Rated: true}}
 	for _, e := range g.entries {
 		if e == loser {
 			ended.add(e, record.Placing{Place: 2})

@@ -191,9 +191,9 @@ func (r *Room) Request(now time.Duration, by Player, request proto.Message) erro
 // SetMode chooses the rules of the next game, or says who cannot play them.
 func (r *Room) SetMode(wanted engine.Mode) error { return organizer{&r.state}.setMode(wanted) }
 
-// GameRated shows what a game did to its players' ratings, if it is still the last one.
+// GameRated shows what the last game, or a forfeit after it, did to its players' ratings.
 func (r *Room) GameRated(game record.GameID, changes []record.RatingChange) {
-	if g := r.state.game; g != nil && g.id == game {
+	if g := r.state.game; g != nil && (game == g.id || game == g.forfeitID()) {
 		for _, change := range changes {
 			if e := g.entryOf(Player{Account: change.Account}); e != nil {
 				e.ratingChange, r.state.unsent.view = change.After-change.Before, true

@@ -21,8 +21,12 @@ func (s *Screen) verdict() (title draw.Span, text string) {
 	switch outcome := s.round.Outcome(); {
 	case s.won() && lobby.Room.Champion != "" && own.Team > 0:
 		return draw.Span{Text: "U R TEH CHAMPIONS!", Style: theme.Success}, "Team " + strconv.Itoa(own.Team) + " is the last one standing"
-	case s.won() && lobby.Room.Champion != "":
+	case s.won() && lobby.Room.Champion == lobby.Name:
 		return draw.Span{Text: "U R TEH CHAMPION!", Style: theme.Success}, "Last one standing after " + lasted
+	case lobby.Room.Champion == lobby.Name:
+		return draw.Span{Text: "U R TEH CHAMPION!", Style: theme.Success}, "Your rival has left the match"
+	case s.won() && lobby.Room.Champion != "":
+		return alarm("U LOST TEH MATCH"), "You were away for too long"
 	case s.won() && own.Team > 0:
 		return draw.Span{Text: "UR TEAM WINS!", Style: theme.Success}, "Team " + strconv.Itoa(own.Team) + " is the last one standing"
 	case s.won():

@@ -85,8 +85,12 @@ func gamesOf(page record.PlayerPage) (games []game) {
 		}})
 	}
 	for _, past := range page.Career.Recent {
+		opponents := draw.Span{Text: proto.Clean(past.Opponents)}
+		if opponents.Text == "" { // Only a replay names them.
+			opponents = draw.Span{Text: "(no replay)", Style: theme.Quiet}
+		}
 		games = append(games, game{replayID: past.ReplayID, row: draw.Row{
-			{Text: ui.PlaceOf(past.Place, past.Players)}, {Text: proto.Clean(past.Opponents)},
+			{Text: ui.PlaceOf(past.Place, past.Players)}, opponents,
 			ui.RatingChange(past), {Text: ui.Date(past.Played), Style: theme.Quiet},
 		}})
 	}

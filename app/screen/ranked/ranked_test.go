@@ -85,3 +85,15 @@ func TestWaitingForARivalWhoIsAwayNeedsNoKey(t *testing.T) {
 		ann.See("ann wins the match")
 	})
 }
+
+func TestAForfeitMakesAChampionOfWhoeverLostTheLastGame(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		mia, ann := startDuel(t)
+		loseFirstGame(mia)
+		ann.Press(apptest.Escape, "y")
+		mia.Pass(time.Second)
+		mia.See("U R TEH CHAMPION!", "Your rival has left the match")
+		mia.Press(apptest.Enter)
+		mia.See("your rival has left", "enter back to the menu")
+	})
+}

@@ -28,6 +28,7 @@ const (
 	muteAction
 	kickAction
 	roomsAction
+	menuAction
 )
 
 // action is a button of the room.
@@ -111,6 +112,8 @@ func (s *Screen) playerActions(env *ui.Env, own proto.Seat) (actions []action) {
 	case kind == proto.OnlineRoom && people(lobby) == 1:
 		practice := ui.PlayBots{Count: ui.QuickPlayBots, Level: env.Settings.BotLevel, Waiting: true}
 		return []action{{practiceAction, "play bots meanwhile", practice}}
+	case rivalHasLeft(lobby):
+		return []action{{menuAction, "back to the menu", ui.Home{}}}
 	case kind != proto.CustomRoom:
 		return []action{ready(lobby, own), sitOut(own)}
 	case lobby.IsMaster():

@@ -24,6 +24,8 @@ func status(lobby *client.View) draw.Span {
 		return draw.Span{Text: "Next game in " + strconv.Itoa(room.Countdown), Style: theme.Bright}
 	case room.Master == "" && room.Kind == proto.CustomRoom:
 		text = "nobody has a seat"
+	case rivalHasLeft(lobby):
+		text = "your rival has left"
 	case lobby.Present() <= 1 && room.Kind == proto.RankedRoom:
 		text = "waiting for the rival"
 	case lobby.Present() <= 1 && room.Kind == proto.OnlineRoom:
@@ -42,6 +44,11 @@ func status(lobby *client.View) draw.Span {
 		text = "waiting for " + ui.PlayerName(lobby, room.Master) + " to start"
 	}
 	return draw.Span{Text: text, Style: theme.Plain}
+}
+
+// rivalHasLeft reports whether the player is alone in a ranked duel that has ended.
+func rivalHasLeft(lobby *client.View) bool {
+	return lobby.Room.Kind == proto.RankedRoom && lobby.Room.Champion != "" && people(lobby) == 1
 }
 
 // notReady counts those whom a countdown waits for, and names the first two.
