@@ -77,7 +77,7 @@ func (s *storage) update(msg tea.Msg) ui.Request {
 		// A save that was queued meanwhile still holds the old name.
 		s.env.Settings.Name, s.unsaved = proto.Name(msg), true
 	case ui.SavedMsg:
-		if errors.Is(msg.Err, profile.ErrReplayNotKept) {
+		if errors.Is(msg.Err, profile.ErrReplayNotKept) || errors.Is(msg.Err, profile.ErrKeptLocally) {
 			return ui.Notify(ui.Sentence(msg.Err.Error()))
 		} else if msg.Err != nil {
 			return failure("Game not recorded", msg.Err)

@@ -209,11 +209,11 @@ func TestARemoteGameCountsOnlyIfRefereed(t *testing.T) {
 		h.wantError(err, match.Silent.String())
 
 		game := stalling.Round().Replay()
-		for _, mode := range []engine.Mode{engine.Marathon, engine.Classic} {
-			game.Setup.Mode = mode
-			_, err = client.Profile().Record(h.Context(), game)
-			h.wantError(err, "only if the host referees it")
-		}
+		_, err = client.Profile().Record(h.Context(), game)
+		h.wantError(err, "only if the host referees it")
+		game.Setup.Mode = engine.Classic
+		_, err = client.Profile().Record(h.Context(), game)
+		h.want(errors.Is(err, profile.ErrKeptLocally), "no complaint of a ring's game", err)
 		game.Setup.Mode = engine.Zen
 		must(client.Profile().Record(h.Context(), game))
 

@@ -54,6 +54,10 @@ func (p *hostProfile) SaveSettings(ctx context.Context, settings profile.Setting
 }
 
 func (p *hostProfile) Record(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
+	if !game.Setup.Mode.Solo() && p.client.welcome.Account != 0 { // The host stores those that it has decided.
+		_, err := p.client.config.Local.Record(ctx, game)
+		return profile.Entry{}, cmp.Or(err, profile.ErrKeptLocally)
+	}
 	file, err := game.MarshalBinary()
 	if err != nil {
 		return profile.Entry{}, err
