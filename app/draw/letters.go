@@ -59,12 +59,18 @@ func LogoSize(scale Scale) (width, height int) { return scale.Size(logoAcross, l
 func Logo(f *Frame, area Rect) { drawLargestWord(f, area, logo, logoAcross, Half) }
 
 // Winner writes WINNER in blocks across an area, as large as fits, and in its last rows.
-func Winner(f *Frame, area Rect) {
-	smallest := Half
+func Winner(f *Frame, area Rect) { drawLargestWord(f, area, winner, winnerAcross, smallestWinner(f)) }
+
+// MinWinnerSize is the least room in which Winner draws anything.
+func MinWinnerSize(f *Frame) (width, height int) {
+	return smallestWinner(f).Size(winnerAcross, logoDown)
+}
+
+func smallestWinner(f *Frame) Scale {
 	if f.Look.ASCII { // which has no half blocks to make letters of
-		smallest = Full
+		return Full
 	}
-	drawLargestWord(f, area, winner, winnerAcross, smallest)
+	return Half
 }
 
 func drawLargestWord(f *Frame, area Rect, letters []letter, across int, smallest Scale) {

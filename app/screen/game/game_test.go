@@ -309,3 +309,21 @@ func TestALostLinkDoesNotLeaveTheQueue(t *testing.T) {
 		x.See("queued for a duel")
 	})
 }
+
+func TestAWinInASCIILeavesNoGapForLettersThatDoNotFit(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		host := apptest.NewHost(t)
+		config := host.Member("mia", apptest.InMain)
+		config.ASCII = true
+		x, ann := apptest.Start(t, config), host.Visit("ann", apptest.InMain)
+		x.Write("/first 2")
+		x.Act("start")
+		x.Pass(player.Countdown + time.Second)
+		ann.TopOut()
+		x.Pass(5 * time.Second) // the confetti has fallen
+		x.See("mia o-   ann --")
+		if rows := strings.Split(x.Screen(), "\n"); strings.TrimSpace(rows[1]+rows[2]) == "" {
+			t.Errorf("the top is empty:\n%s", x.Screen())
+		}
+	})
+}

@@ -14,7 +14,6 @@ import (
 const (
 	textWidth     = 76
 	feedRows      = 4
-	letterRows    = 3 // of the smallest WINNER
 	minPodiumRows = 8 // the steps and the top of the table
 )
 
@@ -74,9 +73,10 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 
 	area := draw.Centred(body, textWidth, body.Dy())
 	words := f.CentredTextHeight(area.Dx(), above...) + f.CentredTextHeight(area.Dx(), below...) + 2
+	letterColumns, letterRows := draw.MinWinnerSize(f)
 	letters := 0
-	if !s.wonAt.IsZero() {
-		letters = min(max(body.Dy()-words-minPodiumRows, 0), max(body.Dy()/8, letterRows)+1)
+	if spare := body.Dy() - words - minPodiumRows; !s.wonAt.IsZero() && spare >= letterRows && body.Dx() >= letterColumns {
+		letters = min(spare, max(body.Dy()/8, letterRows)+1)
 	}
 	between := draw.At(1, 0, body.Dx()-2, body.Dy()-words-letters)
 	_, middle := draw.Half.Well()
