@@ -113,7 +113,7 @@ func (j *journal) observer(p *tunnelPlayer) func(time.Time, *player.Player) {
 }
 
 func (w *witness) observeChat(lobby *client.View) {
-	for _, line := range lobby.Chat[max(len(lobby.Chat)-(lobby.ChatCount-w.heard), 0):] {
+	for _, line := range lobby.ChatSince(w.heard) {
 		if saved := savedMessage.FindStringSubmatch(line.Text); saved != nil {
 			change, _ := strconv.Atoi(saved[1])
 			w.saved = append(w.saved, savedResult{w.name, "", change})

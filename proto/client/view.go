@@ -82,6 +82,11 @@ func (v *View) enter(room proto.Room) {
 	v.Revision++
 }
 
+// ChatSince returns the lines that have come since ChatCount had that value, as far as they are kept.
+func (v *View) ChatSince(count int) []proto.Chat {
+	return v.Chat[max(len(v.Chat)-(v.ChatCount-count), 0):]
+}
+
 func (v *View) addChat(chat proto.Chat) {
 	v.Chat = append(v.Chat[max(len(v.Chat)+1-maxChat, 0):], chat)
 	v.ChatCount++

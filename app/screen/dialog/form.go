@@ -18,6 +18,9 @@ type Form struct {
 	Picture     func(*ui.Env, *draw.Frame, draw.Rect)
 	PictureRows int
 
+	// Status returns a sentence for below the list, such as the answer to a change. It may be nil.
+	Status func() string
+
 	list ui.List
 }
 
@@ -40,7 +43,10 @@ func (s *Form) Keys(env *ui.Env) []key.Binding {
 
 // Draw implements ui.Screen.
 func (s *Form) Draw(env *ui.Env, f *draw.Frame) {
-	const aboutRows = 3
+	aboutRows, status := 3, ""
+	if s.Status != nil {
+		aboutRows, status = 5, s.Status()
+	}
 	items := s.Items(env)
 	height := len(items) + 1 + aboutRows
 	area := f.Page(s.Title, width, height+s.PictureRows)
@@ -51,5 +57,6 @@ func (s *Form) Draw(env *ui.Env, f *draw.Frame) {
 	rows := draw.At(area.Min.X, area.Min.Y, area.Dx(), min(len(items), max(area.Dy()-aboutRows, area.Dy()/2+1)))
 	s.list.Draw(f, rows, items)
 	about := draw.At(area.Min.X+2, rows.Max.Y+1, area.Dx()-2, area.Max.Y-rows.Max.Y-1)
-	f.Paragraph(about, theme.Quiet, s.list.Chosen(items).About)
+	about.Min.Y = f.Paragraph(about, theme.Quiet, s.list.Chosen(items).About)
+	f.Paragraph(about, theme.Bright, status)
 }

@@ -55,7 +55,7 @@ func (c *chatLog) refresh(lobby *client.View, panel draw.Rect) {
 	if width < len(wrapMark)+2 {
 		return
 	}
-	for _, chat := range last(lobby.Chat, lobby.ChatCount-c.count) {
+	for _, chat := range lobby.ChatSince(c.count) {
 		c.lines = last(append(c.lines, wrapChat(lobby, chat, width)...), maxChatLines)
 	}
 	c.count, c.rows = lobby.ChatCount, panel.Dy()

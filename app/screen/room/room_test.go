@@ -223,3 +223,14 @@ func TestAnyoneSeatedCanAskForAStart(t *testing.T) {
 		apptest.Start(t, apptest.Guest(host, app.Opening{Screen: app.Watch})).SeeNo("ask to start")
 	})
 }
+
+func TestTheSetupFormShowsTheHostsAnswer(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		master := apptest.Start(t, apptest.Guest(apptest.NewLobby(t), apptest.InMain))
+		master.Write("/first 500")
+		master.Act("set up")
+		master.SeeNo("first to 1 to")
+		master.Press(apptest.Right)
+		master.See("The next game has modern rules.")
+	})
+}

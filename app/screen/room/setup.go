@@ -23,7 +23,8 @@ var (
 // newSetupForm is the master's form. Each change goes to the lobby at once, and the
 // form shows what the lobby answers.
 func newSetupForm(lobby *client.View) ui.Screen {
-	return &dialog.Form{Title: "Set up the room", Items: func(env *ui.Env) []ui.Item {
+	form := &dialog.Form{Title: "Set up the room", Status: latestAnswer(lobby)}
+	form.Items = func(env *ui.Env) []ui.Item {
 		room := &lobby.Room
 		items := []ui.Item{rulesItem(room)}
 		if lobby.Level >= 2 {
@@ -43,7 +44,21 @@ func newSetupForm(lobby *client.View) ui.Screen {
 			}
 		}
 		return items
-	}}
+	}
+	return form
+}
+
+// latestAnswer gives the last thing that the host says from now on, since the form hides the chat.
+func latestAnswer(lobby *client.View) func() string {
+	before := lobby.ChatCount
+	return func() string {
+		for _, line := range slices.Backward(lobby.ChatSince(before)) {
+			if line.From == proto.HostName {
+				return proto.Clean(line.Text)
+			}
+		}
+		return ""
+	}
 }
 
 // stepThrough is ui.Step for sorted values, of which the current one need not be one.
