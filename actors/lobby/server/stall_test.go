@@ -22,9 +22,9 @@ func (h *testHost) stall(length time.Duration) {
 }
 
 // playDuel has two players send honest tracks while during runs. The room is on ann's host.
-func playDuel(annAt, bobAt *testHost, during func()) (ann, bob *client) {
+func playDuel(annAt, bobAt *testHost, during func()) (ann *client) {
 	ann = annAt.visitAs("ann", lobby.Visitor{Account: 1, Tunnel: true}, play("den"))
-	bob = bobAt.visitAs("bob", lobby.Visitor{Account: 2, Tunnel: true}, play("den"))
+	bob := bobAt.visitAs("bob", lobby.Visitor{Account: 2, Tunnel: true}, play("den"))
 	ann.says(proto.SetMatch{FirstTo: 1})
 	begin(ann, bob)
 	time.Sleep(1500 * time.Millisecond) // for the first piece
@@ -42,7 +42,7 @@ func playDuel(annAt, bobAt *testHost, during func()) (ann, bob *client) {
 		_, _ = ann.Write(line)
 		_, _ = bob.Write(line)
 	}
-	return ann, bob
+	return ann
 }
 
 func TestASlowHostFailsNoneOfItsPlayers(t *testing.T) {
@@ -51,7 +51,7 @@ func TestASlowHostFailsNoneOfItsPlayers(t *testing.T) {
 			if roomIsThere {
 				a = b
 			}
-			ann, _ := playDuel(a, b, func() {
+			ann := playDuel(a, b, func() {
 				for range 20 {
 					b.stall(2 * time.Second)
 				}
@@ -74,7 +74,7 @@ func TestAGameThatAHostsFaultDecidesIsNotHeldAgainstItsPlayer(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			withHosts(t, func(s *service, a, b, _ *testHost) {
-				ann, _ := playDuel(a, b, func() { fault(b) })
+				ann := playDuel(a, b, func() { fault(b) })
 				ann.wasTold("ann wins.")
 				if got := accounts(s.saved()[0]); !slices.Equal(got, []record.AccountID{0, 1}) {
 					s.t.Errorf("the result has the accounts %v", got)
