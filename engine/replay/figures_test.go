@@ -46,6 +46,13 @@ func TestFiguresCreditKnockOuts(t *testing.T) {
 	}
 }
 
+func TestASeatWithNoBoardHasTheGamesMode(t *testing.T) {
+	game := Replay{Track: Track{Setup: engine.Setup{Mode: engine.Modern2, PieceSeed: 1}}, Others: []Track{{Standing: Standing{Untracked: true}}}}
+	if got := game.Figures()[1].Mode; got != "modern" {
+		t.Errorf("the mode is %q", got)
+	}
+}
+
 func TestKeysAreNotExactWithoutMarkedRepeats(t *testing.T) {
 	track := Track{Length: time.Second, Inputs: []Input{{Action: engine.Left}, {Action: engine.Left}, {Action: engine.HardDrop}}}
 	if track.Figures().KeysExact {
