@@ -53,7 +53,7 @@ func ParseOpening(args []string) (Opening, error) {
 	for _, mode := range ui.SoloModes() {
 		commands = append(commands, mode.String())
 	}
-	return Opening{}, fmt.Errorf("unknown command %.40q: type %s, join ROOM or watch ROOM", strings.Join(args, " "), strings.Join(commands, ", "))
+	return Opening{}, fmt.Errorf("unknown command %.40q: type %s, join ROOM, watch ROOM, leaders MODE or replay ID", strings.Join(args, " "), strings.Join(commands, ", "))
 }
 
 // request is what the menu would ask for to get to the same screen.

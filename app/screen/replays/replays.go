@@ -61,13 +61,21 @@ func (s *Screen) Keys(*ui.Env) []key.Binding {
 }
 
 // Draw implements ui.Screen.
-func (s *Screen) Draw(_ *ui.Env, f *draw.Frame) {
-	area := f.Page("Replays", min(f.Window().Dx()-6, 104), max(len(s.entries)+1, 5))
+func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
+	commandRows := 0
+	if env.Host != nil && env.Host.Account != nil {
+		commandRows = 2
+	}
+	area := f.Page("Replays", min(f.Window().Dx()-6, 104), max(len(s.entries)+1+commandRows, 5))
 	if len(s.entries) == 0 {
 		if s.loaded {
 			f.Centre(area, area.Min.Y+area.Dy()/2, "No games yet. Go drop some blocks!", theme.Quiet)
 		}
 		return
+	}
+	if commandRows > 0 {
+		f.Centre(area, area.Max.Y-1, draw.Fit("ssh HOST replay "+proto.Clean(s.chosen().ID)+" > FILE", area.Dx()), theme.Quiet)
+		area.Max.Y -= commandRows
 	}
 	draw.Table{
 		Columns: []draw.Column{

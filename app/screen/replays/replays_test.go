@@ -35,3 +35,16 @@ func TestARingIsListedWithItsOpponentsAndPlace(t *testing.T) {
 		x.See("attack a minute", "1 game")
 	})
 }
+
+func TestAnAccountIsShownHowToDownloadAGame(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		config := apptest.NewHost(t).Member("mia", app.Opening{})
+		entry, err := config.Profile.Record(t.Context(), apptest.RingReplay())
+		if err != nil {
+			t.Fatal(err)
+		}
+		x := apptest.Start(t, config)
+		x.Choose("Replays")
+		x.See("ssh HOST replay " + entry.ID + " > FILE")
+	})
+}
