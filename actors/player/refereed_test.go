@@ -148,4 +148,9 @@ func TestTheRoomHearsOfAClearChangeInTheRoundTrip(t *testing.T) {
 	if want := []proto.Message{proto.RoundTrip(150), proto.RoundTrip(300)}; !slices.Equal(reports, want) {
 		t.Errorf("the reports are %v, want %v", reports, want)
 	}
+	d.hear(d.lobby, proto.Room{Name: "attic"})
+	d.wait(200 * time.Millisecond)
+	if d.hear(d.lobby, proto.Pong); !slices.Contains(d.said(d.lobby), proto.Message(proto.RoundTrip(300))) {
+		t.Error("a new room is not told")
+	}
 }

@@ -92,6 +92,7 @@ func (c *Client) setRoom(room proto.Room) {
 	c.view.enter(room)
 	if moved {
 		c.feed.add(proto.Deal{})
+		c.roundTrip.reported = 0 // Each room keeps its own.
 	}
 	if c.lobby.level == 1 {
 		c.feed.addFromRoom(room, moved || !wasPlaying, c.view.Name)
