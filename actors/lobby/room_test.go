@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/room"
+	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -225,18 +226,20 @@ func TestA2011ClientGetsThePlaceThatTheOthersLeaveForIt(t *testing.T) {
 	w := newWorld(t)
 	a, old := w.person("a").say("/first 2"), w.classic("old")
 	for _, game := range []struct {
+		lasted       time.Duration
 		report       proto.Report
 		place, score int
 	}{
-		{proto.Report{}, 0, 0}, // It may never have come.
-		{proto.Report{By: "old"}, 1, 1},
-		{proto.Report{Won: true}, 2, 1},
-		{proto.Report{By: "old"}, 1, 2},
+		{0, proto.Report{}, 0, 0}, // It may never have come.
+		{time.Second, proto.Report{By: "old"}, 1, 1},
+		{time.Second, proto.Report{Won: true}, 2, 1},
+		{time.Second, proto.Report{}, 1, 2}, // a gives up.
 	} {
 		a.send(proto.Start)
 		w.answer(true)
 		old.send(proto.Ack)
-		a.end(game.report)
+		w.pass(3 * time.Second)
+		a.send(proto.Ack, proto.Track{Chunk: replay.NewChunk(game.lasted, nil)}, game.report, proto.Return{Port: 6000})
 		old = w.classic("old")
 		w.pass(time.Second)
 		seat := a.room().Seats[1]

@@ -106,20 +106,20 @@ func (r referee) believe(e *entry, report proto.Report) {
 		// If the last two lose together, they share second place.
 		r.place(e, max(len(g.entries)-g.losers(), min(len(g.entries), 2)), false)
 	}
-	r.infer2011Place(report.By != "" || e.tracked() && g.tracks.Game(e.seat).State() == engine.ToppedOut)
+	r.infer2011Place(report.By != "" || e.tracked() && e.lasted > 0) // A track's clock waits for a link.
 	if g.decided() {
 		g.endBy = min(g.endBy, r.now+ReturnTimeout)
 	}
 }
 
 // infer2011Place places a 2011 client, which reports nothing, if the others' places leave
-// no doubt. Unless the last of them topped out, it may never have come to the game.
-func (r referee) infer2011Place(toppedOut bool) {
+// no doubt. Unless the ring was linked, it may never have come to the game.
+func (r referee) infer2011Place(linked bool) {
 	g := r.game
 	unplaced := slices.DeleteFunc(slices.Clone(g.entries), func(e *entry) bool { return e.place > 0 })
 	switch {
 	case len(unplaced) != 1 || unplaced[0].Level > 0:
-	case !g.won && toppedOut:
+	case !g.won && linked:
 		r.place(unplaced[0], 1, true)
 	case g.won && len(g.entries) == 2:
 		r.place(unplaced[0], 2, false)
