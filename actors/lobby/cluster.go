@@ -47,7 +47,7 @@ func (l *Lobby) HandleCluster(now time.Duration, event ClusterEvent) {
 	case LeaseRenewed:
 		l.lease.renewed(now, e)
 	case HostLinked:
-		l.env.peers.add(l.env.now, e.Host)
+		l.env.peers.add(e.Host)
 		l.publisher.sendAll(e.Host)
 	case HostHeard:
 		l.hearHost(l.env.peers.host(e.Host), e.Message)

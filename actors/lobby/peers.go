@@ -25,7 +25,7 @@ type peers struct {
 type peerHost struct {
 	peer.Status
 	id          record.HostID
-	heartbeatAt time.Duration
+	heartbeatAt time.Duration // proto.Never before the first
 	people      map[room.PlayerID]*presence
 
 	rooms            map[string]*peer.Room
@@ -60,10 +60,10 @@ func (ps *peers) host(id record.HostID) *peerHost {
 	return nil
 }
 
-func (ps *peers) add(now time.Duration, id record.HostID) {
+func (ps *peers) add(id record.HostID) {
 	at, _ := ps.index(id)
 	ps.hosts = slices.Insert(ps.hosts, at, &peerHost{
-		id: id, heartbeatAt: now, people: map[room.PlayerID]*presence{}, rooms: map[string]*peer.Room{},
+		id: id, heartbeatAt: proto.Never, people: map[room.PlayerID]*presence{}, rooms: map[string]*peer.Room{},
 		proxies: map[room.PlayerID]*member{}, games: map[record.GameID]bool{},
 	})
 }
