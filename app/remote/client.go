@@ -196,7 +196,6 @@ func (c *Client) reconnect() (*connection, error) {
 		case time.Since(lostAt) >= ReconnectTime:
 			return nil, fmt.Errorf("the connection to the host was lost, and did not come back in two minutes: %w", err)
 		}
-		c.tell("Reconnecting… Last try: " + err.Error())
 		select {
 		case <-time.After(retryInterval):
 		case <-c.Done():
