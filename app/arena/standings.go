@@ -38,7 +38,8 @@ func Standings(lobby *client.View, field *player.Field) []draw.Standing {
 
 func seatStanding(lobby *client.View, seat proto.Seat) draw.Standing {
 	s := draw.Standing{
-		Name: ui.ShownName(seat.Name, seat.Kind == proto.Bot), Place: seat.Place, Team: seat.Team, Own: seat.Name == lobby.Name,
+		Name: ui.ShownName(seat.Name, seat.Kind == proto.Bot), Team: seat.Team, Own: seat.Name == lobby.Name,
+		Place: cmp.Or(duelPlace(&lobby.Room, seat.Name), seat.Place),
 		KOs: seat.KOs, Sent: seat.Sent, APM: seat.APM, Rating: seat.Rating, RatingChange: seat.RatingChange,
 	}
 	if seat.Name == "" || seat.Kind == proto.Classic2011 {
@@ -50,13 +51,25 @@ func seatStanding(lobby *client.View, seat proto.Seat) draw.Standing {
 	return s
 }
 
+// duelPlace is a player's place in a ranked duel that has ended, or 0. After a forfeit,
+// the champion need not have won the last game.
+func duelPlace(room *proto.Room, name proto.Name) int {
+	switch {
+	case room.Kind != proto.RankedRoom || room.Champion == "":
+		return 0
+	case name == room.Champion:
+		return 1
+	}
+	return 2
+}
+
 // fieldStanding starts from the seat, because an older lobby reports places and knock-outs only there.
 func fieldStanding(lobby *client.View, field *player.Field, at int) draw.Standing {
 	c := field.Players[at]
 	seat, _ := lobby.Seat(c.Name)
 	s := seatStanding(lobby, seat)
 	s.Name, s.Team, s.Own, s.KOs = Name(c), c.Team, at == field.Own, max(s.KOs, field.KOs(at))
-	s.Place = cmp.Or(c.Place, s.Place)
+	s.Place = cmp.Or(duelPlace(&lobby.Room, c.Name), c.Place, s.Place)
 	if game := c.Game(); game != nil {
 		figures := FiguresOf(game)
 		s.Sent, s.APM = figures.Sent, int(math.Round(figures.APM))

@@ -91,7 +91,7 @@ func (f forfeits) forfeit(present []*member) {
 	loser := f.loser() // before a reset clears the players' times
 	if len(present) == 1 {
 		scoreboard(f).end(present[0].Name)
-		f.announce("%s wins the match, because the other player has left it.", present[0].Name)
+		f.announce("%s wins the match, because the other player has left, or was away for too long.", present[0].Name)
 	} else {
 		scoreboard(f).reset()
 		f.announce("Both players have left the match, so nobody wins it.")

@@ -73,7 +73,7 @@ func TestAForfeitIsRatedOnlyIfOnePlayerIsClearlyToBlame(t *testing.T) {
 	}
 }
 
-func TestTheRoomShowsWhatAForfeitDidToARating(t *testing.T) {
+func TestTheRoomAddsAForfeitToTheLastGamesRatingChange(t *testing.T) {
 	duel := newTestRoom(proto.RankedRoom, 2)
 	duel.pass(MatchCountdown)
 	duel.finish(1, 2)
@@ -82,7 +82,7 @@ func TestTheRoomShowsWhatAForfeitDidToARating(t *testing.T) {
 	duel.pass(time.Second)
 	duel.GameRated(duel.results[0].ID, []record.RatingChange{{Account: 1, Before: 1000, After: 900}})
 	duel.GameRated(duel.results[1].ID, []record.RatingChange{{Account: 1, Before: 900, After: 1030}})
-	if seat := (publisher{&duel.state}).view().Seats[0]; seat.RatingChange != 130 {
+	if seat := (publisher{&duel.state}).view().Seats[0]; seat.RatingChange != 30 {
 		t.Errorf("the seat is %+v", seat)
 	}
 }

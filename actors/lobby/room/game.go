@@ -58,15 +58,16 @@ type entry struct {
 	team     int
 	setup    engine.Setup
 
-	playing      bool // as far as the room can see
-	won          bool
-	excused      bool // for a host's fault: the result leaves their account out, and a forfeit after it is unrated
-	place        int
-	knockedOutBy int // a seat, or proto.Nobody
-	stats        engine.Stats
-	lasted       time.Duration
-	ratingChange int
-	absentAfter  time.Duration // away or gone since this game of a ranked duel ended
+	playing       bool // as far as the room can see
+	won           bool
+	excused       bool // for a host's fault: the result leaves their account out, and a forfeit after it is unrated
+	place         int
+	knockedOutBy  int // a seat, or proto.Nobody
+	stats         engine.Stats
+	lasted        time.Duration
+	ratingChange  int
+	forfeitChange int           // of the rating, by a forfeit after this game
+	absentAfter   time.Duration // away or gone since this game of a ranked duel ended
 
 	board proto.Board
 	fresh bool // the watchers have yet to see the board

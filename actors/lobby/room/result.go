@@ -71,7 +71,7 @@ func (g *game) replay() *replay.Replay {
 // describe returns an entry's part of a seat, as that of a player who has left.
 func (g *game) describe(e *entry) proto.Seat {
 	seat := proto.Seat{Name: e.Name, Kind: e.Kind, Status: proto.Gone, Wins: e.standing.Wins, Sent: e.stats.Sent}
-	seat.Team, seat.RatingChange = e.team, e.ratingChange
+	seat.Team, seat.RatingChange = e.team, e.ratingChange+e.forfeitChange
 	if e.lasted > 0 {
 		seat.APM = int(math.Round(float64(e.stats.Attack()) / e.lasted.Minutes()))
 	}

@@ -193,11 +193,14 @@ func (r *Room) SetMode(wanted engine.Mode) error { return organizer{&r.state}.se
 
 // GameRated shows what the last game, or a forfeit after it, did to its players' ratings.
 func (r *Room) GameRated(game record.GameID, changes []record.RatingChange) {
-	if g := r.state.game; g != nil && (game == g.id || game == g.forfeitID()) {
-		for _, change := range changes {
-			if e := g.entryOf(Player{Account: change.Account}); e != nil {
-				e.ratingChange, r.state.unsent.view = change.After-change.Before, true
-			}
+	g := r.state.game
+	for _, change := range changes {
+		switch e := g.entryOf(Player{Account: change.Account}); {
+		case e == nil:
+		case game == g.id:
+			e.ratingChange, r.state.unsent.view = change.After-change.Before, true
+		case game == g.forfeitID():
+			e.forfeitChange, r.state.unsent.view = change.After-change.Before, true
 		}
 	}
 }

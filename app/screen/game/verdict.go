@@ -24,7 +24,7 @@ func (s *Screen) verdict() (title draw.Span, text string) {
 	case s.won() && lobby.Room.Champion == lobby.Name:
 		return draw.Span{Text: "U R TEH CHAMPION!", Style: theme.Success}, "Last one standing after " + lasted
 	case lobby.Room.Champion == lobby.Name:
-		return draw.Span{Text: "U R TEH CHAMPION!", Style: theme.Success}, "Your rival has left the match"
+		return draw.Span{Text: "U R TEH CHAMPION!", Style: theme.Success}, "Your rival has forfeited the match"
 	case s.won() && lobby.Room.Champion != "":
 		return alarm("U LOST TEH MATCH"), "You were away for too long"
 	case s.won() && own.Team > 0:
@@ -33,6 +33,8 @@ func (s *Screen) verdict() (title draw.Span, text string) {
 		return draw.Span{Text: "U WIN!", Style: theme.Success}, "Last one standing after " + lasted
 	case own.Failure != "":
 		return alarm("The referee refused your game"), proto.Clean(own.Failure)
+	case own.Team > 0 && own.Place == 1:
+		return neutral("Your team wins"), "You had left the game, so it is not your own win."
 	case outcome == ring.Blocked && !s.session.Direct:
 		return alarm("Nobody could call you"), "The host's ring ports seem blocked, so you are out. Tell its owner."
 	case outcome == ring.Blocked:

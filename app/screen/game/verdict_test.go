@@ -30,6 +30,7 @@ func TestTheResultSaysWhatBecameOfThePlayer(t *testing.T) {
 		"Your clock ran slow.":        func(own *player.Competitor) { own.Failure = "Your clock ran slow." },
 		"Your team plays on":          func(own *player.Competitor) { own.Team = 2 },
 		"Your team came 3rd":          func(own *player.Competitor) { own.Team, own.Place = 2, 3 },
+		"not your own win":            func(own *player.Competitor) { own.Team, own.Place = 2, 1 },
 		"UR TEAM WINS!":               func(own *player.Competitor) { own.Team, own.Place, own.Won = 2, 1, true },
 	} {
 		synctest.Test(t, func(t *testing.T) {

@@ -92,8 +92,8 @@ func TestAForfeitMakesAChampionOfWhoeverLostTheLastGame(t *testing.T) {
 		loseFirstGame(mia)
 		ann.Press(apptest.Escape, "y")
 		mia.Pass(time.Second)
-		mia.See("U R TEH CHAMPION!", "Your rival has left the match")
+		mia.See("U R TEH CHAMPION!", "Your rival has forfeited the match", "1 mia", "2 ann")
 		mia.Press(apptest.Enter)
-		mia.See("your rival has left", "enter back to the menu")
+		mia.See("the match is over", "enter back to the menu", "1 mia", "2 ann")
 	})
 }

@@ -25,7 +25,7 @@ func status(lobby *client.View) draw.Span {
 	case room.Master == "" && room.Kind == proto.CustomRoom:
 		text = "nobody has a seat"
 	case rivalHasLeft(lobby):
-		text = "your rival has left"
+		text = "the match is over"
 	case lobby.Present() <= 1 && room.Kind == proto.RankedRoom:
 		text = "waiting for the rival"
 	case lobby.Present() <= 1 && room.Kind == proto.OnlineRoom:
@@ -46,7 +46,7 @@ func status(lobby *client.View) draw.Span {
 	return draw.Span{Text: text, Style: theme.Plain}
 }
 
-// rivalHasLeft reports whether the player is alone in a ranked duel that has ended.
+// rivalHasLeft reports whether one player is left in a ranked duel that has ended.
 func rivalHasLeft(lobby *client.View) bool {
 	return lobby.Room.Kind == proto.RankedRoom && lobby.Room.Champion != "" && people(lobby) == 1
 }
