@@ -125,24 +125,17 @@ var NoticeStyle = canvas.Style{FG: theme.Gold, Attr: canvas.Reverse | canvas.Bol
 // Buttons draws a row of tabs or buttons, scrolled as far as it takes to show the
 // chosen one, which is negative for none. It returns where the row ends.
 func (f *Frame) Buttons(line Rect, labels []string, chosen int, style canvas.Style) int {
-	id, end, scroll := addToKey(cacheKey("buttons", chosen), style), line.Min.X, 0
-	for at, label := range labels {
-		id = addToKey(id, label)
+	end := line.Min.X
+	for _, label := range labels[:min(chosen+1, len(labels))] {
 		end += Width(label) + 3
-		if at == chosen {
-			scroll = max(end-1-line.Max.X, 0)
-		}
 	}
-	f.Styled(line.Min.X-scroll, line.Min.Y, f.Cache.get(id, func() string {
-		buttons := make([]string, len(labels))
-		for at, label := range labels {
-			button := glossStyle(style)
-			if at == chosen {
-				button = glossStyle(theme.Chosen)
-			}
-			buttons[at] = button.Padding(0, 1).MarginRight(1).Render(label)
+	x := line.Min.X - max(end-1-line.Max.X, 0)
+	for at, label := range labels {
+		look := style
+		if at == chosen {
+			look = theme.Chosen
 		}
-		return lipgloss.JoinHorizontal(lipgloss.Top, buttons...)
-	}))
-	return end - scroll
+		x = f.Text(x, line.Min.Y, " "+label+" ", look) + 1
+	}
+	return x
 }

@@ -50,15 +50,17 @@ func listBoards() (all []board) {
 	return append(all, board{"Rating", "rating", "Nobody has an established rating yet.", loadRatings})
 }
 
-func rowsOf(leaders []record.Leader, err error) (rows []row, _ error) {
+func rowsOf(leaders []record.Leader, err error) ([]row, error) {
+	rows := make([]row, 0, len(leaders))
 	for _, l := range leaders {
 		rows = append(rows, row{proto.Clean(string(l.Name)), ui.Headline(l.Summary.Result()), ui.Date(l.Summary.Played), l.ReplayID, l.Page})
 	}
 	return rows, err
 }
 
-func loadRatings(ctx context.Context, store ui.Leaders) (rows []row, err error) {
+func loadRatings(ctx context.Context, store ui.Leaders) ([]row, error) {
 	players, err := store.Ratings(ctx, rowsShown)
+	rows := make([]row, 0, len(players))
 	for _, p := range players {
 		rows = append(rows, row{name: proto.Clean(string(p.Name)), figure: strconv.Itoa(p.Points), played: ui.Count(p.Games, "game"), page: p.Page})
 	}

@@ -83,7 +83,7 @@ func (s *Screen) chosen() row {
 
 // Keys implements ui.Screen.
 func (s *Screen) Keys(*ui.Env) []key.Binding {
-	keys := []key.Binding{ui.KeyUp, ui.KeyDown, keyPrevious, keyNext}
+	keys := append(make([]key.Binding, 0, 8), ui.KeyUp, ui.KeyDown, keyPrevious, keyNext)
 	if s.chosen().replayID != "" {
 		keys = append(keys, keyWatch)
 	}
