@@ -19,6 +19,8 @@ import (
 	"github.com/lolgrid/lolgrid/app"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/referee"
+	"github.com/lolgrid/lolgrid/engine"
+	"github.com/lolgrid/lolgrid/proto"
 )
 
 // What a terminal sends for these keys.
@@ -58,11 +60,15 @@ func Start(t *testing.T, config app.Config) *Client {
 	if config.Host == nil && config.Machine == nil {
 		config.Machine = MachineTo(NewLobby(t))
 	}
-	if config.Host != nil && config.Host.Solo == nil {
+	settled := make(chan struct{})
+	if config.Host != nil {
 		host := *config.Host
-		host.Solo = referee.Solo{Profile: config.Profile, Trusted: true, DealDaily: func(_ context.Context, now time.Time) (int, bool, error) {
-			return profile.DailySeed([]byte("a host's secret"), now), true, nil
-		}}
+		if host.Solo == nil {
+			host.Solo = referee.Solo{Profile: config.Profile, Trusted: true, DealDaily: func(_ context.Context, now time.Time) (int, bool, error) {
+				return profile.DailySeed([]byte("a host's secret"), now), true, nil
+			}}
+		}
+		host.Solo = lateDealer{host.Solo, settled}
 		config.Host = &host
 	}
 	config.Name = cmp.Or(config.Name, "mia")
@@ -74,7 +80,21 @@ func Start(t *testing.T, config app.Config) *Client {
 	x.stop = func() { cancel(); running.Wait() }
 	t.Cleanup(x.stop)
 	x.Resize(80, 24)
+	close(settled)
+	x.Pass(0)
 	return x
+}
+
+// lateDealer deals only once the client has started. The lobby's session draws on the same
+// seeded source, so a deal beside it would not always get the same pieces.
+type lateDealer struct {
+	referee.Dealer
+	settled <-chan struct{}
+}
+
+func (d lateDealer) Deal(ctx context.Context, mode engine.Mode, name proto.Name) (referee.Game, error) {
+	<-d.settled
+	return d.Dealer.Deal(ctx, mode, name)
 }
 
 func (x *Client) loop() {

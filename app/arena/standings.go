@@ -40,7 +40,7 @@ func seatStanding(lobby *client.View, seat proto.Seat) draw.Standing {
 	s := draw.Standing{
 		Name: ui.ShownName(seat.Name, seat.Kind == proto.Bot), Team: seat.Team, Own: seat.Name == lobby.Name,
 		Place: cmp.Or(duelPlace(&lobby.Room, seat.Name), seat.Place),
-		KOs: seat.KOs, Sent: seat.Sent, APM: seat.APM, Rating: seat.Rating, RatingChange: seat.RatingChange,
+		KOs:   seat.KOs, Sent: seat.Sent, APM: seat.APM, Rating: seat.Rating, RatingChange: seat.RatingChange,
 	}
 	if seat.Name == "" || seat.Kind == proto.Classic2011 {
 		s.Sent = -1

@@ -49,6 +49,8 @@ type testHost struct {
 
 // withHosts runs a test on virtual time.
 func withHosts(t *testing.T, test func(s *service, a, b, c *testHost)) {
+	// The race detector can crash if two virtual timers fire in parallel: go.dev/issue/78156.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	runtime.GC() // Two collections drop yamux's pooled timers, which cannot pass from one clock to another.
 	runtime.GC()
 	synctest.Test(t, func(t *testing.T) {
