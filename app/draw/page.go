@@ -125,11 +125,13 @@ var NoticeStyle = canvas.Style{FG: theme.Gold, Attr: canvas.Reverse | canvas.Bol
 // Buttons draws a row of tabs or buttons, scrolled as far as it takes to show the
 // chosen one, which is negative for none. It returns where the row ends.
 func (f *Frame) Buttons(line Rect, labels []string, chosen int, style canvas.Style) int {
-	end := line.Min.X
-	for _, label := range labels[:min(chosen+1, len(labels))] {
-		end += Width(label) + 3
+	chosenEnd := line.Min.X
+	for at, label := range labels {
+		if at <= chosen {
+			chosenEnd += Width(label) + 3
+		}
 	}
-	x := line.Min.X - max(end-1-line.Max.X, 0)
+	x := line.Min.X - max(chosenEnd-1-line.Max.X, 0)
 	for at, label := range labels {
 		look := style
 		if at == chosen {
