@@ -56,7 +56,7 @@ var (
 	ErrNoReplay = errors.New("that replay is no longer kept")
 	// ErrReplayNotKept means that a game was counted, but there was no room for its replay.
 	ErrReplayNotKept = errors.New("the result counts, but its replay is not kept")
-	// ErrKeptLocally means that a host stores no such game, so the player's own computer has.
+	// ErrKeptLocally means that a game was saved on the player's own computer, and not on the host.
 	ErrKeptLocally = errors.New("the replay is kept on this computer")
 )
 

@@ -54,7 +54,8 @@ func (p *hostProfile) SaveSettings(ctx context.Context, settings profile.Setting
 }
 
 func (p *hostProfile) Record(ctx context.Context, game *replay.Replay) (profile.Entry, error) {
-	if !game.Setup.Mode.Solo() && p.client.welcome.Account != 0 { // The host stores those that it has decided.
+	// The host does not take a client's word for an account's game against others.
+	if !game.Setup.Mode.Solo() && p.client.welcome.Account != 0 {
 		_, err := p.client.config.Local.Record(ctx, game)
 		return profile.Entry{}, cmp.Or(err, profile.ErrKeptLocally)
 	}

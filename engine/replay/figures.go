@@ -45,7 +45,7 @@ func (r *Replay) Figures() []Figures {
 	for seat, t := range tracks {
 		f := &all[seat]
 		f.Game, f.Played, f.Paused, f.Seat, f.Owner = r.ID, r.Played.UTC(), r.Paused, seat, seat == r.Seat
-		if t.Untracked { // The owner may not have been told its setup.
+		if t.Untracked { // Such a track may have no setup, and so no mode of its own.
 			f.Mode = r.Setup.Mode.String()
 		}
 		if r.isRival(seat, t.KnockedOutBy) {

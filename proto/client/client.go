@@ -194,14 +194,14 @@ func (c *Client) listening(now time.Duration, e proto.Listening) {
 	if e.Listener != c.listener.id {
 		return
 	}
-	// A port is lost with its tunnel. A lobby link that has been answered is on that
-	// tunnel too, and may still hold the lobby's last words.
-	awaited := c.listener.opening || c.lobby.state == negotiating
+	// An open port closes when its tunnel ends. A lobby link that has had an answer is on the
+	// same tunnel: it is left to deliver its remaining messages, and then reports the loss itself.
+	aboutToAnnounce := c.listener.opening || c.lobby.state == negotiating
 	c.listener.opening, c.listener.port = false, e.Port
 	switch {
 	case e.Err == nil:
 		c.enterLobby(now)
-	case awaited:
+	case aboutToAnnounce:
 		c.retryOrFail(now, listenError(c.config, c.view.Joined, e.Err))
 	}
 }

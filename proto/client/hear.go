@@ -92,7 +92,7 @@ func (c *Client) setRoom(room proto.Room) {
 	c.view.enter(room)
 	if moved {
 		c.feed.add(proto.Deal{})
-		c.roundTrip.reported = 0 // Each room keeps its own.
+		c.roundTrip.reported = 0 // The new room has not been told it.
 	}
 	if c.lobby.level == 1 {
 		c.feed.addFromRoom(room, moved || !wasPlaying, c.view.Name)

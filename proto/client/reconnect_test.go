@@ -64,7 +64,7 @@ func TestALostPortIsNeverAnnounced(t *testing.T) {
 	}
 }
 
-func TestALostPortLeavesTheLobbyItsLastWords(t *testing.T) {
+func TestARefusalIsStillHeardAfterThePortIsLost(t *testing.T) {
 	r := seated(t, tunnelled, level1)
 	r.losePort()
 	r.hear("lobby", proto.Refusal{Reason: "You are banned."})

@@ -106,7 +106,8 @@ func (r referee) believe(e *entry, report proto.Report) {
 		// If the last two lose together, they share second place.
 		r.place(e, max(len(g.entries)-g.losers(), min(len(g.entries), 2)), false)
 	}
-	r.infer2011Place(report.By != "" || e.tracked() && e.lasted > 0) // A track's clock waits for a link.
+	// A player's game does not begin until they are linked to a neighbour.
+	r.infer2011Place(report.By != "" || e.tracked() && e.lasted > 0)
 	if g.decided() {
 		g.endBy = min(g.endBy, r.now+ReturnTimeout)
 	}

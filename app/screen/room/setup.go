@@ -23,8 +23,7 @@ var (
 // newSetupForm is the master's form. Each change goes to the lobby at once, and the
 // form shows what the lobby answers.
 func newSetupForm(lobby *client.View) ui.Screen {
-	form := &dialog.Form{Title: "Set up the room", Status: latestAnswer(lobby)}
-	form.Items = func(env *ui.Env) []ui.Item {
+	return &dialog.Form{Title: "Set up the room", Status: latestAnswer(lobby), Items: func(env *ui.Env) []ui.Item {
 		room := &lobby.Room
 		items := []ui.Item{rulesItem(room)}
 		if lobby.Level >= 2 {
@@ -44,8 +43,7 @@ func newSetupForm(lobby *client.View) ui.Screen {
 			}
 		}
 		return items
-	}
-	return form
+	}}
 }
 
 // latestAnswer gives the last thing that the host says from now on, since the form hides the chat.
