@@ -41,7 +41,8 @@ var ZenControls = []Control{Undo, Gravity, Hint}
 var allControls = slices.Concat(Controls, ZenControls)
 
 // Keys gives each control its keys, as Bubble Tea names keystrokes, in lower
-// case: "left", "shift+left", "space", "x", "leftshift".
+// case: "left", "shift+left", "space", "x", "leftshift". Copies share their lists, so
+// replace a list and never change it.
 type Keys map[Control][]string
 
 // Preset is a ready-made set of keys.
@@ -57,26 +58,29 @@ const (
 // Presets lists every preset.
 var Presets = []Preset{Guideline, Vim, WASD}
 
-// Keys returns a fresh copy of the preset's keys.
-func (p Preset) Keys() Keys {
-	keys := Keys{
+var (
+	guidelineKeys = Keys{
 		Left: {"left"}, Right: {"right"}, WallLeft: {",", "shift+left"}, WallRight: {".", "shift+right"},
 		SoftDrop: {"down"}, HardDrop: {"space"}, TurnRight: {"up", "x"}, TurnLeft: {"z"}, TurnHalf: {"a"},
 		Hold: {"c"}, Pause: {"p"}, Retry: {"r"}, Undo: {"u"}, Gravity: {"g"}, Hint: {"b"},
 	}
-	switch p {
-	case Guideline:
-	case Vim:
-		maps.Copy(keys, Keys{
+	// presetChanges is how each preset differs from guidelineKeys.
+	presetChanges = map[Preset]Keys{
+		Vim: {
 			Left: {"h"}, Right: {"l"}, WallLeft: {"y", "shift+left"}, WallRight: {"o", "shift+right"},
 			SoftDrop: {"j"}, TurnRight: {"k", "x"},
-		})
-	case WASD:
-		maps.Copy(keys, Keys{
+		},
+		WASD: {
 			Left: {"a"}, Right: {"d"}, WallLeft: {"z", "shift+left"}, WallRight: {"x", "shift+right"},
 			SoftDrop: {"s"}, TurnRight: {"w", "right"}, TurnLeft: {"q", "left"}, TurnHalf: {"e", "up"},
-		})
+		},
 	}
+)
+
+// Keys returns a copy of the preset's keys.
+func (p Preset) Keys() Keys {
+	keys := maps.Clone(guidelineKeys)
+	maps.Copy(keys, presetChanges[p])
 	return keys
 }
 
@@ -114,27 +118,19 @@ func (k Keys) Bind(c Control, key string) (Keys, error) {
 	if err := checkKey(key); err != nil {
 		return k, err
 	}
-	bound := k.clone()
+	bound := maps.Clone(k)
 	for other, keys := range bound {
 		if !slices.Equal(keys, []string{key}) {
-			bound[other] = slices.DeleteFunc(keys, func(had string) bool { return had == key })
+			bound[other] = slices.DeleteFunc(slices.Clone(keys), func(had string) bool { return had == key })
 			continue
 		}
 		if len(k[c]) == 0 && slices.Contains(Controls, other) {
 			return k, fmt.Errorf("%q is the only key of another control: give that one another key first", key)
 		}
-		bound[other] = slices.Clone(k[c])
+		bound[other] = k[c]
 	}
 	bound[c] = []string{key}
 	return bound, nil
-}
-
-func (k Keys) clone() Keys {
-	keys := make(Keys, len(k))
-	for c := range k {
-		keys[c] = slices.Clone(k[c])
-	}
-	return keys
 }
 
 func (k Keys) changedFrom(other Keys) []Control {
@@ -144,12 +140,12 @@ func (k Keys) changedFrom(other Keys) []Control {
 // merge returns k with the controls that differ between before and after. If that
 // binds a key twice, it returns after as it is.
 func (k Keys) merge(before, after Keys) Keys {
-	merged := k.clone()
+	merged := maps.Clone(k)
 	for _, c := range after.changedFrom(before) {
-		merged[c] = slices.Clone(after[c])
+		merged[c] = after[c]
 	}
 	if merged.check() != nil {
-		return after.clone()
+		return maps.Clone(after)
 	}
 	return merged
 }

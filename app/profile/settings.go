@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -61,9 +62,9 @@ func Defaults() Settings {
 	}
 }
 
-// Clone returns a copy that shares no memory with s.
+// Clone returns a copy that can be changed without changing s.
 func (s Settings) Clone() Settings {
-	s.Keys, s.Recent = s.Keys.clone(), slices.Clone(s.Recent)
+	s.Keys, s.Recent = maps.Clone(s.Keys), slices.Clone(s.Recent)
 	return s
 }
 

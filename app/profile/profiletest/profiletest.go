@@ -76,7 +76,7 @@ func keepsSettings(t *testing.T, p profile.Profile) {
 	if err := p.SaveSettings(t.Context(), saved); err != nil {
 		t.Fatal(err)
 	}
-	saved.Keys[profile.Left][0] = "esc"
+	saved.Keys[profile.Left] = []string{"esc"}
 	if p.SaveSettings(t.Context(), saved) == nil {
 		t.Error("saved a reserved key")
 	}
