@@ -125,7 +125,7 @@ func TestOneAddressCannotKeepTheCoachFromOthers(t *testing.T) {
 
 func TestAnOutageUsesUpNoCPUTime(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		meter, start := cpuMeter{newLimiter(DefaultLimits).newAllowance().cpu, t.Context()}, time.Now()
+		meter, start := cpuMeter{&newLimiter(DefaultLimits).newAllowance().cpu, t.Context()}, time.Now()
 		for range 3 {
 			_, _ = metered(meter, func() (int, error) {
 				time.Sleep(10 * time.Second)

@@ -1,31 +1,30 @@
 package host
 
 import (
-	"context"
 	"sync"
 
 	"github.com/lolgrid/lolgrid/app/store"
 )
 
-// banWatcher tells the host's visitors when they are banned.
+// banWatcher ends the stay of a visitor who is banned.
 type banWatcher struct {
 	store *store.Store
 
 	mu       sync.Mutex
-	visitors map[*visitor]context.CancelFunc // each cancels its visitor's banned
+	visitors map[*visitor]struct{}
 }
 
 func newBanWatcher(bans *store.Store) *banWatcher {
-	return &banWatcher{store: bans, visitors: map[*visitor]context.CancelFunc{}}
+	return &banWatcher{store: bans, visitors: map[*visitor]struct{}{}}
 }
 
-// watch sets v.banned, and keeps it up to date until stop is called.
+// watch checks a visitor now, and after each ban until stop is called.
 func (w *banWatcher) watch(v *visitor) (stop func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	v.banned, w.visitors[v] = context.WithCancel(context.Background())
+	w.visitors[v] = struct{}{}
 	if v.isBanned(w.store) { // a ban may have come since they were identified
-		w.visitors[v]()
+		v.end(errBanned)
 	}
 	return func() {
 		w.mu.Lock()
@@ -37,9 +36,9 @@ func (w *banWatcher) watch(v *visitor) (stop func()) {
 func (w *banWatcher) checkAll() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for v, cancel := range w.visitors {
+	for v := range w.visitors {
 		if v.isBanned(w.store) {
-			cancel()
+			v.end(errBanned)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package host
 
 import (
+	"context"
+	"errors"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -56,8 +58,9 @@ func TestABanIsNotMissedWhileAVisitorIsAdmitted(t *testing.T) {
 		v := &visitor{account: must(h.store.Login(h.Context(), "troll"))}
 		must(0, h.store.Ban(h.Context(), record.Ban{Name: "troll", Account: v.accountID()}))
 		synctest.Wait()
+		v.stay, v.end = context.WithCancelCause(h.Context())
 		defer h.bans.watch(v)()
-		if v.banned.Err() == nil {
+		if !errors.Is(context.Cause(v.stay), errBanned) {
 			h.Error("the visitor is not banned")
 		}
 	})

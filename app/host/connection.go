@@ -29,11 +29,12 @@ type connection struct {
 	log       *slog.Logger
 
 	channels    quota
-	newSessions *rate.Limiter
+	newSessions rate.Limiter
 	hadSession  atomic.Bool
 	sessions    atomic.Int32  // running; each has its own idle timeout
 	pinging     chan struct{} // full while a ping is under way
-	lastPing    atomic.Int64  // the time.Duration that it took
+
+	lastPing, previousPing atomic.Int64 // the time.Duration that each took
 }
 
 // connectionKey finds a connection in the context that Wish gives to handlers.
@@ -50,7 +51,7 @@ func (h *Host) newConnection(ctx ssh.Context, conn net.Conn) net.Conn {
 	address := network.AddrPort(conn.RemoteAddr()).Addr()
 	c := &connection{
 		host: h, ctx: ctx, conn: conn, address: address, allowance: allowance, pinging: make(chan struct{}, 1),
-		log:      h.logSampler.logger(h.config.Log, allowance.logs).With("address", address),
+		log:      h.logSampler.logger(h.config.Log, &allowance.logs).With("address", address),
 		channels: quota{limit: limits.Channels}, newSessions: perMinute(limits.ConnectionsPerMinute),
 	}
 	ctx.SetValue(connectionKey{}, c)
@@ -94,12 +95,17 @@ func (c *connection) ping(timeout time.Duration) (answered bool) {
 	if _, _, err := c.sshConn().SendRequest("keepalive@openssh.com", true, nil); err != nil {
 		return false
 	}
-	c.lastPing.Store(int64(time.Since(start)))
+	c.previousPing.Store(c.lastPing.Swap(int64(time.Since(start))))
 	return true
 }
 
 // roundTrip is how long the last ping took.
 func (c *connection) roundTrip() time.Duration { return time.Duration(c.lastPing.Load()) }
+
+// usualRoundTrip is the better of the last two pings, because one can be slow by chance.
+func (c *connection) usualRoundTrip() time.Duration {
+	return min(c.roundTrip(), time.Duration(c.previousPing.Load()))
+}
 
 // sshConn is nil until the handshake is over.
 func (c *connection) sshConn() *gossh.ServerConn {

@@ -63,28 +63,23 @@ func (t *tipRecipients) add(account record.AccountID) (first bool) {
 	return account == 0 || !told
 }
 
-// reportRoundTrip tells the model how far its terminal is, and what would help, until
-// the session ends. It takes the better of two pings, because a single ping can be slow by chance.
-func (s *session) reportRoundTrip(v *visit) {
+// measureRoundTrip tells the model how far its new terminal is, and what would help.
+func (s *session) measureRoundTrip(v *visit) {
 	c, h := s.connection, s.connection.host
 	c.ping(keepAliveInterval)
-	previous := c.roundTrip()
 	if !c.ping(keepAliveInterval) {
 		return
 	}
-	tip := speedTip(h.invite.SSH, c.ctx.ClientVersion(), min(previous, c.roundTrip()))
+	tip := speedTip(h.invite.SSH, c.ctx.ClientVersion(), c.usualRoundTrip())
 	if tip != "" && h.tipRecipients.add(s.visitor.accountID()) {
 		v.program.Send(tip)
 	}
-	var reported time.Duration
-	report := func() {
-		latest := c.roundTrip() // the connection's monitor goes on pinging
-		if best := min(previous, latest); best != reported {
-			reported = best
-			v.program.Send(app.RoundTrip(best))
-		}
-		previous = latest
+	v.reportRoundTrip()
+}
+
+func (v *visit) reportRoundTrip() {
+	latest := v.connection.Load().usualRoundTrip()
+	if v.roundTrip.Swap(int64(latest)) != int64(latest) {
+		v.program.Send(app.RoundTrip(latest))
 	}
-	report()
-	h.connections.every(s.open, keepAliveInterval, report)
 }

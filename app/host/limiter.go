@@ -30,7 +30,7 @@ func trafficFor(input int) int { return min(input, math.MaxInt/trafficFactor) * 
 type limiter struct {
 	limits              Limits
 	connections         quota
-	traffic, input, cpu *rate.Limiter
+	traffic, input, cpu rate.Limiter
 	gate                *background.Gate
 	longReplays         quota
 	decoding            *semaphore.Weighted
@@ -44,9 +44,9 @@ type limiter struct {
 // connections, so neither a new session nor a new key resets it.
 type allowance struct {
 	connections, detached   quota // detached counts the visits that wait for a terminal
-	connects, storage, logs *rate.Limiter
-	traffic, input, cpu     *throttle
-	lobbyLinks              *rate.Limiter
+	connects, storage, logs rate.Limiter
+	traffic, input, cpu     throttle
+	lobbyLinks              rate.Limiter
 	longReplays             quota
 	reviews                 thinking.Queue
 	gate                    *background.Gate
@@ -124,15 +124,15 @@ func (l *limiter) newAllowance() *allowance {
 		gate:        l.gate.ForGroup(),
 		storage:     newRate(l.limits.AddressStoragePerHour, time.Hour),
 		logs:        perMinute(max(l.limits.LogLinesPerMinute/addressLogShare, 1)),
-		traffic:     newThrottle(trafficFor(l.limits.AddressInputPerMinute), l.traffic),
-		input:       newThrottle(l.limits.AddressInputPerMinute, l.input),
-		cpu:         newThrottle(int(l.limits.AddressCPUPerMinute.Microseconds()), l.cpu),
+		traffic:     newThrottle(trafficFor(l.limits.AddressInputPerMinute), &l.traffic),
+		input:       newThrottle(l.limits.AddressInputPerMinute, &l.input),
+		cpu:         newThrottle(int(l.limits.AddressCPUPerMinute.Microseconds()), &l.cpu),
 	}
 }
 
 // unused reports whether the allowance equals a new one, and so can be forgotten.
 func (a *allowance) unused() bool {
-	rates := []*rate.Limiter{a.connects, a.lobbyLinks, a.storage, a.logs, a.traffic.own, a.input.own, a.cpu.own}
+	rates := []*rate.Limiter{&a.connects, &a.lobbyLinks, &a.storage, &a.logs, &a.traffic.own, &a.input.own, &a.cpu.own}
 	refilling := slices.ContainsFunc(rates, func(r *rate.Limiter) bool { return r.Tokens() < float64(r.Burst()) })
 	return !refilling && a.connections.taken() == 0 && a.detached.taken() == 0
 }

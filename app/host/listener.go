@@ -83,14 +83,14 @@ func (l *limitedListener) refuse(conn net.Conn, reason *closeReason) {
 type limitedConn struct {
 	net.Conn
 	allowance *allowance
-	traffic   *rate.Limiter   // of this connection alone
+	traffic   rate.Limiter    // of this connection alone
 	open      context.Context // done once the connection is closed
 	release   func()
 }
 
 func (c *limitedConn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
-	sleep(c.open, reserve(c.traffic, time.Now(), n))
+	sleep(c.open, reserve(&c.traffic, time.Now(), n))
 	c.allowance.traffic.charge(n)
 	c.allowance.traffic.wait(c.open)
 	return n, err

@@ -18,7 +18,7 @@ type logSampler struct {
 }
 
 type sampledMessage struct {
-	lines   *rate.Limiter
+	lines   rate.Limiter
 	skipped int
 }
 

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -161,6 +162,8 @@ func admitMiddleware(next ssh.Handler) ssh.Handler {
 			return
 		}
 		defer h.visitorSlots.release()
+		s.visitor.stay, s.visitor.end = context.WithCancelCause(h.graceOver)
+		defer s.visitor.end(nil)
 		defer h.bans.watch(s.visitor)()
 		h.metrics.visits.Inc()
 		s.visitor.network = limitedNetwork{h.lobby.Admit(s.visitor.identity), s.connection}

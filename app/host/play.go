@@ -46,19 +46,19 @@ func (s *session) play(client ssh.Session) error {
 	if err != nil {
 		return err
 	}
-	ctx, end := context.WithCancelCause(context.Background())
-	defer end(nil)
-	defer context.AfterFunc(h.graceOver, func() { end(errClosing) })()
-	defer context.AfterFunc(s.visitor.banned, func() { end(errBanned) })()
-	config := s.appConfig(ctx, cpuMeter{c.allowance.cpu, ctx}, byTerminal)
+	ctx, end := s.visitor.stay, s.visitor.end
+	config := s.appConfig(ctx, cpuMeter{&c.allowance.cpu, ctx}, byTerminal)
 	config.Open, config.ASCII = opening, term.NeedsASCII(environ)
 	model := &hostedModel{model: h.newModel(config), host: h, loginFailed: s.visitor.loginFailed, end: end}
 	defer model.Close()
 
-	v := &visit{visitor: s.visitor, program: term.Start(ctx, model, c.allowance.gate), end: end, opening: opening, ascii: config.ASCII, takeover: make(chan struct{})}
+	v := &visit{visitor: s.visitor, program: term.Start(ctx, model, c.allowance.gate), opening: opening, ascii: config.ASCII, takeover: make(chan struct{})}
 	v.connection.Store(c)
 	defer h.visits.add(v)()
-	h.connections.every(ctx, keepAliveInterval, func() { v.endIfSignedOut(ctx) })
+	h.connections.every(ctx, keepAliveInterval, func() {
+		v.endIfSignedOut()
+		v.reportRoundTrip()
+	})
 	err = s.serveTerminal(v, environ)
 	programErr := v.program.Wait()
 	if err == nil && errors.Is(programErr, tea.ErrProgramPanic) {
@@ -72,16 +72,16 @@ func (s *session) play(client ssh.Session) error {
 func (s *session) serveTerminal(v *visit, environ []string) error {
 	c, h := s.connection, s.connection.host
 	v.connection.Store(c)
-	h.background.Go(func() { s.reportRoundTrip(v) })
+	h.background.Go(func() { s.measureRoundTrip(v) })
 	err := v.program.Serve(s.open, term.Config{
 		Conn: &limitedTerminal{
-			ReadWriter: s.channel, ctx: s.open, end: v.end,
-			own: perMinute(h.config.Limits.InputPerMinute), address: c.allowance.input,
+			ReadWriter: s.channel, ctx: s.open, end: v.visitor.end,
+			own: perMinute(h.config.Limits.InputPerMinute), address: &c.allowance.input,
 		},
 		Environ: environ,
 		Size:    <-s.sizes, // the pty request left one
 		Resizes: s.sizes,
-		Meter:   cpuMeter{c.allowance.cpu, s.open},
+		Meter:   cpuMeter{&c.allowance.cpu, s.open},
 		Stalled: func() { c.abort(errStalled) },
 	})
 	switch reason, isReason := errors.AsType[*closeReason](err); {
@@ -121,7 +121,7 @@ type limitedTerminal struct {
 	io.ReadWriter
 	ctx     context.Context
 	end     context.CancelCauseFunc
-	own     *rate.Limiter
+	own     rate.Limiter
 	address *throttle
 }
 

@@ -49,7 +49,7 @@ func (s *session) serveQuery(client ssh.Session, q *query, args []string) error 
 	}
 	ctx, cancel := context.WithTimeout(s.open, queryTimeout)
 	defer cancel()
-	output, err := q.run(ctx, s.appConfig(ctx, cpuMeter{c.allowance.cpu, ctx}, byTerminal).Host.Store, args)
+	output, err := q.run(ctx, s.appConfig(ctx, cpuMeter{&c.allowance.cpu, ctx}, byTerminal).Host.Store, args)
 	if err != nil {
 		return err
 	}

@@ -36,12 +36,13 @@ func (q *quota) taken() int {
 	return q.used
 }
 
-// newRate allows n in each period, and a whole period's worth at once.
-func newRate(n int, period time.Duration) *rate.Limiter {
-	return rate.NewLimiter(rate.Limit(float64(n)/period.Seconds()), n)
+// newRate allows n in each period, and a whole period's worth at once. It returns a value
+// because a visitor has a dozen, and each object makes every garbage collection longer.
+func newRate(n int, period time.Duration) rate.Limiter {
+	return *rate.NewLimiter(rate.Limit(float64(n)/period.Seconds()), n)
 }
 
-func perMinute(n int) *rate.Limiter { return newRate(n, time.Minute) }
+func perMinute(n int) rate.Limiter { return newRate(n, time.Minute) }
 
 // An address may use 1/guaranteedShare of its own limit even when the host's total is
 // used up. That covers ordinary play.
@@ -50,20 +51,20 @@ const guaranteedShare = 20
 // throttle slows down one address's use of a resource. It is charged after the use,
 // and the next use waits until the address is within its rate again.
 type throttle struct {
-	own, guaranteed *rate.Limiter
+	own, guaranteed rate.Limiter
 	total           *rate.Limiter // shared by all addresses
 
 	mu       sync.Mutex
 	resumeAt time.Time
 }
 
-func newThrottle(limitPerMinute int, total *rate.Limiter) *throttle {
-	return &throttle{own: perMinute(limitPerMinute), guaranteed: perMinute(limitPerMinute / guaranteedShare), total: total}
+func newThrottle(limitPerMinute int, total *rate.Limiter) throttle {
+	return throttle{own: perMinute(limitPerMinute), guaranteed: perMinute(limitPerMinute / guaranteedShare), total: total}
 }
 
 func (t *throttle) charge(n int) {
 	now := time.Now()
-	delay := reserve(t.own, now, n)
+	delay := reserve(&t.own, now, n)
 	if !t.guaranteed.AllowN(now, n) {
 		delay = max(delay, reserve(t.total, now, n))
 	}

@@ -75,15 +75,15 @@ func (g *drainGroup) drain() {
 	g.running.Wait()
 }
 
-// shutdownPhase is a context that is done once that phase has started.
+// shutdownPhase is a context that ends with errClosing once that phase has started.
 type shutdownPhase struct {
 	context.Context
 	start context.CancelFunc
 }
 
 func newShutdownPhase() shutdownPhase {
-	ctx, cancel := context.WithCancel(context.Background())
-	return shutdownPhase{ctx, cancel}
+	ctx, cancel := context.WithCancelCause(context.Background())
+	return shutdownPhase{ctx, func() { cancel(errClosing) }}
 }
 
 func (p shutdownPhase) started() bool { return p.Err() != nil }

@@ -29,7 +29,7 @@ func (s *session) serveTunnel(client ssh.Session) error {
 			IdleTimeout: c.host.config.Limits.Idle,
 		},
 		Profile: config.Profile, Host: config.Host, Games: &c.host.soloGames,
-		Meter: cpuMeter{c.allowance.cpu, s.open}, Closing: c.host.closing,
+		Meter: cpuMeter{&c.allowance.cpu, s.open}, Closing: c.host.closing,
 	}
 	if s.visitor.loginFailed {
 		services.Welcome.Notice = string(guestNotice)
@@ -83,9 +83,10 @@ func (s *session) watchTunnel(server *tunnel.Server) *closeReason {
 			lobbyDrained, resultsSent = nil, time.After(resultsDelay)
 		case <-resultsSent:
 			s.visitor.network.Close() // from here on, only a solo game keeps the tunnel open
-		case <-s.visitor.banned.Done():
-			return errBanned
-		case <-h.graceOver.Done():
+		case <-s.visitor.stay.Done():
+			if errors.Is(context.Cause(s.visitor.stay), errBanned) {
+				return errBanned
+			}
 			return nil
 		case <-server.Done():
 			return nil

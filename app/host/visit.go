@@ -1,7 +1,6 @@
 package host
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"sync"
@@ -30,11 +29,11 @@ var errAbandoned = errors.New("the visitor did not come back")
 type visit struct {
 	visitor *visitor
 	program *term.Program
-	end     context.CancelCauseFunc
 	opening app.Opening
 	ascii   bool
 
 	connection atomic.Pointer[connection] // of its terminal, or of its last one
+	roundTrip  atomic.Int64               // the time.Duration that the model was last told
 	takeover   chan struct{}              // while the visit is detached, whoever receives from this gets it
 }
 
@@ -42,7 +41,7 @@ type visit struct {
 // or it ends. An address may have as many of them as it may have connections.
 func (v *visit) awaitTakeover(c *connection) {
 	if v.visitor.account == nil || !c.allowance.detached.take() {
-		v.end(errAbandoned)
+		v.visitor.end(errAbandoned)
 		return
 	}
 	defer c.allowance.detached.release()
@@ -51,16 +50,16 @@ func (v *visit) awaitTakeover(c *connection) {
 	case v.takeover <- struct{}{}:
 	case <-v.program.Done():
 	case <-time.After(detachedTime):
-		v.end(errAbandoned)
+		v.visitor.end(errAbandoned)
 	case <-c.host.closing.Done():
-		v.end(errAbandoned)
+		v.visitor.end(errAbandoned)
 	}
 }
 
 // endIfSignedOut ends a visit whose key was removed or whose account was deleted, on any host.
-func (v *visit) endIfSignedOut(ctx context.Context) {
-	if v.visitor.signedOut(ctx) {
-		v.end(errSignedOut)
+func (v *visit) endIfSignedOut() {
+	if v.visitor.signedOut(v.visitor.stay) {
+		v.visitor.end(errSignedOut)
 	}
 }
 
@@ -98,7 +97,7 @@ func (v *visit) takeIfDead() bool {
 // drop ends a visit as if its link had broken, so the lobby keeps the account's seat.
 func (v *visit) drop() {
 	v.visitor.network.Close()
-	v.end(errAbandoned)
+	v.visitor.end(errAbandoned)
 	<-v.program.Done()
 }
 

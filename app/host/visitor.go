@@ -21,10 +21,13 @@ import (
 // session or terminal.
 type visitor struct {
 	identity    lobby.Visitor
-	network     network.Closer  // reaches the lobby and this player's own ring
-	account     *store.Account  // nil for a guest
-	loginFailed bool            // a guest only because the store failed
-	banned      context.Context // done once they are banned; nil until they are admitted
+	network     network.Closer // reaches the lobby and this player's own ring
+	account     *store.Account // nil for a guest
+	loginFailed bool           // a guest only because the store failed
+
+	// stay is nil until they are admitted. Its cause says why it ended: a ban, for example.
+	stay context.Context
+	end  context.CancelCauseFunc
 }
 
 // transport says where a visitor's game runs.
@@ -50,7 +53,7 @@ func (c *connection) identify(by transport) (*visitor, error) {
 		identity.Admin = slices.ContainsFunc(h.config.Admins, func(admin gossh.PublicKey) bool { return ssh.KeysEqual(admin, key) })
 		var err error
 		// A login is metered because it reads a row for each account that the key has had.
-		v.account, err = metered(cpuMeter{c.allowance.cpu, c.ctx}, func() (*store.Account, error) {
+		v.account, err = metered(cpuMeter{&c.allowance.cpu, c.ctx}, func() (*store.Account, error) {
 			return h.store.Login(ctx, gossh.FingerprintSHA256(key))
 		})
 		if err != nil {
