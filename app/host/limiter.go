@@ -32,6 +32,7 @@ type limiter struct {
 	connections         quota
 	traffic, input, cpu rate.Limiter
 	gate                *background.Gate
+	reads               readQueue
 	longReplays         quota
 	decoding            *semaphore.Weighted
 
@@ -60,6 +61,7 @@ func newLimiter(limits Limits) *limiter {
 		input:       perMinute(limits.TotalInputPerMinute),
 		cpu:         perMinute(int(limits.TotalCPUPerMinute.Microseconds())),
 		gate:        background.NewGate(Cores),
+		reads:       newReadQueue(Cores),
 		longReplays: quota{limit: totalLongReplays},
 		decoding:    semaphore.NewWeighted(maxDecoding),
 		addresses:   map[netip.Prefix]*allowance{},

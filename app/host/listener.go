@@ -54,7 +54,7 @@ func (l *limitedListener) Accept() (net.Conn, error) {
 		}
 		open, cancel := context.WithCancel(context.Background())
 		return &limitedConn{
-			Conn: conn, allowance: allowance, open: open,
+			Conn: conn, allowance: allowance, open: open, queue: limiter.reads,
 			traffic: perMinute(limiter.limits.InputPerMinute + connectionOverhead),
 			release: sync.OnceFunc(func() { cancel(); limiter.release(allowance) }),
 		}, nil
@@ -85,6 +85,7 @@ type limitedConn struct {
 	allowance *allowance
 	traffic   rate.Limiter    // of this connection alone
 	open      context.Context // done once the connection is closed
+	queue     readQueue
 	release   func()
 }
 
@@ -93,6 +94,7 @@ func (c *limitedConn) Read(p []byte) (int, error) {
 	sleep(c.open, reserve(&c.traffic, time.Now(), n))
 	c.allowance.traffic.charge(n)
 	c.allowance.traffic.wait(c.open)
+	c.queue.wait()
 	return n, err
 }
 

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
-	"runtime"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -27,10 +26,6 @@ import (
 // gcPercent is below Go's 100 because a host has a large heap and makes little
 // garbage. It keeps a visitor in a full room under 0.75 MiB.
 const gcPercent = 80
-
-// spareThreads are added to Go's one for each core. Go reads the network only on a thread
-// that has nothing else to do, so without them some keys wait out a whole garbage collection.
-const spareThreads = 2
 
 func defaultHost() host.Config {
 	return host.Config{
@@ -106,9 +101,6 @@ func serve(ctx context.Context, config host.Config) error {
 	slog.SetDefault(config.Log)
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
-	}
-	if os.Getenv("GOMAXPROCS") == "" {
-		runtime.GOMAXPROCS(host.Cores + spareThreads)
 	}
 	h, err := host.Start(config)
 	if err != nil {
