@@ -37,7 +37,7 @@ func TestARemovedKeysVisitsEnd(t *testing.T) {
 		h.visit("", newKey(1)).see("kitteh")
 		terminal, client := h.visit("", newKey(2)).see("kitteh"), h.tunnel(newKey(2))
 		must(0, owner.RemoveKey(h.Context(), must(owner.Keys(h.Context()))[1].ID))
-		time.Sleep(2 * keepAliveInterval)
+		time.Sleep(2 * keyCheckInterval)
 		h.wantError(client.Close(), errSignedOut.text)
 		terminal.ends(1, errSignedOut.text)
 		h.wantVisitorsAfter(0, 1)

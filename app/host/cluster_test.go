@@ -59,7 +59,7 @@ func TestABanIsNotMissedWhileAVisitorIsAdmitted(t *testing.T) {
 		must(0, h.store.Ban(h.Context(), record.Ban{Name: "troll", Account: v.accountID()}))
 		synctest.Wait()
 		v.stay, v.end = context.WithCancelCause(h.Context())
-		defer h.bans.watch(v)()
+		defer h.access.watch(v)()
 		if !errors.Is(context.Cause(v.stay), errBanned) {
 			h.Error("the visitor is not banned")
 		}

@@ -35,7 +35,7 @@ type Host struct {
 	limiter       *limiter
 	visitorSlots  quota
 	visits        visits
-	bans          *banWatcher
+	access        *accessWatcher
 	tipRecipients tipRecipients
 	soloGames     remote.SoloGames
 	thinking      *thinking.Budget
@@ -90,7 +90,7 @@ func start(config Config, listen listenFunc, newModel func(app.Config) model) (*
 	if err != nil {
 		return nil, err
 	}
-	h.bans = newBanWatcher(h.store)
+	h.access = newAccessWatcher(h.store)
 	cluster, err := h.open(listen)
 	if err != nil {
 		return nil, errors.Join(err, h.store.Close())
@@ -133,7 +133,7 @@ func (h *Host) open(listen listenFunc) (cluster server.Cluster, err error) {
 }
 
 func (h *Host) serve() {
-	h.background.Go(h.enforceBans)
+	h.background.Go(h.enforceAccess)
 	if h.listeners.lobby != nil {
 		h.lobby.Serve(h.limitListener(h.listeners.lobby, encodeForLobby))
 	}

@@ -164,7 +164,7 @@ func admitMiddleware(next ssh.Handler) ssh.Handler {
 		defer h.visitorSlots.release()
 		s.visitor.stay, s.visitor.end = context.WithCancelCause(h.graceOver)
 		defer s.visitor.end(nil)
-		defer h.bans.watch(s.visitor)()
+		defer h.access.watch(s.visitor)()
 		h.metrics.visits.Inc()
 		s.visitor.network = limitedNetwork{h.lobby.Admit(s.visitor.identity), s.connection}
 		defer s.visitor.network.Close()

@@ -55,10 +55,7 @@ func (s *session) play(client ssh.Session) error {
 	v := &visit{visitor: s.visitor, program: term.Start(ctx, model, c.allowance.gate), opening: opening, ascii: config.ASCII, takeover: make(chan struct{})}
 	v.connection.Store(c)
 	defer h.visits.add(v)()
-	h.connections.every(ctx, keepAliveInterval, func() {
-		v.endIfSignedOut()
-		v.reportRoundTrip()
-	})
+	h.connections.every(ctx, keepAliveInterval, v.reportRoundTrip)
 	err = s.serveTerminal(v, environ)
 	programErr := v.program.Wait()
 	if err == nil && errors.Is(programErr, tea.ErrProgramPanic) {

@@ -67,9 +67,6 @@ func (s *session) watchTunnel(server *tunnel.Server) *closeReason {
 	for lastActive := time.Now(); ; {
 		select {
 		case <-ticker.C:
-			if s.visitor.signedOut(s.open) {
-				return errSignedOut
-			}
 			if server.WasActive() {
 				lastActive = time.Now()
 			} else if time.Since(lastActive) >= idleTimeout {
@@ -84,10 +81,11 @@ func (s *session) watchTunnel(server *tunnel.Server) *closeReason {
 		case <-resultsSent:
 			s.visitor.network.Close() // from here on, only a solo game keeps the tunnel open
 		case <-s.visitor.stay.Done():
-			if errors.Is(context.Cause(s.visitor.stay), errBanned) {
-				return errBanned
+			if h.graceOver.started() {
+				return nil
 			}
-			return nil
+			reason, _ := errors.AsType[*closeReason](context.Cause(s.visitor.stay))
+			return reason
 		case <-server.Done():
 			return nil
 		}

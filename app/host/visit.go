@@ -56,13 +56,6 @@ func (v *visit) awaitTakeover(c *connection) {
 	}
 }
 
-// endIfSignedOut ends a visit whose key was removed or whose account was deleted, on any host.
-func (v *visit) endIfSignedOut() {
-	if v.visitor.signedOut(v.visitor.stay) {
-		v.visitor.end(errSignedOut)
-	}
-}
-
 // canResume reports whether a session of the same account can carry on with the visit.
 func (v *visit) canResume(key record.KeyID, opening app.Opening, environ []string) bool {
 	sameOpening := opening == v.opening || opening == app.Opening{}

@@ -92,10 +92,6 @@ func (v *visitor) isBanned(bans *store.Store) bool {
 	return !v.identity.Admin && bans.Banned(v.accountID(), v.identity.Address)
 }
 
-func (v *visitor) signedOut(ctx context.Context) bool {
-	return v.account != nil && v.account.SignedOut(ctx)
-}
-
 // logArrival returns the function that logs the departure. That takes nil for
 // somebody who was not let in.
 func (c *connection) logArrival(by transport) (logDeparture func(*visitor)) {

@@ -130,11 +130,6 @@ func (a *Account) ID() record.AccountID { return record.AccountID(a.id.Load()) }
 // Key is the key with which this session came.
 func (a *Account) Key() record.KeyID { return a.key }
 
-// SignedOut reports whether the key is known to open the account no longer.
-func (a *Account) SignedOut(ctx context.Context) bool {
-	return errors.Is(a.read(ctx, func(queryer, record.AccountID) error { return nil }), errDeleted)
-}
-
 // read and write look up the key's account each time, since another session may have
 // merged or deleted the account, or removed the key.
 func (a *Account) read(ctx context.Context, query func(queryer, record.AccountID) error) error {

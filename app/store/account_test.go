@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -196,6 +197,24 @@ func TestARemovedKeyBecomesAFreshAccount(t *testing.T) {
 	saveGame(t, s, second.ID(), fresh.ID())
 	wantCareer(t, second, 1, 1)
 	profiletest.WantSettings(t, login(t, s, "second"), named("mia"))
+}
+
+func TestSignedOutFindsRemovedKeysAndDeletedAccounts(t *testing.T) {
+	s := openNew(t)
+	owner, removed, deleted := login(t, s, "owner"), login(t, s, "removed"), login(t, s, "deleted")
+	link(t, removed, owner)
+	must(t, owner.RemoveKey(t.Context(), removed.Key()))
+	must(t, deleted.SaveSettings(t.Context(), named("mia")))
+	must(t, deleted.Delete(t.Context()))
+
+	keys := []record.KeyID{owner.Key(), removed.Key()}
+	for i := range keysPerQuery { // these have no row
+		keys = append(keys, record.KeyID(i))
+	}
+	got, err := s.SignedOut(t.Context(), append(keys, deleted.Key()))
+	if want := []record.KeyID{removed.Key(), deleted.Key()}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("SignedOut() = %v, %v, want %v", got, err, want)
+	}
 }
 
 func TestAnAccountHasALimitOfKeys(t *testing.T) {

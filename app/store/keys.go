@@ -3,7 +3,10 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
+
+	"github.com/jmoiron/sqlx"
 
 	"github.com/lolgrid/lolgrid/actors/lobby/record"
 )
@@ -53,4 +56,26 @@ func (a *Account) RemoveKey(ctx context.Context, key record.KeyID) error {
 		// The key's holder may have made a code with which to come back.
 		return tx.exec(ctx, `DELETE FROM link_codes WHERE account = $1`, id)
 	})
+}
+
+// keysPerQuery stays well within the databases' limits on arguments.
+const keysPerQuery = 500
+
+// SignedOut returns those of the keys that were removed, or whose account was deleted.
+func (s *Store) SignedOut(ctx context.Context, keys []record.KeyID) (signedOut []record.KeyID, err error) {
+	err = s.db.read(func(q queryer) error {
+		for some := range slices.Chunk(keys, keysPerQuery) {
+			query, args, err := sqlx.In(`SELECT id FROM ssh_keys WHERE id IN (?) AND (removed OR account IS NULL)`, some)
+			if err != nil {
+				return err
+			}
+			var found []record.KeyID
+			if err := q.SelectContext(ctx, &found, sqlx.Rebind(sqlx.DOLLAR, query), args...); err != nil {
+				return err
+			}
+			signedOut = append(signedOut, found...)
+		}
+		return nil
+	})
+	return signedOut, err
 }
