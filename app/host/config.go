@@ -15,8 +15,8 @@ import (
 	"github.com/lolgrid/lolgrid/app/store"
 )
 
-// Cores is how many CPU cores the process was started with.
-var Cores = runtime.GOMAXPROCS(0)
+// cores is how many CPU cores the process was started with.
+var cores = runtime.GOMAXPROCS(0)
 
 // Config describes a host.
 type Config struct {
@@ -82,7 +82,7 @@ var DefaultLimits = Limits{
 	AddressStoragePerHour: 8 << 20,
 	DatabaseSize:          store.DefaultMaxBytes,
 	LogLinesPerMinute:     600,
-	ThinkingCores:         float64(Cores) / 4,
+	ThinkingCores:         float64(cores) / 4,
 	Handshake:             time.Minute, // time to type a key's passphrase
 	Idle:                  30 * time.Minute,
 }

@@ -78,7 +78,7 @@ func (s *session) measureRoundTrip(v *visit) {
 }
 
 func (v *visit) reportRoundTrip() {
-	latest := v.connection.Load().usualRoundTrip()
+	latest := v.connection.Load().usualRoundTrip().Round(time.Millisecond)
 	if v.roundTrip.Swap(int64(latest)) != int64(latest) {
 		v.program.Send(app.RoundTrip(latest))
 	}

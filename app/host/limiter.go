@@ -32,7 +32,6 @@ type limiter struct {
 	connections         quota
 	traffic, input, cpu rate.Limiter
 	gate                *background.Gate
-	reads               readQueue
 	longReplays         quota
 	decoding            *semaphore.Weighted
 
@@ -60,8 +59,7 @@ func newLimiter(limits Limits) *limiter {
 		traffic:     perMinute(trafficFor(limits.TotalInputPerMinute)),
 		input:       perMinute(limits.TotalInputPerMinute),
 		cpu:         perMinute(int(limits.TotalCPUPerMinute.Microseconds())),
-		gate:        background.NewGate(Cores),
-		reads:       newReadQueue(Cores),
+		gate:        background.NewGate(cores),
 		longReplays: quota{limit: totalLongReplays},
 		decoding:    semaphore.NewWeighted(maxDecoding),
 		addresses:   map[netip.Prefix]*allowance{},

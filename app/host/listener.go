@@ -23,6 +23,10 @@ const (
 	// connectionOverhead is the bytes a minute that one connection may send besides its
 	// keys: several times what a tunnel carries in a fast game.
 	connectionOverhead = 1 << 20
+
+	// readTurn is how long a connection may go on reading after it has waited in the queue.
+	// Otherwise a key that came during that wait would wait again.
+	readTurn = 10 * time.Millisecond
 )
 
 // limitedListener applies the limits on connections before a byte of them is read.
@@ -54,7 +58,7 @@ func (l *limitedListener) Accept() (net.Conn, error) {
 		}
 		open, cancel := context.WithCancel(context.Background())
 		return &limitedConn{
-			Conn: conn, allowance: allowance, open: open, queue: limiter.reads,
+			Conn: conn, allowance: allowance, open: open, queue: l.host.queue,
 			traffic: perMinute(limiter.limits.InputPerMinute + connectionOverhead),
 			release: sync.OnceFunc(func() { cancel(); limiter.release(allowance) }),
 		}, nil
@@ -85,7 +89,8 @@ type limitedConn struct {
 	allowance *allowance
 	traffic   rate.Limiter    // of this connection alone
 	open      context.Context // done once the connection is closed
-	queue     readQueue
+	queue     arrivalQueue
+	turnBegan time.Time // when it last left the queue
 	release   func()
 }
 
@@ -94,7 +99,10 @@ func (c *limitedConn) Read(p []byte) (int, error) {
 	sleep(c.open, reserve(&c.traffic, time.Now(), n))
 	c.allowance.traffic.charge(n)
 	c.allowance.traffic.wait(c.open)
-	c.queue.wait()
+	if time.Since(c.turnBegan) > readTurn {
+		c.queue.wait()
+		c.turnBegan = time.Now()
+	}
 	return n, err
 }
 

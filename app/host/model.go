@@ -40,7 +40,12 @@ func (m *hostedModel) Attach(send func(tea.Msg)) {
 		send(closingNotice)
 		send(app.Closing{})
 	})
-	m.model.Attach(send)
+	m.model.Attach(func(msg tea.Msg) {
+		if _, isTick := msg.(app.Tick); isTick { // or gravity would overtake every key that waits
+			m.host.queue.wait()
+		}
+		send(msg)
+	})
 }
 
 func (m *hostedModel) Init() tea.Cmd {
