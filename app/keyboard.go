@@ -39,7 +39,7 @@ type heldKey struct {
 // resolve returns the first of a key's possible names that the screen or the root model
 // has a binding for. bound is true for a binding of the screen's.
 func (k *keyboard) resolve(pressed tea.Key, mode ui.InputMode, bindings []key.Binding) (name string, binding key.Binding, bound bool) {
-	names := k.names(pressed, mode)
+	names := k.appendNames(make([]string, 0, 8), pressed, mode)
 	for _, name := range names {
 		for _, binding := range bindings {
 			if slices.Contains(binding.Keys(), name) {
@@ -54,9 +54,8 @@ func (k *keyboard) resolve(pressed tea.Key, mode ui.InputMode, bindings []key.Bi
 	return names[0], key.Binding{}, false
 }
 
-// names lists what a key may mean, the likeliest first.
-func (k *keyboard) names(pressed tea.Key, mode ui.InputMode) []string {
-	names := make([]string, 0, 8)
+// appendNames appends what a key may mean, the likeliest first.
+func (k *keyboard) appendNames(names []string, pressed tea.Key, mode ui.InputMode) []string {
 	add := func(pressed tea.Key) {
 		names = append(names, printedName(pressed))
 		if placed, ok := byPlace(pressed); ok && (mode != ui.Text || pressed.Text == "") {

@@ -145,12 +145,13 @@ func Rates(of figures.Figures) []draw.Figure {
 	return []draw.Figure{rate("pps", of.PPS, 2), rate("apm", of.APM, 1), rate("vs", of.VS, 1)}
 }
 
-// OwnRates adds keys a piece to the Rates, unless the terminal's repeats look like presses.
-func OwnRates(env *ui.Env, of figures.Figures) []draw.Figure {
+// AppendOwnRates appends the Rates, and keys a piece unless the terminal's repeats look like presses.
+func AppendOwnRates(list []draw.Figure, env *ui.Env, of figures.Figures) []draw.Figure {
+	rates := append(list, Rates(of)...)
 	if !env.KeyReleases {
-		return Rates(of)
+		return rates
 	}
-	return slices.Insert(Rates(of), 1, rate("kpp", of.KPP, 2))
+	return slices.Insert(rates, len(list)+1, rate("kpp", of.KPP, 2))
 }
 
 func rate(label string, value float64, decimals int) draw.Figure {

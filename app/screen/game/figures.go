@@ -35,5 +35,5 @@ func (l *figureList) refresh(env *ui.Env, game *engine.Game, rates figures.Figur
 		draw.Figure{Label: "KOs", Value: strconv.Itoa(knockOuts)},
 		draw.Figure{Label: "lines", Value: strconv.Itoa(stats.Lines)},
 		arena.Speed(game))
-	l.rows = append(l.rows, arena.OwnRates(env, rates)...)
+	l.rows = arena.AppendOwnRates(l.rows, env, rates)
 }

@@ -23,7 +23,7 @@ const (
 // Draw implements ui.Screen.
 func (s *Screen) Draw(env *ui.Env, f *draw.Frame) {
 	game, a := s.round.Game(), s.play.Arena(f)
-	a.Figures = s.figures(env)
+	a.Figures = s.figures
 	switch drop := s.round.LastDrop(); {
 	case a.Count > 0:
 		a.Message = append(a.Message, s.countdownNote(env)...)
@@ -111,10 +111,10 @@ func (s *Screen) status(env *ui.Env) draw.Span {
 	return draw.Span{}
 }
 
-func (s *Screen) figures(env *ui.Env) []draw.Figure {
+func (s *Screen) appendFigures(list []draw.Figure, env *ui.Env) []draw.Figure {
 	game, of := s.round.Game(), s.play.Figures()
 	rules := game.Mode().Rules()
-	list := append(arena.Totals(make([]draw.Figure, 0, 10), game), rates(env, game.Mode(), of)...)
+	list = appendRates(arena.Totals(list, game), env, game.Mode(), of)
 	switch {
 	case rules.Zen && game.Speed() == 0:
 		list = append(list, draw.Figure{Label: "gravity", Value: "off"})
@@ -126,10 +126,10 @@ func (s *Screen) figures(env *ui.Env) []draw.Figure {
 	return list
 }
 
-// rates leaves out the counts of keys where the terminal's repeats look like presses.
+// appendRates leaves out the counts of keys where the terminal's repeats look like presses.
 // The finesse mode shows its faults anyway, because a fault makes the piece come back.
-func rates(env *ui.Env, mode engine.Mode, of figures.Figures) []draw.Figure {
-	list := arena.OwnRates(env, of)
+func appendRates(list []draw.Figure, env *ui.Env, mode engine.Mode, of figures.Figures) []draw.Figure {
+	list = arena.AppendOwnRates(list, env, of)
 	if env.KeyReleases || mode.Rules().Finesse {
 		list = append(list, draw.Figure{Label: "faults", Value: strconv.Itoa(of.Faults)})
 	}

@@ -119,7 +119,7 @@ func (s *Result) rankNote(env *ui.Env) draw.Span {
 func (s *Result) drawFigures(env *ui.Env, f *draw.Frame, area draw.Rect) int {
 	of := s.figures.Figures
 	list := []draw.Figure{{Label: "time", Value: ui.Stopwatch(s.result().Length)}, {Label: "lines", Value: strconv.Itoa(of.Lines)}}
-	list = append(append(list, draw.Figure{Label: "pieces", Value: strconv.Itoa(of.Pieces)}), rates(env, s.game.mode(), of)...)
+	list = appendRates(append(list, draw.Figure{Label: "pieces", Value: strconv.Itoa(of.Pieces)}), env, s.game.mode(), of)
 	columns := make([][]draw.Span, len(list))
 	for at, figure := range list {
 		columns[at] = []draw.Span{{Text: figure.Label, Style: theme.Quiet}, {Text: figure.Value, Style: theme.Strong}}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/app/arena"
+	"github.com/lolgrid/lolgrid/app/draw"
 	"github.com/lolgrid/lolgrid/app/profile"
 	"github.com/lolgrid/lolgrid/app/ui"
 	"github.com/lolgrid/lolgrid/engine"
@@ -30,6 +31,7 @@ type Screen struct {
 	keyHint  key.Binding
 	bindings []key.Binding // listed once, because every key and frame needs them
 
+	figures   []draw.Figure // kept, so that a frame makes little garbage
 	confirmBy time.Time
 }
 
@@ -51,6 +53,7 @@ func New(env *ui.Env, session ui.Session, round *player.Round) *Screen {
 		s.bindings = s.play.Keys(*retry)
 	}
 	s.bindings = append(s.bindings, keyLeave, ui.KeyHelp)
+	s.figures = s.appendFigures(nil, env)
 	return s
 }
 
@@ -67,7 +70,11 @@ func (s *Screen) Keys(*ui.Env) []key.Binding { return s.bindings }
 
 // Update implements ui.Screen.
 func (s *Screen) Update(env *ui.Env, msg tea.Msg) ui.Request {
-	if request, ok := s.play.Update(env, msg); ok {
+	request, taken := s.play.Update(env, msg)
+	if _, isRefresh := msg.(ui.RefreshMsg); isRefresh {
+		s.figures = s.appendFigures(s.figures[:0], env)
+	}
+	if taken {
 		return request
 	}
 	switch msg := msg.(type) {
