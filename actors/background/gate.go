@@ -5,7 +5,6 @@
 package background
 
 import (
-	"runtime"
 	"sync/atomic"
 	"time"
 )
@@ -17,12 +16,14 @@ const maxTurn = 50 * time.Millisecond
 type Gate struct {
 	slots   chan *time.Timer // each free slot, as the timer that replaces it after maxTurn
 	waiting atomic.Int64
+	queue   Queue
 	shared  *Gate // that work passes next; nil for none
 }
 
-// NewGate returns a gate that leaves one of so many cores free, if there are several.
-func NewGate(cores int) *Gate {
-	g := &Gate{slots: make(chan *time.Timer, max(cores-1, 1))}
+// NewGate returns a gate that leaves one of so many cores free, if there are several. Work
+// that has passed it still goes to the back of the queue in which keys wait.
+func NewGate(cores int, keys Queue) *Gate {
+	g := &Gate{slots: make(chan *time.Timer, max(cores-1, 1)), queue: keys}
 	for range cap(g.slots) {
 		g.addSlot()
 	}
@@ -32,7 +33,7 @@ func NewGate(cores int) *Gate {
 // ForGroup returns a way into the gate for a group, whose work first waits its turn among
 // itself. So one group cannot crowd the others out.
 func (g *Gate) ForGroup() *Gate {
-	group := NewGate(1)
+	group := NewGate(1, nil)
 	group.shared = g
 	return group
 }
@@ -54,10 +55,8 @@ func (g *Gate) Do(work func()) {
 	slot := <-g.slots
 	g.waiting.Add(-1)
 	g.shared.Do(func() {
+		g.queue.Wait()
 		slot.Reset(maxTurn)
-		if g.shared == nil {
-			runtime.Gosched() // to the back of the queue in which keys wait
-		}
 		work()
 	})
 	if slot.Stop() {

@@ -20,7 +20,7 @@ func block(g *Gate, running *atomic.Int32, release <-chan struct{}) {
 func TestAGateLeavesOneCoreFree(t *testing.T) {
 	for cores, want := range map[int]int{1: 1, 2: 1, 4: 3} {
 		synctest.Test(t, func(t *testing.T) {
-			g, release := NewGate(cores), make(chan struct{})
+			g, release := NewGate(cores, nil), make(chan struct{})
 			var running atomic.Int32
 			for range 5 {
 				block(g, &running, release)
@@ -39,7 +39,7 @@ func TestAGateLeavesOneCoreFree(t *testing.T) {
 
 func TestStuckWorkHoldsUpTheRestForOneTurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, release, start := NewGate(2), make(chan struct{}), time.Now()
+		g, release, start := NewGate(2, nil), make(chan struct{}), time.Now()
 		var running atomic.Int32
 		block(g, &running, release)
 		g.Do(func() {})
@@ -60,7 +60,7 @@ func TestStuckWorkHoldsUpTheRestForOneTurn(t *testing.T) {
 
 func TestWorkThatPanicsCostsOneTurn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, ran := NewGate(2), false
+		g, ran := NewGate(2, nil), false
 		func() {
 			defer func() { _ = recover() }()
 			g.Do(func() { panic("oops") })
@@ -74,7 +74,7 @@ func TestWorkThatPanicsCostsOneTurn(t *testing.T) {
 
 func TestAGroupHasOnePlaceInTheQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, release := NewGate(2), make(chan struct{})
+		g, release := NewGate(2, nil), make(chan struct{})
 		crowd, other := g.ForGroup(), g.ForGroup()
 		var running, othersRunning atomic.Int32
 		const ahead = 4
@@ -94,5 +94,26 @@ func TestAGroupHasOnePlaceInTheQueue(t *testing.T) {
 			t.Error("the other group waited for more than one of the crowd")
 		}
 		close(release)
+	})
+}
+
+func TestWorkWaitsInTheQueueOfKeys(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		keys, passed := make(Queue, 1), make(chan string, 2)
+		keys <- struct{}{} // holds the queue up
+		key := func() { keys.Wait(); passed <- "key" }
+		work := func() { NewGate(2, keys).Do(func() { passed <- "work" }) }
+		for _, arrive := range []func(){key, work} {
+			go arrive()
+			synctest.Wait()
+		}
+		if len(passed) > 0 {
+			t.Errorf("the %s passed a queue that stood still", <-passed)
+		}
+		<-keys
+		synctest.Wait()
+		if len(passed) != 2 {
+			t.Errorf("%d of 2 passed the queue", len(passed))
+		}
 	})
 }

@@ -15,9 +15,13 @@ type conn struct {
 // Pipe connects a to b in memory. Unlike net.Pipe it has buffers and can be half
 // closed, both of which lolspeak relies on.
 func Pipe(a, b netip.AddrPort) (atA, atB net.Conn) {
-	there, back := new(stream), new(stream)
-	there.changed.L, back.changed.L = &there.mu, &back.mu
-	return &conn{back, there, a, b}, &conn{there, back, b, a}
+	var p struct { // one object, because a host has thousands
+		there, back stream
+		a, b        conn
+	}
+	p.there.changed.L, p.back.changed.L = &p.there.mu, &p.back.mu
+	p.a, p.b = conn{&p.back, &p.there, a, b}, conn{&p.there, &p.back, b, a}
+	return &p.a, &p.b
 }
 
 func (c *conn) Read(p []byte) (int, error)  { return c.in.read(p) }

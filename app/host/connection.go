@@ -76,7 +76,7 @@ func (c *connection) monitor() {
 		case time.Since(lastUsed) >= idleTimeout:
 			c.abort(errIdle)
 		case conn != nil:
-			c.host.queue.wait()
+			c.host.limiter.queue.Wait()
 			c.ping(keepAliveInterval)
 		}
 	})

@@ -33,7 +33,6 @@ type Host struct {
 	logSampler    *logSampler
 	metrics       *metrics
 	limiter       *limiter
-	queue         arrivalQueue
 	visitorSlots  quota
 	visits        visits
 	access        *accessWatcher
@@ -75,7 +74,6 @@ func start(config Config, listen listenFunc, newModel func(app.Config) model) (*
 	h := &Host{
 		config: config, newModel: newModel, log: sampler.logger(config.Log, nil), logSampler: sampler,
 		limiter: newLimiter(config.Limits), visitorSlots: quota{limit: config.Limits.Visitors},
-		queue:    newArrivalQueue(cores),
 		visits:   visits{byAccount: map[record.AccountID][]*visit{}},
 		thinking: thinking.NewBudget(config.Limits.ThinkingCores),
 		closing:  newShutdownPhase(), lobbyDrained: newShutdownPhase(), graceOver: newShutdownPhase(), stopped: newShutdownPhase(),

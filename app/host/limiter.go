@@ -31,6 +31,7 @@ type limiter struct {
 	limits              Limits
 	connections         quota
 	traffic, input, cpu rate.Limiter
+	queue               background.Queue
 	gate                *background.Gate
 	longReplays         quota
 	decoding            *semaphore.Weighted
@@ -53,13 +54,15 @@ type allowance struct {
 }
 
 func newLimiter(limits Limits) *limiter {
+	queue := background.NewQueue(cores)
 	return &limiter{
 		limits:      limits,
 		connections: quota{limit: limits.Connections},
 		traffic:     perMinute(trafficFor(limits.TotalInputPerMinute)),
 		input:       perMinute(limits.TotalInputPerMinute),
 		cpu:         perMinute(int(limits.TotalCPUPerMinute.Microseconds())),
-		gate:        background.NewGate(cores),
+		queue:       queue,
+		gate:        background.NewGate(cores, queue),
 		longReplays: quota{limit: totalLongReplays},
 		decoding:    semaphore.NewWeighted(maxDecoding),
 		addresses:   map[netip.Prefix]*allowance{},

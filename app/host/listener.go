@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/lolgrid/lolgrid/actors/background"
 	"github.com/lolgrid/lolgrid/actors/network"
 )
 
@@ -58,7 +59,7 @@ func (l *limitedListener) Accept() (net.Conn, error) {
 		}
 		open, cancel := context.WithCancel(context.Background())
 		return &limitedConn{
-			Conn: conn, allowance: allowance, open: open, queue: l.host.queue,
+			Conn: conn, allowance: allowance, open: open, queue: limiter.queue,
 			traffic: perMinute(limiter.limits.InputPerMinute + connectionOverhead),
 			release: sync.OnceFunc(func() { cancel(); limiter.release(allowance) }),
 		}, nil
@@ -89,7 +90,7 @@ type limitedConn struct {
 	allowance *allowance
 	traffic   rate.Limiter    // of this connection alone
 	open      context.Context // done once the connection is closed
-	queue     arrivalQueue
+	queue     background.Queue
 	turnBegan time.Time // when it last left the queue
 	release   func()
 }
@@ -100,7 +101,7 @@ func (c *limitedConn) Read(p []byte) (int, error) {
 	c.allowance.traffic.charge(n)
 	c.allowance.traffic.wait(c.open)
 	if time.Since(c.turnBegan) > readTurn {
-		c.queue.wait()
+		c.queue.Wait()
 		c.turnBegan = time.Now()
 	}
 	return n, err

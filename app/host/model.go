@@ -42,7 +42,7 @@ func (m *hostedModel) Attach(send func(tea.Msg)) {
 	})
 	m.model.Attach(func(msg tea.Msg) {
 		if _, isTick := msg.(app.Tick); isTick { // or gravity would overtake every key that waits
-			m.host.queue.wait()
+			m.host.limiter.queue.Wait()
 		}
 		send(msg)
 	})

@@ -36,7 +36,7 @@ func (m *countingModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func TestNewsHoldsTheGateWhileItIsHandledAndKeysSkipIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
-		gate, news := background.NewGate(2), make(slowNews)
+		gate, news := background.NewGate(2, nil), make(slowNews)
 		var first, second countingModel
 		a, b := Start(ctx, &first, gate), Start(ctx, &second, gate)
 		expect := func(when string, want int32) {

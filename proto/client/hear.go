@@ -35,7 +35,9 @@ func (c *Client) hearRoom(now time.Duration, message proto.Message) {
 		}
 		c.fail(now, Error{Reason: m.Reason})
 	case proto.Chat:
-		c.view.addChat(m)
+		if !c.config.Bot { // a host has thousands, and they read none
+			c.view.addChat(m)
+		}
 	case proto.Roster:
 		c.lobby.roster = m
 		if !c.view.HasExtensions() {

@@ -63,6 +63,25 @@ func TestASlowHostFailsNoneOfItsPlayers(t *testing.T) {
 	}
 }
 
+func TestAMessageThatWaitedForTheLobbyExcusesALateTrack(t *testing.T) {
+	for waited, excused := range map[time.Duration]bool{staleAfter / 2: false, staleAfter: true} {
+		withHosts(t, func(s *service, a, _, _ *testHost) {
+			ann := a.visitAs("ann", lobby.Visitor{Account: 1, Tunnel: true}, play("den"))
+			begin(ann, a.visitAs("bob", lobby.Visitor{Account: 2, Tunnel: true}, play("den")))
+			time.Sleep(1500 * time.Millisecond) // for the first piece
+			track := proto.Track{Chunk: replay.NewChunk(0, nil)}
+			ann.says(track)
+			time.Sleep(3 * time.Second)
+			a.actor.events <- linkEvent{proto.Heard{Message: proto.Ping}, a.actor.now() - waited}
+			time.Sleep(2 * time.Second)
+			ann.says(track)
+			if _, failed := take[proto.Out](ann, nil); failed == excused {
+				s.t.Errorf("after a message had waited %v, the track failed: %v", waited, failed)
+			}
+		})
+	}
+}
+
 func TestAGameThatAHostsFaultDecidesIsNotHeldAgainstItsPlayer(t *testing.T) {
 	for name, fault := range map[string]func(*testHost){
 		"stalled": func(h *testHost) { h.stall(12 * time.Second) },

@@ -33,8 +33,8 @@ func startDuel(t *testing.T) (mia, ann *apptest.Client) {
 	return mia, ann
 }
 
-// loseFirstGame leaves both players at the game's result.
-func loseFirstGame(loser *apptest.Client) {
+// loseNextGame leaves both players at the game's result.
+func loseNextGame(loser *apptest.Client) {
 	loser.Pass(room.MatchCountdown + player.Countdown + time.Second)
 	loser.TopOut()
 	loser.Pass(2 * time.Second)
@@ -59,7 +59,7 @@ func TestEveryWayOutOfAnUndecidedDuelAsksFirst(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			apptest.Run(t, func(t *testing.T) {
 				mia, ann := startDuel(t)
-				loseFirstGame(mia)
+				loseNextGame(mia)
 				ann.Press(apptest.Enter)
 				leave(mia)
 				mia.See("Forfeit the match?", "can cost you rating")
@@ -78,7 +78,7 @@ func TestEveryWayOutOfAnUndecidedDuelAsksFirst(t *testing.T) {
 func TestWaitingForARivalWhoIsAwayNeedsNoKey(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		mia, ann := startDuel(t)
-		loseFirstGame(mia)
+		loseNextGame(mia)
 		mia.Press(apptest.Enter)
 		mia.Act("sit out")
 		ann.Pass(room.HoldTime + time.Second)
@@ -89,11 +89,29 @@ func TestWaitingForARivalWhoIsAwayNeedsNoKey(t *testing.T) {
 func TestAForfeitMakesAChampionOfWhoeverLostTheLastGame(t *testing.T) {
 	apptest.Run(t, func(t *testing.T) {
 		mia, ann := startDuel(t)
-		loseFirstGame(mia)
+		loseNextGame(mia)
 		ann.Press(apptest.Escape, "y")
 		mia.Pass(time.Second)
 		mia.See("U R TEH CHAMPION!", "Your rival has forfeited the match", "1 mia", "2 ann")
 		mia.Press(apptest.Enter)
 		mia.See("the match is over", "enter back to the menu", "1 mia", "2 ann")
+	})
+}
+
+func TestTheWinnerOfTheLastGameLosesTheMatchByBeingAway(t *testing.T) {
+	apptest.Run(t, func(t *testing.T) {
+		mia, ann := startDuel(t)
+		loseNextGame(mia)
+		awayFor := func(d time.Duration) {
+			ann.Do(app.Detached{})
+			ann.Pass(d)
+			ann.Do(app.Attached{})
+		}
+		awayFor(room.HoldTime - time.Second)
+		mia.Press(apptest.Enter)
+		ann.Press(apptest.Enter)
+		loseNextGame(mia)
+		awayFor(2 * time.Second)
+		ann.See("U LOST TEH MATCH", "You were away for too long")
 	})
 }

@@ -1,0 +1,23 @@
+package background
+
+import "runtime"
+
+// Queue lets work through in the order in which it came. It is safe for concurrent use,
+// and nil lets everything through.
+//
+// While a large host collects garbage, keys come faster than they can be handled. Go's scheduler
+// keeps no order among so many goroutines, so some keys would wait twice as long as the rest.
+type Queue chan struct{}
+
+// NewQueue lets enough through at once to keep so many cores busy.
+func NewQueue(cores int) Queue { return make(Queue, 2*cores) }
+
+// Wait returns when all that came earlier has had its turn. On a quiet host that is at once.
+func (q Queue) Wait() {
+	if q == nil {
+		return
+	}
+	q <- struct{}{}
+	runtime.Gosched() // so that the goroutines of the earlier work run first
+	<-q
+}
