@@ -55,8 +55,8 @@ func (g *Gate) Do(work func()) {
 	slot := <-g.slots
 	g.waiting.Add(-1)
 	g.shared.Do(func() {
-		g.queue.Wait()
 		slot.Reset(maxTurn)
+		g.queue.Wait()
 		work()
 	})
 	if slot.Stop() {

@@ -2,8 +2,8 @@ package background
 
 import "runtime"
 
-// Queue lets work through in the order in which it came. It is safe for concurrent use,
-// and nil lets everything through.
+// Queue lets work through in about the order in which it came. It is safe for concurrent
+// use, and nil lets everything through.
 //
 // While a large host collects garbage, keys come faster than they can be handled. Go's scheduler
 // keeps no order among so many goroutines, so some keys would wait twice as long as the rest.
@@ -12,7 +12,8 @@ type Queue chan struct{}
 // NewQueue lets enough through at once to keep so many cores busy.
 func NewQueue(cores int) Queue { return make(Queue, 2*cores) }
 
-// Wait returns when all that came earlier has had its turn. On a quiet host that is at once.
+// Wait returns once the earlier callers have gone ahead, which on a quiet host is at once.
+// The caller holds no place during its work, so slow work holds up nobody.
 func (q Queue) Wait() {
 	if q == nil {
 		return

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -37,10 +38,21 @@ func TestARemovedKeysVisitsEnd(t *testing.T) {
 		h.visit("", newKey(1)).see("kitteh")
 		terminal, client := h.visit("", newKey(2)).see("kitteh"), h.tunnel(newKey(2))
 		must(0, owner.RemoveKey(h.Context(), must(owner.Keys(h.Context()))[1].ID))
-		time.Sleep(2 * keyCheckInterval)
+		time.Sleep(keyCheckInterval)
+		synctest.Wait()
 		h.wantError(client.Close(), errSignedOut.text)
 		terminal.ends(1, errSignedOut.text)
 		h.wantVisitorsAfter(0, 1)
+	})
+}
+
+func TestAFailedCheckOfKeysSignsNobodyOut(t *testing.T) {
+	inMemory(t, unchanged, func(h *testHost) {
+		h.visit("", newKey(1)).see("kitteh")
+		failing, cancel := context.WithCancel(h.Context())
+		cancel()
+		h.access.checkKeys(failing)
+		h.wantVisitorsAfter(time.Second, 1)
 	})
 }
 

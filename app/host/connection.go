@@ -76,7 +76,7 @@ func (c *connection) monitor() {
 		case time.Since(lastUsed) >= idleTimeout:
 			c.abort(errIdle)
 		case conn != nil:
-			c.host.limiter.queue.Wait()
+			c.host.limiter.queue.Wait() // behind the keys that came earlier
 			c.ping(keepAliveInterval)
 		}
 	})
@@ -104,6 +104,7 @@ func (c *connection) ping(timeout time.Duration) (answered bool) {
 func (c *connection) roundTrip() time.Duration { return time.Duration(c.lastPing.Load()) }
 
 // usualRoundTrip is the better of the last two pings, because one can be slow by chance.
+// It is 0 before the second.
 func (c *connection) usualRoundTrip() time.Duration {
 	return min(c.roundTrip(), time.Duration(c.previousPing.Load()))
 }

@@ -79,7 +79,7 @@ func (s *session) measureRoundTrip(v *visit) {
 
 func (v *visit) reportRoundTrip() {
 	latest := v.connection.Load().usualRoundTrip().Round(time.Millisecond)
-	if v.roundTrip.Swap(int64(latest)) != int64(latest) {
+	if latest > 0 && v.roundTrip.Swap(int64(latest)) != int64(latest) {
 		v.program.Send(app.RoundTrip(latest))
 	}
 }

@@ -41,7 +41,8 @@ func (m *hostedModel) Attach(send func(tea.Msg)) {
 		send(app.Closing{})
 	})
 	m.model.Attach(func(msg tea.Msg) {
-		if _, isTick := msg.(app.Tick); isTick { // or gravity would overtake every key that waits
+		// Ticks wait too, or they would take the CPU from keys that came earlier.
+		if _, isTick := msg.(app.Tick); isTick {
 			m.host.limiter.queue.Wait()
 		}
 		send(msg)

@@ -82,7 +82,7 @@ func (s *session) watchTunnel(server *tunnel.Server) *closeReason {
 			s.visitor.network.Close() // from here on, only a solo game keeps the tunnel open
 		case <-s.visitor.stay.Done():
 			if h.graceOver.started() {
-				return nil
+				return nil // the client may reconnect, through another host
 			}
 			reason, _ := errors.AsType[*closeReason](context.Cause(s.visitor.stay))
 			return reason
