@@ -147,11 +147,12 @@ func Rates(of figures.Figures) []draw.Figure {
 
 // AppendOwnRates appends the Rates, and keys a piece unless the terminal's repeats look like presses.
 func AppendOwnRates(list []draw.Figure, env *ui.Env, of figures.Figures) []draw.Figure {
-	rates := append(list, Rates(of)...)
+	first := len(list)
+	list = append(list, Rates(of)...)
 	if !env.KeyReleases {
-		return rates
+		return list
 	}
-	return slices.Insert(rates, len(list)+1, rate("kpp", of.KPP, 2))
+	return slices.Insert(list, first+1, rate("kpp", of.KPP, 2))
 }
 
 func rate(label string, value float64, decimals int) draw.Figure {
