@@ -42,6 +42,10 @@ func (s soloPlayer) step(after time.Duration, msg player.Msg) {
 	s.game.Follow(s.Round())
 }
 
+// enoughToScore is more pieces than the well holds, so lines are cleared whatever the deal.
+// A marathon with no score is nobody's best.
+const enoughToScore = 60
+
 // drop places pieces as a good player would.
 func (s soloPlayer) drop(pieces int) soloPlayer {
 	game, skilled := s.Round().Game(), bot.New(4, 3, 1)
@@ -103,8 +107,8 @@ func TestASoloGameReachesTheLeaderboard(t *testing.T) {
 		settings := must(own.Settings(ctx))
 		settings.Name = "ann"
 		must(0, own.SaveSettings(ctx, settings))
-		entry := must(startSolo(h, services, engine.Marathon).drop(20).finish())
-		h.want(entry.Best && entry.Stats.Pieces == 20 && entry.Unranked == "", "a best of 20 pieces", entry)
+		entry := must(startSolo(h, services, engine.Marathon).drop(enoughToScore).finish())
+		h.want(entry.Best && entry.Stats.Pieces == enoughToScore && entry.Unranked == "", "a best with all its pieces", entry)
 
 		history := must(own.History(ctx))
 		h.want(len(history) == 1 && history[0].ID == entry.ID, "the game in the history", history)
@@ -236,7 +240,7 @@ func (h *testHost) ask(command string, keys ...gossh.Signer) (output []byte, err
 func TestQueries(t *testing.T) {
 	inMemory(t, unchanged, func(h *testHost) {
 		services := h.tunnel(newKey(1)).Services()
-		best := must(startSolo(h, services, engine.Marathon).drop(30).finish())
+		best := must(startSolo(h, services, engine.Marathon).drop(enoughToScore).finish())
 		worse := must(startSolo(h, services, engine.Marathon).drop(2).finish())
 
 		var row modeRow
