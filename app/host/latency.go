@@ -77,9 +77,13 @@ func (s *session) measureRoundTrip(v *visit) {
 	v.reportRoundTrip()
 }
 
+// reportRoundTrip tells the model only of a change, because each message costs a frame.
 func (v *visit) reportRoundTrip() {
-	latest := v.connection.Load().usualRoundTrip().Round(time.Millisecond)
-	if latest > 0 && v.roundTrip.Swap(int64(latest)) != int64(latest) {
+	measured := v.connection.Load().usualRoundTrip()
+	if measured == 0 {
+		return // not known yet
+	}
+	if latest := measured.Round(time.Millisecond); v.roundTrip.Swap(int64(latest)) != int64(latest) {
 		v.program.Send(app.RoundTrip(latest))
 	}
 }

@@ -151,6 +151,17 @@ func TestAFarAwayAccountIsTippedOnce(t *testing.T) {
 	})
 }
 
+func TestAVisitThatMovesToANearLinkLosesItsOldRoundTrip(t *testing.T) {
+	inMemory(t, unchanged, func(h *testHost) {
+		far := &badLink{Conn: h.dial(h.Addresses().SSH), delay: 150 * time.Millisecond}
+		h.newScreen(must(h.handshake(far, newKey(1)))).start("").see("app.RoundTrip150000000")
+		must(0, far.Close())
+		synctest.Wait()
+		near := &badLink{Conn: h.dial(h.Addresses().SSH), delay: 100 * time.Microsecond}
+		h.newScreen(must(h.handshake(near, newKey(1)))).start("").see("app.Attached", "app.RoundTrip0")
+	})
+}
+
 func TestSpeedTip(t *testing.T) {
 	const command, option = "ssh -t -p 2222 host", "ssh -o ObscureKeystrokeTiming=no -t -p 2222 host"
 	for version, want := range map[string]bool{
