@@ -39,7 +39,7 @@ type heldKey struct {
 // resolve returns the first of a key's possible names that the screen or the root model
 // has a binding for. bound is true for a binding of the screen's.
 func (k *keyboard) resolve(pressed tea.Key, mode ui.InputMode, bindings []key.Binding) (name string, binding key.Binding, bound bool) {
-	names := k.appendNames(make([]string, 0, 8), pressed, mode)
+	names := k.appendNames(make([]string, 0, 8), pressed, mode) // made here, so that it stays on the stack
 	for _, name := range names {
 		for _, binding := range bindings {
 			if slices.Contains(binding.Keys(), name) {

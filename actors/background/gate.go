@@ -22,8 +22,8 @@ type Gate struct {
 
 // NewGate returns a gate that leaves one of so many cores free, if there are several. Work
 // that has passed it still goes to the back of the queue in which keys wait.
-func NewGate(cores int, keys Queue) *Gate {
-	g := &Gate{slots: make(chan *time.Timer, max(cores-1, 1)), queue: keys}
+func NewGate(cores int, queue Queue) *Gate {
+	g := &Gate{slots: make(chan *time.Timer, max(cores-1, 1)), queue: queue}
 	for range cap(g.slots) {
 		g.addSlot()
 	}

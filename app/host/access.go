@@ -11,10 +11,10 @@ import (
 	"github.com/lolgrid/lolgrid/app/store"
 )
 
-// keyCheckInterval is how long a visit may outlast its key or its account.
+// keyCheckInterval is how long a visit may outlast its ssh key or its account.
 const keyCheckInterval = 20 * time.Second
 
-// accessWatcher ends the stay of a visitor who is banned or signed out, through any host.
+// accessWatcher ends the visit of anyone who is banned or signed out, through any host.
 type accessWatcher struct {
 	store *store.Store
 
@@ -51,7 +51,7 @@ func (w *accessWatcher) checkBan(v *visitor) {
 	}
 }
 
-// checkKeys asks about all the keys together, which costs far less than a query for each.
+// checkKeys asks about all the ssh keys together, which costs far less than a query for each.
 func (w *accessWatcher) checkKeys(ctx context.Context) {
 	byKey := map[record.KeyID][]*visitor{}
 	for _, v := range w.all() {

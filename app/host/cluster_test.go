@@ -58,9 +58,9 @@ func TestABanIsNotMissedWhileAVisitorIsAdmitted(t *testing.T) {
 		v := &visitor{account: must(h.store.Login(h.Context(), "troll"))}
 		must(0, h.store.Ban(h.Context(), record.Ban{Name: "troll", Account: v.accountID()}))
 		synctest.Wait()
-		v.stay, v.end = context.WithCancelCause(h.Context())
+		v.ctx, v.end = context.WithCancelCause(h.Context())
 		defer h.access.watch(v)()
-		if !errors.Is(context.Cause(v.stay), errBanned) {
+		if !errors.Is(context.Cause(v.ctx), errBanned) {
 			h.Error("the visitor is not banned")
 		}
 	})

@@ -162,7 +162,7 @@ func admitMiddleware(next ssh.Handler) ssh.Handler {
 			return
 		}
 		defer h.visitorSlots.release()
-		s.visitor.stay, s.visitor.end = context.WithCancelCause(h.graceOver)
+		s.visitor.ctx, s.visitor.end = context.WithCancelCause(h.graceOver)
 		defer s.visitor.end(nil)
 		defer h.access.watch(s.visitor)()
 		h.metrics.visits.Inc()

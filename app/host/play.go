@@ -46,7 +46,7 @@ func (s *session) play(client ssh.Session) error {
 	if err != nil {
 		return err
 	}
-	ctx, end := s.visitor.stay, s.visitor.end
+	ctx, end := s.visitor.ctx, s.visitor.end
 	config := s.appConfig(ctx, cpuMeter{&c.allowance.cpu, ctx}, byTerminal)
 	config.Open, config.ASCII = opening, term.NeedsASCII(environ)
 	model := &hostedModel{model: h.newModel(config), host: h, loginFailed: s.visitor.loginFailed, end: end}

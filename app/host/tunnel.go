@@ -80,11 +80,11 @@ func (s *session) watchTunnel(server *tunnel.Server) *closeReason {
 			lobbyDrained, resultsSent = nil, time.After(resultsDelay)
 		case <-resultsSent:
 			s.visitor.network.Close() // from here on, only a solo game keeps the tunnel open
-		case <-s.visitor.stay.Done():
+		case <-s.visitor.ctx.Done():
 			if h.graceOver.started() {
 				return nil // the client may reconnect, through another host
 			}
-			reason, _ := errors.AsType[*closeReason](context.Cause(s.visitor.stay))
+			reason, _ := errors.AsType[*closeReason](context.Cause(s.visitor.ctx))
 			return reason
 		case <-server.Done():
 			return nil

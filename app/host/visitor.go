@@ -25,9 +25,9 @@ type visitor struct {
 	account     *store.Account // nil for a guest
 	loginFailed bool           // a guest only because the store failed
 
-	// stay is nil until they are admitted. Its cause says why it ended: a ban, for example.
-	stay context.Context
-	end  context.CancelCauseFunc
+	// ctx is nil until they are admitted. Its cause says why their visit ended: a ban, for example.
+	ctx context.Context
+	end context.CancelCauseFunc
 }
 
 // transport says where a visitor's game runs.

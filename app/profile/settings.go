@@ -62,7 +62,7 @@ func Defaults() Settings {
 	}
 }
 
-// Clone returns a copy that can be changed without changing s.
+// Clone returns a copy that shares only the lists in Keys, which are never changed.
 func (s Settings) Clone() Settings {
 	s.Keys, s.Recent = maps.Clone(s.Keys), slices.Clone(s.Recent)
 	return s

@@ -104,7 +104,7 @@ func (s *Result) drawEnd(env *ui.Env, f *draw.Frame) {
 func (s *Result) figures(env *ui.Env) string {
 	figures := s.game.play.Figures()
 	var rates []string
-	for _, rate := range arena.AppendOwnRates(nil, env, s.game.play.Figures()) {
+	for _, rate := range arena.AppendOwnRates(nil, env, figures) {
 		rates = append(rates, rate.Value+" "+rate.Label)
 	}
 	return fmt.Sprintf("%s · %d sent · %s", ui.Count(figures.Lines, "line"), figures.Sent, strings.Join(rates, " · "))

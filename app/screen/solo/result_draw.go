@@ -118,8 +118,12 @@ func (s *Result) rankNote(env *ui.Env) draw.Span {
 // drawFigures spreads the figures over as few rows as they fit, and returns the row below.
 func (s *Result) drawFigures(env *ui.Env, f *draw.Frame, area draw.Rect) int {
 	of := s.figures.Figures
-	list := []draw.Figure{{Label: "time", Value: ui.Stopwatch(s.result().Length)}, {Label: "lines", Value: strconv.Itoa(of.Lines)}}
-	list = appendRates(append(list, draw.Figure{Label: "pieces", Value: strconv.Itoa(of.Pieces)}), env, s.game.mode(), of)
+	list := []draw.Figure{
+		{Label: "time", Value: ui.Stopwatch(s.result().Length)},
+		{Label: "lines", Value: strconv.Itoa(of.Lines)},
+		{Label: "pieces", Value: strconv.Itoa(of.Pieces)},
+	}
+	list = appendRates(list, env, s.game.mode(), of)
 	columns := make([][]draw.Span, len(list))
 	for at, figure := range list {
 		columns[at] = []draw.Span{{Text: figure.Label, Style: theme.Quiet}, {Text: figure.Value, Style: theme.Strong}}
