@@ -7,7 +7,6 @@ import (
 
 	"github.com/lolgrid/lolgrid/actors/player"
 	"github.com/lolgrid/lolgrid/engine"
-	"github.com/lolgrid/lolgrid/engine/replay"
 	"github.com/lolgrid/lolgrid/proto"
 )
 
@@ -32,6 +31,7 @@ type timings struct {
 
 type penalty struct {
 	from, to int // seats
+	lines    int // that have yet to arrive
 	sent     time.Time
 }
 
@@ -43,6 +43,24 @@ func (w *stopwatch) take() timings {
 	taken := w.timings
 	w.timings = timings{}
 	return taken
+}
+
+// arrive times the oldest penalties between two seats that the lines complete. It counts
+// lines because several penalties can arrive in one step.
+func (w *stopwatch) arrive(now time.Time, from, to, lines int) {
+	for i := range w.pending {
+		p := &w.pending[i]
+		if p.from != from || p.to != to {
+			continue
+		}
+		arrived := min(lines, p.lines)
+		lines -= arrived
+		p.lines -= arrived
+		if p.lines == 0 {
+			w.penalties = append(w.penalties, now.Sub(p.sent))
+		}
+	}
+	w.pending = slices.DeleteFunc(w.pending, func(p penalty) bool { return p.lines == 0 })
 }
 
 // expire gives up on penalties. One that had long been under way counts as late.
@@ -58,12 +76,11 @@ func (w *stopwatch) expire(now time.Time, lost func(penalty) bool) {
 // roomObserver tells a stopwatch what one player does and sees.
 type roomObserver struct {
 	*stopwatch
-	field       *player.Field
-	id          string
-	revision    int
-	pieces      [proto.MaxSeats]int
-	own         engine.Stats
-	lastPenalty replay.Input
+	field    *player.Field
+	id       string
+	revision int
+	pieces   [proto.MaxSeats]int
+	own      engine.Stats
 }
 
 func (o *roomObserver) observe(now time.Time, p *player.Player) {
@@ -108,18 +125,11 @@ func (o *roomObserver) observeOwn(now time.Time, own *player.Competitor, over bo
 		o.drops[seat] = append(o.drops[seat], now)
 	}
 	if to := o.field.Starboard(seat); stats.Sent > o.own.Sent && to != proto.Nobody && !o.out[to] {
-		o.pending = append(o.pending, penalty{seat, to, now})
+		o.pending = append(o.pending, penalty{from: seat, to: to, lines: stats.Sent - o.own.Sent, sent: now})
 	}
+	// Lines that were passed on from a player who went out match nothing, and are not timed.
+	o.arrive(now, own.LastPenalty.From, seat, stats.Received-o.own.Received)
 	o.own = stats
-	if own.LastPenalty != o.lastPenalty {
-		o.lastPenalty = own.LastPenalty
-		// One that was passed on from a player who went out is not timed.
-		at := slices.IndexFunc(o.pending, func(p penalty) bool { return p.from == own.LastPenalty.From && p.to == seat })
-		if at >= 0 {
-			o.penalties = append(o.penalties, now.Sub(o.pending[at].sent))
-			o.pending = slices.Delete(o.pending, at, at+1)
-		}
-	}
 	if over {
 		o.out[seat] = true
 		o.expire(now, func(p penalty) bool { return p.to == seat })
