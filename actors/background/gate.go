@@ -55,7 +55,7 @@ func (g *Gate) Do(work func()) {
 	slot := <-g.slots
 	g.waiting.Add(-1)
 	g.shared.Do(func() {
-		slot.Reset(maxTurn)
+		slot.Reset(maxTurn) // before the wait, so that a long queue does not stop all work
 		g.queue.Wait()
 		work()
 	})

@@ -9,11 +9,15 @@ import "runtime"
 // keeps no order among so many goroutines, so some keys would wait twice as long as the rest.
 type Queue chan struct{}
 
-// NewQueue lets enough through at once to keep so many cores busy.
-func NewQueue(cores int) Queue { return make(Queue, 2*cores) }
+// placesPerCore is how many callers pass together. While long work, such as decoding a replay,
+// fills a core, only so many pass in each of its 10 ms turns, so this must cover that time's keys.
+const placesPerCore = 64
+
+// NewQueue returns a queue for a host with so many cores.
+func NewQueue(cores int) Queue { return make(Queue, placesPerCore*cores) }
 
 // Wait returns once the earlier callers have gone ahead, which on a quiet host is at once.
-// The caller holds no place during its work, so slow work holds up nobody.
+// The caller holds no place during its work.
 func (q Queue) Wait() {
 	if q == nil {
 		return
