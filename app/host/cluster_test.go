@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"net/netip"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -50,6 +51,20 @@ func TestABanEndsAVisitThatHasMergedIntoTheAccount(t *testing.T) {
 		if left := h.visitorSlots.taken(); left != 0 {
 			h.Errorf("%d visitors are left, want none", left)
 		}
+	})
+}
+
+func TestABanOnTheAddressThatAVisitMovedToEndsIt(t *testing.T) {
+	inMemory(t, unchanged, func(h *testHost) {
+		_, link := h.visitOver("", newKey(1))
+		must(0, link.Close())
+		synctest.Wait()
+		elsewhere := h.memory.Join()
+		h.from = elsewhere
+		resumed := h.visit("", newKey(1)).see("app.Attached")
+		must(0, h.store.Ban(h.Context(), record.Ban{Name: "troll", Network: netip.PrefixFrom(elsewhere.Addr(), elsewhere.Addr().BitLen())}))
+		h.wantVisitorsAfter(time.Second, 0)
+		resumed.ends(1, errBanned.text)
 	})
 }
 

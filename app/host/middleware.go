@@ -141,6 +141,9 @@ func resumeMiddleware(next ssh.Handler) ssh.Handler {
 			v = s.connection.host.visits.takeOver(s.visitor.accountID())
 		}
 		if v != nil && err == nil && v.canResume(s.visitor.account.Key(), opening, environ) {
+			// They may have come back from another address, and a ban on that one must end the visit too.
+			s.visitor.end = v.visitor.end
+			defer s.connection.host.access.watch(s.visitor)()
 			v.program.Send(app.Attached{})
 			s.err = s.serveTerminal(v, environ)
 			return
