@@ -51,7 +51,7 @@ func TestAFailedCheckOfKeysSignsNobodyOut(t *testing.T) {
 		h.visit("", newKey(1)).see("kitteh")
 		failing, cancel := context.WithCancel(h.Context())
 		cancel()
-		h.access.checkKeys(failing)
+		h.wantError(h.access.checkKeys(failing), context.Canceled.Error())
 		h.wantVisitorsAfter(time.Second, 1)
 	})
 }

@@ -52,24 +52,30 @@ func (w *accessWatcher) checkBan(v *visitor) {
 }
 
 // checkKeys asks about all the ssh keys together, which costs far less than a query for each.
-func (w *accessWatcher) checkKeys(ctx context.Context) {
+// An outage signs nobody out.
+func (w *accessWatcher) checkKeys(ctx context.Context) error {
 	byKey := map[record.KeyID][]*visitor{}
 	for _, v := range w.all() {
 		if v.account != nil {
 			byKey[v.account.Key()] = append(byKey[v.account.Key()], v)
 		}
 	}
-	signedOut, _ := w.store.SignedOut(ctx, slices.Collect(maps.Keys(byKey))) // an outage signs nobody out
+	signedOut, err := w.store.SignedOut(ctx, slices.Collect(maps.Keys(byKey)))
 	for _, key := range signedOut {
 		for _, v := range byKey[key] {
 			v.end(errSignedOut)
 		}
 	}
+	return err
 }
 
 // enforceAccess runs the checks until the host stops.
 func (h *Host) enforceAccess() {
-	h.connections.every(h.stopped, keyCheckInterval, func() { h.access.checkKeys(h.stopped) })
+	h.connections.every(h.stopped, keyCheckInterval, func() {
+		if err := h.access.checkKeys(h.stopped); err != nil && !h.stopped.started() {
+			h.log.Error("cannot check the visitors' ssh keys", "error", err)
+		}
+	})
 	for {
 		select {
 		case <-h.store.BansAdded():
