@@ -79,11 +79,14 @@ func (s *session) measureRoundTrip(v *visit) {
 
 // reportRoundTrip tells the model only of a change, because each message costs a frame.
 func (v *visit) reportRoundTrip() {
+	v.reporting.Lock()
+	defer v.reporting.Unlock()
 	measured := v.connection.Load().usualRoundTrip()
 	if measured == 0 {
 		return // not known yet
 	}
-	if latest := measured.Round(time.Millisecond); v.roundTrip.Swap(int64(latest)) != int64(latest) {
+	if latest := measured.Round(time.Millisecond); latest != v.roundTrip {
+		v.roundTrip = latest
 		v.program.Send(app.RoundTrip(latest))
 	}
 }

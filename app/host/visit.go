@@ -33,8 +33,10 @@ type visit struct {
 	ascii   bool
 
 	connection atomic.Pointer[connection] // of its terminal, or of its last one
-	roundTrip  atomic.Int64               // the time.Duration that the model was last told
 	takeover   chan struct{}              // while the visit is detached, whoever receives from this gets it
+
+	reporting sync.Mutex    // keeps the reports of the round trip in order
+	roundTrip time.Duration // that the model was last told
 }
 
 // awaitTakeover keeps a visit whose terminal has gone, until another session takes it
