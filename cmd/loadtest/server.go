@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -33,7 +34,7 @@ type server struct {
 }
 
 // startHost runs lolgrid serve.
-func startHost(ctx context.Context, c config) (*server, error) {
+func startHost(ctx context.Context, c config, env ...string) (*server, error) {
 	addresses, err := freeAddresses(3)
 	if err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func startHost(ctx context.Context, c config) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.Env = append(s.Env, raisedLimits...)
+	s.Env = slices.Concat(s.Env, raisedLimits, env)
 	if c.data != "" {
 		if err := os.CopyFS(filepath.Join(s.Dir, "data"), os.DirFS(c.data)); err != nil {
 			s.close()

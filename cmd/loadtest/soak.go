@@ -26,7 +26,7 @@ const (
 // soak has players come, play or watch, and then quit, stall or vanish. The host
 // must save every game, return to its first size, and shut down cleanly.
 func soak(ctx context.Context, c config) (result, error) {
-	host, err := startHost(ctx, c)
+	host, err := startHost(ctx, c, "GOGC=80") // without ballast, which would look like a leak
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/signal"
 	"regexp"
-	"runtime/debug"
 	"strings"
 	"time"
 
@@ -22,10 +21,6 @@ import (
 	"github.com/lolgrid/lolgrid/app/host"
 	"github.com/lolgrid/lolgrid/proto"
 )
-
-// gcPercent is below Go's 100 because a host has a large heap and makes little
-// garbage. It keeps a visitor in a full room under 0.75 MiB.
-const gcPercent = 80
 
 func defaultHost() host.Config {
 	return host.Config{
@@ -99,9 +94,9 @@ func chooseStorage(cmd *cobra.Command, args []string) error {
 // serve runs a host until ctx ends.
 func serve(ctx context.Context, config host.Config) error {
 	slog.SetDefault(config.Log)
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	running, stopped := context.WithCancel(context.WithoutCancel(ctx)) // games go on after ctx ends
+	defer stopped()
+	go tuneGC(running)
 	h, err := host.Start(config)
 	if err != nil {
 		return err
