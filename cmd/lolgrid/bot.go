@@ -61,7 +61,7 @@ func newBot() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var((*nameFlag)(&config.Name), "name", "the bot's name; further bots add a number")
+	flags.Var(nameFlag{&config.Name, proto.Name.Check}, "name", "the bot's name; further bots add a number")
 	flags.IntVar(&count, "count", count, "how many bots")
 	flags.IntVar((*int)(&config.Level), "level", 4, levelUsage)
 	flags.StringVar(&command, "engine", "", "a Tetris Bot Protocol program that chooses the moves; --level then sets only the pace")

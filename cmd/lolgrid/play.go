@@ -71,7 +71,7 @@ func (c *client) joinCommand() *cobra.Command {
 	cmd := c.command("join HOST[:PORT]", "Join a lobby, over TCP or through ssh://", app.Join)
 	cmd.Example = `  lolgrid join 192.168.1.20 --name mia
   lolgrid join ssh://example.org:2222 --room attic`
-	cmd.Flags().Var((*nameFlag)(&c.Open.Name), "name", "play under this name, not the one in your settings")
+	cmd.Flags().Var(nameFlag{&c.Open.Name, proto.Name.CheckPerson}, "name", "play under this name, not the one in your settings")
 	cmd.Flags().StringVar(&c.Open.Room, "room", "", "a room's name, or a private room's code")
 	cmd.Flags().Uint16Var(&c.Port, "port", 0, "the port that neighbours call (default: a fresh one for each game)")
 	cmd.PreRunE = func(_ *cobra.Command, args []string) error {
@@ -114,12 +114,15 @@ func printFigures(out io.Writer, game *replay.Replay) error {
 }
 
 // nameFlag is a flag that takes only a name that a lobby would.
-type nameFlag proto.Name
+type nameFlag struct {
+	name  *proto.Name
+	check func(proto.Name) error // people and bots have different rules
+}
 
-func (n *nameFlag) String() string { return string(*n) }
-func (n *nameFlag) Type() string   { return "name" }
+func (f nameFlag) String() string { return string(*f.name) }
+func (f nameFlag) Type() string   { return "name" }
 
-func (n *nameFlag) Set(text string) error {
-	*n = nameFlag(text)
-	return proto.Name(text).CheckPerson()
+func (f nameFlag) Set(text string) error {
+	*f.name = proto.Name(text)
+	return f.check(*f.name)
 }
