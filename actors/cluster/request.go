@@ -14,7 +14,8 @@ import (
 	"github.com/lolgrid/lolgrid/actors/network"
 )
 
-// requestTimeout bounds the wait for another host, or for the database.
+// requestTimeout bounds the wait for another host. The database has longer limits of its
+// own, because a release or a claim that is cut short loses the room's settings and scores.
 const requestTimeout = 3 * time.Second
 
 var (
@@ -129,8 +130,6 @@ func (n *Node) DialPlayer(host record.HostID, address netip.AddrPort) (net.Conn,
 // A room with a new name, such as a private code, has no row in the database. So with
 // askHosts it is claimed only after every other host has said that it does not have it.
 func (n *Node) FindRoom(ctx context.Context, claim record.RoomClaim, askHosts bool) (record.RoomOwner, error) {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
 	if askHosts {
 		if host, err := n.askHosts(ctx, claim.Room); host != 0 || err != nil {
 			return record.RoomOwner{Host: host}, err
@@ -175,7 +174,5 @@ func (n *Node) askHosts(ctx context.Context, room string) (_ record.HostID, unan
 
 // ReleaseRoom gives up a room, and keeps what is saved for its next owner.
 func (n *Node) ReleaseRoom(ctx context.Context, claim record.RoomClaim, saved []byte) error {
-	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-	defer cancel()
 	return n.coordinator.ReleaseRoom(ctx, claim, saved)
 }
