@@ -74,6 +74,13 @@ func lowerLimit(t *testing.T, resource int) {
 			t.Error(err)
 		}
 	})
+	var got unix.Rlimit
+	if err := unix.Getrlimit(resource, &got); err != nil {
+		t.Fatal(err)
+	}
+	if got.Cur == unix.RLIM_INFINITY {
+		t.Skip("this system ignores limits on memory, as QEMU does")
+	}
 }
 
 func residentBytes(t *testing.T) int {
