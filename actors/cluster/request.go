@@ -14,8 +14,8 @@ import (
 	"github.com/lolgrid/lolgrid/actors/network"
 )
 
-// requestTimeout bounds the wait for another host. The database has longer limits of its
-// own, because a release or a claim that is cut short loses the room's settings and scores.
+// requestTimeout bounds the wait for another host. Releases and claims have the database's
+// longer limits, because one that is cut short loses the room's settings and scores.
 const requestTimeout = 3 * time.Second
 
 var (
@@ -139,6 +139,9 @@ func (n *Node) FindRoom(ctx context.Context, claim record.RoomClaim, askHosts bo
 }
 
 func (n *Node) askHosts(ctx context.Context, room string) (_ record.HostID, unanswered error) {
+	// The list comes over the connection that renews the lease, which must soon be free again.
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
 	hosts, err := n.coordinator.Hosts(ctx)
 	if err != nil {
 		return 0, err

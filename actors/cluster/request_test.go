@@ -30,6 +30,29 @@ func (c busyCoordinator) ClaimRoom(ctx context.Context, claim record.RoomClaim) 
 	return owner, err
 }
 
+// hungCoordinator never lists the hosts.
+type hungCoordinator struct{ record.Coordinator }
+
+func (hungCoordinator) Hosts(ctx context.Context) ([]record.Host, error) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(record.LeaseTime):
+	}
+	return nil, record.ErrUnavailable
+}
+
+func TestALookupLeavesTimeToRenewTheLease(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		node, began := &Node{coordinator: hungCoordinator{}}, time.Now()
+		if _, err := node.FindRoom(t.Context(), record.RoomClaim{Room: "den"}, true); err == nil {
+			t.Error("the room was found with no list of hosts")
+		}
+		if held := time.Since(began); held > record.RenewGap {
+			t.Errorf("the lookup held the lease's connection for %v", held)
+		}
+	})
+}
+
 func TestASavedRoomSurvivesABusyDatabase(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		node := &Node{coordinator: busyCoordinator{new(clustertest.Coordinator)}}
