@@ -87,6 +87,24 @@ func TestARoomThatIsAdoptedAfterTheLeaseRanOutStartsNoGame(t *testing.T) {
 	w.account(1, "ann", play("den")).send(proto.Start).hears("The game cannot start")
 }
 
+// The claim has taken the room's settings and scores out of the database.
+func TestADrainingHostPassesOnARoomThatItWasClaiming(t *testing.T) {
+	w := newLinkedWorld(t)
+	w.otherHostSays(peer.Adopt{Room: "den"})
+	w.Drain(w.clock)
+	w.pass(2 * sweepInterval)
+	equal(t, w.Drained(), false)
+
+	w.answerLookup(savedWithAnn(engine.Classic))
+	w.pass(resultsTime + 3*sweepInterval)
+	releases := take[ReleaseRoom](w)
+	equal(t, len(releases), 1)
+	equal(t, strings.Contains(string(releases[0].Saved), `"ann"`), true)
+	w.complete(RoomReleased{Request: releases[0]})
+	w.pass(sweepInterval)
+	equal(t, w.Drained(), true)
+}
+
 func TestAModeOfALaterReleaseIsListedAndAdopted(t *testing.T) {
 	w := newLinkedWorld(t)
 	w.otherHostSays(peer.Room{Name: "hall", Summary: room.Summary{Mode: laterMode, Players: 1}}, peer.Adopt{Room: "den"})

@@ -45,7 +45,7 @@ type handover struct {
 	bots     *botPool
 
 	graceOver bool // running games are given up too
-	done      bool // the host is draining, and has no room and no player in one
+	done      bool // the host is draining, and has no room, no claim under way and no player in a room
 }
 
 func (h *handover) sweep() {
@@ -61,7 +61,7 @@ func (h *handover) sweep() {
 			h.save(r)
 		}
 	}
-	h.done = h.draining && h.rooms.all.Len() == 0
+	h.done = h.draining && h.rooms.all.Len() == 0 && len(h.lease.asked) == 0
 	if !h.draining {
 		return
 	}
