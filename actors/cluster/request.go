@@ -14,8 +14,8 @@ import (
 	"github.com/lolgrid/lolgrid/actors/network"
 )
 
-// requestTimeout bounds the wait for another host. Releases and claims have the database's
-// longer limits, because one that is cut short loses the room's settings and scores.
+// requestTimeout bounds the wait for another host, or for the list of hosts. A room's release
+// or claim gets longer, because cutting one short loses the room's settings and scores.
 const requestTimeout = 3 * time.Second
 
 var (
@@ -139,7 +139,7 @@ func (n *Node) FindRoom(ctx context.Context, claim record.RoomClaim, askHosts bo
 }
 
 func (n *Node) askHosts(ctx context.Context, room string) (_ record.HostID, unanswered error) {
-	// The list comes over the connection that renews the lease, which must soon be free again.
+	// Hosts uses the database connection that renews the lease, so it must not hold it for long.
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	hosts, err := n.coordinator.Hosts(ctx)

@@ -59,7 +59,7 @@ func TestNoBallastUnderALimit(t *testing.T) {
 	}
 }
 
-// lowerLimit sets a limit that the test program never reaches.
+// lowerLimit sets a limit that the test program never reaches, or skips the test if that has no effect.
 func lowerLimit(t *testing.T, resource int) {
 	t.Helper()
 	var old unix.Rlimit
